@@ -1,0 +1,71 @@
+//! The command line: parse, call a job, show. One file a subcommand.
+
+mod output;
+
+use std::ffi::OsString;
+
+use clap::{Parser, Subcommand};
+
+use crate::jobs::Games;
+use crate::{Result, Stop};
+
+/// Learn board games by self-play on a CPU, and measure the result.
+#[derive(Parser)]
+#[command(name = "plyground", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Print one JSON document on stdout, and nothing else
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {}
+
+/// What every subcommand is given.
+struct Context {
+    games: Games,
+    json: bool,
+    /// Raised by the first Ctrl-C or SIGTERM, in commands that call [`Context::catch_interrupts`].
+    stop: Stop,
+}
+
+impl Context {
+    /// For jobs that have something to save or clean up. Any other command just dies on Ctrl-C.
+    fn catch_interrupts(&self) {
+        let stop = self.stop.clone();
+        // This fails only if the host program has a handler already, which then decides.
+        ctrlc::set_handler(move || {
+            if stop.is_raised() {
+                std::process::exit(crate::Error::Interrupted.exit_status().into());
+            }
+            stop.raise();
+        })
+        .ok();
+    }
+}
+
+/// Runs the `plyground` command with these arguments, the program's name first, and returns its
+/// exit status: 0 done, 2 bad input, 1 any other failure, 130 interrupted.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let cli = match Cli::try_parse_from(arguments) {
+        Ok(cli) => cli,
+        Err(error) => {
+            error.print().ok();
+            return error.exit_code() as u8;
+        }
+    };
+    let context = Context { games: Games::built_in(), json: cli.json, stop: Stop::new() };
+    match execute(cli.command, &context) {
+        Ok(()) => 0,
+        Err(error) => {
+            output::log(&format!("error: {error}"));
+            error.exit_status()
+        }
+    }
+}
+
+fn execute(command: Command, context: &Context) -> Result<()> {
+    match command {}
+}

@@ -1,0 +1,28 @@
+//! The contracts between games and everything else. This module knows no particular game.
+//!
+//! A game implements [`Game`]. What only that game knows (evaluations, forcing moves, a fast
+//! solver, the features that a model looks at) comes in through the trait's optional methods.
+
+mod action_set;
+mod evaluator;
+mod grid;
+mod hash;
+mod move_list;
+mod patterns;
+mod random;
+mod rules;
+mod solver;
+mod value;
+
+pub use action_set::ActionSet;
+pub use evaluator::{Evaluator, Policy, Unit};
+pub use grid::{Grid, Symmetry};
+pub(crate) use hash::mix;
+pub(crate) use move_list::parse_moves;
+pub use patterns::{Feature, HIDDEN, Layout, Patterns, Plan, Row};
+pub use random::Random;
+pub(crate) use random::Stream;
+pub use rules::{Action, Forcing, Game, OpeningRule};
+pub(crate) use rules::{illegal_move, random_opening};
+pub use solver::{Solution, Solver};
+pub use value::{Score, Seat, Value};

@@ -1,0 +1,127 @@
+//! What a pattern model looks at: sparse features of positions and of moves.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Action, Game, Unit};
+
+/// The width of the accumulator in models that have a dense head.
+pub const HIDDEN: usize = 32;
+
+/// One feature's quantised contribution to the accumulator.
+pub type Row = [i16; HIDDEN];
+
+/// An active feature: an index into a table of weights, and how many times it occurs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Feature(u32);
+
+impl Feature {
+    /// Indices are below this.
+    pub const LIMIT: usize = 1 << 24;
+
+    /// A feature that occurs once.
+    #[inline]
+    pub fn new(index: usize) -> Self {
+        Self::times(index, 1)
+    }
+
+    /// A feature that occurs `count` times.
+    #[inline]
+    pub fn times(index: usize, count: u8) -> Self {
+        debug_assert!(index < Self::LIMIT);
+        Self((index as u32) << 8 | u32::from(count))
+    }
+
+    /// The index of its weight.
+    #[inline]
+    pub fn index(self) -> usize {
+        (self.0 >> 8) as usize
+    }
+
+    /// How many times its weight is added.
+    #[inline]
+    pub fn count(self) -> u8 {
+        self.0 as u8
+    }
+}
+
+/// Everything that decides what a model's features are. It is stored with the model.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Plan {
+    /// The spec of the game that the model was, or is about to be, trained on.
+    pub game: String,
+    /// The number of game stages, each with weights of its own; `None` leaves it to the game.
+    pub stages: Option<usize>,
+    /// Tuples of cells by name, without their symmetric images; none leaves them to the game.
+    pub tuples: Vec<Vec<String>>,
+}
+
+/// The sizes and meaning of a pattern model's tables.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Layout {
+    /// Value weights come in this many independent sets; see [`Patterns::stage`].
+    pub stages: usize,
+    /// The indices of a position's features are below this.
+    pub features: usize,
+    /// The indices of a move's features are below this.
+    pub move_features: usize,
+    /// Whether features add up in an accumulator with a dense head, or straight into the value.
+    pub dense_head: bool,
+    /// What the value means.
+    pub unit: Unit,
+}
+
+/// A game's features, with the scratch that computes them. Each thread has its own.
+///
+/// Features are seen from the side of the player to move, in unfinished positions.
+pub trait Patterns<G: Game>: Send + Sync {
+    /// The sizes of the tables.
+    fn layout(&self) -> Layout;
+
+    /// The plan with the game's choices filled in, so that a stored model outlives its defaults.
+    fn plan(&self) -> Plan;
+
+    /// A copy with fresh scratch, for another thread.
+    fn fork(&self) -> Box<dyn Patterns<G>>;
+
+    /// Appends the features of `state` to `out`.
+    fn features(&mut self, state: &G::State, out: &mut Vec<Feature>);
+
+    /// Appends to `out` the features of each of `moves` in turn, which are legal in `state`, and
+    /// after each move the length of `out` to `ends`.
+    fn move_features(&mut self, state: &G::State, moves: &[Action], out: &mut Vec<Feature>, ends: &mut Vec<u32>);
+
+    /// Which set of value weights applies.
+    fn stage(&self, _state: &G::State) -> usize {
+        0
+    }
+
+    /// What the model's output is multiplied by to give the value. It lets one set of weights
+    /// serve positions whose values differ by orders of magnitude.
+    fn scale(&self, _state: &G::State) -> f32 {
+        1.0
+    }
+
+    /// The value feature that must always have the same weight as `index`, because it is the
+    /// same pattern seen in a mirror. Most features are their own twin.
+    fn twin(&self, index: usize) -> usize {
+        index
+    }
+
+    /// As [`twin`](Self::twin), for the features of moves.
+    fn move_twin(&self, index: usize) -> usize {
+        index
+    }
+
+    /// A faster way to the sum of `weights` over the features of `state`, if the game has one.
+    /// `weights` has one entry more than there are features, for kernels that read in pairs.
+    fn sum(&mut self, _state: &G::State, _weights: &[i16]) -> Option<i32> {
+        None
+    }
+
+    /// A faster way to the sum of `rows` over the features of `state`, if the game has one. It may
+    /// be incremental: a game with one stage gets the same `rows` in every call.
+    fn accumulate(&mut self, _state: &G::State, _rows: &[Row]) -> Option<[i32; HIDDEN]> {
+        None
+    }
+}

@@ -1,0 +1,25 @@
+//! The contract for a game's own exact solver.
+
+use super::{Action, Game};
+
+/// The outcome of perfect play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Solution {
+    /// A move that achieves `margin`.
+    pub best: Action,
+    /// The final margin for the player to move.
+    pub margin: i32,
+}
+
+/// An exact solver that is faster than the general one, with its scratch.
+pub trait Solver<G: Game>: Send {
+    /// Solves an unfinished position.
+    ///
+    /// The solver reports the nodes that it visits to `spend`, in batches, all of them by the time
+    /// it returns. Once `spend` answers `false` it gives up and returns `None`. The solution and
+    /// the node count depend only on the calls made since [`forget`](Self::forget).
+    fn solve(&mut self, state: &G::State, spend: &mut dyn FnMut(u64) -> bool) -> Option<Solution>;
+
+    /// Drops what earlier calls have left in the scratch.
+    fn forget(&mut self) {}
+}

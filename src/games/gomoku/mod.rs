@@ -1,0 +1,37 @@
+//! Freestyle Gomoku on any board from 1×1 to 50×50.
+
+mod lines;
+mod notation;
+mod rules;
+mod threats;
+
+pub use rules::{Gomoku, State};
+
+use super::{About, GameTask, settings};
+use crate::{Result, Spec};
+
+/// Gomoku on boards of any size up to 50×50. Plain [`Gomoku`] is faster, and goes up to 16×16.
+pub type LargeGomoku = Gomoku<u64, 300, 40>;
+
+pub(super) const ABOUT: About = About {
+    name: "gomoku",
+    aliases: &[],
+    summary: "Place a stone on any empty cell. The first line of five or more wins.",
+    keys: &[
+        ("rows=15, cols=15, size", "1 to 50 a side"),
+        ("connect=5", "the length of a winning line, 1 to 50"),
+        ("start=regular", "regular or random"),
+        ("plies=4", "random moves played for start=random"),
+    ],
+};
+
+pub(super) fn dispatch<T: GameTask>(spec: &Spec, task: T) -> Result<T::Output> {
+    spec.allow(&["rows", "cols", "size", "connect", "start", "plies"])?;
+    let grid = settings::grid(spec, 15, 1..=50)?;
+    let connect = spec.number("connect", 1..=50)?.unwrap_or(5);
+    let plies = settings::random_start(spec, grid, rules::opening_plies(grid, connect))?;
+    Ok(match <Gomoku>::new(grid.rows, grid.cols, connect) {
+        Ok(game) => task.run(game.with_random_start(plies)),
+        Err(_) => task.run(LargeGomoku::new(grid.rows, grid.cols, connect)?.with_random_start(plies)),
+    })
+}

@@ -1,0 +1,104 @@
+//! Threats read straight from the lines, for any length of winning line: what searches use
+//! whatever their evaluation.
+
+use super::{Gomoku, State};
+use crate::bits::ones;
+use crate::game::{Action, Forcing, Seat};
+use crate::games::word::Word;
+use crate::simd;
+
+/// What a window that lacks 1, 2 or 3 stones adds to the rank of its cells, if it is the mover's
+/// and if it is the opponent's.
+const RANKS: [[i16; 3]; 2] = [[4000, 40, 6], [600, 30, 3]];
+
+impl<W: Word, const LINES: usize, const WORDS: usize> Gomoku<W, LINES, WORDS> {
+    /// For each `n` from 1 to `N`, the windows of a winning line's length that hold only `seat`'s
+    /// stones and exactly `n` empty cells. A window is marked at its lowest bit.
+    #[inline(always)]
+    fn windows<const N: usize>(&self, state: &State<W, LINES, WORDS>, seat: Seat) -> [[W; LINES]; N] {
+        let mut full = [!W::ZERO; LINES];
+        let mut lacking = [[W::ZERO; LINES]; N];
+        if self.connect > W::BITS {
+            return lacking;
+        }
+        for offset in 0..self.connect {
+            for line in 0..LINES {
+                let own = state.stones[seat.index()][line] >> offset;
+                let empty = self.empty_on(state, line) >> offset;
+                for n in (0..N).rev() {
+                    let fewer = if n == 0 { full[line] } else { lacking[n - 1][line] };
+                    lacking[n][line] = lacking[n][line] & own | fewer & empty;
+                }
+                full[line] &= own;
+            }
+        }
+        lacking
+    }
+
+    #[inline(always)]
+    pub(super) fn empty_on(&self, state: &State<W, LINES, WORDS>, line: usize) -> W {
+        self.lines.inside[line] & !(state.stones[0][line] | state.stones[1][line])
+    }
+
+    /// Visits each empty cell of each window.
+    #[inline(always)]
+    fn each_gap(&self, state: &State<W, LINES, WORDS>, windows: &[W; LINES], mut visit: impl FnMut(usize)) {
+        if windows.iter().fold(W::ZERO, |any, &starts| any | starts) == W::ZERO {
+            return;
+        }
+        for (chunk, windows) in windows.chunks(64).enumerate() {
+            let busy =
+                windows.iter().enumerate().fold(0, |busy, (at, &starts)| busy | u64::from(starts != W::ZERO) << at);
+            for at in ones(busy) {
+                let line = chunk * 64 + at;
+                for start in ones(windows[at].wide()) {
+                    let gaps = ((1 << self.connect) - 1) << start & self.empty_on(state, line).wide();
+                    ones(gaps).for_each(|bit| visit(self.lines.cell(line, bit)));
+                }
+            }
+        }
+    }
+
+    /// A win if there is one; else a block of the opponent's win; else the moves that threaten to win.
+    pub(super) fn forcing_moves(&self, state: &State<W, LINES, WORDS>, moves: &mut Vec<Action>) -> Forcing {
+        moves.clear();
+        simd::widest(
+            #[inline(always)]
+            || {
+                let [wins, threats] = self.windows(state, state.mover);
+                self.each_gap(state, &wins, |cell| moves.push(cell as Action));
+                if moves.is_empty() {
+                    let [losses] = self.windows(state, state.mover.other());
+                    self.each_gap(state, &losses, |cell| moves.push(cell as Action));
+                }
+                if !moves.is_empty() {
+                    // One win is enough, and of two blocks neither helps.
+                    moves.truncate(1);
+                    return Forcing::Obligatory;
+                }
+                self.each_gap(state, &threats, |cell| moves.push(cell as Action));
+                moves.sort_unstable();
+                moves.dedup();
+                Forcing::Optional
+            },
+        )
+    }
+
+    /// Ranks cells by the nearly full windows that they lie in.
+    pub(super) fn rank_by_threats(&self, state: &State<W, LINES, WORDS>, moves: &[Action], ranks: &mut Vec<i32>) {
+        let mut by_cell = [[0i16; 64]; WORDS];
+        let by_cell = by_cell.as_flattened_mut();
+        simd::widest(
+            #[inline(always)]
+            || {
+                for (seat, ranks) in [state.mover, state.mover.other()].into_iter().zip(RANKS) {
+                    for (windows, rank) in self.windows::<3>(state, seat).iter().zip(ranks) {
+                        self.each_gap(state, windows, |cell| by_cell[cell] = (by_cell[cell] + rank).min(10_000));
+                    }
+                }
+            },
+        );
+        ranks.clear();
+        ranks.extend(moves.iter().map(|&action| i32::from(by_cell[usize::from(action)])));
+    }
+}

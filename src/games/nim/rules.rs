@@ -1,0 +1,161 @@
+//! The rules of Nim.
+
+use super::notation;
+use crate::game::{Action, Game, Grid, OpeningRule, Random, Score, Seat};
+use crate::{Error, Result};
+
+/// One for each letter.
+pub(super) const MOST_HEAPS: usize = 26;
+
+/// The fate of the player who takes the last match.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Last {
+    /// Misère play.
+    Loses,
+    /// Normal play.
+    Wins,
+}
+
+/// Nim. Taking `n` from heap `h` is action `(n − 1) * heaps + h`.
+#[derive(Clone, Debug)]
+pub struct Nim {
+    pub(super) start: State,
+    pub(super) last: Last,
+    count: usize,
+    largest: usize,
+}
+
+/// A Nim position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct State {
+    pub(super) heaps: [u8; MOST_HEAPS],
+    matches: u16,
+    mover: Seat,
+}
+
+impl State {
+    pub(super) fn new(sizes: &[u8]) -> Self {
+        let mut heaps = [0; MOST_HEAPS];
+        heaps[..sizes.len()].copy_from_slice(sizes);
+        Self { heaps, matches: sizes.iter().map(|&size| u16::from(size)).sum(), mover: Seat::First }
+    }
+}
+
+impl Nim {
+    /// The game from these heaps.
+    ///
+    /// # Errors
+    /// More than 26 heaps, or no match at all.
+    pub fn new(heaps: &[u8], last: Last) -> Result<Self> {
+        let largest = heaps.iter().copied().max().unwrap_or(0);
+        if heaps.len() > MOST_HEAPS || largest == 0 {
+            return Err(Error::input(format!("use 1 to {MOST_HEAPS} heaps with at least one match among them")));
+        }
+        Ok(Self { start: State::new(heaps), last, count: heaps.len(), largest: largest.into() })
+    }
+
+    /// The sizes of the heaps.
+    #[inline]
+    pub fn heaps<'a>(&self, state: &'a State) -> &'a [u8] {
+        &state.heaps[..self.count]
+    }
+
+    #[inline]
+    pub(super) fn action(&self, heap: usize, take: u8) -> Action {
+        ((usize::from(take) - 1) * self.count + heap) as Action
+    }
+
+    /// The heap and the number taken.
+    #[inline]
+    fn split(&self, action: Action) -> (usize, u8) {
+        let count = self.count as Action;
+        (usize::from(action % count), (action / count + 1) as u8)
+    }
+}
+
+impl Game for Nim {
+    type State = State;
+
+    fn spec(&self) -> String {
+        let last = if self.last == Last::Loses { "loses" } else { "wins" };
+        format!("nim:heaps={},last={last}", self.position(&self.start))
+    }
+
+    fn actions(&self) -> usize {
+        self.count * self.largest
+    }
+
+    fn start(&self, _: &mut Random) -> State {
+        self.start
+    }
+
+    #[inline]
+    fn to_move(&self, state: &State) -> Option<Seat> {
+        (state.matches > 0).then_some(state.mover)
+    }
+
+    #[inline]
+    fn moves(&self, state: &State, moves: &mut Vec<Action>) {
+        moves.clear();
+        let heaps = self.heaps(state);
+        for take in 1..=heaps.iter().copied().max().unwrap_or(0) {
+            moves.extend((0..heaps.len()).filter(|&heap| heaps[heap] >= take).map(|heap| self.action(heap, take)));
+        }
+    }
+
+    #[inline]
+    fn play(&self, state: &mut State, action: Action) {
+        let (heap, take) = self.split(action);
+        state.heaps[heap] -= take;
+        state.matches -= u16::from(take);
+        state.mover = state.mover.other();
+    }
+
+    #[inline]
+    fn score(&self, state: &State) -> Score {
+        // The player who would move next did not take the last match.
+        Score::favouring(state.mover, if self.last == Last::Loses { 1 } else { -1 })
+    }
+
+    fn observation_shape(&self) -> [usize; 3] {
+        [1, self.count, self.largest]
+    }
+
+    fn observe(&self, state: &State, out: &mut [f32]) {
+        out.fill(0.0);
+        for (row, &size) in out.chunks_exact_mut(self.largest).zip(&state.heaps) {
+            row[..size.into()].fill(1.0);
+        }
+    }
+
+    fn move_name(&self, action: Action) -> String {
+        let (heap, take) = self.split(action);
+        format!("{}{take}", Grid::column_name(heap))
+    }
+
+    fn position(&self, state: &State) -> String {
+        notation::write_heaps(self.heaps(state))
+    }
+
+    fn parse_position(&self, text: &str) -> Result<State> {
+        notation::parse(self, text)
+    }
+
+    fn render(&self, state: &State) -> String {
+        notation::render(self, state)
+    }
+
+    #[inline]
+    fn remaining(&self, state: &State) -> Option<usize> {
+        Some(state.matches.into())
+    }
+
+    fn gain(&self, _: &State, action: Action) -> i32 {
+        self.split(action).1.into()
+    }
+
+    /// Every Nim position is won or lost, so none is balanced.
+    fn opening_rule(&self) -> OpeningRule {
+        OpeningRule { plies: (usize::from(self.start.matches) / 4).min(2), balanced: false, depth: 1, band: 1.0 }
+    }
+}

@@ -1,0 +1,180 @@
+//! The tiles, as one word for each column and bit of a colour, and their groups.
+//!
+//! Bit 0 of a column is its bottom tile, so gravity is taking bits out.
+
+use crate::bits::ones;
+use crate::games::word::Word;
+
+/// The most colours that a game can have.
+pub(super) const COLOURS: usize = 9;
+/// A tile is its colour plus one, in this many bits; an empty cell is 0.
+const PLANES: usize = 4;
+
+/// A set of cells, column by column.
+pub(super) type Cells<W, const N: usize> = [W; N];
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Board<W, const N: usize> {
+    pub planes: [Cells<W, N>; PLANES],
+}
+
+/// Which tiles have the colour of a neighbour.
+pub(super) struct Links<W, const N: usize> {
+    /// Of the tile above them.
+    pub up: Cells<W, N>,
+    /// Of the tile on their right.
+    pub right: Cells<W, N>,
+}
+
+/// A group of two or more like tiles.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Group {
+    pub size: u32,
+    /// Its first cell in reading order: the leftmost of its highest tiles.
+    pub col: usize,
+    pub height: u32,
+    /// The columns that it spans, as bits.
+    pub columns: u64,
+}
+
+impl<W: Word, const N: usize> Board<W, N> {
+    pub const EMPTY: Self = Self { planes: [[W::ZERO; N]; PLANES] };
+
+    pub fn put(&mut self, col: usize, height: usize, colour: usize) {
+        for (bit, plane) in self.planes.iter_mut().enumerate() {
+            plane[col] |= W::narrow(((colour as u64 + 1) >> bit & 1) << height);
+        }
+    }
+
+    #[inline(always)]
+    pub fn colour(&self, col: usize, height: u32) -> Option<usize> {
+        let tile = (0..PLANES).fold(0, |tile, bit| tile | (self.planes[bit][col].wide() >> height & 1) << bit);
+        (tile as usize).checked_sub(1)
+    }
+
+    #[inline(always)]
+    pub fn filled(&self) -> Cells<W, N> {
+        std::array::from_fn(|col| self.planes.iter().fold(W::ZERO, |filled, plane| filled | plane[col]))
+    }
+
+    /// The tiles of one colour.
+    #[inline(always)]
+    pub fn tiles(&self, colour: usize) -> Cells<W, N> {
+        let mut tiles = [!W::ZERO; N];
+        for (bit, plane) in self.planes.iter().enumerate() {
+            let invert = if (colour + 1) >> bit & 1 == 1 { W::ZERO } else { !W::ZERO };
+            (0..N).for_each(|col| tiles[col] &= plane[col] ^ invert);
+        }
+        tiles
+    }
+
+    #[inline(always)]
+    pub fn links(&self) -> Links<W, N> {
+        let filled = self.filled();
+        let mut links = Links { up: filled, right: filled };
+        for plane in &self.planes {
+            let next = from_the_right(plane);
+            for col in 0..N {
+                links.up[col] &= !(plane[col] ^ plane[col] >> 1);
+                links.right[col] &= !(plane[col] ^ next[col]);
+            }
+        }
+        links
+    }
+
+    /// Takes out `cells`, which lie in `columns`. The tiles above fall, and empty columns close.
+    #[inline(always)]
+    pub fn remove(&mut self, cells: &Cells<W, N>, columns: u64) {
+        // From the right, so that closing a column does not move those still to do.
+        for col in ones(columns.reverse_bits()).map(|bit| 63 - bit) {
+            let mut column = self.planes.each_ref().map(|plane| plane[col].wide());
+            for (fallen, height) in ones(cells[col].wide()).enumerate() {
+                let below = (1 << (height - fallen)) - 1;
+                column = column.map(|tiles| tiles & below | tiles >> 1 & !below);
+            }
+            for (plane, tiles) in self.planes.iter_mut().zip(column) {
+                plane[col] = W::narrow(tiles);
+                if column == [0; PLANES] {
+                    plane[col..].rotate_left(1);
+                }
+            }
+        }
+    }
+}
+
+/// Each cell's right-hand neighbour.
+#[inline(always)]
+pub(super) fn from_the_right<W: Word, const N: usize>(cells: &Cells<W, N>) -> Cells<W, N> {
+    std::array::from_fn(|col| if col + 1 < N { cells[col + 1] } else { W::ZERO })
+}
+
+/// Each cell's left-hand neighbour.
+#[inline(always)]
+pub(super) fn from_the_left<W: Word, const N: usize>(cells: &Cells<W, N>) -> Cells<W, N> {
+    std::array::from_fn(|col| if col > 0 { cells[col - 1] } else { W::ZERO })
+}
+
+impl<W: Word, const N: usize> Links<W, N> {
+    #[inline(always)]
+    pub fn any(&self) -> bool {
+        (0..N).fold(W::ZERO, |any, col| any | self.up[col] | self.right[col]) != W::ZERO
+    }
+
+    /// The tiles that belong to a group.
+    #[inline(always)]
+    pub fn grouped(&self) -> Cells<W, N> {
+        let left = from_the_left(&self.right);
+        std::array::from_fn(|col| self.up[col] | self.up[col] << 1 | self.right[col] | left[col])
+    }
+
+    /// Adds to `seen` the tiles joined to the one at `col` and `height`, which it must not hold yet.
+    #[inline(always)]
+    pub fn flood(&self, col: usize, height: u32, seen: &mut Cells<W, N>) -> Group {
+        let mut seeds = [0u64; N];
+        seeds[col] = 1 << height;
+        let (mut size, mut columns, mut waiting, mut first) = (0, 0, 1u64 << col, 0);
+        while waiting != 0 {
+            let col = waiting.trailing_zeros() as usize;
+            let run = self.vertical_runs(col, seeds[col]) & !seen[col].wide();
+            seen[col] |= W::narrow(run);
+            size += run.count_ones();
+            columns |= 1 << col;
+            first = first.max((64 - run.leading_zeros()) << 8 | (255 - col as u32));
+            waiting &= waiting - 1;
+            let (left, right) = (col.saturating_sub(1), (col + 1).min(N - 1));
+            for (side, joined) in [(left, self.right[left]), (right, self.right[col])] {
+                let reached = run & joined.wide() & !seen[side].wide();
+                seeds[side] |= reached;
+                waiting |= u64::from(reached != 0) << side;
+            }
+        }
+        Group { size, col: 255 - (first & 255) as usize, height: (first >> 8) - 1, columns }
+    }
+
+    /// The tiles of a column that are joined to `seeds` within it.
+    #[inline(always)]
+    fn vertical_runs(&self, col: usize, mut seeds: u64) -> u64 {
+        let mut joined = self.up[col].wide();
+        for step in (0..W::BITS.ilog2()).map(|doubling| 1 << doubling) {
+            seeds |= (seeds & joined) << step | seeds >> step & joined;
+            joined &= joined >> step;
+        }
+        seeds
+    }
+
+    /// Visits every group that has a tile among `within`.
+    #[inline(always)]
+    pub fn each_group(&self, within: &Cells<W, N>, mut visit: impl FnMut(Group)) {
+        let grouped = self.grouped();
+        let mut seen = [W::ZERO; N];
+        for col in 0..N {
+            loop {
+                let unseen = (grouped[col] & within[col] & !seen[col]).wide();
+                if unseen == 0 {
+                    break;
+                }
+                visit(self.flood(col, unseen.trailing_zeros(), &mut seen));
+            }
+        }
+    }
+}

@@ -1,0 +1,30 @@
+//! The spec keys that several games share.
+
+use std::ops::RangeInclusive;
+
+use crate::game::Grid;
+use crate::{Result, Spec};
+
+/// Reads `size`, `rows` and `cols`; the last two override the first.
+pub(super) fn grid(spec: &Spec, default: usize, sides: RangeInclusive<usize>) -> Result<Grid> {
+    let size = spec.number("size", sides.clone())?.unwrap_or(default);
+    Ok(Grid {
+        rows: spec.number("rows", sides.clone())?.unwrap_or(size),
+        cols: spec.number("cols", sides)?.unwrap_or(size),
+    })
+}
+
+/// Reads `start` and `plies`: the number of random plies before a game starts, if any.
+pub(super) fn random_start(spec: &Spec, grid: Grid, default_plies: usize) -> Result<Option<usize>> {
+    let random = spec.choice("start", &[("regular", false), ("random", true)])?.unwrap_or(false);
+    let plies = spec.number("plies", 0..=grid.cells() - 1)?;
+    if plies.is_some() && !random {
+        return Err(spec.error("`plies` has no effect", "add start=random"));
+    }
+    Ok(random.then(|| plies.unwrap_or(default_plies)))
+}
+
+/// The keys that [`random_start`] reads back, to end a spec with.
+pub(super) fn start_keys(random_plies: Option<usize>) -> String {
+    random_plies.map_or_else(String::new, |plies| format!(",start=random,plies={plies}"))
+}

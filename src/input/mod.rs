@@ -1,0 +1,11 @@
+//! Reading what users type and save: specs, durations and text files.
+
+mod duration;
+mod spec;
+mod suggest;
+mod text;
+
+pub(crate) use duration::{format_duration, parse_duration};
+pub use spec::Spec;
+pub(crate) use suggest::{advice, excerpt, unknown};
+pub(crate) use text::read_text;

@@ -1,0 +1,53 @@
+//! The one place where a game's type is erased. Each job has a method here, below which all code
+//! is compiled for the particular game.
+
+use std::sync::Arc;
+
+use crate::Result;
+use crate::game::Game;
+use crate::games::{About, GAMES, GameTask, dispatch};
+use crate::players::Catalog;
+
+/// The jobs that a game can run. Each method only calls the generic function in that job's file.
+pub(crate) trait AnyGame: Send + Sync {
+    fn spec(&self) -> String;
+}
+
+impl<G: Game> AnyGame for Catalog<G> {
+    fn spec(&self) -> String {
+        self.game().spec()
+    }
+}
+
+type Opener = dyn Fn(&str) -> Result<Arc<dyn AnyGame>> + Send + Sync;
+
+/// The games that jobs can open by their specs.
+#[derive(Clone)]
+pub struct Games {
+    about: Vec<About>,
+    open: Arc<Opener>,
+}
+
+impl Games {
+    /// The built-in games.
+    pub fn built_in() -> Self {
+        struct Erase;
+        impl GameTask for Erase {
+            type Output = Arc<dyn AnyGame>;
+
+            fn run<G: Game>(self, game: G) -> Self::Output {
+                Arc::new(Catalog::new(game))
+            }
+        }
+        Self { about: GAMES.to_vec(), open: Arc::new(|spec| dispatch(spec, Erase)) }
+    }
+
+    /// What there is to open.
+    pub fn about(&self) -> &[About] {
+        &self.about
+    }
+
+    pub(crate) fn open(&self, spec: &str) -> Result<Arc<dyn AnyGame>> {
+        (self.open)(spec)
+    }
+}

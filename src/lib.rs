@@ -1,0 +1,22 @@
+//! Self-play reinforcement learning for board games on a CPU.
+#![deny(unsafe_code)]
+#![warn(missing_docs)]
+
+mod bits;
+mod error;
+mod input;
+mod simd;
+mod stop;
+mod store;
+
+pub mod game;
+pub mod games;
+pub mod model;
+pub mod players;
+
+pub mod cli;
+pub mod jobs;
+
+pub use error::{Error, Result};
+pub use input::Spec;
+pub use stop::Stop;

@@ -1,0 +1,102 @@
+//! The contract of a player.
+
+use std::time::Duration;
+
+use crate::game::{Action, Game, Random, Value};
+use crate::{Result, Stop};
+
+/// Something that chooses moves. One player plays one game at a time, on one thread.
+pub trait Player<G: Game>: Send {
+    /// Forgets the last game, so that no game depends on those before it.
+    ///
+    /// # Errors
+    /// If the player cannot start, as when its program does not.
+    fn new_game(&mut self) -> Result<()> {
+        Ok(())
+    }
+
+    /// Chooses a legal move in an unfinished position. All chance comes from `random`.
+    ///
+    /// # Errors
+    /// [`Error::Interrupted`](crate::Error::Interrupted) once the turn's stop flag is raised, or
+    /// a failure of something outside, such as an engine.
+    fn choose(&mut self, turn: &Turn<'_, G>, random: &mut Random) -> Result<Decision>;
+}
+
+/// What a player is told when it must move.
+#[non_exhaustive]
+pub struct Turn<'a, G: Game> {
+    /// The position to move in.
+    pub state: &'a G::State,
+    /// Where the game began.
+    pub start: &'a G::State,
+    /// The moves from `start` to `state`, passes and the opening included.
+    pub history: &'a [Action],
+    /// The mover's clock, if the game has one. It caps the player's own budget.
+    pub clock: Option<Clock>,
+    /// Whether to fill in [`Decision::moves`] and [`Decision::pv`], even at a cost in time.
+    pub explain: bool,
+    /// Raised when the caller no longer wants the move.
+    pub stop: &'a Stop,
+}
+
+impl<'a, G: Game> Turn<'a, G> {
+    /// A turn with no history and no clock.
+    pub fn new(state: &'a G::State, stop: &'a Stop) -> Self {
+        Self { state, start: state, history: &[], clock: None, explain: false, stop }
+    }
+}
+
+/// A player's time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Clock {
+    /// What is left for the whole game.
+    pub remaining: Duration,
+    /// What is added after each move.
+    pub increment: Duration,
+    /// A limit on this one move, if there is one.
+    pub move_limit: Option<Duration>,
+}
+
+/// A move, and what the player found on the way to it.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Decision {
+    /// The move.
+    pub action: Action,
+    /// The position's value for the mover, if the player has one.
+    pub value: Option<Value>,
+    /// Whether `value` is the proved final margin, or the proved points to come.
+    pub exact: bool,
+    /// The depth finished, or the length of the longest line in a tree.
+    pub depth: u32,
+    /// The positions reached by making a move, in playouts too.
+    pub nodes: u64,
+    /// The playouts or simulations run.
+    pub playouts: u64,
+    /// The expected line of play, from `action` on. Filled in for [`Turn::explain`].
+    pub pv: Vec<Action>,
+    /// What is known of each move, best first. Filled in for [`Turn::explain`].
+    pub moves: Vec<MoveReport>,
+}
+
+impl Decision {
+    /// A move with nothing more to say.
+    pub fn new(action: Action) -> Self {
+        Self { action, ..Self::default() }
+    }
+}
+
+/// What a player found about one move.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct MoveReport {
+    /// The move.
+    pub action: Action,
+    /// Its value for the player who makes it.
+    pub value: Option<Value>,
+    /// Its prior probability.
+    pub prior: Option<f32>,
+    /// The simulations that went through it.
+    pub visits: Option<u64>,
+}

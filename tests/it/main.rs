@@ -1,0 +1,3 @@
+//! The integration tests, as one crate so that they are compiled and linked once.
+
+mod command;
