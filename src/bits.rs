@@ -13,16 +13,31 @@ pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
 /// Writes bit `i` of `words` to `out[i]` as 0 or 1.
 #[inline]
 pub(crate) fn spread(words: &[u64], out: &mut [f32]) {
-    static BYTES: [[f32; 8]; 256] = {
-        let mut table = [[0.0; 8]; 256];
-        let mut index = 0;
-        while index < 256 * 8 {
-            table[index / 8][index % 8] = ((index / 8) >> (index % 8) & 1) as f32;
-            index += 1;
-        }
-        table
-    };
-    let byte = |index: usize| &BYTES[(words[index / 8] >> (index % 8 * 8)) as usize & 0xff];
+    static BYTES: [[f32; 8]; 256] = byte_table(0.0, 1.0);
+    spread_with(&BYTES, words, out);
+}
+
+/// Writes bit `i` of `words` to `out[i]`.
+#[inline]
+pub(crate) fn spread_flags(words: &[u64], out: &mut [bool]) {
+    static BYTES: [[bool; 8]; 256] = byte_table(false, true);
+    spread_with(&BYTES, words, out);
+}
+
+/// The bits of each byte, lowest first.
+const fn byte_table<T: Copy>(clear: T, set: T) -> [[T; 8]; 256] {
+    let mut table = [[clear; 8]; 256];
+    let mut index = 0;
+    while index < 256 * 8 {
+        table[index / 8][index % 8] = if (index / 8) >> (index % 8) & 1 == 1 { set } else { clear };
+        index += 1;
+    }
+    table
+}
+
+#[inline]
+fn spread_with<T: Copy>(table: &[[T; 8]; 256], words: &[u64], out: &mut [T]) {
+    let byte = |index: usize| &table[(words[index / 8] >> (index % 8 * 8)) as usize & 0xff];
     let (whole, rest) = out.as_chunks_mut::<8>();
     whole.iter_mut().enumerate().for_each(|(index, chunk)| *chunk = *byte(index));
     if !rest.is_empty() {

@@ -9,6 +9,7 @@ mod simd;
 mod stop;
 mod store;
 
+pub mod env;
 pub mod game;
 pub mod games;
 pub mod model;

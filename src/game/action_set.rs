@@ -45,6 +45,11 @@ impl ActionSet {
         self.words.iter().enumerate().flat_map(ids)
     }
 
+    /// Sets `mask[a]` to whether `a` is in the set.
+    pub(crate) fn write_mask(&self, mask: &mut [bool]) {
+        crate::bits::spread_flags(&self.words, mask);
+    }
+
     /// A uniform member, or `None` if the set is empty.
     #[inline]
     pub fn sample(&self, random: &mut Random) -> Option<Action> {
