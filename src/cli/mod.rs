@@ -1,6 +1,10 @@
 //! The command line: parse, call a job, show. One file a subcommand.
 
+mod games;
 mod output;
+mod perft;
+mod replay;
+mod setup;
 
 use std::ffi::OsString;
 
@@ -21,7 +25,14 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// List the games, their keys, their heuristics and the players that suit them
+    Games,
+    /// Play a list of moves, and show the position and its legal moves
+    Replay(replay::Args),
+    /// Count the lines of play of a given length, to check a move generator
+    Perft(perft::Args),
+}
 
 /// What every subcommand is given.
 struct Context {
@@ -67,5 +78,9 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
 }
 
 fn execute(command: Command, context: &Context) -> Result<()> {
-    match command {}
+    match command {
+        Command::Games => games::run(context),
+        Command::Replay(args) => replay::run(args, context),
+        Command::Perft(args) => perft::run(args, context),
+    }
 }

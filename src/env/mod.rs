@@ -25,6 +25,7 @@ mod step;
 mod vector;
 
 pub use single::Env;
+pub(crate) use single::playable_start;
 pub use spaces::{ActionSpace, ObservationSpace};
 pub use step::{Reward, Step};
 pub use vector::VecEnv;

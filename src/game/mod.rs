@@ -4,6 +4,7 @@
 //! solver, the features that a model looks at) comes in through the trait's optional methods.
 
 mod action_set;
+mod conformance;
 mod evaluator;
 mod grid;
 mod hash;
@@ -15,6 +16,7 @@ mod solver;
 mod value;
 
 pub use action_set::ActionSet;
+pub use conformance::check_conformance;
 pub use evaluator::{Evaluator, Policy, Unit};
 pub use grid::{Grid, Symmetry};
 pub(crate) use hash::mix;

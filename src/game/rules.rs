@@ -98,6 +98,12 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// If the text is malformed, or shows a position that the rules do not allow.
     fn parse_position(&self, text: &str) -> Result<Self::State>;
 
+    /// For a position that these settings cannot hold, a key of the spec and a value that can.
+    /// Jobs use it when the user's spec leaves that key out.
+    fn setting_for(&self, _position: &str) -> Option<(&'static str, String)> {
+        None
+    }
+
     /// The position drawn in plain text, ending in a newline.
     fn render(&self, state: &Self::State) -> String {
         self.position(state) + "\n"

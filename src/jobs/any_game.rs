@@ -3,19 +3,40 @@
 
 use std::sync::Arc;
 
-use crate::Result;
+use super::{GameFacts, PerftBranch, Replay, Setup};
 use crate::game::Game;
 use crate::games::{About, GAMES, GameTask, dispatch};
 use crate::players::Catalog;
+use crate::{Result, Stop};
 
 /// The jobs that a game can run. Each method only calls the generic function in that job's file.
 pub(crate) trait AnyGame: Send + Sync {
     fn spec(&self) -> String;
+    fn setting_for(&self, position: &str) -> Option<(&'static str, String)>;
+    fn facts(&self) -> GameFacts;
+    fn replay(&self, setup: &Setup) -> Result<Replay>;
+    fn perft(&self, setup: &Setup, depth: usize, stop: &Stop) -> Result<Vec<PerftBranch>>;
 }
 
 impl<G: Game> AnyGame for Catalog<G> {
     fn spec(&self) -> String {
         self.game().spec()
+    }
+
+    fn setting_for(&self, position: &str) -> Option<(&'static str, String)> {
+        self.game().setting_for(position)
+    }
+
+    fn facts(&self) -> GameFacts {
+        super::describe::run(self)
+    }
+
+    fn replay(&self, setup: &Setup) -> Result<Replay> {
+        super::replay::run(self.game(), setup)
+    }
+
+    fn perft(&self, setup: &Setup, depth: usize, stop: &Stop) -> Result<Vec<PerftBranch>> {
+        super::perft::run(self.game(), setup, depth, stop)
     }
 }
 

@@ -4,6 +4,14 @@
 //! report that serialises to the command's JSON. It never touches the terminal.
 
 mod any_game;
+mod describe;
+mod perft;
+mod replay;
+mod setup;
 
 pub(crate) use any_game::AnyGame;
 pub use any_game::Games;
+pub use describe::{GameFacts, GameListing, list_games};
+pub use perft::{Perft, PerftBranch, perft};
+pub use replay::{Replay, replay};
+pub use setup::Setup;

@@ -1,3 +1,8 @@
 //! The integration tests, as one crate so that they are compiled and linked once.
 
 mod command;
+mod conformance;
+mod env;
+mod naive;
+mod notation;
+mod rules;

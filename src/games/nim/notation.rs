@@ -24,9 +24,21 @@ pub(super) fn parse_heaps(text: &str) -> Result<Vec<u8>> {
     }
 }
 
+fn position_heaps(text: &str) -> Result<Vec<u8>> {
+    parse_heaps(text.split(';').next().unwrap_or(""))
+}
+
+/// Starting heaps from which a well-formed position can arise, if it cannot from the game's own.
+pub(super) fn heaps_for(game: &Nim, text: &str) -> Option<String> {
+    let mut heaps = position_heaps(text).ok().filter(|_| parse(game, text).is_err())?;
+    // A game starts with at least one match.
+    heaps[0] += u8::from(heaps.iter().all(|&heap| heap == 0));
+    Some(write_heaps(&heaps))
+}
+
 /// The notation has no side to move, so the first player has the move.
 pub(super) fn parse(game: &Nim, text: &str) -> Result<State> {
-    let heaps = parse_heaps(text.split(';').next().unwrap_or(""))?;
+    let heaps = position_heaps(text)?;
     let start = game.heaps(&game.start);
     if heaps.len() != start.len() || heaps.iter().zip(start).any(|(heap, start)| heap > start) {
         let (heaps, start) = (write_heaps(&heaps), write_heaps(start));

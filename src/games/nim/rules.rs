@@ -141,6 +141,10 @@ impl Game for Nim {
         notation::parse(self, text)
     }
 
+    fn setting_for(&self, position: &str) -> Option<(&'static str, String)> {
+        notation::heaps_for(self, position).map(|heaps| ("heaps", heaps))
+    }
+
     fn render(&self, state: &State) -> String {
         notation::render(self, state)
     }

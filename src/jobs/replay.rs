@@ -1,0 +1,62 @@
+//! Playing a move list, and describing where it leads.
+
+use serde::Serialize;
+
+use super::setup::{Line, move_names};
+use super::{Games, Setup};
+use crate::Result;
+use crate::game::{Action, Game, Seat};
+
+/// The position at the end of a move list.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Replay {
+    /// The game's spec, with its defaults filled in.
+    pub game: String,
+    /// The moves played, forced passes included.
+    pub moves: Vec<String>,
+    /// The position in the game's notation.
+    pub position: String,
+    /// 0 or 1, or `None` when the game is over.
+    pub to_move: Option<usize>,
+    /// The names of the legal moves.
+    pub legal: Vec<String>,
+    /// Their action ids.
+    pub actions: Vec<Action>,
+    /// Whether the game is over.
+    pub over: bool,
+    /// For each of two players +1, 0 or −1, and 0 before the end. For one player, the points so far.
+    pub returns: Vec<i32>,
+    /// The position drawn in plain text.
+    pub board: String,
+}
+
+/// Plays the moves of `setup`.
+///
+/// # Errors
+/// A bad game spec, an impossible position or an illegal move.
+pub fn replay(games: &Games, setup: &Setup) -> Result<Replay> {
+    setup.open(games)?.replay(setup)
+}
+
+pub(super) fn run<G: Game>(game: &G, setup: &Setup) -> Result<Replay> {
+    let Line { history, state, .. } = setup.line(game)?;
+    let mut actions = Vec::new();
+    game.moves(&state, &mut actions);
+    let (to_move, score) = (game.to_move(&state), game.score(&state));
+    Ok(Replay {
+        game: game.spec(),
+        moves: move_names(game, &history),
+        position: game.position(&state),
+        to_move: to_move.map(Seat::index),
+        legal: move_names(game, &actions),
+        actions,
+        over: to_move.is_none(),
+        returns: match (game.players(), to_move) {
+            (1, _) => vec![score.margin(Seat::First)],
+            (_, Some(_)) => vec![0, 0],
+            (_, None) => Seat::BOTH.map(|seat| score.result(seat)).into(),
+        },
+        board: game.render(&state),
+    })
+}
