@@ -102,19 +102,17 @@ pub trait Patterns<G: Game>: Send + Sync {
         1.0
     }
 
-    /// The value feature that must always have the same weight as `index`, because it is the
-    /// same pattern seen in a mirror. Most features are their own twin.
-    fn twin(&self, index: usize) -> usize {
+    /// The lowest index among the mirror images of a value feature. They all share its weight.
+    fn canonical(&self, index: usize) -> usize {
         index
     }
 
-    /// As [`twin`](Self::twin), for the features of moves.
-    fn move_twin(&self, index: usize) -> usize {
+    /// As [`canonical`](Self::canonical), for the features of moves.
+    fn canonical_move(&self, index: usize) -> usize {
         index
     }
 
     /// A faster way to the sum of `weights` over the features of `state`, if the game has one.
-    /// `weights` has one entry more than there are features, for kernels that read in pairs.
     fn sum(&mut self, _state: &G::State, _weights: &[i16]) -> Option<i32> {
         None
     }

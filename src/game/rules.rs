@@ -247,6 +247,12 @@ pub trait Game: Clone + Send + Sync + 'static {
         self.start(random)
     }
 
+    /// Every unfinished position that can arise, if there are few enough to list. With a
+    /// [`solver`](Self::solver), training then reports how many of them a model plays perfectly.
+    fn all_positions(&self) -> Option<Vec<Self::State>> {
+        None
+    }
+
     /// The features of a pattern model with this plan, for use in this game.
     ///
     /// # Errors

@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use crate::game::Grid;
-use crate::{Result, Spec};
+use crate::game::{Grid, Plan};
+use crate::{Error, Result, Spec};
 
 /// Reads `size`, `rows` and `cols`; the last two override the first.
 pub(super) fn grid(spec: &Spec, default: usize, sides: RangeInclusive<usize>) -> Result<Grid> {
@@ -27,4 +27,18 @@ pub(super) fn random_start(spec: &Spec, grid: Grid, default_plies: usize) -> Res
 /// The keys that [`random_start`] reads back, to end a spec with.
 pub(super) fn start_keys(random_plies: Option<usize>) -> String {
     random_plies.map_or_else(String::new, |plies| format!(",start=random,plies={plies}"))
+}
+
+/// The spec of the game that a model was trained on, which must be called `name`.
+pub(super) fn trained_game(plan: &Plan, name: &str) -> Result<Spec> {
+    let spec = Spec::parse("game", &plan.game)?;
+    if spec.name() == name { Ok(spec) } else { Err(Error::input("that is another game")) }
+}
+
+/// For games whose features are fixed: checks that the plan asks for no others, and fills it in.
+pub(super) fn fixed_plan(plan: &Plan) -> Result<Plan> {
+    if plan.stages.is_some_and(|stages| stages != 1) || !plan.tuples.is_empty() {
+        return Err(Error::input("this game has one stage and features of its own; leave out `stages` and `tuples`"));
+    }
+    Ok(Plan { stages: Some(1), ..plan.clone() })
 }

@@ -1,35 +1,129 @@
 //! Learned models: a value for minimax and a prior for Monte-Carlo search.
 
-use crate::game::{Evaluator, Game, Policy};
+mod file;
+mod locate;
+pub(crate) mod pattern;
+mod shipped;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use file::Tensor;
+pub(crate) use locate::{MODEL_FILE, snapshot_path, snapshots};
+
+use crate::game::{Evaluator, Game, Patterns, Plan, Policy, Unit};
 use crate::{Error, Result};
+use pattern::{PatternEvaluator, PatternPolicy, Weights};
 
 /// A trained model. Clones share the weights.
 #[derive(Clone, Debug)]
-pub struct Model {}
+pub struct Model {
+    info: Arc<Info>,
+    weights: Arc<Weights>,
+}
+
+/// What a model is, and where it came from.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Info {
+    /// `pattern`.
+    pub kind: String,
+    /// The game that it was trained on, and its features.
+    pub plan: Plan,
+    /// What its value means. The value is always for the player to move.
+    pub unit: Unit,
+    /// The TOML config that remakes it.
+    pub config: String,
+    /// What training it took.
+    pub cost: Cost,
+}
+
+/// The work that went into a model. Progress matches are not counted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Cost {
+    /// Self-play games.
+    pub games: u64,
+    /// Positions that gave a value target.
+    pub positions: u64,
+    /// Wall-clock time.
+    pub seconds: f64,
+    /// CPU time, over all threads.
+    pub cpu_seconds: f64,
+}
 
 impl Model {
+    pub(crate) fn new(info: Info, weights: Arc<Weights>) -> Self {
+        Self { info: Arc::new(info), weights }
+    }
+
     /// Opens the model that a spec names, and checks that it can play `game`. `reference` is
-    /// `learned`, a model file, a run folder, or `RUN@30s` for a snapshot.
+    /// `learned`, or anything that [`load`](Self::load) takes.
     ///
     /// # Errors
     /// A missing or damaged file, or a model for another game or board.
-    pub fn open<G: Game>(_game: &G, reference: &str) -> Result<Self> {
-        Err(Error::input(format!("cannot read the model {reference}")))
+    pub fn open<G: Game>(game: &G, reference: &str) -> Result<Self> {
+        if reference.eq_ignore_ascii_case("learned") {
+            return shipped::find(&game.spec(), &|plan| game.patterns(plan).is_ok());
+        }
+        let model = Self::load(reference)?;
+        model.patterns(game).map_err(|error| error.at(reference))?;
+        Ok(model)
+    }
+
+    /// Reads a model file, a run folder's model, or with `RUN@30s` the run's latest snapshot up
+    /// to that CPU time.
+    ///
+    /// # Errors
+    /// A missing or damaged file, or one from a newer version.
+    pub fn load(reference: impl AsRef<Path>) -> Result<Self> {
+        file::read(&locate::model_path(reference.as_ref())?)
+    }
+
+    /// Writes the model as a safetensors file, whole or not at all.
+    ///
+    /// # Errors
+    /// If the file cannot be written.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        crate::store::write_atomically(path.as_ref(), &self.to_bytes()?)
+    }
+
+    /// What the model is.
+    pub fn info(&self) -> &Info {
+        &self.info
     }
 
     /// The model's value, with scratch for one thread.
     ///
     /// # Errors
     /// If the model cannot play `game`.
-    pub fn evaluator<G: Game>(&self, _game: &G) -> Result<Box<dyn Evaluator<G>>> {
-        Err(Error::input("no weights"))
+    pub fn evaluator<G: Game>(&self, game: &G) -> Result<Box<dyn Evaluator<G>>> {
+        Ok(Box::new(PatternEvaluator::new(self.patterns(game)?, self.weights.clone())))
     }
 
     /// The model's prior, with scratch for one thread.
     ///
     /// # Errors
     /// If the model cannot play `game`.
-    pub fn policy<G: Game>(&self, _game: &G) -> Result<Box<dyn Policy<G>>> {
-        Err(Error::input("no weights"))
+    pub fn policy<G: Game>(&self, game: &G) -> Result<Box<dyn Policy<G>>> {
+        Ok(Box::new(PatternPolicy::new(self.patterns(game)?, self.weights.clone())))
+    }
+
+    fn patterns<G: Game>(&self, game: &G) -> Result<Box<dyn Patterns<G>>> {
+        let patterns = game.patterns(&self.info.plan).map_err(|error| {
+            let (trained, spec) = (crate::input::excerpt(&self.info.plan.game), game.spec());
+            Error::input(format!(
+                "this model was trained on {trained} and cannot play {spec}: {error}; make one with `{}`",
+                shipped::train_command(&spec)
+            ))
+        })?;
+        if !self.weights.fits(&patterns.layout()) {
+            return Err(Error::input(
+                "the model's tensors do not have the sizes that its patterns need; train it again",
+            ));
+        }
+        Ok(patterns)
     }
 }

@@ -1,9 +1,13 @@
 //! Freestyle Gomoku on any board from 1×1 to 50×50.
 
+mod heuristics;
 mod lines;
 mod notation;
+mod patterns;
 mod rules;
+mod shape;
 mod threats;
+mod tracker;
 
 pub use rules::{Gomoku, State};
 

@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
+use super::heuristics::{Handcrafted, Prior};
 use super::lines::Lines;
 use super::notation;
+use super::patterns::ShapePatterns;
 use crate::bits::ones;
 use crate::game::{
-    Action, ActionSet, Forcing, Game, Grid, OpeningRule, Random, Score, Seat, Symmetry, illegal_move, random_opening,
+    Action, ActionSet, Evaluator, Forcing, Game, Grid, OpeningRule, Patterns, Plan, Policy, Random, Score, Seat,
+    Symmetry, illegal_move, random_opening,
 };
 use crate::games::word::Word;
 use crate::games::{settings, stones};
@@ -33,7 +36,8 @@ pub struct State<W = u16, const LINES: usize = 96, const WORDS: usize = 4> {
     pub(super) stones: [[W; LINES]; 2],
     /// The empty cells, by action id.
     pub(super) empty: [u64; WORDS],
-    key: u64,
+    /// The Zobrist key of the stones.
+    pub(super) key: u64,
     empties: u16,
     /// The newest stone: a hint that lets evaluators share work between sibling positions.
     pub(super) last: u16,
@@ -308,5 +312,21 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Game for Gomoku<W, LINES, 
         if moves.is_empty() {
             self.moves(state, moves);
         }
+    }
+
+    fn heuristics(&self) -> &'static [&'static str] {
+        &["handcrafted"]
+    }
+
+    fn heuristic(&self, name: &str) -> Option<Box<dyn Evaluator<Self>>> {
+        (name == "handcrafted").then(|| Box::new(Handcrafted::new(self)) as _)
+    }
+
+    fn handcrafted_prior(&self) -> Option<Box<dyn Policy<Self>>> {
+        Some(Box::new(Prior::new(self)))
+    }
+
+    fn patterns(&self, plan: &Plan) -> Result<Box<dyn Patterns<Self>>> {
+        Ok(Box::new(ShapePatterns::new(self, plan)?))
     }
 }

@@ -1,6 +1,7 @@
 //! Nim, under the normal ending or the misère one (the game of Matches).
 
 mod notation;
+mod patterns;
 mod rules;
 
 pub use rules::{Last, Nim, State};

@@ -1,7 +1,8 @@
 //! The rules of Nim.
 
 use super::notation;
-use crate::game::{Action, Game, Grid, OpeningRule, Random, Score, Seat};
+use super::patterns::HeapPatterns;
+use crate::game::{Action, Game, Grid, OpeningRule, Patterns, Plan, Random, Score, Seat};
 use crate::{Error, Result};
 
 /// One for each letter.
@@ -161,5 +162,32 @@ impl Game for Nim {
     /// Every Nim position is won or lost, so none is balanced.
     fn opening_rule(&self) -> OpeningRule {
         OpeningRule { plies: (usize::from(self.start.matches) / 4).min(2), balanced: false, depth: 1, band: 1.0 }
+    }
+
+    /// Random moves from the start would hardly ever leave several heaps a little smaller, so each
+    /// heap is drawn by itself.
+    fn exploring_start(&self, random: &mut Random) -> State {
+        let heaps = self.start.heaps.map(|size| if size == 0 { 0 } else { random.below(usize::from(size) + 1) as u8 });
+        State::new(&heaps)
+    }
+
+    /// With the first player to move: the rules are the same for both.
+    fn all_positions(&self) -> Option<Vec<State>> {
+        const MOST: usize = 1 << 21;
+        let sizes = self.start.heaps.map(|size| usize::from(size) + 1);
+        let total =
+            sizes.iter().try_fold(1, |total: usize, &size| Some(total * size).filter(|&total| total <= MOST))?;
+        let position = |mut number: usize| {
+            State::new(&sizes.map(|size| {
+                let heap = number % size;
+                number /= size;
+                heap as u8
+            }))
+        };
+        Some((1..total).map(position).collect())
+    }
+
+    fn patterns(&self, plan: &Plan) -> Result<Box<dyn Patterns<Self>>> {
+        Ok(Box::new(HeapPatterns::new(self, plan)?))
     }
 }

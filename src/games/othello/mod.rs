@@ -4,8 +4,12 @@
 mod avx2;
 mod bitboard;
 mod geometry;
+mod heuristics;
+mod lookups;
 mod notation;
+mod patterns;
 mod rules;
+mod tuples;
 
 pub use bitboard::Wide;
 pub use rules::{Othello, State};

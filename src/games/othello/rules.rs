@@ -2,9 +2,12 @@
 
 use super::bitboard::Bitboard;
 use super::geometry::Geometry;
+use super::heuristics;
 use super::notation;
+use super::patterns::TuplePatterns;
 use crate::game::{
-    Action, ActionSet, Forcing, Game, Grid, OpeningRule, Random, Score, Seat, Symmetry, mix, random_opening,
+    Action, ActionSet, Evaluator, Forcing, Game, Grid, OpeningRule, Patterns, Plan, Policy, Random, Score, Seat,
+    Symmetry, mix, random_opening,
 };
 use crate::games::settings;
 use crate::{Error, Result, simd};
@@ -236,5 +239,21 @@ impl<B: Bitboard> Game for Othello<B> {
 
     fn opening_rule(&self) -> OpeningRule {
         OpeningRule { plies: opening_plies(self.geometry.grid), balanced: false, depth: 4, band: 0.15 }
+    }
+
+    fn heuristics(&self) -> &'static [&'static str] {
+        heuristics::NAMES
+    }
+
+    fn heuristic(&self, name: &str) -> Option<Box<dyn Evaluator<Self>>> {
+        heuristics::evaluator(self, name)
+    }
+
+    fn handcrafted_prior(&self) -> Option<Box<dyn Policy<Self>>> {
+        Some(Box::new(heuristics::Prior::new(self)))
+    }
+
+    fn patterns(&self, plan: &Plan) -> Result<Box<dyn Patterns<Self>>> {
+        Ok(Box::new(TuplePatterns::new(self, plan)?))
     }
 }

@@ -178,3 +178,17 @@ impl<W: Word, const N: usize> Links<W, N> {
         }
     }
 }
+
+/// The number of cells in a set.
+#[inline(always)]
+pub(super) fn count<W: Word, const N: usize>(cells: &Cells<W, N>) -> u32 {
+    packed(cells).map(u64::count_ones).sum()
+}
+
+/// The columns, as many to a `u64` as fit.
+#[inline(always)]
+pub(super) fn packed<W: Word>(columns: &[W]) -> impl Iterator<Item = u64> {
+    let pack =
+        |columns: &[W]| columns.iter().rev().fold(0, |word: u64, &tiles| word.unbounded_shl(W::BITS) | tiles.wide());
+    columns.chunks_exact((64 / W::BITS) as usize).map(pack)
+}

@@ -1,7 +1,9 @@
 //! SameGame on any board from 1×1 to 50×50.
 
 mod board;
+mod heuristics;
 mod notation;
+mod patterns;
 mod rules;
 
 pub use rules::{SameGame, Scoring, State};

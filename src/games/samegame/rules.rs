@@ -1,8 +1,12 @@
 //! The rules of SameGame.
 
-use super::board::{Board, COLOURS, Group};
+use super::board::{Board, COLOURS, Group, count, packed};
+use super::heuristics::{Handcrafted, Prior};
 use super::notation;
-use crate::game::{Action, Game, Grid, Random, Score, Seat, Symmetry, illegal_move, mix};
+use super::patterns::TilePatterns;
+use crate::game::{
+    Action, Evaluator, Game, Grid, Patterns, Plan, Policy, Random, Score, Seat, Symmetry, illegal_move, mix,
+};
 use crate::games::word::Word;
 use crate::{Error, Result, simd};
 
@@ -62,8 +66,8 @@ impl<W: Word, const N: usize> SameGame<W, N> {
     }
 
     pub(super) fn state(&self, board: Board<W, N>) -> State<W, N> {
-        let count = |colour: usize| board.tiles(colour).iter().map(|column| column.wide().count_ones() as u16).sum();
-        let mut state = State { counts: std::array::from_fn(count), board, points: 0, over: false };
+        let counts = std::array::from_fn(|colour| count(&board.tiles(colour)) as u16);
+        let mut state = State { counts, board, points: 0, over: false };
         self.end_if_stuck(&mut state);
         state
     }
@@ -91,7 +95,7 @@ impl<W: Word, const N: usize> SameGame<W, N> {
 
     /// Removes the group with a tile at `col` and `height`.
     #[inline(always)]
-    fn remove(&self, state: &mut State<W, N>, col: usize, height: u32) {
+    pub(super) fn remove(&self, state: &mut State<W, N>, col: usize, height: u32) {
         let mut cells = [W::ZERO; N];
         let group = state.board.links().flood(col, height, &mut cells);
         state.counts[state.board.colour(col, height).unwrap_or(0)] -= group.size as u16;
@@ -212,9 +216,22 @@ impl<W: Word, const N: usize> Game for SameGame<W, N> {
     }
 
     fn key(&self, state: &State<W, N>) -> u64 {
-        let columns = state.board.planes.as_flattened().chunks((64 / W::BITS) as usize);
-        let words = columns
-            .map(|columns| columns.iter().fold(0, |word: u64, &tiles| word.unbounded_shl(W::BITS) | tiles.wide()));
-        words.fold(0, |key, word| mix(key ^ word))
+        packed(state.board.planes.as_flattened()).fold(0, |key, word| mix(key ^ word))
+    }
+
+    fn heuristics(&self) -> &'static [&'static str] {
+        &["handcrafted"]
+    }
+
+    fn heuristic(&self, name: &str) -> Option<Box<dyn Evaluator<Self>>> {
+        (name == "handcrafted").then(|| Box::new(Handcrafted(self.scoring)) as _)
+    }
+
+    fn handcrafted_prior(&self) -> Option<Box<dyn Policy<Self>>> {
+        Some(Box::new(Prior(self.clone())))
+    }
+
+    fn patterns(&self, plan: &Plan) -> Result<Box<dyn Patterns<Self>>> {
+        Ok(Box::new(TilePatterns::new(self, plan)?))
     }
 }

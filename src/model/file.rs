@@ -1,0 +1,108 @@
+//! The model file: safetensors, with what the tensors mean in its metadata. `docs/export.md`
+//! specifies it.
+
+use std::collections::{BTreeMap, HashMap};
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+
+use safetensors::tensor::TensorView;
+use safetensors::{Dtype, SafeTensors};
+use serde::de::DeserializeOwned;
+
+use super::pattern::Weights;
+use super::{Info, Model};
+use crate::input::excerpt;
+use crate::{Error, Result};
+
+const FORMAT_VERSION: u32 = 1;
+const LARGEST_FILE: u64 = 2 << 30;
+
+/// A named array, with its elements little-endian in row-major order.
+pub(crate) struct Tensor {
+    pub name: &'static str,
+    pub dtype: Dtype,
+    pub shape: Vec<usize>,
+    pub bytes: Vec<u8>,
+}
+
+impl Model {
+    pub(crate) fn tensors(&self) -> Vec<Tensor> {
+        self.weights.tensors()
+    }
+
+    pub(crate) fn metadata(&self) -> BTreeMap<String, String> {
+        let info = &self.info;
+        let entries = [
+            ("format_version", FORMAT_VERSION.to_string()),
+            ("game", info.plan.game.clone()),
+            ("kind", info.kind.clone()),
+            ("plan", serde_json::json!(info.plan).to_string()),
+            ("unit", serde_json::json!(info.unit).to_string()),
+            ("point_of_view", "player to move".into()),
+            ("config", info.config.clone()),
+            ("cost", serde_json::json!(info.cost).to_string()),
+        ];
+        entries.into_iter().map(|(key, value)| (key.into(), value)).collect()
+    }
+
+    pub(crate) fn to_bytes(&self) -> Result<Vec<u8>> {
+        let tensors = self.tensors();
+        let views = tensors.iter().map(|tensor| {
+            TensorView::new(tensor.dtype, tensor.shape.clone(), &tensor.bytes).map(|view| (tensor.name, view))
+        });
+        views
+            .collect::<std::result::Result<Vec<_>, _>>()
+            .and_then(|views| safetensors::serialize(views, Some(self.metadata().into_iter().collect())))
+            .map_err(|error| Error::failed(format!("cannot encode the model: {error}")))
+    }
+
+    pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        let info = info(bytes)?;
+        let weights = Weights::from_tensors(&SafeTensors::deserialize(bytes).map_err(damaged)?)?;
+        Ok(Self::new(info, Arc::new(weights)))
+    }
+}
+
+pub(super) fn read(path: &Path) -> Result<Model> {
+    let unreadable = |cause| Error::reading(path, format!("{cause}; give a model file or a run folder"));
+    let file = std::fs::File::open(path).map_err(unreadable)?;
+    let length = file.metadata().map_err(unreadable)?.len();
+    if length > LARGEST_FILE {
+        return Err(Error::reading(path, format!("a model is at most {} GiB", LARGEST_FILE >> 30)));
+    }
+    let mut bytes = Vec::with_capacity(length as usize);
+    file.take(length).read_to_end(&mut bytes).map_err(unreadable)?;
+    Model::from_bytes(&bytes).map_err(|error| error.at(path.display()))
+}
+
+fn damaged(cause: impl std::fmt::Display) -> Error {
+    Error::input(format!("the file is cut off, damaged or not a model ({cause}); copy or train it again"))
+}
+
+/// Reads the header alone.
+pub(super) fn info(bytes: &[u8]) -> Result<Info> {
+    let metadata = SafeTensors::read_metadata(bytes).map_err(damaged)?.1.metadata().clone().unwrap_or_default();
+    let version: u32 = field(&metadata, "format_version")?;
+    if version > FORMAT_VERSION {
+        return Err(Error::input(format!(
+            "the model has format version {version}, but this Plyground reads up to {FORMAT_VERSION}; upgrade it"
+        )));
+    }
+    let kind = metadata.get("kind").cloned().unwrap_or_default();
+    if kind != "pattern" {
+        return Err(Error::input(format!("the model's kind is `{}`, but only `pattern` is known", excerpt(&kind))));
+    }
+    Ok(Info {
+        kind,
+        plan: field(&metadata, "plan")?,
+        unit: field(&metadata, "unit")?,
+        config: metadata.get("config").cloned().unwrap_or_default(),
+        cost: field(&metadata, "cost")?,
+    })
+}
+
+fn field<T: DeserializeOwned>(metadata: &HashMap<String, String>, key: &str) -> Result<T> {
+    let text = metadata.get(key).ok_or_else(|| damaged(format!("its metadata has no `{key}`")))?;
+    serde_json::from_str(text).map_err(|error| damaged(format!("metadata `{key}`: {error}")))
+}

@@ -1,0 +1,85 @@
+//! Quantised weights, as searches read them.
+
+use crate::game::{Feature, HIDDEN, Layout, Row};
+
+/// A whole pattern model.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Weights {
+    pub stages: Vec<Stage>,
+    /// One weight for each move feature. A move's logit is their sum.
+    pub prior: Table,
+}
+
+/// The value weights of one stage of the game.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Stage {
+    /// One weight for each feature, or with a head a row of [`HIDDEN`].
+    pub table: Table,
+    pub head: Option<Head>,
+}
+
+/// Integers that stand for multiples of `step`.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Table {
+    pub weights: Vec<i16>,
+    pub step: f32,
+}
+
+/// `output · relu(accumulator + hidden_bias) + output_bias`.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Head {
+    pub hidden_bias: [f32; HIDDEN],
+    pub output: [f32; HIDDEN],
+    pub output_bias: f32,
+}
+
+impl Weights {
+    pub fn fits(&self, layout: &Layout) -> bool {
+        let width = if layout.dense_head { HIDDEN } else { 1 };
+        let fits = |stage: &Stage| {
+            stage.head.is_some() == layout.dense_head && stage.table.weights.len() == layout.features * width
+        };
+        self.stages.len() == layout.stages
+            && self.stages.iter().all(fits)
+            && self.prior.weights.len() == layout.move_features
+    }
+}
+
+impl Table {
+    #[inline(always)]
+    pub fn sum(&self, features: &[Feature]) -> i32 {
+        let term = |feature: &Feature| i32::from(self.weights[feature.index()]) * i32::from(feature.count());
+        features.iter().map(term).fold(0, i32::wrapping_add)
+    }
+
+    #[inline(always)]
+    pub fn rows(&self) -> &[Row] {
+        self.weights.as_chunks().0
+    }
+
+    #[inline(always)]
+    pub fn accumulate(&self, features: &[Feature]) -> [i32; HIDDEN] {
+        let (rows, mut sums) = (self.rows(), [0i32; HIDDEN]);
+        for feature in features {
+            let (row, count) = (&rows[feature.index()], i32::from(feature.count()));
+            for lane in 0..HIDDEN {
+                sums[lane] = sums[lane].wrapping_add(i32::from(row[lane]).wrapping_mul(count));
+            }
+        }
+        sums
+    }
+}
+
+impl Head {
+    /// The output for an accumulator that counts in units of `step`.
+    #[inline(always)]
+    pub fn apply(&self, accumulator: &[i32; HIDDEN], step: f32) -> f32 {
+        // Eight running sums, since the compiler may not reorder one to vectorise it.
+        let mut sums = [0.0; 8];
+        for lane in 0..HIDDEN {
+            let hidden = accumulator[lane] as f32 * step + self.hidden_bias[lane];
+            sums[lane % 8] += if hidden > 0.0 { hidden } else { 0.0 } * self.output[lane];
+        }
+        sums.iter().sum::<f32>() + self.output_bias
+    }
+}
