@@ -5,9 +5,11 @@
 mod bits;
 mod error;
 mod input;
+mod report;
 mod simd;
 mod stop;
 mod store;
+pub(crate) mod train;
 
 pub mod env;
 pub mod game;

@@ -4,6 +4,7 @@ mod games;
 mod output;
 mod perft;
 mod replay;
+mod report;
 mod setup;
 
 use std::ffi::OsString;
@@ -32,6 +33,8 @@ enum Command {
     Replay(replay::Args),
     /// Count the lines of play of a given length, to check a move generator
     Perft(perft::Args),
+    /// Draw runs and matches as a web page and plots
+    Report(report::Args),
 }
 
 /// What every subcommand is given.
@@ -82,5 +85,6 @@ fn execute(command: Command, context: &Context) -> Result<()> {
         Command::Games => games::run(context),
         Command::Replay(args) => replay::run(args, context),
         Command::Perft(args) => perft::run(args, context),
+        Command::Report(args) => report::run(args, context),
     }
 }

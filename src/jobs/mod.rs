@@ -7,6 +7,7 @@ mod any_game;
 mod describe;
 mod perft;
 mod replay;
+mod report;
 mod setup;
 
 pub(crate) use any_game::AnyGame;
@@ -14,4 +15,5 @@ pub use any_game::Games;
 pub use describe::{GameFacts, GameListing, list_games};
 pub use perft::{Perft, PerftBranch, perft};
 pub use replay::{Replay, replay};
+pub use report::{Report, report};
 pub use setup::Setup;

@@ -5,4 +5,5 @@ mod conformance;
 mod env;
 mod naive;
 mod notation;
+mod report;
 mod rules;

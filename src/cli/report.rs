@@ -1,0 +1,21 @@
+//! `plyground report`
+
+use std::path::PathBuf;
+
+use super::Context;
+use crate::{Result, jobs};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// Run or match folders, or folders of them
+    #[arg(required = true, value_name = "DIR")]
+    folders: Vec<PathBuf>,
+    /// Where report.html and plots/ go [default: DIR itself, or ./report for several]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+pub(super) fn run(args: Args, context: &Context) -> Result<()> {
+    let report = jobs::report(&args.folders, args.out.as_deref())?;
+    context.show(&report, |report| report.report.display().to_string())
+}

@@ -1,0 +1,70 @@
+//! The report on runs and matches: one self-contained page, and its figures as files. It reads only
+//! what those jobs stored, and needs no game's code.
+
+mod board;
+mod figure;
+mod folder;
+mod html;
+mod learning;
+mod recipe;
+mod replay;
+mod seeds;
+mod text;
+
+use std::path::{Path, PathBuf};
+
+use crate::Result;
+use crate::store::write_atomically;
+use figure::Gallery;
+use folder::Folder;
+use replay::Replays;
+
+/// Reads run and match folders, or folders of them, writes `out/report.html` and `out/plots/`, and
+/// returns the page's path. Nothing is written unless every folder can be read.
+pub(crate) fn write(folders: &[&Path], out: &Path) -> Result<PathBuf> {
+    let folders = folder::read_all(folders)?;
+    let recipes = recipe::group(&folders);
+    let (mut gallery, mut replays) = (Gallery::default(), Replays::default());
+    let sections = [
+        ("Runs", learning::summary(&recipes)),
+        ("Strength", learning::strength(&recipes, &mut gallery)),
+        ("Training", learning::training(&recipes, &mut gallery)),
+        ("What it learned", per_folder(&folders, |folder| learning::heat_maps(folder, &mut gallery))),
+    ];
+    let (title, subtitle) = heading(&folders);
+    let page = html::page(&title, &subtitle, &replays.style(), &sections);
+    gallery.save(&out.join("plots"))?;
+    let path = out.join("report.html");
+    write_atomically(&path, page.as_bytes())?;
+    Ok(path)
+}
+
+/// Each folder's part of a section. Where there are several, each is folded under its name.
+fn per_folder(folders: &[Folder], mut part: impl FnMut(&Folder) -> String) -> String {
+    let parts: Vec<_> = folders.iter().map(|folder| (folder, part(folder))).filter(|part| !part.1.is_empty()).collect();
+    let fold = |(index, (folder, part)): (usize, (&Folder, String))| {
+        if folders.len() == 1 { part } else { html::folded(&folder.name, &part, index == 0) }
+    };
+    parts.into_iter().enumerate().map(fold).collect()
+}
+
+fn heading(folders: &[Folder]) -> (String, String) {
+    let games = distinct(folders.iter().map(Folder::game)).join(" · ");
+    match folders {
+        [only] => (only.name.clone(), games),
+        [a, b] => (format!("{} and {}", a.name, b.name), games),
+        _ if folders.iter().all(Folder::is_run) => (format!("{} runs", folders.len()), games),
+        _ => (format!("{} results", folders.len()), games),
+    }
+}
+
+/// Each item once, in the order of first appearance.
+fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut seen = Vec::new();
+    for item in items {
+        if !seen.contains(&item) {
+            seen.push(item);
+        }
+    }
+    seen
+}

@@ -1,0 +1,57 @@
+//! Sorting runs into recipes. Runs whose configs differ only in seed are samples of one recipe.
+
+use super::folder::{Folder, Settings};
+
+/// The keys that do not change what is being tried.
+const INCIDENTAL: [&str; 2] = ["seed", "out"];
+/// With more differing keys than this, the folders' names make better labels.
+const MOST_KEYS_IN_A_LABEL: usize = 2;
+
+pub(super) struct Recipe<'a> {
+    pub label: String,
+    /// Its values for the keys in which the recipes differ.
+    pub differences: String,
+    /// At least one, each with another seed.
+    pub runs: Vec<&'a Folder>,
+}
+
+impl Recipe<'_> {
+    pub fn game(&self) -> &str {
+        self.runs[0].game()
+    }
+}
+
+fn essential(settings: &Settings) -> impl Iterator<Item = (&String, &String)> {
+    settings.iter().filter(|(key, _)| !INCIDENTAL.contains(&key.as_str()))
+}
+
+/// A repeat of a seed is no independent sample, and would narrow the interval falsely.
+fn another_sample(a: &Folder, b: &Folder) -> bool {
+    let seeds = a.settings.get("seed").zip(b.settings.get("seed"));
+    seeds.is_some_and(|(a, b)| a != b) && essential(&a.settings).eq(essential(&b.settings))
+}
+
+pub(super) fn group(folders: &[Folder]) -> Vec<Recipe<'_>> {
+    let mut groups: Vec<Vec<&Folder>> = Vec::new();
+    for run in folders.iter().filter(|folder| folder.is_run()) {
+        match groups.iter_mut().find(|runs| runs.iter().all(|other| another_sample(run, other))) {
+            Some(runs) => runs.push(run),
+            None => groups.push(vec![run]),
+        }
+    }
+    let varies = |key: &String, value: &String| groups.iter().any(|runs| runs[0].settings.get(key) != Some(value));
+    let recipe = |runs: &Vec<&'_ Folder>| {
+        let differing = essential(&runs[0].settings).filter(|(key, value)| varies(key, value));
+        let differences: Vec<String> = differing.map(|(key, value)| format!("{key}={value}")).collect();
+        let label = match runs.len() {
+            1 => runs[0].name.clone(),
+            seeds if (1..=MOST_KEYS_IN_A_LABEL).contains(&differences.len()) => {
+                format!("{} ({seeds} seeds)", differences.join(", "))
+            }
+            seeds => format!("{} … ({seeds} seeds)", runs[0].name),
+        };
+        (label, differences.join(", "))
+    };
+    let labels: Vec<_> = groups.iter().map(recipe).collect();
+    labels.into_iter().zip(groups).map(|((label, differences), runs)| Recipe { label, differences, runs }).collect()
+}

@@ -1,0 +1,54 @@
+//! Games to step through without a script: a radio button for each ply, which `page.css` turns into a slider.
+
+use super::board;
+use super::text::escape;
+
+/// A board with more markup than this is left out, so that the page stays quick to open.
+const LARGEST_BOARD: usize = 1 << 20;
+
+/// The games of one page.
+#[derive(Default)]
+pub(super) struct Replays {
+    games: usize,
+    longest: usize,
+}
+
+impl Replays {
+    /// A board with its controls, at the last position. `moves[i]` leads to `positions[i + 1]`.
+    pub fn add(&mut self, positions: &[String], moves: &[String], two_players: bool) -> String {
+        let Some(last) = positions.len().checked_sub(1) else { return String::new() };
+        let board = board::draw(positions, moves, two_players).filter(|svg| svg.len() <= LARGEST_BOARD);
+        if board.is_none() && positions.iter().map(String::len).sum::<usize>() > LARGEST_BOARD {
+            return format!("<p class=\"note\">Too large to draw. Its moves: {}</p>", escape(&moves.join(" ")));
+        }
+        self.games += 1;
+        self.longest = self.longest.max(last);
+        let game = self.games;
+        let button = |ply: usize, sign: char| format!("<label for=\"g{game}-{ply}\">{sign}</label>");
+        let mut html = String::from("<div class=\"game\" role=\"radiogroup\">");
+        for (ply, position) in positions.iter().enumerate() {
+            let caption = match ply.checked_sub(1).and_then(|index| moves.get(index)) {
+                Some(name) => format!("{ply} of {last}: {}", escape(name)),
+                None => "start".into(),
+            };
+            // A game of unknown notation is still readable as text.
+            let text = if board.is_none() { format!("<small>{}</small>", escape(position)) } else { String::new() };
+            html += &format!(
+                "<input type=\"radio\" name=\"g{game}\" id=\"g{game}-{ply}\" aria-label=\"{caption}\"{}>\
+                 <p class=\"step\">{}{}<span>{caption}{text}</span>{}{}</p>\n",
+                if ply == last { " checked" } else { "" },
+                button(0, '«'),
+                button(ply.saturating_sub(1), '‹'),
+                button(last.min(ply + 1), '›'),
+                button(last, '»'),
+            );
+        }
+        html + &board.unwrap_or_default() + "</div>"
+    }
+
+    /// The rules that tell each board which ply is chosen.
+    pub fn style(&self) -> String {
+        let rule = |ply: usize| format!("input:nth-of-type({}):checked~svg{{--ply:{ply}}}", ply + 1);
+        (0..=self.longest).map(rule).collect()
+    }
+}

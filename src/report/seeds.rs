@@ -1,0 +1,98 @@
+//! The mean across seeds, with Student's t interval.
+
+use std::f64::consts::PI;
+
+use super::figure::Point;
+
+/// A mean curve has at most this many points, however many its runs have.
+const MOST_POINTS: usize = 2000;
+
+/// One sample keeps its own interval. Several give their mean and the interval across them.
+pub(super) fn mean(samples: &[Point]) -> Option<Point> {
+    if samples.len() < 2 {
+        return samples.first().copied();
+    }
+    let count = samples.len() as f64;
+    let y = samples.iter().map(|point| point.y).sum::<f64>() / count;
+    let variance = samples.iter().map(|point| (point.y - y).powi(2)).sum::<f64>() / (count - 1.0);
+    let reach = t_95(samples.len() - 1) * (variance / count).sqrt();
+    Some(Point { x: samples[0].x, y, interval: Some([y - reach, y + reach]) })
+}
+
+/// The mean of curves sorted by x, over the span that all of them cover. Runs never measure at quite the
+/// same CPU times, so each is interpolated at the ends of that span and at the first curve's times.
+pub(super) fn mean_curve(mut curves: Vec<Vec<Point>>) -> Vec<Point> {
+    curves.retain(|curve| !curve.is_empty());
+    if curves.len() < 2 {
+        return curves.pop().unwrap_or_default();
+    }
+    let start = curves.iter().map(|curve| curve[0].x).fold(f64::MIN, f64::max);
+    let end = curves.iter().map(|curve| curve[curve.len() - 1].x).fold(f64::MAX, f64::min);
+    if start > end {
+        // No time in common, as when each run measured once: join their last points, at their mean time.
+        let last: Vec<Point> = curves.iter().map(|curve| curve[curve.len() - 1]).collect();
+        let x = last.iter().map(|point| point.x).sum::<f64>() / last.len() as f64;
+        return mean(&last).map(|point| Point { x, ..point }).into_iter().collect();
+    }
+    let times = curves[0].iter().step_by(curves[0].len().div_ceil(MOST_POINTS)).map(|point| point.x.clamp(start, end));
+    let mut times: Vec<f64> = [start].into_iter().chain(times).chain([end]).collect();
+    times.dedup();
+    times.into_iter().filter_map(|x| mean(&curves.iter().map(|curve| at(curve, x)).collect::<Vec<_>>())).collect()
+}
+
+/// The curve at an `x` within its span.
+fn at(curve: &[Point], x: f64) -> Point {
+    let next = curve.partition_point(|point| point.x < x);
+    let (a, b) = (curve[next.saturating_sub(1)], curve[next]);
+    let y = if b.x == x { b.y } else { a.y + (b.y - a.y) * (x - a.x) / (b.x - a.x) };
+    Point { x, y, interval: None }
+}
+
+/// The t that |T| stays below with probability 0.95.
+fn t_95(freedom: usize) -> f64 {
+    // With t = √ν·tan θ, the probability is a finite series in cos θ, and rises with θ.
+    let probability = |angle: f64| {
+        let odd = freedom % 2;
+        let (mut term, mut sum) = (angle.cos().powi(odd as i32), 0.0);
+        for power in (odd..freedom - 1).step_by(2) {
+            sum += term;
+            term *= angle.cos().powi(2) * (power + 1) as f64 / (power + 2) as f64;
+        }
+        if odd == 1 { (angle + angle.sin() * sum) * 2.0 / PI } else { angle.sin() * sum }
+    };
+    let (mut low, mut high) = (0.0, PI / 2.0);
+    for _ in 0..40 {
+        let middle = (low + high) / 2.0;
+        *(if probability(middle) < 0.95 { &mut low } else { &mut high }) = middle;
+    }
+    (freedom as f64).sqrt() * low.tan()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn curve(points: &[(f64, f64)]) -> Vec<Point> {
+        points.iter().map(|&(x, y)| Point { x, y, interval: None }).collect()
+    }
+
+    #[test]
+    fn t_agrees_with_the_printed_table() {
+        for (freedom, t) in [(1, 12.706), (2, 4.303), (3, 3.182), (4, 2.776), (9, 2.262), (30, 2.042), (120, 1.980)] {
+            assert!((t_95(freedom) - t).abs() < 6e-4, "{freedom}: {}", t_95(freedom));
+        }
+    }
+
+    #[test]
+    fn curves_are_averaged_only_where_all_have_data() {
+        let mean = mean_curve(vec![curve(&[(0.0, 0.0), (2.0, 2.0), (9.0, 9.0)]), curve(&[(1.0, 3.0), (5.0, 7.0)])]);
+        let points: Vec<_> = mean.iter().map(|point| (point.x, point.y)).collect();
+        assert_eq!(points, [(1.0, 2.0), (2.0, 3.0), (5.0, 6.0)]);
+    }
+
+    #[test]
+    fn runs_that_measured_once_still_give_a_point() {
+        let mean = mean_curve(vec![curve(&[(1.0, 2.0)]), curve(&[(2.0, 4.0)])]);
+        assert_eq!((mean.len(), mean[0].x, mean[0].y), (1, 1.5, 3.0));
+    }
+}

@@ -1,0 +1,62 @@
+//! What a run records about itself: `metrics.jsonl` and `heatmaps.json`.
+
+use serde::{Deserialize, Serialize};
+
+/// The format version of both files.
+pub(crate) const VERSION: u32 = 1;
+
+/// One line of `metrics.jsonl`. Counts and times are totals since the run began.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Metrics {
+    pub version: u32,
+    pub games: u64,
+    pub positions: u64,
+    pub seconds: f64,
+    pub cpu_seconds: f64,
+    pub value_loss: Option<f64>,
+    pub prior_loss: Option<f64>,
+    #[serde(default)]
+    pub scores: Vec<Score>,
+}
+
+/// One measure of the model's strength.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Score {
+    pub name: String,
+    pub kind: ScoreKind,
+    pub value: f64,
+    /// The 95% interval, where the value is an estimate.
+    pub ci: Option<[f64; 2]>,
+}
+
+/// The unit of a [`Score`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum ScoreKind {
+    /// From 0 to 1, against the opponent named.
+    Score,
+    /// The mean points of a one-player game.
+    Points,
+    /// The share of winnable positions in which the model picks a winning move.
+    Share,
+}
+
+/// The whole of `heatmaps.json`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct HeatMaps {
+    pub version: u32,
+    pub maps: Vec<HeatMap>,
+}
+
+/// A number for each cell of a board.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct HeatMap {
+    pub title: String,
+    pub note: String,
+    pub rows: usize,
+    pub cols: usize,
+    /// Whether zero is the neutral middle of the scale.
+    pub signed: bool,
+    /// `rows * cols` values in reading order.
+    pub values: Vec<Option<f64>>,
+}

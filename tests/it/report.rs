@@ -1,0 +1,189 @@
+//! `plyground report`, on folders that the tests write.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::json;
+
+use crate::command::{self, refused};
+
+const HOSTILE: [&str; 6] = [
+    "<script>alert(1)</script>",
+    "=1+1",
+    "a \"b\" 'c' `touch ran` @JPEG",
+    "'' %s %n x_1^{2} & \\",
+    "two\nsystem 'touch ran'\r\nlines",
+    "\"; system \"touch ran\"; #é",
+];
+
+/// A run that scored `values[i]` against each opponent after `i + 1` CPU seconds.
+fn run(parent: &Path, name: &str, config: &str, opponents: &[&str], values: &[f64]) -> PathBuf {
+    let folder = parent.join(name);
+    fs::create_dir_all(&folder).unwrap();
+    fs::write(folder.join("config.toml"), format!("game = 'othello'\nout = '{name}'\n{config}\n")).unwrap();
+    let line = |(index, value): (usize, &f64)| {
+        let score = |name| json!({"name": name, "kind": "score", "value": value, "ci": [value - 0.125, value + 0.125]});
+        let line = json!({
+            "version": 1, "games": 100 * index, "positions": 6000 * index, "seconds": 1.0, "cpu_seconds": index + 1,
+            "value_loss": 1.0 - value, "prior_loss": null, "scores": opponents.iter().map(score).collect::<Vec<_>>(),
+        });
+        format!("{line}\n")
+    };
+    fs::write(folder.join("metrics.jsonl"), values.iter().enumerate().map(line).collect::<String>()).unwrap();
+    folder
+}
+
+fn heat_map(folder: &Path, title: &str, rows: usize) {
+    let values = [Some(1.5), Some(-0.5), None, Some(0.0), Some(0.25), Some(-1.0)];
+    let map = json!({"title": title, "note": title, "rows": rows, "cols": 6 / rows, "signed": true, "values": values});
+    fs::write(folder.join("heatmaps.json"), json!({"version": 1, "maps": [map]}).to_string()).unwrap();
+}
+
+/// Reports on `folders` into `out`, and returns the page.
+fn report(folders: &[&Path], out: &Path) -> String {
+    let mut arguments = vec!["report", "--out", out.to_str().unwrap()];
+    arguments.extend(folders.iter().map(|folder| folder.to_str().unwrap()));
+    fs::read_to_string(command::json(&arguments)["report"].as_str().unwrap()).unwrap()
+}
+
+/// The rows of a plot's CSV, without the header.
+fn sheet(out: &Path, stem: &str) -> Vec<Vec<String>> {
+    let reader = csv::Reader::from_path(out.join(format!("plots/{stem}.csv"))).unwrap();
+    reader.into_records().map(|row| row.unwrap().iter().map(String::from).collect()).collect()
+}
+
+fn plots(out: &Path, extension: &str) -> Vec<PathBuf> {
+    let paths = fs::read_dir(out.join("plots")).unwrap().map(|entry| entry.unwrap().path());
+    paths.filter(|path| path.extension().unwrap() == extension).collect()
+}
+
+/// Runs a script in `plots/`. Says that the test is skipped, and returns false, if there is no gnuplot.
+fn gnuplot(out: &Path, script: &str) -> bool {
+    let Ok(output) = Command::new("gnuplot").arg(script).current_dir(out.join("plots")).output() else {
+        std::io::stderr().write_all(b"skipped: gnuplot is not installed\n").unwrap();
+        return false;
+    };
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    true
+}
+
+fn assert_gnuplot_draws_every_figure(out: &Path) {
+    if gnuplot(out, "plot.gpi") {
+        assert!(!plots(out, "svg").is_empty());
+        for svg in plots(out, "svg") {
+            assert!(fs::read(svg.with_extension("jpg")).unwrap().starts_with(&[0xff, 0xd8, 0xff]), "{svg:?}");
+            assert!(fs::read(svg.with_extension("eps")).unwrap().starts_with(b"%!PS-Adobe"), "{svg:?}");
+        }
+        assert!(!out.join("plots/ran").exists());
+    }
+}
+
+#[test]
+fn a_run_gets_a_self_contained_page_and_its_numbers_in_its_own_folder() {
+    let temp = tempfile::tempdir().unwrap();
+    let folder = run(temp.path(), "a", "seed = 1", &["swh"], &[0.25, 0.75]);
+    heat_map(&folder, "Cell values", 2);
+    let page = fs::read_to_string(command::text(&["report", folder.to_str().unwrap()]).trim_end()).unwrap();
+    assert!(page.contains("<b>0.750</b><small>0.625 to 0.875</small>"));
+    assert!(page.contains("Value loss") && !page.contains("Prior loss"));
+    assert!(!page.contains("src=") && !page.contains("url(") && !page.contains("://"));
+    assert_eq!(
+        sheet(&folder, "strength"),
+        [["swh", "1", "0.25", "0.125", "0.375"], ["swh", "2", "0.75", "0.625", "0.875"]]
+    );
+    assert_eq!(sheet(&folder, "heat-map"), [["1", "1.5", "-0.5", ""], ["2", "0", "0.25", "-1"]]);
+    assert_gnuplot_draws_every_figure(&folder);
+}
+
+#[test]
+fn runs_that_differ_only_in_seed_become_a_mean_with_a_t_interval() {
+    let temp = tempfile::tempdir().unwrap();
+    for (seed, value) in [0.5, 0.6, 0.7].into_iter().enumerate() {
+        run(temp.path(), &format!("s{seed}"), &format!("seed = {seed}\n[learn]\nstep = 1"), &["swh"], &[value]);
+    }
+    run(temp.path(), "other", "seed = 9\n[learn]\nstep = 2", &["swh"], &[0.25]);
+    let out = temp.path().join("out");
+    // A run that is named twice counts once.
+    report(&[temp.path(), &temp.path().join("s1")], &out);
+    let rows = sheet(&out, "strength");
+    assert_eq!(rows.len(), 2);
+    assert_eq!(rows[0][0], "learn.step=1 (3 seeds)");
+    // 0.6 ± 4.3027 × 0.1 / √3
+    for (field, expected) in rows[0][2..].iter().zip([0.6, 0.35159, 0.84841]) {
+        assert!((field.parse::<f64>().unwrap() - expected).abs() < 1e-4, "{rows:?}");
+    }
+    assert_eq!(rows[1], ["other", "1", "0.25", "0.125", "0.375"]);
+}
+
+#[test]
+fn a_repeated_seed_is_not_a_second_sample() {
+    let temp = tempfile::tempdir().unwrap();
+    let [a, b] = ["x/run", "y/run"].map(|name| run(temp.path(), name, "seed = 1", &["swh"], &[0.5]));
+    report(&[&a, &b], temp.path());
+    let names: Vec<PathBuf> = sheet(temp.path(), "strength").iter().map(|row| row[0].clone().into()).collect();
+    assert_eq!(names, [Path::new("x/run"), Path::new("y/run")]);
+}
+
+#[test]
+fn a_cut_off_last_line_and_windows_line_ends_change_nothing() {
+    let temp = tempfile::tempdir().unwrap();
+    let folder = run(temp.path(), "a", "seed = 1", &["swh"], &[0.25, 0.75]);
+    let clean = report(&[&folder], &folder);
+    let lines = fs::read_to_string(folder.join("metrics.jsonl")).unwrap().replace('\n', "\r\n\r\n");
+    fs::write(folder.join("metrics.jsonl"), format!("\u{feff}{lines}{{\"version\":1,\"gam")).unwrap();
+    assert_eq!(report(&[&folder], &folder), clean);
+
+    fs::write(folder.join("metrics.jsonl"), "").unwrap();
+    assert!(report(&[&folder], &folder).contains("<b>0 s</b>"));
+}
+
+#[test]
+fn bad_folders_are_refused_by_file_and_line_and_nothing_is_written() {
+    let temp = tempfile::tempdir().unwrap();
+    refused(&["report", temp.path().to_str().unwrap()], &["no metrics.jsonl or eval.json"]);
+    refused(&["report", temp.path().join("absent").to_str().unwrap()], &["absent"]);
+    let folder = run(temp.path(), "a", "seed = 1", &["swh"], &[0.5]);
+    let (arguments, metrics) = (["report", folder.to_str().unwrap()], folder.join("metrics.jsonl"));
+    refused(&["report", metrics.to_str().unwrap()], &["is a file"]);
+    heat_map(&folder, "short", 4);
+    refused(&arguments, &["heatmaps.json", "map 1"]);
+    let good = fs::read_to_string(&metrics).unwrap();
+    fs::write(&metrics, format!("{good}{{\"vers\n{good}")).unwrap();
+    refused(&arguments, &["metrics.jsonl", "line 2"]);
+    fs::write(&metrics, "{\"version\":99}\n").unwrap();
+    refused(&arguments, &["version is 99", "upgrade"]);
+    assert!(!folder.join("report.html").exists() && !folder.join("plots").exists());
+}
+
+fn assert_no_markup_or_formula_got_through(out: &Path) {
+    for path in plots(out, "svg").into_iter().chain([out.join("report.html")]) {
+        assert!(!fs::read_to_string(&path).unwrap().contains("<script"), "{path:?}");
+    }
+    for path in plots(out, "csv") {
+        assert!(sheet(out, path.file_stem().unwrap().to_str().unwrap()).concat().iter().all(|field| field != "=1+1"));
+    }
+    assert_gnuplot_draws_every_figure(out);
+}
+
+#[test]
+fn hostile_names_in_a_run_stay_text() {
+    let temp = tempfile::tempdir().unwrap();
+    let folder = run(temp.path(), "a", "seed = 1", &HOSTILE, &[0.25, 0.75]);
+    heat_map(&folder, &HOSTILE.concat(), 1);
+    assert!(report(&[&folder], &folder).contains("&lt;script&gt;alert(1)&lt;/script&gt;"));
+    assert_eq!(sheet(&folder, "strength")[2][0], "'=1+1");
+    assert_no_markup_or_formula_got_through(&folder);
+
+    // Gnuplot's text terminal shows the names as gnuplot read them.
+    let script = fs::read_to_string(folder.join("plots/plot.gpi")).unwrap();
+    let script = script.replace("eval JPEG", "set terminal dumb noenhanced size 200,60").replace(".jpg", ".txt");
+    fs::write(folder.join("plots/text.gpi"), script).unwrap();
+    if gnuplot(&folder, "text.gpi") {
+        let drawn = fs::read_to_string(folder.join("plots/strength.txt")).unwrap();
+        for name in HOSTILE {
+            assert!(drawn.contains(&name.replace(['\r', '\n'], " ")), "{name} is not in:\n{drawn}");
+        }
+    }
+}
