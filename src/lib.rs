@@ -11,6 +11,7 @@ mod stop;
 mod store;
 pub(crate) mod train;
 
+pub mod arena;
 pub mod env;
 pub mod game;
 pub mod games;

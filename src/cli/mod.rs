@@ -1,8 +1,10 @@
 //! The command line: parse, call a job, show. One file a subcommand.
 
+mod eval;
 mod games;
 mod output;
 mod perft;
+mod progress;
 mod replay;
 mod report;
 mod setup;
@@ -29,6 +31,8 @@ struct Cli {
 enum Command {
     /// List the games, their keys, their heuristics and the players that suit them
     Games,
+    /// Play players against each other, and measure their strength and cost
+    Eval(Box<eval::Args>),
     /// Play a list of moves, and show the position and its legal moves
     Replay(replay::Args),
     /// Count the lines of play of a given length, to check a move generator
@@ -83,6 +87,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
 fn execute(command: Command, context: &Context) -> Result<()> {
     match command {
         Command::Games => games::run(context),
+        Command::Eval(args) => eval::run(*args, context),
         Command::Replay(args) => replay::run(args, context),
         Command::Perft(args) => perft::run(args, context),
         Command::Report(args) => report::run(args, context),

@@ -4,6 +4,7 @@
 use std::sync::Arc;
 
 use super::{GameFacts, PerftBranch, Replay, Setup};
+use crate::arena::Venue;
 use crate::game::Game;
 use crate::games::{About, GAMES, GameTask, dispatch};
 use crate::players::Catalog;
@@ -14,6 +15,7 @@ pub(crate) trait AnyGame: Send + Sync {
     fn spec(&self) -> String;
     fn setting_for(&self, position: &str) -> Option<(&'static str, String)>;
     fn facts(&self) -> GameFacts;
+    fn venue(&self) -> &dyn Venue;
     fn replay(&self, setup: &Setup) -> Result<Replay>;
     fn perft(&self, setup: &Setup, depth: usize, stop: &Stop) -> Result<Vec<PerftBranch>>;
 }
@@ -29,6 +31,10 @@ impl<G: Game> AnyGame for Catalog<G> {
 
     fn facts(&self) -> GameFacts {
         super::describe::run(self)
+    }
+
+    fn venue(&self) -> &dyn Venue {
+        self
     }
 
     fn replay(&self, setup: &Setup) -> Result<Replay> {

@@ -5,6 +5,7 @@
 
 mod any_game;
 mod describe;
+mod eval;
 mod perft;
 mod replay;
 mod report;
@@ -13,6 +14,8 @@ mod setup;
 pub(crate) use any_game::AnyGame;
 pub use any_game::Games;
 pub use describe::{GameFacts, GameListing, list_games};
+pub(crate) use eval::evaluate_until_stopped;
+pub use eval::{EvalProgress, EvalSettings, evaluate};
 pub use perft::{Perft, PerftBranch, perft};
 pub use replay::{Replay, replay};
 pub use report::{Report, report};

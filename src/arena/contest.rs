@@ -1,0 +1,232 @@
+//! A match or tournament from start to end.
+
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::time::Instant;
+
+use super::openings::{Book, Reader};
+use super::records::{Header, Records};
+use super::referee::{self, Played, TimeControl};
+use super::schedule::{Round, Schedule};
+use super::stats::Sprt;
+use super::table::{Field, Venue};
+use super::tally::Tally;
+use super::workers::{self, Sink, Worker};
+use super::{Evaluation, Verdict, samples};
+use crate::game::{Random, Stream};
+use crate::{Error, Result, Stop};
+
+pub(crate) const MOST_PLAYERS: usize = 64;
+
+/// How a contest is played.
+#[derive(Clone, Debug)]
+pub(crate) struct Terms {
+    /// For each pairing, or for each player of a one-player game. Odd numbers round up to a pair.
+    pub games: u64,
+    pub seed: u64,
+    pub threads: usize,
+    pub gauntlet: bool,
+    pub clock: Option<TimeControl>,
+    pub sprt: Option<Sprt>,
+}
+
+impl Terms {
+    /// A round robin with no clock and no test.
+    pub fn new(games: u64, seed: u64, threads: usize) -> Self {
+        Self { games, seed, threads, gauntlet: false, clock: None, sprt: None }
+    }
+}
+
+/// How far a contest has come.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct MatchProgress {
+    /// The games played.
+    pub games: u64,
+    /// The games planned. A sequential test, or openings that run out, may end the match sooner.
+    pub planned: u64,
+    /// The first player's score from 0 to 1, or its mean points in a one-player game.
+    pub score: Option<f64>,
+    /// The log-likelihood ratio of the sequential test.
+    pub llr: Option<f64>,
+}
+
+/// Players that have been checked, ready to play.
+pub(crate) struct Contest {
+    game: String,
+    field: Field,
+    schedule: Schedule,
+    terms: Terms,
+}
+
+/// A game of a round, or `None` in place of one that would only repeat an earlier game.
+struct Outcome {
+    repeat: bool,
+    game: Option<Played>,
+}
+
+impl Contest {
+    /// # Errors
+    /// A bad player, or too few or too many for the game and the terms.
+    pub fn new(venue: &dyn Venue, players: &[String], terms: Terms) -> Result<Self> {
+        let profile = venue.profile();
+        if players.len() > MOST_PLAYERS {
+            return Err(Error::input(format!("{} players are more than the limit of {MOST_PLAYERS}", players.len())));
+        }
+        let field = venue.enter(players)?;
+        if players.len() < profile.players {
+            let needed = if profile.players == 2 { "two players" } else { "a player" };
+            return Err(Error::input(format!("{} needs {needed} or more; add one, like `random`", profile.spec)));
+        }
+        if terms.sprt.is_some() && (profile.players, players.len()) != (2, 2) {
+            return Err(Error::input("`sprt` compares exactly two players in a two-player game"));
+        }
+        let schedule = Schedule::new(&field.entries, profile.players == 2, terms.gauntlet, terms.clock.is_some());
+        Ok(Self { game: profile.spec, field, schedule, terms })
+    }
+
+    /// All that decides which games are played, but for their number.
+    pub fn header(&self, book: &Book) -> Header {
+        Header {
+            format: Header::FORMAT,
+            game: self.game.clone(),
+            players: self.field.entries.iter().map(|entry| entry.spec.clone()).collect(),
+            seed: self.terms.seed,
+            openings: book.identity(),
+            clock: self.terms.clock.map(|clock| clock.to_string()),
+            gauntlet: self.terms.gauntlet,
+        }
+    }
+
+    /// Plays the games. With `records`, keeps them in that file, going on from those that it has.
+    /// After `stop`, returns what there is so far, marked as interrupted.
+    pub fn run(
+        &self,
+        book: &Book,
+        records: Option<&Path>,
+        progress: &mut dyn FnMut(MatchProgress),
+        stop: &Stop,
+    ) -> Result<Evaluation> {
+        let began = Instant::now();
+        let tally = Tally::new(self.field.entries.len(), &self.schedule);
+        let mut scorer = Scorer { contest: self, tally, records: None, round: Vec::new(), ran_out_at: None };
+        if let Some(path) = records {
+            let count = &mut |round: Round| scorer.count(&round);
+            scorer.records = Some(Records::open(path, &self.header(book), &self.schedule, &self.field, count)?);
+        }
+        let slots = self.schedule.slots.len() as u64;
+        let rounds = self.terms.games.div_ceil(if self.schedule.two_players { 2 } else { 1 });
+        let tasks = scorer.tally.rounds * slots..if scorer.is_decided() { 0 } else { rounds * slots };
+        let threads = self.terms.threads.min(tasks.end.saturating_sub(tasks.start).try_into().unwrap_or(usize::MAX));
+        let tick = &mut |scorer: &mut Scorer| {
+            progress(scorer.progress(rounds));
+            scorer.records.as_mut().map_or(Ok(()), Records::flush)
+        };
+        let ended = workers::run(tasks, threads, &|| self.worker(book), &mut scorer, tick, stop);
+        scorer.records.take().map_or(Ok(()), Records::close)?;
+        let interrupted = ended == Err(Error::Interrupted);
+        if !interrupted {
+            ended?;
+        }
+        Ok(Evaluation { seconds: began.elapsed().as_secs_f64(), interrupted, ..self.sum_up(book, &scorer)? })
+    }
+
+    fn worker<'a>(&'a self, book: &'a Book) -> Worker<'a, Outcome> {
+        let (mut table, mut reader) = ((self.field.table)(), Reader::new());
+        let slots = &self.schedule.slots;
+        let strict = slots.iter().any(|slot| slot.deterministic);
+        Box::new(move |task, stop| {
+            let slot = &slots[(task % slots.len() as u64) as usize];
+            let (opening, repeat) = book.get(task / slots.len() as u64, strict, &mut reader, stop)?;
+            if repeat && slot.deterministic {
+                return Ok(Outcome { repeat, game: None });
+            }
+            let mut random = Random::derived(self.terms.seed, Stream::Players, task);
+            let game = referee::play(table.as_mut(), &opening, &slot.players, self.terms.clock, &mut random, stop)?;
+            Ok(Outcome { repeat, game: Some(game) })
+        })
+    }
+
+    fn sum_up(&self, book: &Book, scorer: &Scorer) -> Result<Evaluation> {
+        let Terms { games, seed, threads, gauntlet, clock, sprt } = self.terms;
+        let mut notes = book.notes.clone();
+        if self.schedule.two_players && games % 2 == 1 {
+            notes.push(format!("Each opening is played from both sides, so {games} games became {}.", games + 1));
+        }
+        if let Some(distinct) = scorer.ran_out_at {
+            let what = if self.schedule.two_players { "openings" } else { "boards" };
+            let played = |repeat| self.schedule.round(repeat).count();
+            let then = match played(true) {
+                0 => "The players are deterministic and would only repeat their games, so the match stopped there.",
+                some if some < played(false) => "Deterministic players met once on each, and the others went on.",
+                _ => "They were used again, so the intervals speak only for these.",
+            };
+            notes.push(format!("The distinct {what} ran out after {distinct}. {then}"));
+        }
+        Ok(Evaluation {
+            format: Evaluation::FORMAT,
+            game: self.game.clone(),
+            seed,
+            threads,
+            openings: book.source.clone(),
+            clock: clock.map(|clock| clock.to_string()),
+            gauntlet,
+            sprt: sprt.map(|sprt| sprt.result(&scorer.tally.first_pentanomial())),
+            notes,
+            samples: samples::show(&scorer.tally.first_games, (self.field.table)().as_mut())?,
+            ..scorer.tally.evaluation(&self.field.entries)
+        })
+    }
+}
+
+/// Gathers games into rounds. Only whole rounds are counted and recorded.
+struct Scorer<'a> {
+    contest: &'a Contest,
+    tally: Tally,
+    records: Option<Records>,
+    round: Vec<Option<Played>>,
+    /// The number of distinct openings, once one has come up again.
+    ran_out_at: Option<u64>,
+}
+
+impl Scorer<'_> {
+    fn count(&mut self, round: &Round) {
+        if round.repeat {
+            self.ran_out_at.get_or_insert(self.tally.rounds);
+        }
+        if !round.games.is_empty() {
+            self.tally.add(round);
+        }
+    }
+
+    fn is_decided(&self) -> bool {
+        let sprt = self.contest.terms.sprt;
+        sprt.is_some_and(|sprt| sprt.result(&self.tally.first_pentanomial()).verdict != Verdict::Undecided)
+    }
+
+    fn progress(&self, rounds: u64) -> MatchProgress {
+        let Contest { schedule, terms, .. } = self.contest;
+        let per_round = schedule.round(self.ran_out_at.is_some()).count() as u64;
+        MatchProgress {
+            games: self.tally.games + self.round.iter().flatten().count() as u64,
+            planned: self.tally.games + rounds.saturating_sub(self.tally.rounds) * per_round,
+            score: self.tally.first_score(),
+            llr: terms.sprt.map(|sprt| sprt.result(&self.tally.first_pentanomial()).llr),
+        }
+    }
+}
+
+impl Sink<Outcome> for Scorer<'_> {
+    fn take(&mut self, outcome: Outcome) -> Result<ControlFlow<()>> {
+        self.round.push(outcome.game);
+        if self.round.len() < self.contest.schedule.slots.len() {
+            return Ok(ControlFlow::Continue(()));
+        }
+        let round = Round { repeat: outcome.repeat, games: self.round.drain(..).flatten().collect() };
+        if let Some(records) = &mut self.records {
+            records.write(self.tally.rounds, &round)?;
+        }
+        self.count(&round);
+        Ok(if round.games.is_empty() || self.is_decided() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    }
+}

@@ -1,0 +1,150 @@
+//! The results of two-player games.
+
+use std::collections::BTreeMap;
+
+use super::schedule::Round;
+use super::stats::{Covariance, Meeting, elo_estimate, joint_ratings, pair_interval, score_interval};
+use super::{Counts, Pairing, PlayerResult, Standing};
+use crate::game::Seat;
+
+pub(super) struct Duels {
+    players: Vec<Ledger>,
+    pairings: BTreeMap<[usize; 2], (Ledger, [u64; 5])>,
+    /// Of the players' points in a round. The games of a round share an opening, so they are one
+    /// sample. Rounds on repeated openings may have fewer games, and are kept apart.
+    rounds: [Covariance; 2],
+}
+
+/// Games from one player's side.
+#[derive(Clone, Default)]
+struct Ledger {
+    by_seat: [Counts; 2],
+    margin: i64,
+    played_out: u64,
+}
+
+impl Duels {
+    pub fn new(players: usize, pairings: &[[usize; 2]]) -> Self {
+        Self {
+            players: vec![Ledger::default(); players],
+            pairings: pairings.iter().map(|&pairing| (pairing, Default::default())).collect(),
+            rounds: [Covariance::new(players), Covariance::new(players)],
+        }
+    }
+
+    pub fn add(&mut self, round: &Round) {
+        let mut points = vec![0.0; self.players.len()];
+        for pair in round.games.chunks_exact(2) {
+            let [player, opponent] = [pair[0].players[0], pair[0].players[1]];
+            let (ledger, pentanomial) = self.pairings.entry([player, opponent]).or_default();
+            let mut halves = 0;
+            for (game, seat) in pair.iter().zip(Seat::BOTH) {
+                let (margin, played_out) = (game.score.margin(seat), game.forfeit.is_none());
+                ledger.add(seat, margin, played_out);
+                self.players[player].add(seat, margin, played_out);
+                self.players[opponent].add(seat.other(), -margin, played_out);
+                halves += margin.signum() + 1;
+            }
+            pentanomial[halves as usize] += 1;
+            points[player] += f64::from(halves) / 2.0;
+            points[opponent] += 2.0 - f64::from(halves) / 2.0;
+        }
+        self.rounds[usize::from(round.repeat)].add(&points);
+    }
+
+    pub fn score(&self, player: usize) -> f64 {
+        self.players[player].score()
+    }
+
+    pub fn first_pentanomial(&self) -> [u64; 5] {
+        self.pairings.values().next().map_or([0; 5], |(_, pentanomial)| *pentanomial)
+    }
+
+    /// Fills in the players' standings and ratings, and returns the pairings. Needs a round.
+    pub fn sum_up(&self, players: &mut [PlayerResult]) -> Vec<Pairing> {
+        let scatter = |a: usize, b: usize| self.rounds.iter().map(|rounds| rounds.scatter(a, b)).sum::<f64>();
+        for (index, (player, ledger)) in players.iter_mut().zip(&self.players).enumerate() {
+            let mut own = self.pairings.iter().filter(|(pairing, _)| pairing.contains(&index)).map(|(_, own)| own);
+            let interval = match (own.next(), own.next()) {
+                (Some((_, pentanomial)), None) => {
+                    let mut pentanomial = *pentanomial;
+                    if index > 0 {
+                        pentanomial.reverse();
+                    }
+                    pair_interval(&pentanomial)
+                }
+                _ => {
+                    let rounds = self.rounds_of(index) as f64;
+                    let games_per_round = ledger.games() as f64 / rounds;
+                    score_interval(rounds, ledger.score(), scatter(index, index) / games_per_round.powi(2))
+                }
+            };
+            player.standing = Some(ledger.standing(interval));
+        }
+        if players.len() > 2 {
+            let meeting = |(&players, (ledger, _)): (&[usize; 2], &(Ledger, _))| Meeting {
+                players,
+                games: ledger.games() as f64,
+                score: ledger.score(),
+            };
+            let meetings: Vec<Meeting> = self.pairings.iter().map(meeting).collect();
+            let rounds = self.rounds.iter().map(Covariance::count).sum();
+            let ratings = joint_ratings(players.len(), &meetings, rounds, &scatter);
+            for (player, (rating, interval)) in players.iter_mut().zip(ratings) {
+                (player.rating, player.rating_ci) = (Some(rating), Some(interval));
+            }
+        }
+        let pairing = |(&[player, opponent], (ledger, pentanomial)): (&[usize; 2], &(Ledger, [u64; 5]))| Pairing {
+            player,
+            opponent,
+            games: ledger.games(),
+            standing: Some(ledger.standing(pair_interval(pentanomial))),
+            pentanomial: Some(*pentanomial),
+            difference: None,
+        };
+        self.pairings.iter().map(pairing).collect()
+    }
+
+    fn rounds_of(&self, player: usize) -> u64 {
+        let own = self.pairings.iter().filter(|(pairing, _)| pairing.contains(&player));
+        own.map(|(_, (ledger, _))| ledger.games() / 2).max().unwrap_or(0)
+    }
+}
+
+impl Ledger {
+    fn add(&mut self, seat: Seat, margin: i32, played_out: bool) {
+        let counts = &mut self.by_seat[seat.index()];
+        match margin {
+            1.. => counts.wins += 1,
+            0 => counts.draws += 1,
+            _ => counts.losses += 1,
+        }
+        if played_out {
+            self.margin += i64::from(margin);
+            self.played_out += 1;
+        }
+    }
+
+    fn total(&self) -> Counts {
+        let [a, b] = self.by_seat;
+        Counts { wins: a.wins + b.wins, draws: a.draws + b.draws, losses: a.losses + b.losses }
+    }
+
+    fn games(&self) -> u64 {
+        let Counts { wins, draws, losses } = self.total();
+        wins + draws + losses
+    }
+
+    fn score(&self) -> f64 {
+        let Counts { wins, draws, .. } = self.total();
+        (wins as f64 + draws as f64 / 2.0) / self.games() as f64
+    }
+
+    fn standing(&self, score_ci: [f64; 2]) -> Standing {
+        let (Counts { wins, draws, losses }, [as_first, as_second]) = (self.total(), self.by_seat);
+        let score = self.score();
+        let (elo, elo_ci) = elo_estimate(score, score_ci, self.games());
+        let mean_margin = self.margin as f64 / self.played_out.max(1) as f64;
+        Standing { wins, draws, losses, as_first, as_second, score, score_ci, elo, elo_ci, mean_margin }
+    }
+}

@@ -1,0 +1,55 @@
+//! Matches between players, and what their results prove.
+//!
+//! A contest is played in rounds. A round takes one opening, and each pairing plays it from both
+//! sides; in a one-player game, each player plays it once. Rounds are the samples of all statistics.
+//! To run one, see [`jobs::evaluate`](crate::jobs::evaluate).
+
+mod contest;
+mod duels;
+mod openings;
+mod records;
+mod referee;
+mod results;
+mod samples;
+mod schedule;
+mod solos;
+mod stats;
+mod table;
+mod tally;
+mod workers;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub use contest::MatchProgress;
+pub(crate) use contest::{Contest, Terms};
+pub(crate) use openings::{Book, OpeningSource};
+pub(crate) use referee::TimeControl;
+pub use results::{
+    Counts, Difference, Evaluation, Forfeit, Pairing, PlayerResult, Points, SampleGame, SprtResult, Standing, Sweep,
+    SweepPoint, Verdict,
+};
+pub(crate) use stats::Sprt;
+pub(crate) use table::Venue;
+
+use crate::{Result, Stop};
+
+/// Plays a match with no records and no progress. `venue` is a [`Catalog`](crate::players::Catalog);
+/// `book` must be for the same game, and may serve any number of matches.
+///
+/// # Errors
+/// A bad player, or [`Error::Interrupted`](crate::Error::Interrupted).
+pub(crate) fn quick_match(
+    venue: &dyn Venue,
+    players: &[String],
+    book: &Book,
+    terms: Terms,
+    stop: &Stop,
+) -> Result<Evaluation> {
+    let evaluation = Contest::new(venue, players, terms)?.run(book, None, &mut |_| {}, stop)?;
+    stop.check().map(|()| evaluation)
+}
+
+/// A panic in one thread ends the whole contest, so poisoning has nothing to add.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

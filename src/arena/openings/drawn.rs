@@ -1,0 +1,200 @@
+//! Random and balanced openings, distinct under symmetry.
+//!
+//! Candidate `n` depends only on the seed and `n`, and the book is the acceptable candidates in
+//! order. Threads judge candidates side by side, yet the book is the same for any number of them.
+
+use std::collections::{HashSet, VecDeque};
+use std::sync::{Condvar, Mutex, PoisonError};
+use std::time::Duration;
+
+use super::{Opening, Reader, Start};
+use crate::arena::lock;
+use crate::arena::table::{Field, Table, Venue};
+use crate::game::{Random, Stream, Symmetry, Unit, mix};
+use crate::{Error, Result, Stop};
+
+/// The openings that are kept distinct when no match needs more to be.
+const REMEMBERED: u64 = 100_000;
+/// The distinct openings have run out after this many repeats in a row, and 20 more for each found.
+const PATIENCE: usize = 2000;
+/// The balanced openings have run out after this many unbalanced ones in a row.
+const MOST_REJECTIONS: u64 = 2000;
+
+pub(super) struct Drawn {
+    plies: usize,
+    seed: u64,
+    stream: Stream,
+    symmetries: Vec<Symmetry>,
+    /// Its one player, if it has any, judges balance.
+    field: Field,
+    balance: Option<Balance>,
+    search: Mutex<Search>,
+    judged: Condvar,
+}
+
+struct Balance {
+    unit: Unit,
+    band: f32,
+}
+
+#[derive(Default)]
+struct Search {
+    /// The candidates that make up the book so far.
+    accepted: Vec<u64>,
+    /// The distinct candidates after those, in order.
+    pending: VecDeque<(u64, Status)>,
+    next: u64,
+    seen: HashSet<u64>,
+    rejections_in_a_row: u64,
+    ran_out: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Status {
+    Waiting,
+    Claimed,
+    Judged(bool),
+}
+
+impl Drawn {
+    pub fn new(venue: &dyn Venue, plies: usize, balanced: bool, seed: u64, stream: Stream) -> Result<Self> {
+        let profile = venue.profile();
+        let rule = profile.opening_rule;
+        let (judge, balance) = match profile.handcrafted_unit {
+            _ if !balanced => (None, None),
+            Some(unit) if profile.players == 2 => (
+                Some(format!("alphabeta:depth={},eval=handcrafted", rule.depth)),
+                Some(Balance { unit, band: rule.band }),
+            ),
+            _ => {
+                return Err(Error::input(format!(
+                    "balanced openings need two players and a `handcrafted` evaluation, which {} lacks; use random ones",
+                    profile.spec
+                )));
+            }
+        };
+        let field = venue.enter(judge.as_slice())?;
+        let (search, judged) = Default::default();
+        Ok(Self { plies, seed, stream, symmetries: profile.symmetries, field, balance, search, judged })
+    }
+
+    /// As [`Book::get`](super::Book::get); `None` if no opening is acceptable.
+    pub fn get(&self, index: u64, strict: bool, reader: &mut Reader, stop: &Stop) -> Result<Option<(Opening, bool)>> {
+        let table = reader.0.get_or_insert_with(&self.field.table).as_mut();
+        let last = if strict { index } else { index.min(REMEMBERED - 1) };
+        self.extend(last, table, stop)?;
+        let search = lock(&self.search);
+        let found = search.accepted.len() as u64;
+        if found == 0 {
+            return Ok(None);
+        }
+        if found <= last || index == last {
+            let candidate = search.accepted[(index % found) as usize];
+            drop(search);
+            return Ok(Some((self.set_up(candidate, table), index >= found)));
+        }
+        drop(search);
+        let mut candidates = Random::new(index);
+        loop {
+            let opening = self.set_up(candidates.bits(), table);
+            if self.is_balanced(table, stop)? {
+                return Ok(Some((opening, false)));
+            }
+        }
+    }
+
+    /// Works on the book until it has opening `index`, or never will.
+    fn extend(&self, index: u64, table: &mut dyn Table, stop: &Stop) -> Result<()> {
+        let mut search = lock(&self.search);
+        while search.accepted.len() as u64 <= index && !(search.ran_out && search.pending.is_empty()) {
+            stop.check()?;
+            if let Some(waiting) = search.pending.iter_mut().find(|(_, status)| *status == Status::Waiting) {
+                waiting.1 = Status::Claimed;
+                let candidate = waiting.0;
+                drop(search);
+                self.set_up(candidate, table);
+                let balanced = self.is_balanced(table, stop);
+                search = lock(&self.search);
+                search.settle(candidate, balanced.as_ref().map_or(Status::Waiting, |&keep| Status::Judged(keep)));
+                self.judged.notify_all();
+                balanced?;
+            } else if search.ran_out {
+                let wait = self.judged.wait_timeout(search, Duration::from_millis(50));
+                search = wait.unwrap_or_else(PoisonError::into_inner).0;
+            } else {
+                match self.next_distinct(&mut search, table, stop)? {
+                    Some(candidate) if self.balance.is_none() => search.accepted.push(candidate),
+                    Some(candidate) => search.pending.push_back((candidate, Status::Waiting)),
+                    None => search.ran_out = true,
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn next_distinct(&self, search: &mut Search, table: &mut dyn Table, stop: &Stop) -> Result<Option<u64>> {
+        let first = search.next;
+        for candidate in (first..).take(PATIENCE + 20 * search.seen.len()) {
+            stop.check()?;
+            self.set_up(candidate, table);
+            if search.seen.insert(self.symmetric_key(&table.observation())) {
+                search.next = candidate + 1;
+                return Ok(Some(candidate));
+            }
+        }
+        Ok(None)
+    }
+
+    fn set_up(&self, candidate: u64, table: &mut dyn Table) -> Opening {
+        let mut random = Random::derived(self.seed, self.stream, candidate);
+        let start = Start::Drawn(random.clone());
+        table.start(&mut random);
+        table.play_opening(self.plies, &mut random);
+        Opening { start, moves: table.history().to_vec() }
+    }
+
+    /// A hash that all images of an observation share.
+    fn symmetric_key(&self, observation: &[f32]) -> u64 {
+        let image_key = |Symmetry { planes, cells, .. }: &Symmetry| {
+            let mut key = 0;
+            for (values, plane) in observation.chunks_exact(cells.len().max(1)).zip(planes) {
+                for (_, cell) in values.iter().zip(cells).filter(|(value, _)| **value != 0.0) {
+                    key ^= mix((plane * cells.len() + cell) as u64);
+                }
+            }
+            key
+        };
+        self.symmetries.iter().map(image_key).min().unwrap_or(0)
+    }
+
+    fn is_balanced(&self, table: &mut dyn Table, stop: &Stop) -> Result<bool> {
+        let Some(Balance { unit, band }) = self.balance else { return Ok(true) };
+        if table.to_move().is_none() {
+            return Ok(false);
+        }
+        table.new_game(0)?;
+        let decision = table.choose(0, None, &mut Random::new(0), stop)?;
+        Ok(decision.value.is_some_and(|value| {
+            let result = if decision.exact && value.0 != 0.0 { 1.0 } else { unit.expected_result(value) };
+            result.abs() <= band
+        }))
+    }
+}
+
+impl Search {
+    /// Notes a candidate's status, and moves those that are judged, in order, out of `pending`.
+    fn settle(&mut self, candidate: u64, status: Status) {
+        if let Some(entry) = self.pending.iter_mut().find(|entry| entry.0 == candidate) {
+            entry.1 = status;
+        }
+        while let Some(&(candidate, Status::Judged(keep))) = self.pending.front() {
+            self.pending.pop_front();
+            self.accepted.extend(keep.then_some(candidate));
+            self.rejections_in_a_row = if keep { 0 } else { self.rejections_in_a_row + 1 };
+            if self.rejections_in_a_row == MOST_REJECTIONS {
+                self.ran_out = true;
+                self.pending.clear();
+            }
+        }
+    }
+}

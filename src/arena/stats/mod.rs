@@ -1,0 +1,13 @@
+//! Statistics on results. Nothing here knows of games or players.
+
+mod covariance;
+mod distributions;
+mod intervals;
+mod ratings;
+mod sprt;
+
+pub(super) use covariance::Covariance;
+pub(crate) use intervals::mean_interval;
+pub(super) use intervals::{elo_estimate, pair_interval, score_interval};
+pub(super) use ratings::{Meeting, joint_ratings};
+pub(crate) use sprt::Sprt;

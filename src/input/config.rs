@@ -1,0 +1,105 @@
+//! Users' TOML files, with errors that name the file, the line and the key.
+
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+
+use super::{advice, excerpt, read_text};
+use crate::{Error, Result};
+
+const LARGEST_CONFIG: u64 = 1 << 20;
+
+/// A config's text, and what messages call it.
+pub(crate) struct ConfigText {
+    pub origin: String,
+    pub text: String,
+}
+
+impl ConfigText {
+    pub fn read(path: &Path) -> Result<Self> {
+        Ok(Self { origin: path.display().to_string(), text: read_text(path, LARGEST_CONFIG)? })
+    }
+
+    /// The file at `reference`, or else the one of `built_in` (name, text) that it names.
+    pub fn find(reference: &str, built_in: &[(&str, &str)]) -> Result<Self> {
+        let path = Path::new(reference);
+        let name = reference.strip_suffix(".toml").unwrap_or(reference);
+        match built_in.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
+            Some((name, text)) if !path.is_file() => {
+                Ok(Self { origin: format!("the built-in config `{name}`"), text: (*text).into() })
+            }
+            _ if path.exists() => Self::read(path),
+            _ => {
+                let names: Vec<&str> = built_in.iter().map(|&(name, _)| name).collect();
+                let stem = path.file_stem().and_then(|stem| stem.to_str()).unwrap_or(name);
+                let (shown, advice) = (excerpt(reference), advice(stem, &names));
+                Err(Error::input(format!("`{shown}` is neither a file nor a built-in config; {advice}")))
+            }
+        }
+    }
+
+    /// Give `T` and its parts `#[serde(deny_unknown_fields)]`, so that a misspelt key is reported.
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        toml::from_str(&self.text).map_err(|error| self.explain(&error))
+    }
+
+    fn explain(&self, error: &toml::de::Error) -> Error {
+        let problem = toml_problem(error);
+        // An error about the whole document, such as a missing key, has an empty span at its start.
+        let place = error.span().filter(|span| span.end > 0).and_then(|span| self.text.get(..span.start));
+        let Some(before) = place else { return Error::input(problem).at(&self.origin) };
+        let number = before.matches('\n').count() + 1;
+        let line = self.text.split('\n').nth(number - 1).unwrap_or("").trim();
+        Error::input(format!("{}, line {number} (`{}`): {problem}", self.origin, excerpt(line)))
+    }
+}
+
+/// What is wrong, without the place, and with the nearest known name for an unknown one.
+pub(crate) fn toml_problem(error: &toml::de::Error) -> String {
+    let message = error.message().trim();
+    for (serde_word, word) in [("unknown field", "key"), ("unknown variant", "value")] {
+        let Some(rest) = message.strip_prefix(serde_word) else { continue };
+        // Serde writes: unknown field `name`, expected one of `a`, `b`.
+        let names: Vec<&str> = rest.split('`').skip(1).step_by(2).collect();
+        if let Some((name, known)) = names.split_first() {
+            return format!("unknown {word} `{}`; {}", excerpt(name), advice(name, known));
+        }
+    }
+    const PLAIN_WORDS: [(&str, &str); 7] = [
+        ("missing field", "missing key"),
+        ("expected u64", "expected a whole number from 0 up"),
+        ("expected u32", "expected a whole number from 0 up"),
+        ("expected usize", "expected a whole number from 0 up"),
+        ("expected f64", "expected a number"),
+        ("expected f32", "expected a number"),
+        ("expected a sequence", "expected a list in [brackets]"),
+    ];
+    PLAIN_WORDS.iter().fold(message.replace('\n', "; "), |message, (from, to)| message.replace(from, to))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[derive(Debug, serde::Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Settings {
+        games: u64,
+    }
+
+    fn parse(text: &str) -> Result<u64> {
+        ConfigText { origin: "a.toml".into(), text: text.into() }.parse().map(|settings: Settings| settings.games)
+    }
+
+    #[test]
+    fn errors_name_the_file_the_line_and_the_key() {
+        assert_eq!(parse("games = 3"), Ok(3));
+        let message = |text| parse(text).unwrap_err().to_string();
+        assert_eq!(
+            message("# a\n\ngmes = 3"),
+            "a.toml, line 3 (`gmes = 3`): unknown key `gmes`; did you mean `games`?"
+        );
+        assert!(message("\ngames = -1").starts_with("a.toml, line 2 (`games = -1`): "));
+        assert_eq!(message(""), "a.toml: missing key `games`");
+    }
+}

@@ -1,0 +1,102 @@
+//! From a sweep to the game and the players at each of its points.
+
+use super::{EvalSettings, snapshots};
+use crate::input::{excerpt, parse_duration};
+use crate::jobs::Games;
+use crate::{Error, Result, Spec};
+
+const MOST_POINTS: usize = 100;
+
+/// The specs at one point.
+pub(super) struct Setup {
+    pub value: String,
+    pub game: String,
+    pub players: Vec<String>,
+}
+
+/// Whose key a sweep varies.
+enum Target {
+    Game,
+    Players(Vec<usize>),
+}
+
+/// The sweep's key and its points; without a sweep, no key and one point.
+pub(super) fn setups(games: &Games, settings: &EvalSettings) -> Result<(Option<String>, Vec<Setup>)> {
+    if settings.game.trim().is_empty() {
+        return Err(Error::input(
+            "no game is given; add one, like `--game othello`, or `game = \"othello\"` in a config",
+        ));
+    }
+    let plain =
+        Setup { value: String::new(), game: settings.game.clone(), players: snapshots::expand(&settings.players)? };
+    let Some(sweep) = &settings.sweep else { return Ok((None, vec![plain])) };
+    let bad = |fix: &str| Error::input(format!("bad sweep `{}`; {fix}", excerpt(sweep)));
+    let (full_key, values) = sweep.split_once('=').unwrap_or((sweep, ""));
+    let full_key = full_key.trim().to_lowercase();
+    let values: Vec<&str> = values.split(',').map(str::trim).filter(|value| !value.is_empty()).collect();
+    let (owner, key) = full_key.split_once('.').unwrap_or(("", &full_key));
+    if key.is_empty() || !(1..=MOST_POINTS).contains(&values.len()) {
+        return Err(bad(&format!("write a key and 1 to {MOST_POINTS} values, like depth=1,2,3")));
+    }
+    let target = target(games, &plain, owner, key, values[0])
+        .map_err(|error| error.at(format_args!("sweep `{}`", excerpt(sweep))))?;
+    let setup = |value: &&str| {
+        let (mut game, mut players) = (plain.game.clone(), plain.players.clone());
+        match &target {
+            Target::Game => game = with_key("game", &game, key, value)?,
+            Target::Players(indices) => {
+                for &index in indices {
+                    players[index] = with_key("player", &players[index], key, value)?;
+                }
+            }
+        }
+        Ok(Setup { value: (*value).into(), game, players })
+    };
+    Ok((Some(full_key.clone()), values.iter().map(setup).collect::<Result<_>>()?))
+}
+
+fn target(games: &Games, plain: &Setup, owner: &str, key: &str, value: &str) -> Result<Target> {
+    // Only games and players know their keys, so each is asked by trying the key on it.
+    let lacks_key = |error: &Error| error.to_string().contains(&format!("unknown key `{}`", excerpt(key)));
+    let count = plain.players.len();
+    match owner.strip_prefix("player").unwrap_or(owner).parse::<usize>() {
+        Ok(number) if (1..=count).contains(&number) => return Ok(Target::Players(vec![number - 1])),
+        _ if owner == "game" => return Ok(Target::Game),
+        _ if owner.is_empty() || owner == "all" => {}
+        _ => {
+            return Err(Error::input(format!(
+                "before the dot, write game, all, or a player's number from 1 to {count}"
+            )));
+        }
+    }
+    let game = games.open(&plain.game)?;
+    if owner.is_empty()
+        && !games.open(&with_key("game", &plain.game, key, value)?).is_err_and(|error| lacks_key(&error))
+    {
+        return Ok(Target::Game);
+    }
+    let (mut takers, mut refusal) = (Vec::new(), None);
+    for (index, player) in plain.players.iter().enumerate() {
+        match game.venue().enter(&[with_key("player", player, key, value)?]) {
+            Err(error) if lacks_key(&error) => refusal = refusal.or(Some(error)),
+            _ if owner.is_empty() => return Ok(Target::Players(vec![index])),
+            _ => takers.push(index),
+        }
+    }
+    match refusal {
+        Some(error) if takers.is_empty() => Err(error.at("neither the game nor a player takes that key")),
+        _ => Ok(Target::Players(takers)),
+    }
+}
+
+fn with_key(what: &'static str, text: &str, key: &str, value: &str) -> Result<String> {
+    let mut spec = Spec::parse(what, text)?;
+    spec.set(key, value);
+    Ok(spec.to_string())
+}
+
+/// A value as a number for an axis; a duration in seconds.
+pub(super) fn number(value: &str) -> Option<f64> {
+    let number = value.replace('_', "").parse().ok().filter(|number: &f64| number.is_finite());
+    number.or_else(|| parse_duration(value).ok().map(|duration| duration.as_secs_f64()))
+}
