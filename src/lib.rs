@@ -13,6 +13,7 @@ pub(crate) mod train;
 
 pub mod arena;
 pub mod env;
+pub mod export;
 pub mod game;
 pub mod games;
 pub mod model;

@@ -7,10 +7,15 @@ use crate::{Error, Result};
 
 /// Replaces `path` with `bytes` in one step, creating its folder if need be.
 pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
-    write(path, bytes).map_err(|cause| Error::writing(path, cause))
+    write(path, bytes, true).map_err(|cause| Error::writing(path, cause))
 }
 
-fn write(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
+/// As [`write_atomically`], but fails if `path` exists, even one that has only just appeared.
+pub(crate) fn write_new(path: &Path, bytes: &[u8]) -> Result<()> {
+    write(path, bytes, false).map_err(|cause| Error::writing(path, cause))
+}
+
+fn write(path: &Path, bytes: &[u8], replace: bool) -> std::io::Result<()> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     std::fs::create_dir_all(folder)?;
     let mut builder = tempfile::Builder::new();
@@ -20,7 +25,7 @@ fn write(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
     let mut file = builder.prefix(".partial-").tempfile_in(folder)?;
     file.write_all(bytes)?;
     file.as_file().sync_all()?;
-    file.persist(path)?;
+    if replace { file.persist(path) } else { file.persist_noclobber(path) }?;
     // The rename lasts only once the folder is synced. Not every file system can do that.
     if let Ok(folder) = std::fs::File::open(folder) {
         folder.sync_all().ok();

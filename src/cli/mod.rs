@@ -1,7 +1,12 @@
 //! The command line: parse, call a job, show. One file a subcommand.
 
+mod analyze;
+mod bench;
 mod eval;
+mod export;
 mod games;
+mod inspect;
+mod model;
 mod output;
 mod perft;
 mod progress;
@@ -33,12 +38,20 @@ enum Command {
     Games,
     /// Play players against each other, and measure their strength and cost
     Eval(Box<eval::Args>),
+    /// Write a model's weights in a format that other tools read
+    Export(export::Args),
+    /// Show a model's game, kind and size, and how it was trained
+    Inspect(inspect::Args),
+    /// Ask a player for its move in a position, and its reasons
+    Analyze(analyze::Args),
     /// Play a list of moves, and show the position and its legal moves
     Replay(replay::Args),
     /// Count the lines of play of a given length, to check a move generator
     Perft(perft::Args),
     /// Draw runs and matches as a web page and plots
     Report(report::Args),
+    /// Measure the speed of the environments, the searches and self-play
+    Bench(bench::Args),
 }
 
 /// What every subcommand is given.
@@ -86,6 +99,10 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
 
 fn execute(command: Command, context: &Context) -> Result<()> {
     match command {
+        Command::Analyze(args) => analyze::run(args, context),
+        Command::Bench(args) => bench::run(args, context),
+        Command::Export(args) => export::run(args, context),
+        Command::Inspect(args) => inspect::run(args, context),
         Command::Games => games::run(context),
         Command::Eval(args) => eval::run(*args, context),
         Command::Replay(args) => replay::run(args, context),

@@ -2,11 +2,14 @@
 //! is compiled for the particular game.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use super::{GameFacts, PerftBranch, Replay, Setup};
+use super::workloads::{Tally, Workload};
+use super::{Analysis, GameFacts, PerftBranch, Replay, Setup};
 use crate::arena::Venue;
 use crate::game::Game;
 use crate::games::{About, GAMES, GameTask, dispatch};
+use crate::model::Model;
 use crate::players::Catalog;
 use crate::{Result, Stop};
 
@@ -15,7 +18,10 @@ pub(crate) trait AnyGame: Send + Sync {
     fn spec(&self) -> String;
     fn setting_for(&self, position: &str) -> Option<(&'static str, String)>;
     fn facts(&self) -> GameFacts;
+    fn open_model(&self, reference: &str) -> Result<Model>;
     fn venue(&self) -> &dyn Venue;
+    fn analyze(&self, setup: &Setup, player: &str, stop: &Stop) -> Result<Analysis>;
+    fn measure(&self, workload: &Workload, time: Duration, stop: &Stop) -> Result<Tally>;
     fn replay(&self, setup: &Setup) -> Result<Replay>;
     fn perft(&self, setup: &Setup, depth: usize, stop: &Stop) -> Result<Vec<PerftBranch>>;
 }
@@ -35,6 +41,18 @@ impl<G: Game> AnyGame for Catalog<G> {
 
     fn venue(&self) -> &dyn Venue {
         self
+    }
+
+    fn measure(&self, workload: &Workload, time: Duration, stop: &Stop) -> Result<Tally> {
+        super::workloads::run(self, workload, time, stop)
+    }
+
+    fn analyze(&self, setup: &Setup, player: &str, stop: &Stop) -> Result<Analysis> {
+        super::analyze::run(self, setup, player, stop)
+    }
+
+    fn open_model(&self, reference: &str) -> Result<Model> {
+        Model::open(self.game(), reference)
     }
 
     fn replay(&self, setup: &Setup) -> Result<Replay> {

@@ -3,19 +3,30 @@
 //! A job takes plain settings, a progress callback and a [`Stop`](crate::Stop) flag, and returns a
 //! report that serialises to the command's JSON. It never touches the terminal.
 
+mod analyze;
 mod any_game;
+mod bench;
 mod describe;
 mod eval;
+mod export;
+mod inspect;
+mod models;
 mod perft;
 mod replay;
 mod report;
 mod setup;
+mod workloads;
 
+pub use analyze::{Analysis, MoveAnalysis, analyze};
 pub(crate) use any_game::AnyGame;
 pub use any_game::Games;
+pub use bench::{Bench, BenchSettings, Rate, bench};
 pub use describe::{GameFacts, GameListing, list_games};
 pub(crate) use eval::evaluate_until_stopped;
 pub use eval::{EvalProgress, EvalSettings, evaluate};
+pub use export::{Export, ExportSettings, export};
+pub use inspect::{Inspection, TensorInfo, inspect};
+pub use models::open_model;
 pub use perft::{Perft, PerftBranch, perft};
 pub use replay::{Replay, replay};
 pub use report::{Report, report};

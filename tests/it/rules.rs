@@ -112,7 +112,7 @@ fn samegame_agrees_with_a_naive_implementation() {
 
 #[test]
 fn nim_agrees_with_a_naive_implementation() {
-    let small = [&[1][..], &[255], &[0, 2, 0], &[1, 3, 5, 3, 1], &[1, 3, 5, 7, 9, 11, 13], &[1; 26]];
+    let small = [&[1][..], &[255], &[0, 2, 0], &[1, 3, 5, 3, 1], &[1, 3, 5, 7, 9, 11, 13], &[1; 26], &[64], &[16; 4]];
     for (heaps, games) in small.map(|heaps| (heaps, 200)).into_iter().chain([(&[255; 26][..], 5)]) {
         for last in ["loses", "wins"] {
             let naive = || Nim::new(heaps, last == "wins");

@@ -127,6 +127,18 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Gomoku<W, LINES, WORDS> {
         }
     }
 
+    /// A player's stones, by action id.
+    fn cells_of(&self, state: &State<W, LINES, WORDS>, seat: Seat) -> [u64; WORDS] {
+        let mut cells = [0; WORDS];
+        for (row, line) in state.stones[seat.index()][..self.grid.rows].iter().enumerate() {
+            let first = row * self.grid.cols;
+            let shifted = u128::from(line.wide()) << (first % 64);
+            cells[first / 64] |= shifted as u64;
+            cells[(first / 64 + 1).min(WORDS - 1)] |= (shifted >> 64) as u64;
+        }
+        cells
+    }
+
     pub(super) fn set_turn(&self, state: &mut State<W, LINES, WORDS>, mover: Seat, winner: Option<Seat>) {
         (state.mover, state.winner) = (mover, winner);
     }
@@ -189,14 +201,10 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Game for Gomoku<W, LINES, 
     }
 
     fn observe(&self, state: &Self::State, out: &mut [f32]) {
-        let (stones, empty) = out.split_at_mut(2 * self.grid.cells());
-        stones.fill(0.0);
-        for (plane, seat) in stones.chunks_exact_mut(self.grid.cells()).zip([state.mover, state.mover.other()]) {
-            for (row, line) in plane.chunks_exact_mut(self.grid.cols).zip(&state.stones[seat.index()]) {
-                ones(line.wide()).for_each(|col| row[col] = 1.0);
-            }
+        let planes = [self.cells_of(state, state.mover), self.cells_of(state, state.mover.other()), state.empty];
+        for (plane, cells) in out.chunks_exact_mut(self.grid.cells()).zip(&planes) {
+            crate::bits::spread(cells, plane);
         }
-        crate::bits::spread(&state.empty, empty);
     }
 
     fn move_name(&self, action: Action) -> String {

@@ -2,7 +2,7 @@
 
 use super::notation;
 use super::patterns::HeapPatterns;
-use crate::game::{Action, Game, Grid, OpeningRule, Patterns, Plan, Random, Score, Seat};
+use crate::game::{Action, ActionSet, Game, Grid, OpeningRule, Patterns, Plan, Random, Score, Seat};
 use crate::{Error, Result};
 
 /// One for each letter.
@@ -24,6 +24,8 @@ pub struct Nim {
     pub(super) last: Last,
     count: usize,
     largest: usize,
+    /// The ids below 64 that take from the first heap, as bits.
+    first_heap: u64,
 }
 
 /// A Nim position.
@@ -52,7 +54,8 @@ impl Nim {
         if heaps.len() > MOST_HEAPS || largest == 0 {
             return Err(Error::input(format!("use 1 to {MOST_HEAPS} heaps with at least one match among them")));
         }
-        Ok(Self { start: State::new(heaps), last, count: heaps.len(), largest: largest.into() })
+        let first_heap = (0..64).step_by(heaps.len()).fold(0, |ids, id| ids | 1 << id);
+        Ok(Self { start: State::new(heaps), last, count: heaps.len(), largest: largest.into(), first_heap })
     }
 
     /// The sizes of the heaps.
@@ -157,6 +160,18 @@ impl Game for Nim {
 
     fn gain(&self, _: &State, action: Action) -> i32 {
         self.split(action).1.into()
+    }
+
+    #[inline]
+    fn legal_set(&self, state: &State, set: &mut ActionSet, _: &mut Vec<Action>) {
+        let heaps = self.heaps(state).iter().enumerate();
+        if let [word] = set.words_mut() {
+            let takes = |size: u8| self.first_heap & !u64::MAX.unbounded_shl(u32::from(size) * self.count as u32);
+            *word = heaps.fold(0, |legal, (heap, &size)| legal | takes(size) << heap);
+        } else {
+            set.clear();
+            heaps.for_each(|(heap, &size)| (1..=size).for_each(|take| set.insert(self.action(heap, take))));
+        }
     }
 
     /// Every Nim position is won or lost, so none is balanced.

@@ -1,0 +1,82 @@
+//! Writing a model's weights to a file of the user's choice.
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use crate::export::{Format, encode};
+use crate::model::Model;
+use crate::{Error, Result, store};
+
+/// Where and how to export.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ExportSettings {
+    /// The file to write. Its folder is created if need be.
+    pub out: PathBuf,
+    /// The format; `None` for the one that the file's extension names.
+    pub format: Option<Format>,
+    /// Whether to replace a file that exists.
+    pub force: bool,
+}
+
+impl ExportSettings {
+    /// A new file, in the format that its extension names.
+    pub fn new(out: impl Into<PathBuf>) -> Self {
+        Self { out: out.into(), format: None, force: false }
+    }
+
+    fn format(&self) -> Result<Format> {
+        let out = self.out.display();
+        match (self.format, Format::of_path(&self.out)) {
+            // This also keeps a slip from replacing a model with a file that does not load as one.
+            (Some(format), Some(named)) if format != named => {
+                Err(Error::input(format!("{out} is named as {named}, but the format is {format}; change one of them")))
+            }
+            (Some(format), _) | (None, Some(format)) => Ok(format),
+            (None, None) => Err(Error::input(format!(
+                "the name {out} does not say the format; add --format, and choose from {}",
+                Format::names().join(", ")
+            ))),
+        }
+    }
+}
+
+/// A file that was written.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Export {
+    /// Its path.
+    pub path: String,
+    /// Its format.
+    pub format: Format,
+    /// Its size.
+    pub bytes: usize,
+    /// The game that the model was trained on.
+    pub game: String,
+}
+
+/// Writes `model` to a file, whole or not at all.
+///
+/// # Errors
+/// A format that is unknown or at odds with the file's name, a file that exists without
+/// [`force`](ExportSettings::force), or a failure to write.
+pub fn export(model: &Model, settings: &ExportSettings) -> Result<Export> {
+    let out = &settings.out;
+    check_target(out, settings.force)?;
+    let format = settings.format()?;
+    let bytes = encode(model, format)?;
+    if settings.force { store::write_atomically(out, &bytes) } else { store::write_new(out, &bytes) }?;
+    Ok(Export { path: out.display().to_string(), format, bytes: bytes.len(), game: model.info().plan.game.clone() })
+}
+
+fn check_target(out: &Path, force: bool) -> Result<()> {
+    let names_a_folder = out.file_name().is_none() || out.to_string_lossy().ends_with(std::path::is_separator);
+    if names_a_folder || out.metadata().is_ok_and(|metadata| !metadata.is_file()) {
+        return Err(Error::input(format!("{} is not a plain file; give a file's name", out.display())));
+    }
+    if !force && out.symlink_metadata().is_ok() {
+        return Err(Error::input(format!("{} exists; choose another name, or add --force", out.display())));
+    }
+    Ok(())
+}
