@@ -1,10 +1,13 @@
 //! `plyground analyze`
 
+use std::path::PathBuf;
+
 use super::Context;
-use super::output::{compact, table};
+use super::output::{compact, log, table};
+use super::progress::Progress;
 use super::setup::SetupArgs;
 use crate::Result;
-use crate::jobs::{self, Analysis, MoveAnalysis};
+use crate::jobs::{self, Analysis, MoveAnalysis, Setup};
 
 /// The moves that the text shows. JSON has them all.
 const SHOWN: usize = 20;
@@ -16,11 +19,40 @@ pub(super) struct Args {
     /// The player to ask, like alphabeta:depth=8,eval=learned or perfect
     #[arg(long)]
     player: String,
+    /// Analyse each line of this file, a position or a move list
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["position", "moves"])]
+    positions: Option<PathBuf>,
 }
 
 pub(super) fn run(args: Args, context: &Context) -> Result<()> {
+    let Context { games, stop, .. } = context;
+    let setup = Setup::from(args.setup);
+    let Some(path) = args.positions else {
+        context.catch_interrupts();
+        return context.show(&jobs::analyze(games, &[setup], &args.player, &mut |_| {}, stop)?[0], describe);
+    };
+    let (setups, notes) = jobs::read_setups(games, &setup.game, &path, setup.seed)?;
+    notes.iter().for_each(|note| log(note));
     context.catch_interrupts();
-    context.show(&jobs::analyze(&context.games, &args.setup.into(), &args.player, &context.stop)?, describe)
+    let (mut bar, mut done) = (Progress::new(), 0);
+    bar.update(0.0, "");
+    let mut progress = |_: &Analysis| {
+        done += 1;
+        bar.update(done as f64 / setups.len() as f64, &format!("{done} of {} positions", setups.len()));
+    };
+    let analyses = jobs::analyze(games, &setups, &args.player, &mut progress, stop)?;
+    drop(bar);
+    context.show(&analyses, |analyses| summarise(analyses))
+}
+
+fn summarise(analyses: &[Analysis]) -> String {
+    let mut rows = vec![["position", "best", "value", "depth", "nodes", "seconds"].map(String::from).to_vec()];
+    for (index, analysis) in analyses.iter().enumerate() {
+        let Analysis { best, depth, nodes, seconds, .. } = analysis;
+        let (number, nodes, seconds) = ((index + 1).to_string(), compact(*nodes as f64), format!("{seconds:.3}"));
+        rows.push(vec![number, best.clone(), value(analysis), depth.to_string(), nodes, seconds]);
+    }
+    format!("player: {}\n{}", analyses[0].player, table(&rows, &[1]))
 }
 
 fn describe(analysis: &Analysis) -> String {

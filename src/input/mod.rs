@@ -2,12 +2,14 @@
 
 mod config;
 mod duration;
+mod positions;
 mod spec;
 mod suggest;
 mod text;
 
 pub(crate) use config::{ConfigText, toml_problem};
 pub(crate) use duration::{format_duration, parse_duration};
+pub(crate) use positions::{Listing, read_positions};
 pub use spec::Spec;
 pub(crate) use suggest::{advice, excerpt, unknown};
 pub(crate) use text::read_text;

@@ -1,5 +1,6 @@
 //! Asking a player what it makes of a position.
 
+use std::path::Path;
 use std::time::Instant;
 
 use serde::Serialize;
@@ -7,6 +8,7 @@ use serde::Serialize;
 use super::setup::{Line, move_names};
 use super::{Games, Setup};
 use crate::game::{Game, Random, Stream, Value};
+use crate::input::{Listing, read_positions};
 use crate::players::{Catalog, MoveReport, Player, Turn};
 use crate::{Error, Result, Stop};
 
@@ -56,21 +58,73 @@ pub struct MoveAnalysis {
     pub visits: Option<u64>,
 }
 
-/// Has `player` choose a move in the position of `setup`, and explain it.
+/// Has `player` choose a move in the position of each of `setups`, and explain it. Each analysis
+/// starts afresh, and is handed to `progress` when it is done.
 ///
 /// # Errors
-/// A bad setup or player spec, a finished game, a failure of the player, or an interruption.
-pub fn analyze(games: &Games, setup: &Setup, player: &str, stop: &Stop) -> Result<Analysis> {
-    setup.open(games)?.analyze(setup, player, stop)
+/// A bad setup or player spec, or a finished game, before any search; a failure of the player, or
+/// an interruption.
+pub fn analyze(
+    games: &Games,
+    setups: &[Setup],
+    player: &str,
+    progress: &mut dyn FnMut(&Analysis),
+    stop: &Stop,
+) -> Result<Vec<Analysis>> {
+    let specs = setups.iter().map(|setup| unfinished(games, setup)).collect::<Result<Vec<_>>>()?;
+    let (mut analyses, mut rest) = (Vec::new(), setups);
+    // Positions of one game share a player, so that its model or program is loaded once.
+    for same in specs.chunk_by(|a, b| a == b) {
+        let (now, later) = rest.split_at(same.len());
+        analyses.extend(games.open(&same[0])?.analyze(now, player, progress, stop)?);
+        rest = later;
+    }
+    Ok(analyses)
 }
 
-pub(super) fn run<G: Game>(catalog: &Catalog<G>, setup: &Setup, player: &str, stop: &Stop) -> Result<Analysis> {
-    let line = setup.line(catalog.game())?;
-    if catalog.game().to_move(&line.state).is_none() {
-        return Err(Error::input("the game is over in this position, so there is no move to analyse"));
+/// The unfinished positions of a file that has a position or a move list on each line, in its order,
+/// and notes on the lines that were taken for titles.
+///
+/// # Errors
+/// A bad game spec, an unreadable or empty file, or a bad line, named by its number.
+pub fn read_setups(games: &Games, game: &str, path: &Path, seed: u64) -> Result<(Vec<Setup>, Vec<String>)> {
+    games.open(game)?;
+    let (start, mut setups) = (Setup { seed, ..Setup::new(game) }, Vec::new());
+    let notes = read_positions(path, &mut |listing| {
+        let setup = match listing {
+            Listing::Position(position) => Setup { position: Some(position.into()), ..start.clone() },
+            Listing::Moves(moves) => Setup { moves: moves.into(), ..start.clone() },
+        };
+        unfinished(games, &setup).map(|_| setups.push(setup))
+    })?;
+    Ok((setups, notes))
+}
+
+/// The full spec of the game, if there is a move to make.
+fn unfinished(games: &Games, setup: &Setup) -> Result<String> {
+    let replay = super::replay(games, setup)?;
+    if replay.over {
+        return Err(Error::input("the game is already over, so there is no move to analyse; give an earlier position"));
     }
-    let entrant = catalog.entrant(player)?;
-    explain(catalog.game(), entrant.spec(), &mut *entrant.player(), &line, setup.seed, stop)
+    Ok(replay.game)
+}
+
+pub(super) fn run<G: Game>(
+    catalog: &Catalog<G>,
+    setups: &[Setup],
+    player: &str,
+    progress: &mut dyn FnMut(&Analysis),
+    stop: &Stop,
+) -> Result<Vec<Analysis>> {
+    let (game, entrant) = (catalog.game(), catalog.entrant(player)?);
+    let (mut player, mut analyses) = (entrant.player(), Vec::new());
+    for setup in setups {
+        stop.check()?;
+        let analysis = explain(game, entrant.spec(), &mut *player, &setup.line(game)?, setup.seed, stop)?;
+        progress(&analysis);
+        analyses.push(analysis);
+    }
+    Ok(analyses)
 }
 
 fn explain<G: Game>(

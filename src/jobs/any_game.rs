@@ -20,7 +20,13 @@ pub(crate) trait AnyGame: Send + Sync {
     fn facts(&self) -> GameFacts;
     fn open_model(&self, reference: &str) -> Result<Model>;
     fn venue(&self) -> &dyn Venue;
-    fn analyze(&self, setup: &Setup, player: &str, stop: &Stop) -> Result<Analysis>;
+    fn analyze(
+        &self,
+        setups: &[Setup],
+        player: &str,
+        progress: &mut dyn FnMut(&Analysis),
+        stop: &Stop,
+    ) -> Result<Vec<Analysis>>;
     fn measure(&self, workload: &Workload, time: Duration, stop: &Stop) -> Result<Tally>;
     fn replay(&self, setup: &Setup) -> Result<Replay>;
     fn perft(&self, setup: &Setup, depth: usize, stop: &Stop) -> Result<Vec<PerftBranch>>;
@@ -47,8 +53,14 @@ impl<G: Game> AnyGame for Catalog<G> {
         super::workloads::run(self, workload, time, stop)
     }
 
-    fn analyze(&self, setup: &Setup, player: &str, stop: &Stop) -> Result<Analysis> {
-        super::analyze::run(self, setup, player, stop)
+    fn analyze(
+        &self,
+        setups: &[Setup],
+        player: &str,
+        progress: &mut dyn FnMut(&Analysis),
+        stop: &Stop,
+    ) -> Result<Vec<Analysis>> {
+        super::analyze::run(self, setups, player, progress, stop)
     }
 
     fn open_model(&self, reference: &str) -> Result<Model> {

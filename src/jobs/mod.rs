@@ -17,7 +17,7 @@ mod report;
 mod setup;
 mod workloads;
 
-pub use analyze::{Analysis, MoveAnalysis, analyze};
+pub use analyze::{Analysis, MoveAnalysis, analyze, read_setups};
 pub(crate) use any_game::AnyGame;
 pub use any_game::Games;
 pub use bench::{Bench, BenchSettings, Rate, bench};
