@@ -28,7 +28,7 @@ pub use results::{
     Counts, Difference, Evaluation, Forfeit, Pairing, PlayerResult, Points, SampleGame, SprtResult, Standing, Sweep,
     SweepPoint, Verdict,
 };
-pub(crate) use stats::Sprt;
+pub(crate) use stats::{Sprt, mean_interval};
 pub(crate) use table::Venue;
 
 use crate::{Result, Stop};

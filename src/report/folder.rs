@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use crate::arena::Evaluation;
 use crate::input::read_text;
 use crate::train::metrics::{self, HeatMaps, Metrics};
 use crate::{Error, Result};
@@ -22,6 +23,7 @@ pub(super) struct Folder {
     pub settings: Settings,
     /// `None` for a match. A run that has only just begun has no lines yet.
     pub metrics: Option<Vec<Metrics>>,
+    pub evaluation: Option<Evaluation>,
     pub heat_maps: Vec<metrics::HeatMap>,
 }
 
@@ -35,7 +37,10 @@ impl Folder {
     }
 
     pub fn game(&self) -> &str {
-        self.settings.get("game").map_or("", String::as_str)
+        self.settings
+            .get("game")
+            .or(self.evaluation.as_ref().map(|evaluation| &evaluation.game))
+            .map_or("", String::as_str)
     }
 }
 
@@ -66,7 +71,7 @@ pub(super) fn read_all(given: &[&Path]) -> Result<Vec<Folder>> {
 }
 
 fn result_folders(path: &Path) -> Result<Vec<PathBuf>> {
-    let has_results = |path: &Path| ["metrics.jsonl", "eval.json"].iter().any(|name| path.join(name).is_file());
+    let has_results = |path: &Path| ["metrics.jsonl", Evaluation::FILE].iter().any(|name| path.join(name).is_file());
     if has_results(path) {
         return Ok(vec![path.into()]);
     }
@@ -88,8 +93,10 @@ fn result_folders(path: &Path) -> Result<Vec<PathBuf>> {
 }
 
 fn read(folder: &Path, name: String) -> Result<Folder> {
+    let evaluation = folder.join(Evaluation::FILE);
     Ok(Folder {
         name,
+        evaluation: evaluation.exists().then(|| Evaluation::load(&evaluation)).transpose()?,
         settings: optional(&folder.join("config.toml"), settings)?.unwrap_or_default(),
         metrics: optional(&folder.join("metrics.jsonl"), metric_lines)?,
         heat_maps: optional(&folder.join("heatmaps.json"), heat_maps)?.unwrap_or_default(),

@@ -40,7 +40,7 @@ and gnuplot data; <code>gnuplot plot.gpi</code> there makes JPEG and EPS.</foote
 /// A titled box.
 pub(super) fn card(title: &str, note: &str, html: &str) -> String {
     let note = if note.is_empty() { String::new() } else { format!("<p class=\"note\">{}</p>", escape(note)) };
-    format!("<div class=\"card\"><h3>{}</h3>{note}\n{html}</div>\n", escape(title))
+    format!("<div class=\"card\"><h3>{}</h3>{note}\n{html}</div>\n", breakable(title))
 }
 
 /// Cards side by side, as many as fit. `narrow` suits boards.
@@ -57,18 +57,28 @@ pub(super) fn folded(summary: &str, html: &str, open: bool) -> String {
 
 /// A table whose rows are made of [`name_cell`]s and other cells.
 pub(super) fn table(headings: &[&str], rows_html: impl IntoIterator<Item = String>) -> String {
-    let head: String = headings.iter().map(|text| format!("<th scope=\"col\">{}</th>", escape(text))).collect();
+    let head: String = headings.iter().map(|text| format!("<th scope=\"col\">{}</th>", breakable(text))).collect();
     let body: String = rows_html.into_iter().map(|row| format!("<tr>{row}</tr>\n")).collect();
     format!("<div class=\"scroll\"><table><thead><tr>{head}</tr></thead><tbody>\n{body}</tbody></table></div>\n")
 }
 
 /// The cell that names a row, with a line of detail under it.
 pub(super) fn name_cell(name: &str, detail: &str) -> String {
-    format!("<th scope=\"row\">{}{}</th>", escape(name), small(if detail == name { "" } else { detail }))
+    format!("<th scope=\"row\">{}{}</th>", breakable(name), small(if detail == name { "" } else { detail }))
 }
 
 pub(super) fn cell(text: &str) -> String {
     format!("<td>{}</td>", escape(text))
+}
+
+pub(super) fn detailed_cell(text: &str, details: &[&str]) -> String {
+    format!("<td>{}{}</td>", escape(text), details.iter().copied().map(small).collect::<String>())
+}
+
+/// Sentences that qualify the numbers above them.
+pub(super) fn remarks(remarks: &[String]) -> String {
+    let items: String = remarks.iter().map(|remark| format!("<li>{}</li>", escape(remark))).collect();
+    if items.is_empty() { items } else { format!("<ul class=\"remarks\">{items}</ul>") }
 }
 
 /// A value over its interval.
@@ -88,5 +98,10 @@ pub(super) fn estimate_cell(point: &Point, decimals: usize, level: Option<f64>, 
 }
 
 fn small(text: &str) -> String {
-    if text.is_empty() { String::new() } else { format!("<small>{}</small>", escape(text)) }
+    if text.is_empty() { String::new() } else { format!("<small>{}</small>", breakable(text)) }
+}
+
+/// Escaped text that wraps between the parts of a spec.
+fn breakable(text: &str) -> String {
+    escape(text).replace(',', ",<wbr>").replace(':', ":<wbr>")
 }

@@ -31,10 +31,8 @@ impl Measure<'_> {
         Some(Point { x: line.cpu_seconds, y: score.value, interval: score.ci })
     }
 
-    /// A t interval knows no bounds, but a score does.
     fn bound(&self, point: Point) -> Point {
-        let clamp = |end: f64| if self.kind == ScoreKind::Points { end } else { end.clamp(0.0, 1.0) };
-        Point { interval: point.interval.map(|ends| ends.map(clamp)), ..point }
+        if self.kind == ScoreKind::Points { point } else { point.within_unit() }
     }
 
     fn curve(&self, recipe: &Recipe) -> Vec<Point> {
@@ -118,8 +116,13 @@ pub(super) fn summary(recipes: &[Recipe]) -> String {
     }
 }
 
-/// Strength against CPU time: for one recipe its measures together, and for several a plot for each measure.
-pub(super) fn strength(recipes: &[Recipe], gallery: &mut Gallery) -> String {
+/// The curves against CPU time.
+pub(super) fn curves(recipes: &[Recipe], gallery: &mut Gallery) -> String {
+    html::grid(&(strength(recipes, gallery) + &training(recipes, gallery)), false)
+}
+
+/// Strength: for one recipe its measures together, and for several a plot for each measure.
+fn strength(recipes: &[Recipe], gallery: &mut Gallery) -> String {
     let measures = measures(recipes);
     let note = match recipes.iter().filter(|recipe| recipe.runs.len() > 1).count() {
         0 => "Bands are 95% intervals, where a value is an estimate.",
@@ -146,7 +149,7 @@ pub(super) fn strength(recipes: &[Recipe], gallery: &mut Gallery) -> String {
             cards += &gallery.add("strength", &title, note, chart);
         }
     }
-    html::grid(&cards, false)
+    cards
 }
 
 fn strength_chart(kind: ScoreKind, series: Vec<Series>) -> Chart {
@@ -171,8 +174,8 @@ fn overlay(recipes: &[Recipe], points: &dyn Fn(&Recipe) -> Vec<Point>) -> Vec<Se
     recipes.iter().enumerate().map(series).collect()
 }
 
-/// Losses and games played, against CPU time.
-pub(super) fn training(recipes: &[Recipe], gallery: &mut Gallery) -> String {
+/// Losses and games played.
+fn training(recipes: &[Recipe], gallery: &mut Gallery) -> String {
     let mut plot = |stem: &'static str, title: &str, y_label: &str, read: fn(&Metrics) -> Option<f64>| {
         let point = |line: &Metrics| read(line).map(|y| Point { x: line.cpu_seconds, y, interval: None });
         let series = overlay(recipes, &|recipe| curve(recipe, &point));
@@ -190,7 +193,7 @@ pub(super) fn training(recipes: &[Recipe], gallery: &mut Gallery) -> String {
         plot("prior-loss", "Prior loss", "loss", |line| line.prior_loss),
         plot("games", "Self-play games", "games", |line| Some(line.games as f64)),
     ];
-    html::grid(&cards.concat(), false)
+    cards.concat()
 }
 
 pub(super) fn heat_maps(folder: &Folder, gallery: &mut Gallery) -> String {

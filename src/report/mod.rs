@@ -2,18 +2,24 @@
 //! what those jobs stored, and needs no game's code.
 
 mod board;
+mod cross_table;
 mod figure;
+mod finals;
 mod folder;
 mod html;
 mod learning;
+mod matches;
 mod recipe;
 mod replay;
+mod samples;
 mod seeds;
+mod sweep;
 mod text;
 
 use std::path::{Path, PathBuf};
 
 use crate::Result;
+use crate::arena::Evaluation;
 use crate::store::write_atomically;
 use figure::Gallery;
 use folder::Folder;
@@ -26,10 +32,11 @@ pub(crate) fn write(folders: &[&Path], out: &Path) -> Result<PathBuf> {
     let recipes = recipe::group(&folders);
     let (mut gallery, mut replays) = (Gallery::default(), Replays::default());
     let sections = [
-        ("Runs", learning::summary(&recipes)),
-        ("Strength", learning::strength(&recipes, &mut gallery)),
-        ("Training", learning::training(&recipes, &mut gallery)),
+        ("Summary", learning::summary(&recipes) + &finals::card(&recipes)),
+        ("Learning", learning::curves(&recipes, &mut gallery)),
+        ("Evaluation", per_evaluation(&folders, |evaluation| results(evaluation, &mut gallery))),
         ("What it learned", per_folder(&folders, |folder| learning::heat_maps(folder, &mut gallery))),
+        ("Sample games", per_evaluation(&folders, |evaluation| samples::section(evaluation, &mut replays))),
     ];
     let (title, subtitle) = heading(&folders);
     let page = html::page(&title, &subtitle, &replays.style(), &sections);
@@ -46,6 +53,17 @@ fn per_folder(folders: &[Folder], mut part: impl FnMut(&Folder) -> String) -> St
         if folders.len() == 1 { part } else { html::folded(&folder.name, &part, index == 0) }
     };
     parts.into_iter().enumerate().map(fold).collect()
+}
+
+fn per_evaluation(folders: &[Folder], mut part: impl FnMut(&Evaluation) -> String) -> String {
+    per_folder(folders, |folder| folder.evaluation.as_ref().map(&mut part).unwrap_or_default())
+}
+
+fn results(evaluation: &Evaluation, gallery: &mut Gallery) -> String {
+    match &evaluation.sweep {
+        Some(points) => sweep::section(points, gallery),
+        None => matches::section(evaluation, gallery),
+    }
 }
 
 fn heading(folders: &[Folder]) -> (String, String) {

@@ -15,7 +15,7 @@ pub(super) struct Replays {
 
 impl Replays {
     /// A board with its controls, at the last position. `moves[i]` leads to `positions[i + 1]`.
-    pub fn add(&mut self, positions: &[String], moves: &[String], two_players: bool) -> String {
+    pub fn add(&mut self, positions: &[String], moves: &[String], opening_plies: usize, two_players: bool) -> String {
         let Some(last) = positions.len().checked_sub(1) else { return String::new() };
         let board = board::draw(positions, moves, two_players).filter(|svg| svg.len() <= LARGEST_BOARD);
         if board.is_none() && positions.iter().map(String::len).sum::<usize>() > LARGEST_BOARD {
@@ -28,6 +28,7 @@ impl Replays {
         let mut html = String::from("<div class=\"game\" role=\"radiogroup\">");
         for (ply, position) in positions.iter().enumerate() {
             let caption = match ply.checked_sub(1).and_then(|index| moves.get(index)) {
+                Some(name) if ply <= opening_plies => format!("{ply} of {last}: {} (opening)", escape(name)),
                 Some(name) => format!("{ply} of {last}: {}", escape(name)),
                 None => "start".into(),
             };

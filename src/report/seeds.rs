@@ -1,8 +1,7 @@
 //! The mean across seeds, with Student's t interval.
 
-use std::f64::consts::PI;
-
 use super::figure::Point;
+use crate::arena::mean_interval;
 
 /// A mean curve has at most this many points, however many its runs have.
 const MOST_POINTS: usize = 2000;
@@ -14,9 +13,8 @@ pub(super) fn mean(samples: &[Point]) -> Option<Point> {
     }
     let count = samples.len() as f64;
     let y = samples.iter().map(|point| point.y).sum::<f64>() / count;
-    let variance = samples.iter().map(|point| (point.y - y).powi(2)).sum::<f64>() / (count - 1.0);
-    let reach = t_95(samples.len() - 1) * (variance / count).sqrt();
-    Some(Point { x: samples[0].x, y, interval: Some([y - reach, y + reach]) })
+    let scatter = samples.iter().map(|point| (point.y - y).powi(2)).sum();
+    Some(Point { x: samples[0].x, y, interval: mean_interval(samples.len() as u64, y, scatter) })
 }
 
 /// The mean of curves sorted by x, over the span that all of them cover. Runs never measure at quite the
@@ -48,39 +46,12 @@ fn at(curve: &[Point], x: f64) -> Point {
     Point { x, y, interval: None }
 }
 
-/// The t that |T| stays below with probability 0.95.
-fn t_95(freedom: usize) -> f64 {
-    // With t = √ν·tan θ, the probability is a finite series in cos θ, and rises with θ.
-    let probability = |angle: f64| {
-        let odd = freedom % 2;
-        let (mut term, mut sum) = (angle.cos().powi(odd as i32), 0.0);
-        for power in (odd..freedom - 1).step_by(2) {
-            sum += term;
-            term *= angle.cos().powi(2) * (power + 1) as f64 / (power + 2) as f64;
-        }
-        if odd == 1 { (angle + angle.sin() * sum) * 2.0 / PI } else { angle.sin() * sum }
-    };
-    let (mut low, mut high) = (0.0, PI / 2.0);
-    for _ in 0..40 {
-        let middle = (low + high) / 2.0;
-        *(if probability(middle) < 0.95 { &mut low } else { &mut high }) = middle;
-    }
-    (freedom as f64).sqrt() * low.tan()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn curve(points: &[(f64, f64)]) -> Vec<Point> {
         points.iter().map(|&(x, y)| Point { x, y, interval: None }).collect()
-    }
-
-    #[test]
-    fn t_agrees_with_the_printed_table() {
-        for (freedom, t) in [(1, 12.706), (2, 4.303), (3, 3.182), (4, 2.776), (9, 2.262), (30, 2.042), (120, 1.980)] {
-            assert!((t_95(freedom) - t).abs() < 6e-4, "{freedom}: {}", t_95(freedom));
-        }
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! `plyground report`, on folders that the tests write.
+//! `plyground report`, on run folders that the tests write and on real matches.
 
 use std::fs;
 use std::io::Write;
@@ -186,4 +186,91 @@ fn hostile_names_in_a_run_stay_text() {
             assert!(drawn.contains(&name.replace(['\r', '\n'], " ")), "{name} is not in:\n{drawn}");
         }
     }
+}
+
+/// Plays a match into `out`, and returns its JSON and the page that it wrote.
+fn play(out: &Path, game: &str, players: &[&str], more: &[&str]) -> (serde_json::Value, String) {
+    let mut arguments = vec!["eval", "--game", game, "--games", "20", "--seed", "1", "--out", out.to_str().unwrap()];
+    arguments.extend(players.iter().flat_map(|&player| ["--player", player]).chain(more.iter().copied()));
+    (command::json(&arguments), fs::read_to_string(out.join("report.html")).unwrap())
+}
+
+#[test]
+fn a_tournament_shows_its_ratings_and_each_pairing_from_both_sides() {
+    let temp = tempfile::tempdir().unwrap();
+    let (results, page) = play(temp.path(), "othello:size=6", &["alphabeta:depth=2", "random", "greedy"], &[]);
+    let [wins, draws, losses] = ["wins", "draws", "losses"].map(|key| &results["pairings"][0][key]);
+    let row = |start: &str| page.lines().find(|line| line.contains(&format!("\"row\">{start}"))).unwrap();
+    let cell = |start: &str, column: usize| row(start).split("<td").nth(column).unwrap();
+    assert!(cell("1. ", 2).contains(&format!("+{wins} ={draws} −{losses}")) && cell("1. ", 2).contains("ahead"));
+    assert!(cell("2. ", 1).contains(&format!("+{losses} ={draws} −{wins}")) && cell("2. ", 1).contains("behind"));
+    assert_eq!(sheet(temp.path(), "ratings")[0][1].parse::<f64>().ok(), results["players"][0]["rating"].as_f64());
+    assert_gnuplot_draws_every_figure(temp.path());
+}
+
+#[test]
+fn a_sweep_plots_strength_and_cost_against_its_key() {
+    let temp = tempfile::tempdir().unwrap();
+    let (results, _) = play(temp.path(), "othello:size=6", &["alphabeta:depth=1", "random"], &["--sweep", "depth=3,1"]);
+    let at_depth_3 = &results["sweep"]["points"][0]["evaluation"]["players"][0];
+    for (stem, key) in [("sweep-strength", "score"), ("sweep-nodes", "nodes_per_move")] {
+        let row = &sheet(temp.path(), stem)[1];
+        assert_eq!(row[..2], ["alphabeta:depth=…", "3"]);
+        assert_eq!(row[2].parse::<f64>().ok(), at_depth_3[key].as_f64());
+    }
+    assert_gnuplot_draws_every_figure(temp.path());
+
+    let out = temp.path().join("named");
+    play(&out, "samegame:size=5", &["random", "greedy"], &["--sweep", "scoring=plain,standard"]);
+    assert_eq!(sheet(&out, "sweep-strength")[1][..2], ["random", "standard"]);
+    assert_gnuplot_draws_every_figure(&out);
+}
+
+#[test]
+fn every_game_has_sample_games_with_a_board_and_a_step_for_each_position() {
+    for game in ["othello:size=4", "gomoku:rows=5,cols=7,connect=3", "samegame:size=5", "nim"] {
+        let temp = tempfile::tempdir().unwrap();
+        let (results, page) = play(temp.path(), game, &["random", "greedy"], &[]);
+        let samples = results["samples"].as_array().unwrap();
+        let positions: usize = samples.iter().map(|sample| sample["positions"].as_array().unwrap().len()).sum();
+        assert!(positions > 0, "{game}");
+        assert_eq!(page.matches("aria-label=\"The board\"").count(), samples.len(), "{game}");
+        assert_eq!(page.matches("<input ").count(), positions, "{game}");
+    }
+}
+
+#[test]
+fn hostile_names_in_a_match_stay_text() {
+    let temp = tempfile::tempdir().unwrap();
+    let (mut results, _) = play(temp.path(), "nim", &["random"; HOSTILE.len()], &[]);
+    // Not all of these fit in a spec, but any can stand in a file.
+    for (player, name) in results["players"].as_array_mut().unwrap().iter_mut().zip(HOSTILE) {
+        player["name"] = name.into();
+        player["spec"] = HOSTILE[0].into();
+    }
+    for key in ["/game", "/openings", "/samples/0/moves/0", "/samples/1/positions/0"] {
+        *results.pointer_mut(key).unwrap() = HOSTILE[0].into();
+    }
+    results["notes"] = json!(HOSTILE);
+    let point = |value: &str| json!({"value": value, "number": null, "evaluation": results});
+    let sweep = json!({"key": HOSTILE.concat(), "points": HOSTILE.map(point)});
+    for sweep in [json!(null), sweep] {
+        results["sweep"] = sweep;
+        fs::write(temp.path().join("eval.json"), results.to_string()).unwrap();
+        assert!(report(&[temp.path()], temp.path()).contains("&#39;c&#39; `touch ran`"));
+        assert_no_markup_or_formula_got_through(temp.path());
+    }
+}
+
+#[test]
+fn final_evaluations_are_averaged_across_seeds() {
+    let temp = tempfile::tempdir().unwrap();
+    let (mut results, _) = play(&temp.path().join("match"), "nim", &["random", "greedy"], &[]);
+    let runs = [0.5, 0.6, 0.7].map(|score| {
+        let folder = run(temp.path(), &score.to_string(), &format!("seed = {}", score * 10.0), &[], &[0.5]);
+        results["pairings"][0]["score"] = score.into();
+        fs::write(folder.join("eval.json"), results.to_string()).unwrap();
+        folder
+    });
+    assert!(report(&runs.each_ref().map(PathBuf::as_path), temp.path()).contains("<b>0.600</b><small>0.352 to 0.848"));
 }

@@ -67,6 +67,7 @@ impl Folder {
     }
 
     pub fn finish(self, evaluation: &Evaluation) -> Result<()> {
-        evaluation.save(&self.path.join(Evaluation::FILE))
+        evaluation.save(&self.path.join(Evaluation::FILE))?;
+        crate::report::write(&[&self.path], &self.path).map(drop)
     }
 }

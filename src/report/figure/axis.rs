@@ -1,7 +1,7 @@
 //! An axis: its range, its ticks, and where a value falls on it.
 
 use super::{Lines, Point, Scale};
-use crate::report::text::{compact, fixed, shorten};
+use crate::report::text::{compact, escape, fixed, shorten};
 
 /// The ratio of largest to smallest value from which a [`Scale::Wide`] axis is logarithmic.
 const WIDE_RATIO: f64 = 30.0;
@@ -17,7 +17,7 @@ impl Axis {
     /// An axis that holds all of `values`, of which there is at least one.
     pub fn fit(scale: &Scale, mut values: Vec<f64>) -> Self {
         values.sort_by(f64::total_cmp);
-        let (low, middle, high) = (values[0], values[values.len() / 2], values[values.len() - 1]);
+        let (low, middle, high) = (values[0], values[(values.len() - 1) / 2], values[values.len() - 1]);
         match scale {
             Scale::Unit => Self::linear(0.0, 1.0),
             Scale::Names(names) => {
@@ -26,7 +26,7 @@ impl Axis {
                 Self { low: -0.5, high: names.len() as f64 - 0.5, logarithmic: false, ticks }
             }
             // Evenly spread values, like a line of metrics each second, read better on a linear axis.
-            Scale::Wide if low > 1e-100 && high >= low * WIDE_RATIO && (middle < high / 3.0 || values.len() < 3) => {
+            Scale::Wide if low > 1e-100 && high >= low * WIDE_RATIO && middle < high / 3.0 => {
                 Self::logarithmic(low, high)
             }
             Scale::Wide | Scale::Linear => Self::linear(low, high),
@@ -62,6 +62,11 @@ impl Axis {
         let values = powers.flat_map(|power| multiples.iter().map(move |multiple| multiple * 10f64.powi(power)));
         let ticks = values.filter(|value| (low..=high).contains(value)).map(|value| (value, compact(value))).collect();
         Self { low, high, logarithmic: true, ticks }
+    }
+
+    /// `label` as SVG text, with a word on the scale.
+    pub fn caption(&self, label: &str) -> String {
+        escape(&shorten(label, 36)) + if self.logarithmic { " (log scale)" } else { "" }
     }
 
     /// Where `value` falls when the axis runs from `start` to `end`.

@@ -12,7 +12,7 @@ const PALETTE: [&str; COLOURS] =
 
 const PREAMBLE: &str = r#"# Run `gnuplot plot.gpi` in this folder to draw each .dat file as .jpg and .eps.
 set encoding utf8
-JPEG = "set terminal jpeg noenhanced size 1200,800 font 'sans,16' linewidth 1.5"
+JPEG = "set terminal jpeg truecolor noenhanced size 1200,800 font 'sans,16' linewidth 1.5"
 EPS = "set terminal epscairo noenhanced size 6in,4in font 'sans,12'"
 "#;
 
@@ -70,10 +70,11 @@ pub(super) fn script(figures: &[Figure]) -> String {
 fn lines(stem: &str, lines: &Lines) -> (String, String) {
     let [x, y] = lines.axes();
     let mut settings = axis('x', &x, &lines.x_label) + &axis('y', &y, &lines.y_label);
-    settings += "set grid ytics\nset key below Left reverse\n";
+    settings += "set grid ytics\nset key below Left reverse height 1\n";
     if let Some(level) = lines.level {
         let level = format!("first {level:?}");
-        settings += &format!("set arrow from graph 0, {level} to graph 1, {level} nohead dashtype 2\n");
+        settings +=
+            &format!("set arrow from graph 0, {level} to graph 1, {level} nohead front dashtype 2 linecolor 'gray'\n");
     }
     let (mut bands, mut curves) = (Vec::new(), Vec::new());
     for (index, series) in lines.series.iter().enumerate() {

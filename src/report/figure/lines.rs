@@ -1,7 +1,7 @@
 //! Curves with interval bands, as SVG.
 
 use super::{Drawing, Lines, Point, Scale, Series, WIDTH};
-use crate::report::text::{compact, escape, shorten};
+use crate::report::text::{compact, escape};
 
 const ACROSS: [f64; 2] = [58.0, WIDTH - 14.0];
 const UP: [f64; 2] = [232.0, 10.0];
@@ -30,18 +30,16 @@ pub(super) fn draw(lines: &Lines) -> Drawing {
             escape(label)
         );
     }
-    let caption =
-        |label: &str, logarithmic: bool| escape(&shorten(label, 36)) + if logarithmic { " (log scale)" } else { "" };
     svg += &format!(
         r#"<path class="axis" d="M{left} {bottom}H{right}"/><text class="mid" x="{}" y="{}">{}</text>"#,
         (left + right) / 2.0,
         bottom + 37.0,
-        caption(&lines.x_label, x.logarithmic)
+        x.caption(&lines.x_label)
     );
     svg += &format!(
         r#"<text class="mid" transform="translate(11 {})rotate(-90)">{}</text>"#,
         (top + bottom) / 2.0,
-        caption(&lines.y_label, y.logarithmic)
+        y.caption(&lines.y_label)
     );
     if let Some(level) = lines.level {
         svg += &format!(r#"<path class="level" d="M{left} {:.1}H{right}"/>"#, y.place(level, UP));

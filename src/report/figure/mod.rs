@@ -36,6 +36,11 @@ impl Point {
         Self { x: 0.0, y, interval }
     }
 
+    /// For a score or a share, whose bounds a t interval does not know.
+    pub fn within_unit(self) -> Self {
+        Self { interval: self.interval.map(|ends| ends.map(|end| end.clamp(0.0, 1.0))), ..self }
+    }
+
     /// The value and both ends of its interval.
     fn extent(&self) -> [f64; 3] {
         let [low, high] = self.interval.unwrap_or([self.y; 2]);
@@ -77,6 +82,7 @@ pub(super) struct Lines {
 /// Named values, one under another.
 pub(super) struct Ranking {
     pub label: String,
+    pub scale: Scale,
     pub rows: Vec<(String, Point)>,
 }
 

@@ -2,7 +2,7 @@
 
 use super::axis::Axis;
 use super::lines::tip;
-use super::{Drawing, Ranking, Scale, WIDTH};
+use super::{Drawing, Ranking, WIDTH};
 use crate::report::text::{escape, shorten};
 
 const ACROSS: [f64; 2] = [18.0, WIDTH - 18.0];
@@ -10,7 +10,7 @@ const ROW: f64 = 38.0;
 
 impl Ranking {
     pub(super) fn axis(&self) -> Axis {
-        Axis::fit(&Scale::Linear, self.rows.iter().flat_map(|(_, point)| point.extent()).collect())
+        Axis::fit(&self.scale, self.rows.iter().flat_map(|(_, point)| point.extent()).collect())
     }
 }
 
@@ -41,6 +41,11 @@ pub(super) fn draw(ranking: &Ranking) -> Drawing {
         );
         svg += &format!("<path class=\"dot large\" d=\"M{at:.1} {y}h0\"/></g>\n");
     }
-    svg += &format!(r#"<text class="mid" x="{}" y="{}">{}</text>"#, WIDTH / 2.0, bottom + 35.0, escape(&ranking.label));
+    svg += &format!(
+        r#"<text class="mid" x="{}" y="{}">{}</text>"#,
+        WIDTH / 2.0,
+        bottom + 35.0,
+        axis.caption(&ranking.label)
+    );
     Drawing { height: bottom + 42.0, svg }
 }
