@@ -6,6 +6,7 @@ mod bits;
 mod error;
 mod input;
 mod report;
+mod search;
 mod simd;
 mod stop;
 mod store;

@@ -131,6 +131,11 @@ pub trait Game: Clone + Send + Sync + 'static {
         None
     }
 
+    /// No final margin is larger than this, so a search that proves it can stop.
+    fn largest_margin(&self) -> i32 {
+        i32::MAX
+    }
+
     /// What a legal move gains at once: discs, points or matches.
     fn gain(&self, state: &Self::State, action: Action) -> i32 {
         let Some(mover) = self.to_move(state) else { return 0 };

@@ -2,11 +2,53 @@
 
 use std::sync::Arc;
 
-use super::{Decision, Player, Turn};
-use crate::game::{Game, Random};
+use serde::Serialize;
+
+use super::Player;
+use super::epsilon::Epsilon;
+use super::settings::Settings;
+use crate::game::Game;
 use crate::input::unknown;
 use crate::model::Model;
-use crate::{Result, Spec};
+use crate::{Error, Result, Spec};
+
+/// Every kind of player. Each module has an `ABOUT` and a `read`.
+fn kinds<G: Game>() -> Vec<(AboutPlayer, Reader<G>)> {
+    vec![
+        (super::random::ABOUT, super::random::read),
+        (super::greedy::ABOUT, super::greedy::read),
+        (super::minimax::ABOUT, super::minimax::read),
+        (super::alphabeta::ABOUT, super::alphabeta::read),
+    ]
+}
+
+/// Checks a spec's keys, filling in their defaults, and loads what they name.
+type Reader<G> = fn(&Catalog<G>, &mut Settings) -> Result<Recipe<G>>;
+
+/// A kind of player, as `plyground games` lists it.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(crate) struct AboutPlayer {
+    pub name: &'static str,
+    /// Its keys, besides `name` and `epsilon`.
+    pub keys: &'static [&'static str],
+    pub summary: &'static str,
+    /// The numbers of players in the games that it suits.
+    #[serde(skip)]
+    pub seats: &'static [usize],
+}
+
+/// How to make the player that a spec names.
+pub(super) struct Recipe<G: Game> {
+    deterministic: bool,
+    make: Arc<dyn Fn() -> Box<dyn Player<G>> + Send + Sync>,
+}
+
+impl<G: Game> Recipe<G> {
+    /// `deterministic` is as in [`Entrant::is_deterministic`].
+    pub fn new<P: Player<G> + 'static>(deterministic: bool, make: impl Fn() -> P + Send + Sync + 'static) -> Self {
+        Self { deterministic, make: Arc::new(move || Box::new(make())) }
+    }
+}
 
 /// A checked player spec, from which each thread makes a player of its own.
 #[derive(Clone)]
@@ -43,13 +85,14 @@ impl<G: Game> Entrant<G> {
 #[derive(Clone)]
 pub struct Catalog<G: Game> {
     game: G,
-    models: Vec<(String, Model)>,
+    pub(super) models: Vec<(String, Model)>,
+    clocked: bool,
 }
 
 impl<G: Game> Catalog<G> {
     /// The built-in players.
     pub fn new(game: G) -> Self {
-        Self { game, models: Vec::new() }
+        Self { game, models: Vec::new(), clocked: false }
     }
 
     /// The game that the players play.
@@ -59,7 +102,20 @@ impl<G: Game> Catalog<G> {
 
     /// Lets specs use a model in memory wherever they could give a path.
     pub fn add_model(&mut self, name: &str, model: Model) {
+        self.models.retain(|(known, _)| known != name);
         self.models.push((name.into(), model));
+    }
+
+    /// Says that turns will carry a clock. A player whose spec has no budget plays by the clock in
+    /// any case; after this call its [`Entrant::spec`] shows the defaults that it then uses.
+    pub fn expect_clock(&mut self) {
+        self.clocked = true;
+    }
+
+    /// The kinds of player that suit the game.
+    pub(crate) fn players(&self) -> Vec<AboutPlayer> {
+        let all = kinds::<G>().into_iter().map(|(about, _)| about);
+        all.filter(|about| about.seats.contains(&self.game.players())).collect()
     }
 
     /// Checks a player spec and loads what it names.
@@ -68,21 +124,28 @@ impl<G: Game> Catalog<G> {
     /// An unknown player, key or evaluation, a value out of range, or a model that does not fit.
     pub fn entrant(&self, text: &str) -> Result<Entrant<G>> {
         let spec = Spec::parse("player", text)?;
-        if spec.name() != "random" {
-            return Err(unknown("player", spec.name(), &["random"]));
+        let kinds = kinds::<G>();
+        let kind = kinds.iter().find(|(about, _)| about.name == spec.name());
+        let Some((about, read)) = kind.filter(|(about, _)| about.seats.contains(&self.game.players())) else {
+            return Err(unsuited(spec.name(), kind.is_some(), &self.game.spec(), &self.players()));
+        };
+        let mut settings = Settings::new(spec, about.keys, self.clocked)?;
+        let mut recipe = read(self, &mut settings)?;
+        let (spec, name, epsilon) = settings.finish()?;
+        if epsilon > 0.0 {
+            let (game, make) = (self.game.clone(), recipe.make);
+            recipe = Recipe::new(false, move || Epsilon { game: game.clone(), inner: make(), share: epsilon });
         }
-        let game = self.game.clone();
-        let make = Arc::new(move || Box::new(RandomPlayer(game.clone())) as Box<dyn Player<G>>);
-        Ok(Entrant { spec: spec.to_string(), name: text.into(), deterministic: false, make })
+        let name = name.unwrap_or_else(|| text.trim().into());
+        Ok(Entrant { spec, name, deterministic: recipe.deterministic, make: recipe.make })
     }
 }
 
-struct RandomPlayer<G>(G);
-
-impl<G: Game> Player<G> for RandomPlayer<G> {
-    fn choose(&mut self, turn: &Turn<'_, G>, random: &mut Random) -> Result<Decision> {
-        let mut moves = Vec::new();
-        self.0.moves(turn.state, &mut moves);
-        Ok(Decision::new(random.pick(&moves)))
+fn unsuited(name: &str, exists: bool, game: &str, suited: &[AboutPlayer]) -> Error {
+    let names: Vec<&str> = suited.iter().map(|about| about.name).collect();
+    if !exists {
+        return unknown("player", name, &names);
     }
+    let game = game.split(':').next().unwrap_or(game);
+    Error::input(format!("the player `{name}` does not play {game}; these do: {}", names.join(", ")))
 }

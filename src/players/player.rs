@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::game::{Action, Game, Random, Value};
+use crate::search::Found;
 use crate::{Result, Stop};
 
 /// Something that chooses moves. One player plays one game at a time, on one thread.
@@ -85,6 +86,19 @@ impl Decision {
     pub fn new(action: Action) -> Self {
         Self { action, ..Self::default() }
     }
+
+    /// A move made with no search, which is all that there is to explain.
+    pub(super) fn unexplained(action: Action, explain: bool) -> Self {
+        if !explain {
+            return Self::new(action);
+        }
+        Self { pv: vec![action], moves: vec![MoveReport { action, ..MoveReport::default() }], ..Self::new(action) }
+    }
+
+    pub(super) fn from_found(found: &Found) -> Self {
+        let Found { action, value, exact, depth, nodes, .. } = *found;
+        Self { value: Some(value), exact, depth, nodes, ..Self::new(action) }
+    }
 }
 
 /// What a player found about one move.
@@ -99,4 +113,10 @@ pub struct MoveReport {
     pub prior: Option<f32>,
     /// The simulations that went through it.
     pub visits: Option<u64>,
+}
+
+impl MoveReport {
+    pub(super) fn valued(values: &[(Action, Value)]) -> Vec<Self> {
+        values.iter().map(|&(action, value)| Self { action, value: Some(value), ..Self::default() }).collect()
+    }
 }

@@ -239,6 +239,10 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Game for Gomoku<W, LINES, 
         self.grid.symmetries(3, self.actions())
     }
 
+    fn largest_margin(&self) -> i32 {
+        1
+    }
+
     #[inline]
     fn remaining(&self, state: &Self::State) -> Option<usize> {
         Some(state.empties.into())

@@ -153,6 +153,10 @@ impl Game for Nim {
         notation::render(self, state)
     }
 
+    fn largest_margin(&self) -> i32 {
+        1
+    }
+
     #[inline]
     fn remaining(&self, state: &State) -> Option<usize> {
         Some(state.matches.into())

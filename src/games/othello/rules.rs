@@ -189,6 +189,10 @@ impl<B: Bitboard> Game for Othello<B> {
         self.geometry.grid.symmetries(3, self.actions())
     }
 
+    fn largest_margin(&self) -> i32 {
+        self.geometry.grid.cells() as i32
+    }
+
     #[inline]
     fn remaining(&self, state: &State<B>) -> Option<usize> {
         Some(self.empty(state).count() as usize)

@@ -1,0 +1,159 @@
+//! `alphabeta`: alpha-beta search, with a switch for each technique.
+
+use std::time::Duration;
+
+use super::catalog::Recipe;
+use super::guides::{EVAL, Guide};
+use super::settings::Settings;
+use super::timing::Pace;
+use super::{AboutPlayer, Catalog, Decision, MoveReport, Player, Turn};
+use crate::Result;
+use crate::game::{Game, Random};
+use crate::search::{AlphaBeta, Budget, Found, Switches};
+
+pub(super) const ABOUT: AboutPlayer = AboutPlayer {
+    name: "alphabeta",
+    keys: &[
+        "depth",
+        "nodes",
+        "time",
+        "eval",
+        "model",
+        "tt",
+        "ordering",
+        "quiescence",
+        "nullmove",
+        "selective",
+        "solve",
+        "radius",
+    ],
+    summary: "alpha-beta search with iterative deepening, a transposition table and move ordering",
+    seats: &[2],
+};
+
+const MOST_SOLVED: usize = 10_000;
+/// `solve=auto` solves this many plies in a millisecond, and one more for each `SOLVE_GROWTH` times that.
+const SOLVED_IN_A_MILLISECOND: f64 = 11.5;
+const SOLVE_GROWTH: f64 = 2.5;
+
+/// How the player searches: either against time, or to a depth or a number of nodes.
+#[derive(Clone, Copy)]
+struct Style {
+    switches: Switches,
+    /// Whether `switches.solve` follows the time of each move.
+    auto_solve: bool,
+    by_priors: bool,
+}
+
+/// What the defaults depend on.
+#[derive(Clone, Copy)]
+struct Facts {
+    null_move_is_sound: bool,
+    has_solver: bool,
+    learned: bool,
+    radius: usize,
+}
+
+impl Style {
+    fn read(settings: &Settings, facts: Facts, timed: bool) -> Result<Self> {
+        let spec = &settings.typed;
+        let switch = |key: &str, default: bool| spec.switch(key).map(|on| on.unwrap_or(default));
+        let auto_solve = spec.text("solve").map_or(timed && facts.has_solver, |text| text.eq_ignore_ascii_case("auto"));
+        let switches = Switches {
+            tt: switch("tt", true)?,
+            ordering: switch("ordering", true)?,
+            // Where an extra move never hurts, threats decide games, and following them pays.
+            quiescence: switch("quiescence", timed && facts.null_move_is_sound)?,
+            nullmove: switch("nullmove", timed)? && facts.null_move_is_sound,
+            selective: switch("selective", timed)?,
+            solve: if auto_solve { 0 } else { spec.number("solve", 0..=MOST_SOLVED)?.unwrap_or(0) },
+            radius: facts.radius,
+        };
+        Ok(Self { switches, auto_solve, by_priors: facts.learned && (timed || spec.text("model").is_some()) })
+    }
+
+    fn show(&self, settings: &mut Settings) {
+        let Switches { tt, ordering, quiescence, nullmove, selective, solve, .. } = self.switches;
+        let names = ["tt", "ordering", "quiescence", "nullmove", "selective"];
+        for (name, on) in names.into_iter().zip([tt, ordering, quiescence, nullmove, selective]) {
+            settings.show_switch(name, on);
+        }
+        settings.show("solve", if self.auto_solve { "auto".into() } else { solve.to_string() });
+    }
+
+    fn switches_for(&self, time: Option<Duration>) -> Switches {
+        let solve = time.filter(|_| self.auto_solve).map_or(self.switches.solve, |time| {
+            (SOLVED_IN_A_MILLISECOND + (time.as_secs_f64() * 1e3).log(SOLVE_GROWTH)) as usize
+        });
+        Switches { solve, ..self.switches }
+    }
+}
+
+pub(super) fn read<G: Game>(catalog: &Catalog<G>, settings: &mut Settings) -> Result<Recipe<G>> {
+    let game = catalog.game().clone();
+    let pace = settings.pace(Budget::depth(4))?;
+    let eval = catalog.guides(settings, Some(EVAL), None)?.value.expect("`eval` always names one");
+    // `model=` orders the moves even where `eval=` overrides its value.
+    let priors = match (settings.typed.text("model"), settings.typed.text("eval")) {
+        (Some(_), Some(_)) => catalog.guides(settings, None, Some(super::guides::PRIORS))?.priors,
+        _ => Some(eval.clone()).filter(|eval| matches!(eval, Guide::Learned(model) if model.policy(&game).is_ok())),
+    };
+    let facts = Facts {
+        null_move_is_sound: game.null_move_is_sound(),
+        has_solver: game.solver().is_some(),
+        learned: priors.is_some(),
+        radius: settings.radius(game.has_radius(), Switches::default().radius)?,
+    };
+    let styles = [Style::read(settings, facts, false)?, Style::read(settings, facts, true)?];
+    styles[usize::from(settings.is_timed(&pace))].show(settings);
+    let priors = priors.filter(|_| styles[usize::from(pace.is_timed(true))].by_priors);
+    Ok(Recipe::new(pace.repeats(), move || {
+        let policy = priors.as_ref().map(|priors| priors.policy(&game));
+        let search = AlphaBeta::new(game.clone(), eval.evaluator(&game), policy, styles[0].switches);
+        AlphaBetaPlayer { game: game.clone(), search, pace, styles }
+    }))
+}
+
+struct AlphaBetaPlayer<G: Game> {
+    game: G,
+    search: AlphaBeta<G>,
+    pace: Pace,
+    /// Untimed, and timed.
+    styles: [Style; 2],
+}
+
+impl<G: Game> AlphaBetaPlayer<G> {
+    /// Adds the line and each move's value, by further searches that do not count as the move's.
+    fn explain(&mut self, turn: &Turn<'_, G>, budget: Budget, found: &Found, decision: &mut Decision) {
+        let at = |depth: u32, parts: u32| Budget { depth: Some(depth), nodes: None, ..budget.share(parts) };
+        decision.pv = super::line::expected(&self.game, turn, found, &mut |state, depth| {
+            self.search.search(state, &at(depth, 8 * found.depth), turn.stop).action
+        });
+        let mut values = Vec::new();
+        self.search.move_values(turn.state, &at(found.depth, 2), turn.stop, &mut values);
+        values.retain(|&(action, _)| action != found.action);
+        values.insert(0, (found.action, found.value));
+        decision.moves = MoveReport::valued(&values);
+    }
+}
+
+impl<G: Game> Player<G> for AlphaBetaPlayer<G> {
+    fn new_game(&mut self) -> Result<()> {
+        self.search.forget();
+        Ok(())
+    }
+
+    fn choose(&mut self, turn: &Turn<'_, G>, _: &mut Random) -> Result<Decision> {
+        let budget = self.pace.for_turn(&self.game, turn);
+        let style = self.styles[usize::from(self.pace.is_timed(turn.clock.is_some()))];
+        self.search.switches = style.switches_for(budget.time);
+        self.search.by_priors = style.by_priors;
+        let found = self.search.search(turn.state, &budget, turn.stop);
+        let mut decision = Decision::from_found(&found);
+        if turn.explain {
+            self.explain(turn, budget, &found, &mut decision);
+        }
+        turn.stop.check()?;
+        Ok(decision)
+    }
+}

@@ -1,0 +1,105 @@
+//! `mcts`: UCT with random playouts, or PUCT when a prior or a value guides it.
+
+use super::catalog::Recipe;
+use super::guides::{PRIORS, VALUE};
+use super::settings::Settings;
+use super::timing::Pace;
+use super::{AboutPlayer, Catalog, Decision, MoveReport, Player, Turn};
+use crate::Result;
+use crate::game::{Action, Game, Random, Value};
+use crate::search::{Budget, Growth, Mcts, ROOT, Selection, Tree, banked};
+
+pub(super) const ABOUT: AboutPlayer = AboutPlayer {
+    name: "mcts",
+    keys: &["sims", "nodes", "time", "value", "eval", "priors", "model", "c", "radius", "tree"],
+    summary: "Monte-Carlo tree search: UCT with random playouts, PUCT with priors or a value",
+    seats: &[1, 2],
+};
+
+const LARGEST_TREE: usize = 100_000_000;
+
+/// The default `c`.
+fn exploration(selection: Selection, players: usize) -> f32 {
+    match (selection, players) {
+        (Selection::Uct, 1) => 0.2,
+        (Selection::Uct, _) => 1.0,
+        (Selection::Puct, _) => 1.5,
+    }
+}
+
+pub(super) fn read<G: Game>(catalog: &Catalog<G>, settings: &mut Settings) -> Result<Recipe<G>> {
+    let game = catalog.game().clone();
+    let pace = settings.pace(Budget { sims: Some(800), ..Budget::default() })?;
+    let value = VALUE.or_spelled("eval", settings)?;
+    let guides = catalog.guides(settings, Some(value), Some(PRIORS))?;
+    let guided = guides.value.is_some() || guides.priors.is_some();
+    let selection = if guided { Selection::Puct } else { Selection::Uct };
+    let growth = Growth {
+        selection,
+        exploration: settings.number("c", 0.0..=1000.0, exploration(selection, game.players()))?,
+        radius: settings.radius(game.has_radius(), if guided { 2 } else { 0 })?,
+        cap: settings.number("tree", 1..=LARGEST_TREE, Growth::CAP)?,
+    };
+    Ok(Recipe::new(false, move || {
+        let evaluator = guides.value.as_ref().map(|value| value.evaluator(&game));
+        let policy = guides.priors.as_ref().map(|priors| priors.policy(&game));
+        let search = Mcts::new(game.clone(), evaluator, policy, growth);
+        MctsPlayer { game: game.clone(), search, pace, radius: growth.radius }
+    }))
+}
+
+struct MctsPlayer<G: Game> {
+    game: G,
+    search: Mcts<G>,
+    pace: Pace,
+    radius: usize,
+}
+
+impl<G: Game> Player<G> for MctsPlayer<G> {
+    fn new_game(&mut self) -> Result<()> {
+        self.search.forget();
+        Ok(())
+    }
+
+    fn choose(&mut self, turn: &Turn<'_, G>, random: &mut Random) -> Result<Decision> {
+        let choice = self.search.search(turn.state, &self.pace.for_turn(&self.game, turn), turn.stop, random);
+        turn.stop.check()?;
+        // The tree proves results. That gives the margin only in a draw, or where all wins are alike.
+        let is_margin = match choice.value {
+            _ if self.game.players() == 1 => true,
+            0.0 => self.radius == 0,
+            _ => self.game.largest_margin() == 1 && self.radius != 1,
+        };
+        let mut decision = Decision {
+            value: Some(Value(choice.value)),
+            exact: choice.proved && is_margin,
+            depth: choice.depth,
+            nodes: choice.nodes,
+            playouts: choice.sims,
+            ..Decision::new(choice.action)
+        };
+        if turn.explain {
+            explain(self.search.tree(), self.search.record(), banked(&self.game, turn.state), &mut decision);
+        }
+        Ok(decision)
+    }
+}
+
+fn explain(tree: &Tree, record: Option<&[Action]>, banked: f32, decision: &mut Decision) {
+    let mut ranking = tree.ranking(ROOT);
+    ranking.sort_by_key(|&child| tree.node(child).action != decision.action);
+    let listed: Vec<(Action, Option<f32>)> = tree.listed(ROOT).collect();
+    let tried = ranking.iter().map(|&child| {
+        let (node, prior) = (tree.node(child), listed[child - tree.children(ROOT).start].1);
+        MoveReport { action: node.action, value: Some(Value(node.mean - banked)), prior, visits: Some(node.visits.into()) }
+    });
+    let untried = listed[ranking.len()..].iter();
+    let untried = untried.map(|&(action, prior)| MoveReport { action, value: None, prior, visits: Some(0) });
+    decision.moves = tried.chain(untried).collect();
+    let chosen = ranking.first().copied().filter(|&child| tree.node(child).action == decision.action);
+    let line = std::iter::successors(chosen, |&index| tree.ranking(index).first().copied());
+    decision.pv = match record.filter(|record| record[0] == decision.action) {
+        Some(record) => record.to_vec(),
+        None => line.map(|index| tree.node(index).action).collect(),
+    };
+}

@@ -1,0 +1,50 @@
+//! `minimax`: a full-width search with no pruning.
+
+use super::catalog::Recipe;
+use super::guides::EVAL;
+use super::settings::Settings;
+use super::timing::Pace;
+use super::{AboutPlayer, Catalog, Decision, MoveReport, Player, Turn};
+use crate::Result;
+use crate::game::{Game, Random};
+use crate::search::{Budget, Minimax};
+
+pub(super) const ABOUT: AboutPlayer = AboutPlayer {
+    name: "minimax",
+    keys: &["depth", "nodes", "time", "eval", "model"],
+    summary: "plain minimax with no pruning; deepens until its budget is spent",
+    seats: &[2],
+};
+
+pub(super) fn read<G: Game>(catalog: &Catalog<G>, settings: &mut Settings) -> Result<Recipe<G>> {
+    let pace = settings.pace(Budget::nodes(100_000))?;
+    let eval = catalog.guides(settings, Some(EVAL), None)?.value.expect("`eval` always names one");
+    let game = catalog.game().clone();
+    Ok(Recipe::new(pace.repeats(), move || MinimaxPlayer {
+        game: game.clone(),
+        search: Minimax::new(game.clone(), eval.evaluator(&game)),
+        pace,
+    }))
+}
+
+struct MinimaxPlayer<G: Game> {
+    game: G,
+    search: Minimax<G>,
+    pace: Pace,
+}
+
+impl<G: Game> Player<G> for MinimaxPlayer<G> {
+    fn choose(&mut self, turn: &Turn<'_, G>, _: &mut Random) -> Result<Decision> {
+        let mut values = Vec::new();
+        let found = self.search.search(turn.state, &self.pace.for_turn(&self.game, turn), turn.stop, &mut values);
+        let mut decision = Decision::from_found(&found);
+        if turn.explain {
+            decision.moves = MoveReport::valued(&values);
+            decision.pv = super::line::expected(&self.game, turn, &found, &mut |state, depth| {
+                self.search.search(state, &Budget::depth(depth), turn.stop, &mut values).action
+            });
+        }
+        turn.stop.check()?;
+        Ok(decision)
+    }
+}

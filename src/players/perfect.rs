@@ -1,0 +1,88 @@
+//! `perfect`: exact play, by the game's own rule or solver if it has one.
+
+use super::catalog::Recipe;
+use super::settings::Settings;
+use super::{AboutPlayer, Catalog, Decision, MoveReport, Player, Turn};
+use crate::game::{Action, Game, Random, Solver, Value};
+use crate::search::{Budget, Meter, best_solver, solve_move};
+use crate::{Error, Result};
+
+pub(super) const ABOUT: AboutPlayer = AboutPlayer {
+    name: "perfect",
+    keys: &["nodes", "time"],
+    summary: "exact play: the nim-sum rule in Nim, a full solve elsewhere",
+    seats: &[1, 2],
+};
+
+/// Explaining may take this many nodes, and one part in `EXPLAINING_PARTS` of the solve's besides.
+/// Solving every move exactly can cost many times what the best one did.
+const EXPLAINING_NODES: u64 = 8_000_000;
+const EXPLAINING_PARTS: u64 = 16;
+
+pub(super) fn read<G: Game>(catalog: &Catalog<G>, settings: &mut Settings) -> Result<Recipe<G>> {
+    let (game, cap) = (catalog.game().clone(), settings.pace(Budget::default())?.budget);
+    Ok(Recipe::new(true, move || Perfect { game: game.clone(), solver: best_solver(&game), cap }))
+}
+
+struct Perfect<G: Game> {
+    game: G,
+    solver: Box<dyn Solver<G>>,
+    cap: Budget,
+}
+
+impl<G: Game> Perfect<G> {
+    /// Adds as much of the line, and as many of the other moves' values, as the allowance buys.
+    fn explain(&mut self, turn: &Turn<'_, G>, decision: &mut Decision) {
+        let nodes = (EXPLAINING_NODES + decision.nodes / EXPLAINING_PARTS).min(self.cap.nodes.unwrap_or(u64::MAX));
+        let mut meter = Meter::new(&Budget { nodes: Some(nodes), ..self.cap }, turn.stop);
+        let (mut state, mut next) = (turn.state.clone(), Some(decision.action));
+        while let Some(action) = next {
+            decision.pv.push(action);
+            self.game.play(&mut state, action);
+            let solution = self.game.to_move(&state).and_then(|_| self.solver.solve(&state, &mut |nodes| meter.spend(nodes)));
+            next = solution.map(|solution| solution.best);
+        }
+        let mut moves = Vec::new();
+        self.game.moves(turn.state, &mut moves);
+        let mut value = |action: Action| {
+            let margin = meter.look().then(|| solve_move(&self.game, self.solver.as_mut(), turn.state, action, &mut meter));
+            margin.flatten().map(|margin| Value(margin as f32))
+        };
+        for action in moves {
+            let value = if action == decision.action { decision.value } else { value(action) };
+            decision.moves.push(MoveReport { action, value, ..MoveReport::default() });
+        }
+        decision.sort_moves();
+    }
+}
+
+impl<G: Game> Player<G> for Perfect<G> {
+    fn new_game(&mut self) -> Result<()> {
+        self.solver.forget();
+        Ok(())
+    }
+
+    fn choose(&mut self, turn: &Turn<'_, G>, _: &mut Random) -> Result<Decision> {
+        let on_clock = turn.clock.map(|clock| clock.remaining.min(clock.move_limit.unwrap_or(clock.remaining)));
+        let cap = Budget { time: self.cap.time.into_iter().chain(on_clock).min(), ..self.cap };
+        let mut meter = Meter::new(&cap, turn.stop);
+        let solution = self.solver.solve(turn.state, &mut |nodes| meter.spend(nodes));
+        turn.stop.check()?;
+        let solution = solution.ok_or_else(|| too_large(meter.nodes()))?;
+        let depth = self.game.remaining(turn.state).unwrap_or(0) as u32;
+        let value = Some(Value(solution.margin as f32));
+        let mut decision = Decision { value, exact: true, depth, nodes: meter.nodes(), ..Decision::new(solution.best) };
+        if turn.explain {
+            self.explain(turn, &mut decision);
+        }
+        turn.stop.check()?;
+        Ok(decision)
+    }
+}
+
+fn too_large(nodes: u64) -> Error {
+    Error::input(format!(
+        "`perfect` reached its limit after {nodes} nodes without solving the position; allow it more `time=` or \
+         `nodes=`, use a smaller board or a later position, or use a player that estimates, such as `mcts`"
+    ))
+}

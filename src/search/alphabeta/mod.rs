@@ -1,0 +1,277 @@
+//! Alpha-beta search for two-player games. This file deepens at the root; `node` is the recursion.
+
+mod node;
+mod ordering;
+
+use self::ordering::Ordering;
+use super::table::Table;
+use super::worth::{self, DEEPEST, Found, INFINITY};
+use super::{Budget, Meter, best_solver, solve_move};
+use crate::Stop;
+use crate::game::{Action, Evaluator, Forcing, Game, Policy, Seat, Solver, Value};
+
+/// About how fast a search runs, for sizing its table.
+const NODES_PER_MICROSECOND: u64 = 8;
+/// Before a solve that may run out of budget, one part in this many goes to an ordinary search.
+const FALLBACK_PARTS: u32 = 4;
+
+/// The techniques that alpha-beta uses. Under the defaults, with a radius of 0, it returns exactly
+/// minimax's value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Switches {
+    /// Remember positions in a transposition table.
+    pub tt: bool,
+    /// Try likely moves first.
+    pub ordering: bool,
+    /// Follow forcing moves past the last ply.
+    pub quiescence: bool,
+    /// Cut off where even passing would be good enough. Ignored where that is unsound.
+    pub nullmove: bool,
+    /// Search late moves less deeply or not at all, and obligatory moves alone.
+    pub selective: bool,
+    /// Solve positions with at most this many plies remaining.
+    pub solve: usize,
+    /// See [`Game::nearby_moves`].
+    pub radius: usize,
+}
+
+impl Default for Switches {
+    fn default() -> Self {
+        Self { tt: true, ordering: true, quiescence: false, nullmove: false, selective: false, solve: 0, radius: 2 }
+    }
+}
+
+/// An alpha-beta searcher with its scratch. Positions given to it must be unfinished. Once the stop
+/// flag is raised it soon returns a legal move whose value means nothing.
+pub(crate) struct AlphaBeta<G: Game> {
+    game: G,
+    evaluator: Box<dyn Evaluator<G>>,
+    policy: Option<Box<dyn Policy<G>>>,
+    /// Whether to use `policy`, if there is one.
+    pub by_priors: bool,
+    pub switches: Switches,
+    solver: Option<Box<dyn Solver<G>>>,
+    table: Table,
+    ordering: Ordering,
+    /// The root's moves, best first, with their worths at the last depth.
+    root: Vec<(Action, i32)>,
+    /// Counts whatever keeps a value from being a proof: evaluated leaves, and moves left out.
+    guesses: u64,
+    moves: Vec<Action>,
+    ranks: Vec<i32>,
+    logits: Vec<f32>,
+}
+
+impl<G: Game> AlphaBeta<G> {
+    /// `policy`, if given, orders the moves.
+    pub fn new(
+        game: G,
+        evaluator: Box<dyn Evaluator<G>>,
+        policy: Option<Box<dyn Policy<G>>>,
+        switches: Switches,
+    ) -> Self {
+        let ordering = Ordering::new(game.actions());
+        let (table, root, moves, ranks, logits) = Default::default();
+        Self {
+            game,
+            evaluator,
+            policy,
+            by_priors: true,
+            switches,
+            solver: None,
+            table,
+            ordering,
+            root,
+            guesses: 0,
+            moves,
+            ranks,
+            logits,
+        }
+    }
+
+    /// Drops all that earlier searches have left behind.
+    pub fn forget(&mut self) {
+        self.table.clear();
+        self.ordering.forget();
+        if let Some(solver) = &mut self.solver {
+            solver.forget();
+        }
+    }
+
+    /// The best move and its value. The first depth is finished whatever the budget.
+    pub fn search(&mut self, state: &G::State, budget: &Budget, stop: &Stop) -> Found {
+        self.run(state, budget, stop, None)
+    }
+
+    /// As [`search`](Self::search), but replaces the contents of `values` with each move within the
+    /// radius and its own value, best first.
+    pub fn move_values(
+        &mut self,
+        state: &G::State,
+        budget: &Budget,
+        stop: &Stop,
+        values: &mut Vec<(Action, Value)>,
+    ) -> Found {
+        values.clear();
+        self.run(state, budget, stop, Some(values))
+    }
+
+    fn run(
+        &mut self,
+        state: &G::State,
+        budget: &Budget,
+        stop: &Stop,
+        mut values: Option<&mut Vec<(Action, Value)>>,
+    ) -> Found {
+        let solve = self.switches.solve;
+        let Some(remaining) = self.game.remaining(state).filter(|&remaining| solve > 0 && remaining <= solve) else {
+            return self.deepen(state, budget, stop, values);
+        };
+        let mut meter = Meter::new(budget, stop);
+        let mut fallback = None;
+        if budget.is_metered() {
+            let found = self.deepen(state, &budget.share(FALLBACK_PARTS), stop, values.as_deref_mut());
+            if found.exact || !meter.spend(found.nodes) {
+                return found;
+            }
+            fallback = Some(found);
+        }
+        let found = match self.solve(state, &mut meter, values.as_deref_mut()) {
+            Some((action, value)) => {
+                Found { action, value, exact: true, decided: value.0 != 0.0, depth: remaining as u32, nodes: 0 }
+            }
+            None => fallback.unwrap_or_else(|| self.deepen(state, &Budget::depth(1), stop, values)),
+        };
+        Found { nodes: meter.nodes(), ..found }
+    }
+
+    fn solve(
+        &mut self,
+        state: &G::State,
+        meter: &mut Meter,
+        values: Option<&mut Vec<(Action, Value)>>,
+    ) -> Option<(Action, Value)> {
+        let solver = self.solver.get_or_insert_with(|| best_solver(&self.game)).as_mut();
+        let Some(values) = values else {
+            let solution = solver.solve(state, &mut |nodes| meter.spend(nodes))?;
+            return Some((solution.best, Value(solution.margin as f32)));
+        };
+        self.game.moves(state, &mut self.moves);
+        self.root.clear();
+        for &action in &self.moves {
+            self.root.push((action, solve_move(&self.game, solver, state, action, meter)?));
+        }
+        best_first(&mut self.root, values, |margin| Value(margin as f32));
+        Some(values[0])
+    }
+
+    /// Iterative deepening.
+    fn deepen(
+        &mut self,
+        state: &G::State,
+        budget: &Budget,
+        stop: &Stop,
+        mut values: Option<&mut Vec<(Action, Value)>>,
+    ) -> Found {
+        let mover = self.game.to_move(state).expect("the position is unfinished");
+        let remaining = self.game.remaining(state).map_or(DEEPEST, |plies| plies.min(DEEPEST as usize) as u32);
+        // Reductions can hide the end of the game from a search that is only just deep enough.
+        let useful = if self.switches.selective || self.switches.nullmove { DEEPEST } else { remaining };
+        let deepest = budget.depth.unwrap_or(DEEPEST).min(useful).max(1);
+        let all_moves = self.list_root(state, mover, deepest, values.is_some());
+        if self.switches.tt {
+            self.table.reserve(expected_nodes(budget, self.game.actions()));
+            self.table.grow_older();
+        }
+        // Shallower searches pay only by ordering the deeper ones.
+        let straight = !budget.is_metered() && (deepest <= 2 || !self.switches.ordering);
+        let mut meter = Meter::new(budget, stop);
+        let mut found = Found { action: self.root[0].0, ..Found::default() };
+        for depth in (if straight { deepest } else { 1 })..=deepest {
+            meter.set_lenient(depth == 1);
+            let guesses = self.guesses;
+            self.search_root(state, mover, depth as i32, values.is_some(), &mut meter);
+            if meter.is_spent() {
+                if budget.time.is_some() && values.is_none() {
+                    // A move that has beaten the last depth's best is better, finished or not.
+                    found.action = self.root[0].0;
+                }
+                break;
+            }
+            if let Some(values) = values.as_deref_mut() {
+                best_first(&mut self.root, values, worth::value);
+            }
+            let (action, worth) = self.root[0];
+            let complete = guesses == self.guesses;
+            let proved = complete && (all_moves || !self.radius_hides_moves(state));
+            // A radius of 1 can hide the only defence.
+            let largest = if self.switches.radius == 1 { i32::MAX } else { self.game.largest_margin() };
+            found = Found::new(action, worth, proved, largest, depth);
+            if complete || found.exact {
+                break;
+            }
+        }
+        Found { nodes: meter.nodes(), ..found }
+    }
+
+    /// Lists the root's moves in the order to try them, and says if no better one can be missing.
+    fn list_root(&mut self, state: &G::State, mover: Seat, deepest: u32, every_move: bool) -> bool {
+        let obliged =
+            self.switches.selective && !every_move && self.game.forcing(state, &mut self.moves) == Forcing::Obligatory;
+        if !obliged {
+            self.game.nearby_moves(state, self.switches.radius, &mut self.moves);
+        }
+        self.root.clear();
+        if self.switches.ordering && deepest > 1 && !every_move {
+            let list = self.ordering.push(&self.moves);
+            self.rank(state, mover, list.start, deepest as i32, 0);
+            self.root.extend(list.clone().map(|index| (self.ordering.pick(index), -INFINITY)));
+            self.ordering.pop(list);
+        } else {
+            self.root.extend(self.moves.iter().map(|&action| (action, -INFINITY)));
+        }
+        obliged || !self.game.has_radius() || self.switches.radius == 0
+    }
+
+    /// Searches each root move, and brings the best to the front. Unless `every_move` is set, the
+    /// others are only shown to be no better.
+    fn search_root(&mut self, state: &G::State, mover: Seat, depth: i32, every_move: bool, meter: &mut Meter) {
+        let mut best = -INFINITY;
+        for index in 0..self.root.len() {
+            let action = self.root[index].0;
+            if !meter.step() {
+                return;
+            }
+            let mut next = state.clone();
+            self.game.play(&mut next, action);
+            let depth = depth - i32::from(self.game.pass() != Some(action));
+            let worth = if every_move || index == 0 {
+                self.child(&next, mover, depth, 1, (-INFINITY, INFINITY), meter)
+            } else {
+                self.scout(&next, mover, (depth, 0), 1, (best, INFINITY), meter)
+            };
+            if meter.is_spent() {
+                return;
+            }
+            self.root[index].1 = worth;
+            if worth > best && !every_move {
+                best = worth;
+                self.root[..=index].rotate_right(1);
+            }
+        }
+    }
+}
+
+fn best_first(root: &mut [(Action, i32)], values: &mut Vec<(Action, Value)>, value: fn(i32) -> Value) {
+    root.sort_by_key(|&(_, worth)| -worth);
+    values.clear();
+    values.extend(root.iter().map(|&(action, worth)| (action, value(worth))));
+}
+
+/// A rough count of the nodes that a budget buys.
+fn expected_nodes(budget: &Budget, actions: usize) -> u64 {
+    let branching = (actions.isqrt() as u64 / 2).clamp(4, 8);
+    let by_depth = budget.depth.map(|depth| branching.saturating_pow(depth).saturating_mul(8));
+    let by_time = budget.time.map(|time| (time.as_micros() as u64).saturating_mul(NODES_PER_MICROSECOND));
+    [by_depth, by_time, budget.nodes].into_iter().flatten().min().unwrap_or(u64::MAX)
+}

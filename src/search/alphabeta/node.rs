@@ -1,0 +1,234 @@
+//! The recursion: principal variation search, failing soft.
+
+use super::AlphaBeta;
+use crate::game::{Forcing, Game, Seat};
+use crate::search::Meter;
+use crate::search::table::Entry;
+use crate::search::worth::{self, INFINITY, WIN};
+
+/// A position with more moves than this is wide: its late moves are rarely best.
+const WIDE: usize = 24;
+/// How many plies a null move's search is shorter than a real move's.
+const NULL_REDUCTION: i32 = 2;
+/// The most optional threats in one line of quiescence.
+const MOST_THREATS: i32 = 3;
+/// A logit's worth in the ranks of [`Game::rank_moves`].
+const RANKS_PER_LOGIT: f32 = 100.0;
+
+/// Alpha and beta. A worth strictly between them is exact, and any other is a bound.
+type Window = (i32, i32);
+
+impl<G: Game> AlphaBeta<G> {
+    /// What `next` is worth to `mover`, who has just moved, with `depth` plies still to go.
+    #[inline(always)]
+    pub(super) fn child(
+        &mut self,
+        next: &G::State,
+        mover: Seat,
+        depth: i32,
+        ply: usize,
+        (alpha, beta): Window,
+        meter: &mut Meter,
+    ) -> i32 {
+        let Some(seat) = self.game.to_move(next) else { return worth::finished(&self.game, next, mover) };
+        let window = if seat == mover { (alpha, beta) } else { (-beta, -alpha) };
+        let worth = if depth > 0 {
+            self.node(next, seat, depth, ply, window, meter)
+        } else if self.switches.quiescence {
+            self.quiesce(next, seat, depth, window, meter)
+        } else {
+            self.evaluate(next)
+        };
+        if seat == mover { worth } else { -worth }
+    }
+
+    /// As [`child`](Self::child), for a move that is expected to be no better than alpha: a null
+    /// window, less `reduction` plies, shows that more cheaply.
+    #[inline(always)]
+    pub(super) fn scout(
+        &mut self,
+        next: &G::State,
+        mover: Seat,
+        (depth, mut reduction): (i32, i32),
+        ply: usize,
+        (alpha, beta): Window,
+        meter: &mut Meter,
+    ) -> i32 {
+        let mut ceiling = if depth > 0 { alpha + 1 } else { beta };
+        loop {
+            let worth = self.child(next, mover, depth - reduction, ply, (alpha, ceiling), meter);
+            if worth > alpha && reduction > 0 {
+                reduction = 0;
+            } else if worth >= ceiling && worth < beta {
+                ceiling = beta;
+            } else {
+                return worth;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn evaluate(&mut self, state: &G::State) -> i32 {
+        self.guesses += 1;
+        worth::evaluated(self.evaluator.value(state))
+    }
+
+    fn node(
+        &mut self,
+        state: &G::State,
+        mover: Seat,
+        depth: i32,
+        ply: usize,
+        window: Window,
+        meter: &mut Meter,
+    ) -> i32 {
+        let (switches, guesses) = (self.switches, self.guesses);
+        let (mut alpha, beta) = window;
+        let key = if switches.tt { self.game.key(state) } else { 0 };
+        let known = if switches.tt { self.table.get(key) } else { None };
+        if let Some(entry) = known.filter(|entry| self.answers(entry, depth) && entry.settles(alpha, beta)) {
+            self.guesses += u64::from(!entry.is_complete());
+            return entry.worth;
+        }
+        let obliged = switches.selective && self.game.forcing(state, &mut self.moves) == Forcing::Obligatory;
+        if !obliged {
+            if switches.nullmove && self.null_move_holds(state, mover, depth, ply, window, meter) {
+                return beta;
+            }
+            self.game.nearby_moves(state, switches.radius, &mut self.moves);
+        }
+        let list = self.ordering.push(&self.moves);
+        let hinted = switches.ordering && known.is_some_and(|entry| self.ordering.promote(list.start, entry.action));
+        let (mut best, mut best_action) = (-INFINITY, self.ordering.action(list.start));
+        for (tried, index) in list.clone().enumerate() {
+            let late = switches.selective && switches.ordering && best > -WIN;
+            if late && list.len() > WIDE && tried >= moves_worth_trying(depth) {
+                self.guesses += 1;
+                break;
+            }
+            // The table's move often cuts off, and then the others need no ranks.
+            let ranked = switches.ordering && tried >= usize::from(hinted) && index + 1 < list.end;
+            if ranked && tried == usize::from(hinted) {
+                self.rank(state, mover, index, depth, ply);
+            }
+            let action = if ranked { self.ordering.pick(index) } else { self.ordering.action(index) };
+            if !meter.step() {
+                break;
+            }
+            let mut next = state.clone();
+            self.game.play(&mut next, action);
+            let left = depth - i32::from(!obliged && self.game.pass() != Some(action));
+            let worth = if tried == 0 {
+                self.child(&next, mover, left, ply + 1, (alpha, beta), meter)
+            } else {
+                let reduction = if late { reduction(left, tried) } else { 0 };
+                self.scout(&next, mover, (left, reduction), ply + 1, (alpha, beta), meter)
+            };
+            if worth > best {
+                (best, best_action, alpha) = (worth, action, alpha.max(worth));
+                if worth >= beta {
+                    self.ordering.reward(list.start..index, action, mover, depth, ply);
+                    break;
+                }
+            }
+        }
+        self.ordering.pop(list);
+        if guesses == self.guesses && !obliged && best < beta && best.abs() < WIN && self.radius_hides_moves(state) {
+            self.guesses += 1;
+        }
+        if switches.tt && !meter.is_spent() {
+            self.table.put(key, Entry::new(best, window, best_action, depth as u8, guesses == self.guesses));
+        }
+        best
+    }
+
+    /// Whether an entry may stand for a search of this depth. A deeper one knows more, but would
+    /// give a value other than minimax's.
+    #[inline(always)]
+    fn answers(&self, entry: &Entry, depth: i32) -> bool {
+        let stored = i32::from(entry.depth);
+        stored == depth || if stored < depth { entry.is_complete() } else { self.switches.selective }
+    }
+
+    /// Ranks the moves from `first` to the top of the stack.
+    #[inline]
+    pub(super) fn rank(&mut self, state: &G::State, mover: Seat, first: usize, depth: i32, ply: usize) {
+        self.ranks.clear();
+        // Just above the leaves, a few more evaluations cost less than knowledge would.
+        if depth > 1 || self.ordering.count(first) > WIDE {
+            self.ordering.copy_moves(first, &mut self.moves);
+            if let Some(policy) = self.policy.as_mut().filter(|_| self.by_priors) {
+                policy.logits(state, &self.moves, &mut self.logits);
+                self.ranks.extend(self.logits.iter().map(|logit| (logit.clamp(-99.0, 99.0) * RANKS_PER_LOGIT) as i32));
+            } else {
+                self.game.rank_moves(state, &self.moves, &mut self.ranks);
+            }
+        }
+        self.ordering.rank(first, &self.ranks, mover, ply);
+    }
+
+    /// Whether the mover reaches beta even after giving up the turn.
+    #[inline]
+    fn null_move_holds(
+        &mut self,
+        state: &G::State,
+        mover: Seat,
+        depth: i32,
+        ply: usize,
+        (alpha, beta): Window,
+        meter: &mut Meter,
+    ) -> bool {
+        let worth_trying = depth > NULL_REDUCTION && alpha + 1 == beta && beta.abs() < WIN;
+        if !self.game.null_move_is_sound() || !worth_trying || self.evaluate(state) < beta || !meter.step() {
+            return false;
+        }
+        let mut next = state.clone();
+        self.game.play_null_move(&mut next);
+        self.child(&next, mover, depth - 1 - NULL_REDUCTION, ply + 1, (alpha, beta), meter) >= beta
+    }
+
+    /// Follows forcing moves. `depth` counts the optional ones so far, down from 0.
+    fn quiesce(&mut self, state: &G::State, mover: Seat, depth: i32, (alpha, beta): Window, meter: &mut Meter) -> i32 {
+        let optional = self.game.forcing(state, &mut self.moves) == Forcing::Optional;
+        let mut best = if optional { self.evaluate(state) } else { -INFINITY };
+        if optional && (best >= beta || depth <= -MOST_THREATS) {
+            return best;
+        }
+        let list = self.ordering.push(&self.moves);
+        for index in list.clone() {
+            if best >= beta || !meter.step() {
+                break;
+            }
+            let mut next = state.clone();
+            self.game.play(&mut next, self.ordering.action(index));
+            best = best.max(self.child(&next, mover, depth - i32::from(optional), 0, (alpha.max(best), beta), meter));
+        }
+        self.ordering.pop(list);
+        best
+    }
+
+    pub(super) fn radius_hides_moves(&mut self, state: &G::State) -> bool {
+        self.game.has_radius() && {
+            self.game.nearby_moves(state, self.switches.radius, &mut self.moves);
+            let near = self.moves.len();
+            self.game.moves(state, &mut self.moves);
+            near < self.moves.len()
+        }
+    }
+}
+
+/// How many moves of a wide position a selective search tries.
+#[inline]
+fn moves_worth_trying(depth: i32) -> usize {
+    (4 + 2 * depth) as usize
+}
+
+/// The plies to take off the `left` that follow a late move.
+#[inline]
+fn reduction(left: i32, tried: usize) -> i32 {
+    if left < 2 || tried < 2 {
+        0
+    } else {
+        (1 + i32::from(tried >= 4) + i32::from(tried >= 8 && left >= 6)).min(left - 1)
+    }
+}

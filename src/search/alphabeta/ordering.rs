@@ -1,0 +1,118 @@
+//! The move lists of the current line, and what orders them: killer moves and history.
+
+use std::ops::Range;
+
+use crate::game::{Action, Seat};
+
+/// Plies this far apart share their killers.
+const KILLER_PLIES: usize = 64;
+const NO_MOVE: Action = Action::MAX;
+/// History stays within ± this.
+const HISTORY_LIMIT: i32 = 1 << 12;
+/// A rank, and the newer and older killer, in points of history.
+const RANK: i32 = 128;
+const KILLERS: [i32; 2] = [8192, 4096];
+
+pub(super) struct Ordering {
+    /// One list on top of another. An item holds its priority above its action, which is inverted
+    /// so that the first of equal moves is the greatest.
+    stack: Vec<i64>,
+    /// The last two moves that cut off at each ply.
+    killers: [[Action; 2]; KILLER_PLIES],
+    /// How well each action has done lately, for each seat.
+    history: Vec<[i32; 2]>,
+}
+
+#[inline(always)]
+fn action_of(item: i64) -> Action {
+    !(item as Action)
+}
+
+impl Ordering {
+    pub fn new(actions: usize) -> Self {
+        Self { stack: Vec::new(), killers: [[NO_MOVE; 2]; KILLER_PLIES], history: vec![[0; 2]; actions] }
+    }
+
+    pub fn forget(&mut self) {
+        self.killers.fill([NO_MOVE; 2]);
+        self.history.fill([0; 2]);
+    }
+
+    /// Puts a list on top, and returns its indices.
+    #[inline]
+    pub fn push(&mut self, moves: &[Action]) -> Range<usize> {
+        let start = self.stack.len();
+        self.stack.extend(moves.iter().map(|&action| i64::from(!action)));
+        start..self.stack.len()
+    }
+
+    #[inline]
+    pub fn pop(&mut self, list: Range<usize>) {
+        self.stack.truncate(list.start);
+    }
+
+    #[inline]
+    pub fn action(&self, index: usize) -> Action {
+        action_of(self.stack[index])
+    }
+
+    /// The number of moves from `first` to the top.
+    #[inline]
+    pub fn count(&self, first: usize) -> usize {
+        self.stack.len() - first
+    }
+
+    #[inline]
+    pub fn copy_moves(&self, first: usize, moves: &mut Vec<Action>) {
+        moves.clear();
+        moves.extend(self.stack[first..].iter().map(|&item| action_of(item)));
+    }
+
+    /// Brings `action` to `first`, if it is in the top list.
+    #[inline]
+    pub fn promote(&mut self, first: usize, action: Action) -> bool {
+        let list = &mut self.stack[first..];
+        list.iter().position(|&item| action_of(item) == action).map(|index| list.swap(0, index)).is_some()
+    }
+
+    /// Gives priorities to the moves from `first` to the top. `ranks` may be empty.
+    #[inline]
+    pub fn rank(&mut self, first: usize, ranks: &[i32], mover: Seat, ply: usize) {
+        let killers = self.killers[ply % KILLER_PLIES];
+        for (index, item) in self.stack[first..].iter_mut().enumerate() {
+            let action = action_of(*item);
+            let killer = i32::from(action == killers[0]) * KILLERS[0] + i32::from(action == killers[1]) * KILLERS[1];
+            let rank = ranks.get(index).map_or(0, |rank| rank * RANK);
+            *item |= i64::from(rank + killer + self.history[usize::from(action)][mover.index()]) << Action::BITS;
+        }
+    }
+
+    /// Brings the best of the moves from `index` to the top to `index`, and returns it.
+    #[inline]
+    pub fn pick(&mut self, index: usize) -> Action {
+        let list = &mut self.stack[index..];
+        let mut best = list[0];
+        // Carrying the greatest along leaves the rest in the list, and needs no branch.
+        for item in &mut list[1..] {
+            (best, *item) = (best.max(*item), best.min(*item));
+        }
+        list[0] = best;
+        action_of(best)
+    }
+
+    /// Notes that `action` cut off after the moves at `failed` did not.
+    #[inline]
+    pub fn reward(&mut self, failed: Range<usize>, action: Action, mover: Seat, depth: i32, ply: usize) {
+        let killers = &mut self.killers[ply % KILLER_PLIES];
+        if killers[0] != action {
+            *killers = [action, killers[0]];
+        }
+        let step = (32 * depth * depth).min(HISTORY_LIMIT / 4);
+        let mut nudge = |action: Action, by: i32| {
+            let history = &mut self.history[usize::from(action)][mover.index()];
+            *history += by - *history * step / HISTORY_LIMIT;
+        };
+        nudge(action, step);
+        self.stack[failed].iter().for_each(|&item| nudge(action_of(item), -step));
+    }
+}

@@ -1,0 +1,314 @@
+//! The tree's statistics. It holds no positions, and knows no game.
+//!
+//! A node's moves are listed on its second visit, and get nodes of their own one at a time, in the
+//! order of the list. An outcome is +1, 0 or −1, or all the points of a one-player game.
+
+use std::ops::Range;
+
+use crate::game::{Action, Random, Seat};
+
+pub(crate) const ROOT: usize = 0;
+/// The lists may hold this many moves for each node of the cap.
+const MOVES_PER_NODE: usize = 8;
+/// PUCT takes an untried move to be this much worse than its parent, in units of half the range of
+/// outcomes, once the tried moves have all of the prior.
+const FIRST_PLAY_REDUCTION: f32 = 0.2;
+
+/// The rule that chooses among a node's moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Selection {
+    /// Every move once, and then by `mean + c·√(ln N / n)`.
+    Uct,
+    /// By `mean + c·prior·√N / (1 + n)`.
+    Puct,
+}
+
+/// A move, and the position after it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Node {
+    /// The mean outcome for the player who made the move; once `proved`, the true one.
+    pub mean: f32,
+    /// The part of the exploration term that depends on this node alone.
+    doubt: f32,
+    pub prior: f32,
+    pub visits: u32,
+    first_child: u32,
+    first_move: u32,
+    children: u16,
+    moves: u16,
+    pub action: Action,
+    pub proved: bool,
+    /// Proved, and never worth another visit.
+    closed: bool,
+}
+
+/// Where a descent goes from a node.
+pub(super) enum Next {
+    Child(usize),
+    /// The node's moves must be listed first.
+    Unlisted,
+    /// The tree is at its cap, so the node stays a leaf.
+    Full,
+}
+
+pub(crate) struct Tree {
+    nodes: Vec<Node>,
+    actions: Vec<Action>,
+    /// Beside `actions`, under PUCT.
+    priors: Vec<f32>,
+    /// The nodes of the current descent, each with the seat that moved into it.
+    path: Vec<(usize, Seat)>,
+    sorted: Vec<u64>,
+    selection: Selection,
+    exploration: f32,
+    cap: usize,
+    solitaire: bool,
+    /// The lowest and highest outcomes of this search, which scale a one-player game's.
+    range: (f32, f32),
+}
+
+impl Tree {
+    pub(super) fn new(selection: Selection, exploration: f32, cap: usize, solitaire: bool) -> Self {
+        let (nodes, actions, priors, path, sorted) = Default::default();
+        Self { nodes, actions, priors, path, sorted, selection, exploration, cap, solitaire, range: (0.0, 0.0) }
+    }
+
+    /// Leaves only a root.
+    pub(super) fn clear(&mut self) {
+        self.nodes.clear();
+        self.nodes.push(Node::default());
+        self.actions.clear();
+        self.priors.clear();
+        self.range = (f32::MAX, f32::MIN);
+    }
+
+    /// Leaves only the subtree of `root`, in which `mover` is to move, after a move by `maker`.
+    pub(super) fn keep(&mut self, root: usize, maker: Seat, mover: Seat) {
+        let (mut nodes, mut actions, mut priors) = (vec![self.nodes[root]], Vec::new(), Vec::new());
+        nodes[ROOT].mean *= sign(maker, mover);
+        let mut index = 0;
+        while let Some(&node) = nodes.get(index) {
+            (nodes[index].first_child, nodes[index].first_move) = (nodes.len() as u32, actions.len() as u32);
+            actions.extend_from_slice(&self.actions[node.listed()]);
+            priors.extend_from_slice(self.priors.get(node.listed()).unwrap_or_default());
+            let end = nodes.len() + node.room();
+            nodes.extend_from_slice(&self.nodes[node.opened()]);
+            nodes.resize(end, Node::default());
+            index += 1;
+        }
+        let means = nodes.iter().filter(|node| node.visits > 0).map(|node| node.mean);
+        self.range = means.fold((f32::MAX, f32::MIN), |(low, high), mean| (low.min(mean), high.max(mean)));
+        (self.nodes, self.actions, self.priors) = (nodes, actions, priors);
+    }
+
+    /// The root's mean is for its mover.
+    pub fn node(&self, index: usize) -> &Node {
+        &self.nodes[index]
+    }
+
+    /// The indices of the nodes of the moves tried so far, in the order of the list.
+    pub fn children(&self, index: usize) -> Range<usize> {
+        self.nodes[index].opened()
+    }
+
+    /// Each listed move, tried or not, with its prior under PUCT.
+    pub fn listed(&self, index: usize) -> impl Iterator<Item = (Action, Option<f32>)> {
+        self.nodes[index].listed().map(|at| (self.actions[at], self.priors.get(at).copied()))
+    }
+
+    #[cfg(test)]
+    pub fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// The tried moves, best first: proved wins, then the most visited, then proved losses.
+    pub fn ranking(&self, index: usize) -> Vec<usize> {
+        let solved = self.nodes[index].proved;
+        let merit = |node: &Node| {
+            let certain = if node.proved && (solved || !self.solitaire) { node.mean } else { 0.0 };
+            (certain, node.visits, node.mean)
+        };
+        let mut children: Vec<usize> = self.children(index).collect();
+        children.sort_by(|&a, &b| {
+            let (a, b) = (merit(&self.nodes[a]), merit(&self.nodes[b]));
+            b.0.partial_cmp(&a.0).unwrap_or(std::cmp::Ordering::Equal).then(b.1.cmp(&a.1)).then(b.2.total_cmp(&a.2))
+        });
+        children
+    }
+
+    pub(super) fn begin(&mut self, mover: Seat) {
+        self.path.clear();
+        self.path.push((ROOT, mover));
+    }
+
+    /// The node where the descent stands.
+    #[inline]
+    pub(super) fn here(&self) -> usize {
+        self.path[self.path.len() - 1].0
+    }
+
+    /// The moves of the descent.
+    pub(super) fn line(&self) -> impl ExactSizeIterator<Item = Action> {
+        self.path[1..].iter().map(|&(index, _)| self.nodes[index].action)
+    }
+
+    #[inline]
+    pub(super) fn descend(&mut self, child: usize, mover: Seat) {
+        self.path.push((child, mover));
+    }
+
+    /// Lists the moves of the node where the descent stands. Under PUCT they go in the order of
+    /// `priors`; under UCT, which has none, in an order that is drawn as they are tried.
+    pub(super) fn list(&mut self, moves: &[Action], priors: &[f32], random: &mut Random) {
+        let here = self.here();
+        (self.nodes[here].first_move, self.nodes[here].moves) = (self.actions.len() as u32, moves.len() as u16);
+        if self.selection == Selection::Uct {
+            return self.actions.extend_from_slice(moves);
+        }
+        // The bits of a positive float sort as it does. Noise breaks ties.
+        let item = |(&action, prior): (&Action, &f32)| {
+            u64::from(prior.to_bits()) << 32 | random.bits() & 0xffff_0000 | u64::from(action)
+        };
+        self.sorted.clear();
+        self.sorted.extend(moves.iter().zip(priors).map(item));
+        self.sorted.sort_unstable();
+        self.actions.extend(self.sorted.iter().rev().map(|&item| item as Action));
+        self.priors.extend(self.sorted.iter().rev().map(|&item| f32::from_bits((item >> 32) as u32)));
+    }
+
+    /// Lists the root's moves in the order given, for a caller that chooses among them itself.
+    pub(super) fn list_root(&mut self, moves: impl Iterator<Item = (Action, f32)>) {
+        (self.actions, self.priors) = moves.unzip();
+        self.nodes[ROOT].moves = self.actions.len() as u16;
+    }
+
+    /// The node of the root's move of that rank in the list. Earlier moves must have been tried.
+    pub(super) fn root_child(&mut self, rank: usize, random: &mut Random) -> usize {
+        self.children(ROOT).nth(rank).unwrap_or_else(|| self.open(ROOT, random))
+    }
+
+    /// Chooses a move at the node where the descent stands, in which `mover` is to move.
+    pub(super) fn choose(&mut self, mover: Seat, random: &mut Random) -> Next {
+        let (index, maker) = self.path[self.path.len() - 1];
+        let node = self.nodes[index];
+        let full = index != ROOT
+            && (self.nodes.len() + usize::from(node.moves) > self.cap
+                || self.actions.len() >= self.cap * MOVES_PER_NODE);
+        if node.moves == 0 {
+            return if full { Next::Full } else { Next::Unlisted };
+        }
+        let untried = node.children < node.moves;
+        if untried && self.selection == Selection::Uct {
+            return if full { Next::Full } else { Next::Child(self.open(index, random)) };
+        }
+        let scale = if self.solitaire { ((self.range.1 - self.range.0) / 2.0).max(1.0) } else { 1.0 };
+        let visits = node.visits.max(1) as f32;
+        let urge =
+            self.exploration * scale * if self.selection == Selection::Uct { visits.ln() } else { visits }.sqrt();
+        let (mut best, mut best_score, mut tried_prior) = (None, f32::NEG_INFINITY, 0.0);
+        for (at, child) in self.nodes[node.opened()].iter().enumerate() {
+            let score = child.mean + urge * child.doubt;
+            tried_prior += child.prior;
+            if score > best_score && !child.closed {
+                (best, best_score) = (Some(node.first_child as usize + at), score);
+            }
+        }
+        if untried && !full {
+            let guess = node.mean * sign(maker, mover) - FIRST_PLAY_REDUCTION * scale * tried_prior.sqrt();
+            let prior = self.priors[node.listed().start + usize::from(node.children)];
+            if best.is_none() || guess + urge * prior > best_score {
+                return Next::Child(self.open(index, random));
+            }
+        }
+        best.map_or(Next::Full, Next::Child)
+    }
+
+    /// Gives the next listed move a node. Children stand side by side, and move when they outgrow
+    /// their room.
+    fn open(&mut self, index: usize, random: &mut Random) -> usize {
+        let before = self.nodes[index];
+        self.nodes[index].children += 1;
+        let room = self.nodes[index].room();
+        if room > before.room() {
+            let start = self.nodes.len();
+            self.nodes.extend_from_within(before.opened());
+            self.nodes.resize(start + room, Node::default());
+            self.nodes[index].first_child = start as u32;
+        }
+        let at = before.listed().start + usize::from(before.children);
+        if self.selection == Selection::Uct {
+            self.actions.swap(at, at + random.below(before.listed().end - at));
+        }
+        let child = self.nodes[index].opened().end - 1;
+        let prior = self.priors.get(at).copied().unwrap_or(0.0);
+        self.nodes[child] = Node { action: self.actions[at], prior, ..Node::default() };
+        child
+    }
+
+    /// Adds an outcome for `seat` to each node of the descent. If it is `certain`, the last node is
+    /// proved, and so is each node above that this settles.
+    pub(super) fn back_up(&mut self, outcome: f32, seat: Seat, mut certain: bool) {
+        self.range = (self.range.0.min(outcome), self.range.1.max(outcome));
+        let mut truth = (outcome, seat);
+        for step in (0..self.path.len()).rev() {
+            let (index, maker) = self.path[step];
+            if certain && let Some(&(_, mover)) = self.path.get(step + 1) {
+                let settled = self.settled(index);
+                (certain, truth) = (settled.is_some(), (settled.unwrap_or(0.0), mover));
+            }
+            let node = &mut self.nodes[index];
+            node.visits = node.visits.saturating_add(1);
+            let visits = node.visits as f32;
+            node.doubt =
+                if self.selection == Selection::Uct { 1.0 / visits.sqrt() } else { node.prior / (1.0 + visits) };
+            if certain {
+                node.mean = truth.0 * sign(truth.1, maker);
+                (node.proved, node.closed) = (true, self.solitaire || node.mean < 0.0);
+            } else if !node.proved {
+                node.mean += (outcome * sign(seat, maker) - node.mean) / visits;
+            }
+        }
+    }
+
+    /// Backs up the outcome of the proved node where the descent stands.
+    pub(super) fn repeat_proof(&mut self) {
+        let (index, maker) = self.path[self.path.len() - 1];
+        self.back_up(self.nodes[index].mean, maker, false);
+    }
+
+    /// A node's true outcome for its mover, if a move is proved to win or all are proved.
+    fn settled(&self, index: usize) -> Option<f32> {
+        let node = &self.nodes[index];
+        let proved = self.nodes[node.opened()].iter().filter(|child| child.proved);
+        let (count, best) = proved.fold((0, f32::MIN), |(count, best), child| (count + 1, best.max(child.mean)));
+        (count == node.moves || (!self.solitaire && best > 0.0)).then_some(best)
+    }
+}
+
+impl Node {
+    #[inline]
+    fn opened(&self) -> Range<usize> {
+        self.first_child as usize..self.first_child as usize + usize::from(self.children)
+    }
+
+    #[inline]
+    fn listed(&self) -> Range<usize> {
+        self.first_move as usize..self.first_move as usize + usize::from(self.moves)
+    }
+
+    /// The places kept for its children.
+    #[inline]
+    fn room(&self) -> usize {
+        if self.children == 0 {
+            0
+        } else {
+            usize::from(self.children).next_power_of_two().max(2).min(self.moves.into())
+        }
+    }
+}
+
+/// Turns an outcome for `owner` into one for `viewer`.
+#[inline]
+fn sign(owner: Seat, viewer: Seat) -> f32 {
+    if owner == viewer { 1.0 } else { -1.0 }
+}

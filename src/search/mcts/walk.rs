@@ -1,0 +1,99 @@
+//! The two halves of a simulation: select a leaf, and back its value up. A caller that runs many
+//! games can gather one leaf from each, and evaluate them together.
+
+use super::tree::{Next, ROOT, Tree};
+use crate::game::{Action, Game, Random, Seat};
+use crate::search::outcome;
+
+/// What a descent needs to know about [`Walk::leaf`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Need {
+    /// Its moves: call [`Walk::expand`], and then [`Walk::select`] again.
+    Moves,
+    /// Its outcome for this seat, which is to move: call [`Walk::back_up`].
+    Outcome(Seat),
+    /// Nothing: the outcome was certain, and has been backed up.
+    Nothing,
+}
+
+/// A tree, with the positions at its root and at the end of the current descent.
+pub(crate) struct Walk<G: Game> {
+    pub game: G,
+    pub tree: Tree,
+    pub root: G::State,
+    pub leaf: G::State,
+    /// The moves made in descents.
+    pub nodes: u64,
+}
+
+impl<G: Game> Walk<G> {
+    pub(super) fn new(game: G, tree: Tree) -> Self {
+        let root = game.start(&mut Random::new(0));
+        Self { game, tree, leaf: root.clone(), root, nodes: 0 }
+    }
+
+    /// Starts a new tree at an unfinished position.
+    pub fn plant(&mut self, state: &G::State) {
+        self.root.clone_from(state);
+        self.tree.clear();
+    }
+
+    /// Starts a descent.
+    #[inline]
+    pub fn begin(&mut self) {
+        self.leaf.clone_from(&self.root);
+        self.tree.begin(self.game.to_move(&self.root).expect("the root is unfinished"));
+    }
+
+    /// Lists the root's moves with their priors, for [`begin_through`](Self::begin_through).
+    pub fn list_root(&mut self, moves: impl Iterator<Item = (Action, f32)>) {
+        self.tree.list_root(moves);
+    }
+
+    /// Starts a descent with the root's move of that rank. Earlier ones must have been tried.
+    pub fn begin_through(&mut self, rank: usize, random: &mut Random) {
+        self.begin();
+        let child = self.tree.root_child(rank, random);
+        self.step(child, self.game.to_move(&self.root).expect("the root is unfinished"));
+    }
+
+    /// Goes on down until something is needed.
+    pub fn select(&mut self, random: &mut Random) -> Need {
+        loop {
+            let Some(mover) = self.game.to_move(&self.leaf) else {
+                self.tree.back_up(outcome(&self.game, &self.leaf, Seat::First), Seat::First, true);
+                return Need::Nothing;
+            };
+            let here = self.tree.here();
+            if self.tree.node(here).proved {
+                self.tree.repeat_proof();
+                return Need::Nothing;
+            }
+            if self.tree.node(here).visits == 0 && here != ROOT {
+                return Need::Outcome(mover);
+            }
+            match self.tree.choose(mover, random) {
+                Next::Child(child) => self.step(child, mover),
+                Next::Unlisted => return Need::Moves,
+                Next::Full => return Need::Outcome(mover),
+            }
+        }
+    }
+
+    /// Gives the leaf its moves, and under PUCT their priors.
+    pub fn expand(&mut self, moves: &[Action], priors: &[f32], random: &mut Random) {
+        self.tree.list(moves, priors, random);
+    }
+
+    /// Ends the descent with an estimate of the outcome for `seat`.
+    pub fn back_up(&mut self, outcome: f32, seat: Seat) {
+        self.tree.back_up(outcome, seat, false);
+    }
+
+    #[inline]
+    fn step(&mut self, child: usize, mover: Seat) {
+        self.game.play(&mut self.leaf, self.tree.node(child).action);
+        self.tree.descend(child, mover);
+        self.nodes += 1;
+    }
+}

@@ -1,0 +1,143 @@
+//! Nested rollout policy adaptation (Rosin, 2011) for one-player games, with a prior as its bias.
+
+use std::time::Instant;
+
+use super::softmax::sample;
+use super::{Budget, Meter, Playouts, softmax};
+use crate::Stop;
+use crate::game::{Action, Game, Policy, Random, Seat, mix};
+
+/// Move codes are hashed into this many weights, so that a slot fits a `u16`.
+const SLOTS: usize = 1 << 16;
+/// How far the weights move towards the best line after each iteration.
+const STEP: f32 = 1.0;
+/// Against time, this many playouts are timed to choose the iterations.
+const TRIAL_PLAYOUTS: u32 = 8;
+
+/// A finished line, with the choice that it faced at each ply.
+#[derive(Clone, Default)]
+struct Line {
+    points: i32,
+    actions: Vec<Action>,
+    /// For each ply, its number of moves and the index of the one played.
+    plies: Vec<(usize, usize)>,
+    /// For each move of each ply, its weight's slot and its bias.
+    options: Vec<(u16, f32)>,
+}
+
+/// An NRPA searcher with its scratch.
+pub(crate) struct Nrpa<G: Game> {
+    game: G,
+    prior: Playouts<G>,
+    moves: Vec<Action>,
+    logits: Vec<f32>,
+    /// The positions that all its searches have reached, and their playouts.
+    pub nodes: u64,
+    pub playouts: u64,
+}
+
+impl<G: Game> Nrpa<G> {
+    pub fn new(game: G, policy: Option<Box<dyn Policy<G>>>) -> Self {
+        Self { game, prior: Playouts::new(policy, 0), moves: Vec::new(), logits: Vec::new(), nodes: 0, playouts: 0 }
+    }
+
+    /// The best line to the end of the game that searches of `level` levels find within the budget.
+    /// Without `iterations`, each level has so many that one search about fills the budget.
+    pub fn plan(
+        &mut self,
+        state: &G::State,
+        (level, iterations): (u32, Option<u64>),
+        budget: &Budget,
+        stop: &Stop,
+        random: &mut Random,
+    ) -> Vec<Action> {
+        let (mut meter, mut left) = (Meter::new(budget, stop), budget.sims.unwrap_or(u64::MAX));
+        let mut playout = |weights: &[f32], line: &mut Line| {
+            self.playout(state, weights, line, random);
+            left = left.saturating_sub(1);
+            meter.spend(line.actions.len() as u64) && left > 0
+        };
+        nest(level, iterations, budget, &mut playout).actions
+    }
+
+    fn playout(&mut self, state: &G::State, weights: &[f32], line: &mut Line, random: &mut Random) {
+        let mut state = state.clone();
+        line.actions.clear();
+        line.plies.clear();
+        line.options.clear();
+        while self.game.to_move(&state).is_some() {
+            self.game.moves(&state, &mut self.moves);
+            self.prior.logits(&state, &self.moves, &mut self.logits);
+            for (&action, logit) in self.moves.iter().zip(&mut self.logits) {
+                let slot = mix(self.game.move_code(&state, action)) as u16;
+                line.options.push((slot, *logit));
+                *logit += weights[usize::from(slot)];
+            }
+            let index = sample(&mut self.logits, random);
+            line.plies.push((self.moves.len(), index));
+            line.actions.push(self.moves[index]);
+            self.game.play(&mut state, self.moves[index]);
+        }
+        line.points = self.game.score(&state).margin(Seat::First);
+        self.nodes += line.actions.len() as u64;
+        self.playouts += 1;
+    }
+}
+
+/// Plays a line out under some weights, and says whether the budget allows another.
+type Playout<'a> = &'a mut dyn FnMut(&[f32], &mut Line) -> bool;
+
+/// Starts afresh until the budget is spent.
+fn nest(level: u32, iterations: Option<u64>, budget: &Budget, playout: Playout) -> Line {
+    let (weights, mut best) = (vec![0.0; SLOTS], Line { points: i32::MIN, ..Line::default() });
+    let mut affordable = budget.sims.map_or(f64::MAX, |sims| sims as f64);
+    if iterations.is_none() && budget.is_metered() {
+        let started = Instant::now();
+        if !search(1, TRIAL_PLAYOUTS.into(), &weights, &mut best, playout) {
+            return best;
+        }
+        let each = started.elapsed().as_secs_f64() / f64::from(TRIAL_PLAYOUTS);
+        affordable = affordable.min(budget.time.map_or(f64::MAX, |time| time.as_secs_f64() / each));
+        affordable = affordable.min(budget.nodes.map_or(f64::MAX, |nodes| nodes as f64 / best.actions.len() as f64));
+    }
+    let iterations = iterations.unwrap_or((affordable.powf(1.0 / f64::from(level)).round() as u64).max(2));
+    while search(level, iterations, &weights, &mut best, playout) {}
+    best
+}
+
+/// Runs one level from `weights`, and replaces `record` with any line as good. `false` once the
+/// budget is spent.
+fn search(level: u32, iterations: u64, weights: &[f32], record: &mut Line, playout: Playout) -> bool {
+    let (mut weights, mut shares) = (weights.to_vec(), Vec::new());
+    let (mut best, mut line) = (Line { points: i32::MIN, ..Line::default() }, Line::default());
+    let going = (0..iterations).all(|_| {
+        line.points = i32::MIN;
+        let going = if level <= 1 {
+            playout(&weights, &mut line)
+        } else {
+            search(level - 1, iterations, &weights, &mut line, playout)
+        };
+        if line.points >= best.points {
+            std::mem::swap(&mut best, &mut line);
+        }
+        adapt(&mut weights, &best, &mut shares);
+        going
+    });
+    if best.points >= record.points {
+        *record = best;
+    }
+    going
+}
+
+/// A gradient step that makes `line` more likely.
+fn adapt(weights: &mut [f32], line: &Line, shares: &mut Vec<f32>) {
+    shares.clear();
+    shares.extend(line.options.iter().map(|&(slot, bias)| weights[usize::from(slot)] + bias));
+    let mut start = 0;
+    for &(count, played) in &line.plies {
+        softmax(&mut shares[start..start + count]);
+        shares[start + played] -= 1.0;
+        start += count;
+    }
+    line.options.iter().zip(shares).for_each(|(&(slot, _), share)| weights[usize::from(slot)] -= STEP * *share);
+}
