@@ -1,0 +1,144 @@
+//! `plyground train`.
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+
+use super::output::{self, compact};
+use super::progress::Progress;
+use super::{Context, eval};
+use crate::jobs::{Run, Score, ScoreKind, TrainProgress, TrainSettings, Training, train};
+use crate::{Error, Result};
+
+#[derive(clap::Args)]
+#[command(after_help = format!(
+    "Built-in configs: {}\n\nExample: plyground train othello --time 30s --set game=othello:size=6",
+    TrainSettings::built_in_names().join(", ")
+))]
+pub(super) struct Args {
+    /// A TOML file, or the name of a built-in config
+    config: String,
+    /// The run folder, new or empty [default: a new one in runs/]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// The seed of the weights and of self-play
+    #[arg(long, value_name = "N", conflicts_with = "seeds")]
+    seed: Option<u64>,
+    /// Threads to play and learn on [default: one for each core]
+    #[arg(long, value_name = "N")]
+    threads: Option<usize>,
+    /// Learn for this long on the clock, in place of the config's budget
+    #[arg(long, value_name = "90s")]
+    time: Option<String>,
+    /// Change a setting, like budget.games=2000, game=gomoku:size=10 or game.size=10
+    #[arg(long, value_name = "key=value")]
+    set: Vec<String>,
+    /// Leave out the final comparison with the hand-written players
+    #[arg(long)]
+    no_eval: bool,
+    /// A sibling run for each seed
+    #[arg(long, value_name = "1,2,3", value_delimiter = ',')]
+    seeds: Vec<u64>,
+    /// A sibling run for each value of a setting
+    #[arg(long, value_name = "key=v1,v2,…")]
+    sweep: Option<String>,
+}
+
+pub(super) fn run(args: Args, context: &Context) -> Result<()> {
+    let flags = [
+        args.seed.map(|seed| format!("seed={seed}")),
+        args.threads.map(|threads| format!("threads={threads}")),
+        args.time.map(|time| format!("budget.time={}", toml::Value::from(time))),
+    ];
+    let settings = TrainSettings {
+        config: args.config,
+        set: args.set.into_iter().chain(flags.into_iter().flatten()).collect(),
+        out: args.out,
+        skip_evaluation: args.no_eval,
+        seeds: args.seeds,
+        sweep: args.sweep,
+    };
+    context.catch_interrupts();
+    let mut display = Display { progress: Progress::new(), phase: None };
+    let training = train(&context.games, &settings, &mut |now| display.show(now), &context.stop);
+    let Display { progress, phase } = display;
+    drop(progress);
+    if let (Err(Error::Interrupted), Some((folder, _))) = (&training, phase) {
+        output::log(&format!("The model so far is in {}", folder.display()));
+    }
+    context.show(&training?, describe)
+}
+
+struct Display {
+    progress: Progress,
+    /// The run on show, and whether it is being evaluated.
+    phase: Option<(PathBuf, bool)>,
+}
+
+impl Display {
+    fn show(&mut self, now: &TrainProgress) {
+        let phase = Some((now.folder.clone(), now.evaluating.is_some()));
+        if self.phase != phase {
+            self.phase = phase;
+            self.progress = Progress::new();
+            let doing = if now.evaluating.is_some() { "Evaluating" } else { "Learning by self-play in" };
+            self.progress.log(&format!("{doing} {}", now.folder.display()));
+        }
+        match now.evaluating {
+            Some(done) => self.progress.update(done, "playing the hand-written players"),
+            None => {
+                let speed = now.cost.games as f64 / now.cost.seconds.max(1e-9);
+                let score = now.scores.first().map_or_else(String::new, |score| format!(", {}", word_score(score)));
+                self.progress.update(now.done, &format!("{} games, {}/s{score}", compact(now.cost.games as f64), compact(speed)));
+            }
+        }
+    }
+}
+
+fn word_score(score: &Score) -> String {
+    match score.kind {
+        ScoreKind::Score => format!("score {:.2} vs {}", score.value, score.name),
+        ScoreKind::Points => format!("{:.0} points for {}", score.value, score.name),
+        // Rounded down, so that 100% means all.
+        ScoreKind::Share => format!("{:.2}% {}", (score.value * 1e4).floor() / 100.0, score.name),
+    }
+}
+
+fn describe(training: &Training) -> String {
+    let mut text: String = training.runs.iter().map(describe_run).collect();
+    let Some(Run { folder, game, .. }) = training.runs.last() else { return text };
+    let quote = |word: &str| shlex::Quoter::new().allow_nul(true).quote(word).map_or_else(|_| word.into(), |quoted| quoted.into_owned());
+    let path = |path: &Path| quote(&path.to_string_lossy());
+    let mut player = crate::Spec::new("player", "mcts");
+    player.set("model", folder.display());
+    let (run, game, player) = (path(folder), quote(game), quote(&player.to_string()));
+    write!(
+        text,
+        "Report: {}\n\nNext, try:\n  plyground inspect {run}\n  plyground analyze --game {game} --player {player}\n  \
+         plyground eval --game {game} --player {player} --player mcts --games 100\n  \
+         plyground export {run} --format npz --out {}\n",
+        training.report.display(),
+        path(&folder.join("weights.npz")),
+    )
+    .ok();
+    text
+}
+
+fn describe_run(run: &Run) -> String {
+    let cost = run.cost;
+    let mut text = format!(
+        "Learned {} from {} games in {:.1} s ({:.1} CPU-seconds), with seed {}.\n",
+        run.game,
+        compact(cost.games as f64),
+        cost.seconds,
+        cost.cpu_seconds,
+        run.seed
+    );
+    // The evaluation says all that the progress matches do, and from more games.
+    for score in run.scores.iter().filter(|score| run.evaluation.is_none() || score.kind == ScoreKind::Share) {
+        text += &format!("Finally: {}.\n", word_score(score));
+    }
+    if let Some(evaluation) = &run.evaluation {
+        text += &format!("\n{}\n", eval::describe(evaluation).trim_end());
+    }
+    text + &format!("\nModel:  {}\n", run.model.display())
+}

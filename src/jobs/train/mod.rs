@@ -1,0 +1,117 @@
+//! The training job: learn by self-play, compare with the hand-written players, and report.
+
+mod gauge;
+mod run;
+mod settings;
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+pub(crate) use run::Prepared;
+pub(super) use run::prepare;
+pub use settings::TrainSettings;
+
+use super::Games;
+use crate::arena::Evaluation;
+use crate::model::Cost;
+use crate::train::RunFolder;
+pub use crate::train::metrics::{Score, ScoreKind};
+use crate::{Result, Stop};
+
+/// How far a run has come.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct TrainProgress {
+    /// The run's folder.
+    pub folder: PathBuf,
+    /// The share of the budget that is spent, from 0 to 1.
+    pub done: f64,
+    /// The work so far.
+    pub cost: Cost,
+    /// The latest measurement of strength.
+    pub scores: Vec<Score>,
+    /// Once learning is over, the share of the final evaluation that is done.
+    pub evaluating: Option<f64>,
+}
+
+/// A finished run.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Run {
+    /// The run folder.
+    pub folder: PathBuf,
+    /// The model file in it.
+    pub model: PathBuf,
+    /// The report in it.
+    pub report: PathBuf,
+    /// The game's spec.
+    pub game: String,
+    /// The seed of the weights and of self-play.
+    pub seed: u64,
+    /// What the learning took.
+    #[serde(flatten)]
+    pub cost: Cost,
+    /// The last progress measurement.
+    pub scores: Vec<Score>,
+    /// The final comparison, unless it was left out.
+    pub evaluation: Option<Evaluation>,
+}
+
+/// What a training job made.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Training {
+    /// The run folder, or the folder of the sibling runs.
+    pub folder: PathBuf,
+    /// The run's report, or one that lays the siblings over each other.
+    pub report: PathBuf,
+    /// The one run, or each sibling.
+    pub runs: Vec<Run>,
+}
+
+/// Trains each run that `settings` ask for, one after another. The calling thread calls
+/// `progress` after each round of games.
+///
+/// # Errors
+/// Bad settings, before any work starts; a folder that cannot be written; training that diverges,
+/// which leaves the last good model; or [`Error::Interrupted`](crate::Error::Interrupted), which
+/// leaves the model as it stood.
+pub fn train(games: &Games, settings: &TrainSettings, progress: &mut dyn FnMut(&TrainProgress), stop: &Stop) -> Result<Training> {
+    let siblings = settings.siblings()?;
+    settings.out.as_deref().map(RunFolder::check_free).transpose()?;
+    let prepare = |config| prepare_config(games, config, stop);
+    // All are checked before any starts, but only one at a time is kept in memory.
+    for sibling in &siblings[1..] {
+        prepare(&sibling.config)?;
+    }
+    let mut first = Some(prepare(&siblings[0].config)?);
+    let folder = match &settings.out {
+        Some(out) => out.clone(),
+        None => RunFolder::reserve(&settings.name(&siblings[0].config))?,
+    };
+    let mut runs = Vec::new();
+    for sibling in &siblings {
+        let prepared = first.take().map_or_else(|| prepare(&sibling.config), Ok)?;
+        let path = if sibling.name.is_empty() { folder.clone() } else { folder.join(&sibling.name) };
+        runs.push(prepared.run(games, &path, settings.skip_evaluation, progress, stop)?);
+    }
+    let report = match &runs[..] {
+        [run] if run.folder == folder => run.report.clone(),
+        _ => crate::report::write(&runs.iter().map(|run| run.folder.as_path()).collect::<Vec<&Path>>(), &folder)?,
+    };
+    Ok(Training { folder, report, runs })
+}
+
+fn prepare_config(games: &Games, config: &crate::train::Config, stop: &Stop) -> Result<Prepared> {
+    games.open(&config.game)?.prepare_training(config, stop)
+}
+
+/// Learns by the first run's settings with no folder and no measurements, for a benchmark.
+pub(super) fn learn_only(games: &Games, settings: &TrainSettings, stop: &Stop) -> Result<Cost> {
+    let mut trainer = prepare_config(games, &settings.siblings()?[0].config, stop)?.into_trainer();
+    while trainer.spent() < 1.0 {
+        trainer.round(stop)?;
+    }
+    Ok(trainer.cost())
+}

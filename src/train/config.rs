@@ -1,0 +1,256 @@
+//! The settings of a run. `docs/training.md` describes each key.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::game::Plan;
+use crate::input::{format_duration, parse_duration};
+use crate::{Error, Result};
+
+const FORMAT_VERSION: u32 = 1;
+
+/// A default is part of the format: a stored config that leaves a key out must keep its meaning.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Config {
+    pub version: u32,
+    pub game: String,
+    pub seed: u64,
+    /// 0 means every core.
+    pub threads: usize,
+    pub budget: Budget,
+    pub model: ModelConfig,
+    pub selfplay: SelfPlayConfig,
+    pub targets: TargetConfig,
+    pub learner: LearnerConfig,
+    pub progress: Comparison,
+    pub evaluation: Comparison,
+}
+
+/// Training ends at the first of these limits.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Budget {
+    pub time: Option<Span>,
+    pub cpu: Option<Span>,
+    pub games: Option<u64>,
+}
+
+/// A duration, written like `90s`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub(crate) struct Span(pub Duration);
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct ModelConfig {
+    pub stages: Option<usize>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tuples: Vec<Vec<String>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Search {
+    AlphaBeta,
+    Gumbel,
+    Beam,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct SelfPlayConfig {
+    pub search: Search,
+    pub depth: u32,
+    pub quiescence: bool,
+    pub solve: usize,
+    pub radius: usize,
+    pub sims: u32,
+    pub width: usize,
+    pub random_plies: usize,
+    pub epsilon: f64,
+    pub detours: f64,
+    pub round: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct TargetConfig {
+    pub lambda: f64,
+    pub prior_share: f64,
+    pub temperature: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Optimiser {
+    /// Each weight's step shrinks with the gradients that it has seen lately.
+    Adaptive,
+    Sgd,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct LearnerConfig {
+    #[serde(alias = "optimizer")]
+    pub optimiser: Optimiser,
+    pub step: f64,
+    pub prior_step: f64,
+    pub head_step: f64,
+    pub final_step: f64,
+    pub memory: u32,
+    pub batch: usize,
+    pub replay: usize,
+    pub reuse: f64,
+}
+
+/// A match of the first player against each of the others. `MODEL` in a spec is the run's model.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Comparison {
+    pub players: Vec<String>,
+    pub games: u64,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            version: FORMAT_VERSION,
+            game: String::new(),
+            seed: 1,
+            threads: 0,
+            budget: Budget::default(),
+            model: ModelConfig::default(),
+            selfplay: SelfPlayConfig::default(),
+            targets: TargetConfig::default(),
+            learner: LearnerConfig::default(),
+            progress: Comparison::default(),
+            evaluation: Comparison::default(),
+        }
+    }
+}
+
+impl Default for SelfPlayConfig {
+    fn default() -> Self {
+        Self {
+            search: Search::AlphaBeta,
+            depth: 1,
+            quiescence: false,
+            solve: 0,
+            radius: 2,
+            sims: 32,
+            width: 1,
+            random_plies: 10,
+            epsilon: 0.05,
+            detours: 0.0,
+            round: 256,
+        }
+    }
+}
+
+impl Default for TargetConfig {
+    fn default() -> Self {
+        Self { lambda: 0.7, prior_share: 0.1, temperature: 0.0 }
+    }
+}
+
+impl Default for LearnerConfig {
+    fn default() -> Self {
+        Self {
+            optimiser: Optimiser::Adaptive,
+            step: 0.1,
+            prior_step: 0.05,
+            head_step: 0.001,
+            final_step: 0.1,
+            memory: 1000,
+            batch: 128,
+            replay: 1,
+            reuse: 0.0,
+        }
+    }
+}
+
+impl Default for Comparison {
+    fn default() -> Self {
+        Self { players: Vec::new(), games: 100 }
+    }
+}
+
+impl TryFrom<String> for Span {
+    type Error = Error;
+
+    fn try_from(text: String) -> Result<Self> {
+        let duration = parse_duration(&text)?;
+        if duration.is_zero() { Err(Error::input("use a time above zero")) } else { Ok(Self(duration)) }
+    }
+}
+
+impl From<Span> for String {
+    fn from(span: Span) -> Self {
+        format_duration(span.0)
+    }
+}
+
+fn within<T: PartialOrd + Display>(key: &str, value: T, range: RangeInclusive<T>) -> Result<()> {
+    if range.contains(&value) {
+        return Ok(());
+    }
+    Err(Error::input(format!("`{key}` is {value}; use a number from {} to {}", range.start(), range.end())))
+}
+
+impl Config {
+    /// Checks what can be checked without the game.
+    pub fn check(&self) -> Result<()> {
+        let (play, targets, learner) = (&self.selfplay, &self.targets, &self.learner);
+        if self.version > FORMAT_VERSION {
+            return Err(Error::input(format!(
+                "the config has `version` {}, but this Plyground reads up to {FORMAT_VERSION}; upgrade it",
+                self.version
+            )));
+        }
+        if self.game.is_empty() {
+            return Err(Error::input("`game` is missing; add a line like game = \"othello\""));
+        }
+        if self.budget == Budget::default() {
+            return Err(Error::input("`budget` is missing; set budget.time, budget.cpu or budget.games, or pass --time"));
+        }
+        // TOML has no larger integer.
+        within("seed", self.seed, 0..=i64::MAX as u64)?;
+        within("threads", self.threads, 0..=1024)?;
+        within("budget.games", self.budget.games.unwrap_or(1), 1..=1 << 50)?;
+        within("selfplay.depth", play.depth, 1..=20)?;
+        within("selfplay.solve", play.solve, 0..=24)?;
+        within("selfplay.radius", play.radius, 0..=50)?;
+        within("selfplay.sims", play.sims, 2..=100_000)?;
+        within("selfplay.width", play.width, 1..=10_000)?;
+        within("selfplay.random_plies", play.random_plies, 0..=2500)?;
+        within("selfplay.epsilon", play.epsilon, 0.0..=1.0)?;
+        within("selfplay.detours", play.detours, 0.0..=1.0)?;
+        within("selfplay.round", play.round, 1..=65_536)?;
+        within("targets.lambda", targets.lambda, 0.0..=1.0)?;
+        within("targets.prior_share", targets.prior_share, 0.0..=1.0)?;
+        within("targets.temperature", targets.temperature, 0.0..=1e6)?;
+        within("learner.step", learner.step, 0.0..=1000.0)?;
+        within("learner.prior_step", learner.prior_step, 0.0..=1000.0)?;
+        within("learner.head_step", learner.head_step, 0.0..=1000.0)?;
+        within("learner.final_step", learner.final_step, 0.0..=1.0)?;
+        within("learner.memory", learner.memory, 1..=1_000_000)?;
+        within("learner.batch", learner.batch, 1..=65_536)?;
+        within("learner.replay", learner.replay, 1..=(1 << 20) / play.round as usize)?;
+        within("learner.reuse", learner.reuse, 0.0..=100.0)?;
+        within("progress.games", self.progress.games, 2..=100_000)
+    }
+
+    /// The features to train, in the game with this spec.
+    pub fn plan(&self, game: String) -> Plan {
+        Plan { game, stages: self.model.stages, tuples: self.model.tuples.clone() }
+    }
+
+    /// Every setting, as a config file.
+    pub fn to_toml(&self) -> Result<String> {
+        toml::to_string(self).map_err(|error| Error::failed(format!("cannot encode the config: {error}")))
+    }
+}
