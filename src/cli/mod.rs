@@ -13,6 +13,7 @@ mod progress;
 mod replay;
 mod report;
 mod setup;
+mod train;
 
 use std::ffi::OsString;
 
@@ -36,6 +37,8 @@ struct Cli {
 enum Command {
     /// List the games, their keys, their heuristics and the players that suit them
     Games,
+    /// Learn a value and a prior by self-play, and compare them with the hand-written players
+    Train(train::Args),
     /// Play players against each other, and measure their strength and cost
     Eval(Box<eval::Args>),
     /// Write a model's weights in a format that other tools read
@@ -103,6 +106,7 @@ fn execute(command: Command, context: &Context) -> Result<()> {
         Command::Bench(args) => bench::run(args, context),
         Command::Export(args) => export::run(args, context),
         Command::Inspect(args) => inspect::run(args, context),
+        Command::Train(args) => train::run(args, context),
         Command::Games => games::run(context),
         Command::Eval(args) => eval::run(*args, context),
         Command::Replay(args) => replay::run(args, context),

@@ -4,6 +4,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::train::Prepared;
 use super::workloads::{Tally, Workload};
 use super::{Analysis, GameFacts, PerftBranch, Replay, Setup};
 use crate::arena::Venue;
@@ -11,6 +12,7 @@ use crate::game::Game;
 use crate::games::{About, GAMES, GameTask, dispatch};
 use crate::model::Model;
 use crate::players::Catalog;
+use crate::train::Config;
 use crate::{Result, Stop};
 
 /// The jobs that a game can run. Each method only calls the generic function in that job's file.
@@ -28,6 +30,7 @@ pub(crate) trait AnyGame: Send + Sync {
         stop: &Stop,
     ) -> Result<Vec<Analysis>>;
     fn measure(&self, workload: &Workload, time: Duration, stop: &Stop) -> Result<Tally>;
+    fn prepare_training(&self, config: &Config, stop: &Stop) -> Result<Prepared>;
     fn replay(&self, setup: &Setup) -> Result<Replay>;
     fn perft(&self, setup: &Setup, depth: usize, stop: &Stop) -> Result<Vec<PerftBranch>>;
 }
@@ -65,6 +68,10 @@ impl<G: Game> AnyGame for Catalog<G> {
 
     fn open_model(&self, reference: &str) -> Result<Model> {
         Model::open(self.game(), reference)
+    }
+
+    fn prepare_training(&self, config: &Config, stop: &Stop) -> Result<Prepared> {
+        super::train::prepare(self, config, stop)
     }
 
     fn replay(&self, setup: &Setup) -> Result<Replay> {

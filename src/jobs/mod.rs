@@ -15,6 +15,7 @@ mod perft;
 mod replay;
 mod report;
 mod setup;
+mod train;
 mod workloads;
 
 pub use analyze::{Analysis, MoveAnalysis, analyze, read_setups};
@@ -31,3 +32,4 @@ pub use perft::{Perft, PerftBranch, perft};
 pub use replay::{Replay, replay};
 pub use report::{Report, report};
 pub use setup::Setup;
+pub use train::{Run, Score, ScoreKind, TrainProgress, TrainSettings, Training, train};

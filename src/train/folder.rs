@@ -3,8 +3,6 @@
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
-
 use super::Config;
 use super::metrics::{HeatMaps, Metrics};
 use crate::model::{MODEL_FILE, Model, snapshot_path};
@@ -69,11 +67,7 @@ impl RunFolder {
     }
 
     pub fn save_heat_maps(&self, maps: &HeatMaps) -> Result<()> {
-        self.save_json("heatmaps.json", maps)
-    }
-
-    pub fn save_json(&self, name: &str, contents: &impl Serialize) -> Result<()> {
-        write_atomically(&self.path.join(name), format!("{:#}\n", serde_json::json!(contents)).as_bytes())
+        write_atomically(&self.path.join("heatmaps.json"), format!("{}\n", serde_json::json!(maps)).as_bytes())
     }
 }
 

@@ -21,9 +21,13 @@ pub(crate) struct Metrics {
 
 /// One measure of the model's strength.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Score {
+#[non_exhaustive]
+pub struct Score {
+    /// The opponent, the player, or what is measured.
     pub name: String,
+    /// What `value` counts.
     pub kind: ScoreKind,
+    /// The measurement.
     pub value: f64,
     /// The 95% interval, where the value is an estimate.
     pub ci: Option<[f64; 2]>,
@@ -32,7 +36,8 @@ pub(crate) struct Score {
 /// The unit of a [`Score`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum ScoreKind {
+#[non_exhaustive]
+pub enum ScoreKind {
     /// From 0 to 1, against the opponent named.
     Score,
     /// The mean points of a one-player game.

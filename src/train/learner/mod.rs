@@ -1,5 +1,7 @@
 //! From samples to weights. Each stage of the value and the prior learn apart, and so in parallel.
 
+#[cfg(test)]
+mod against_burn;
 mod dense;
 mod linear;
 mod mirrors;

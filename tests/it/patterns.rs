@@ -1,0 +1,148 @@
+//! The features and hand-written evaluations: incremental against fresh, and under symmetry.
+
+use plyground::game::{Action, Feature, Game, HIDDEN, Patterns, Plan, Random, Symmetry};
+use plyground::games::{GameTask, dispatch};
+
+const GAMES: [&str; 12] = [
+    "othello",
+    "othello:rows=5,cols=7",
+    "othello:rows=9,cols=12",
+    "gomoku",
+    "gomoku:rows=9,cols=4",
+    "gomoku:rows=1,cols=12,connect=3",
+    "gomoku:rows=17,cols=8,connect=7",
+    "samegame",
+    "samegame:rows=3,cols=18,colours=2,scoring=standard",
+    "samegame:size=6,colours=9",
+    "nim:heaps=1-3-5-7",
+    "nim:heaps=9,last=wins",
+];
+
+fn plan(game: &impl Game) -> Plan {
+    serde_json::from_value(serde_json::json!({"game": game.spec(), "stages": null, "tuples": []})).unwrap()
+}
+
+/// Unfinished positions in the order of a search: siblings, then on, then another game.
+fn positions<G: Game>(game: &G) -> Vec<G::State> {
+    let (mut random, mut moves, mut seen) = (Random::new(5), Vec::new(), Vec::new());
+    while seen.len() < 500 {
+        let mut state = game.start(&mut random);
+        while game.to_move(&state).is_some() {
+            seen.push(state.clone());
+            game.nearby_moves(&state, 2, &mut moves);
+            let mut sibling = state.clone();
+            game.play(&mut sibling, random.pick(&moves));
+            seen.extend(game.to_move(&sibling).map(|_| sibling));
+            game.play(&mut state, random.pick(&moves));
+        }
+    }
+    seen
+}
+
+fn features<G: Game>(patterns: &mut dyn Patterns<G>, state: &G::State) -> Vec<Feature> {
+    let mut features = Vec::new();
+    patterns.features(state, &mut features);
+    features
+}
+
+struct Incremental;
+
+impl GameTask for Incremental {
+    type Output = ();
+
+    fn run<G: Game>(self, game: G) {
+        let fresh = game.patterns(&plan(&game)).unwrap();
+        let (mut patterns, layout, mut random) = (fresh.fork(), fresh.layout(), Random::new(6));
+        let width = if layout.dense_head { HIDDEN } else { 1 };
+        let mut weights: Vec<i16> = (0..layout.features * width).map(|_| random.bits() as i16).collect();
+        let states = positions(&game);
+        // A feature that is never listed keeps the weight of zero that it starts with.
+        let mut listed = vec![false; layout.features];
+        states.iter().flat_map(|state| features(&mut *patterns, state)).for_each(|feature| listed[feature.index()] = true);
+        weights.chunks_mut(width).zip(listed).filter(|(_, listed)| !listed).for_each(|(row, _)| row.fill(0));
+        let mut handcrafted = game.heuristic("handcrafted").unwrap();
+        for state in &states {
+            let expected = features(&mut *fresh.fork(), state);
+            assert_eq!(features(&mut *patterns, state), expected, "{}", game.position(state));
+            let lane = |lane: usize| expected.iter().map(|f| i32::from(weights[f.index() * width + lane]) * i32::from(f.count())).sum::<i32>();
+            if layout.dense_head {
+                let sums = patterns.accumulate(state, weights.as_chunks().0);
+                assert!(sums.is_none_or(|sums| sums == std::array::from_fn(lane)), "{}", game.position(state));
+            } else {
+                assert!(patterns.sum(state, &weights).is_none_or(|sum| sum == lane(0)), "{}", game.position(state));
+            }
+            assert_eq!(handcrafted.value(state), game.heuristic("handcrafted").unwrap().value(state));
+        }
+    }
+}
+
+#[test]
+fn incremental_updates_give_what_a_fresh_start_gives() {
+    GAMES.iter().for_each(|spec| dispatch(spec, Incremental).unwrap());
+}
+
+/// The image of a position, made from its text alone.
+fn image<G: Game>(game: &G, state: &G::State, symmetry: &Symmetry) -> G::State {
+    let text = game.position(state);
+    if game.grid().is_none() {
+        return state.clone();
+    }
+    let (board, side) = text.split_once(' ').unwrap_or((&text, ""));
+    let mut cells = vec!['?'; symmetry.cells.len()];
+    for (cell, symbol) in board.chars().filter(|&symbol| symbol != '/').enumerate() {
+        let recoloured = symbol.to_digit(10).and_then(|colour| char::from_digit(symmetry.planes[colour as usize] as u32, 10));
+        cells[symmetry.cells[cell]] = recoloured.unwrap_or(symbol);
+    }
+    let rows: Vec<String> = cells.chunks(game.grid().unwrap().cols).map(String::from_iter).collect();
+    game.parse_position(&format!("{} {side}", rows.join("/"))).unwrap()
+}
+
+struct Symmetric;
+
+impl GameTask for Symmetric {
+    type Output = ();
+
+    fn run<G: Game>(self, game: G) {
+        let mut patterns = game.patterns(&plan(&game)).unwrap();
+        let mut describe = |state: &G::State, action: Action| {
+            let (of_position, mut of_move) = (features(&mut *patterns, state), Vec::new());
+            patterns.move_features(state, &[action], &mut of_move, &mut Vec::new());
+            let mut of_position: Vec<_> = of_position.iter().map(|f| (patterns.canonical(f.index()), f.count())).collect();
+            let mut of_move: Vec<_> = of_move.iter().map(|f| (patterns.canonical_move(f.index()), f.count())).collect();
+            of_position.sort_unstable();
+            of_move.sort_unstable();
+            (of_position, of_move)
+        };
+        let (mut random, mut moves) = (Random::new(7), Vec::new());
+        let mut handcrafted = game.heuristic("handcrafted").unwrap();
+        for state in positions(&game).iter().step_by(3) {
+            game.moves(state, &mut moves);
+            let action = random.pick(&moves);
+            for symmetry in game.symmetries() {
+                let (mirrored, its_action) = (image(&game, state, &symmetry), symmetry.actions[usize::from(action)]);
+                assert_eq!(describe(&mirrored, its_action), describe(state, action), "{}", game.position(state));
+                assert_eq!(handcrafted.value(&mirrored), handcrafted.value(state), "{}", game.position(state));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_mirrored_board_and_its_mirrored_move_share_their_weights_square_or_not() {
+    GAMES.iter().for_each(|spec| dispatch(spec, Symmetric).unwrap());
+}
+
+#[test]
+fn each_set_of_sorted_heaps_has_a_table_entry_of_its_own() {
+    use plyground::games::nim::{Last, Nim};
+    let game = Nim::new(&[1, 3, 4, 2, 5], Last::Loses).unwrap();
+    let mut patterns = game.patterns(&plan(&game)).unwrap();
+    let mut entries = std::collections::HashMap::new();
+    for state in game.all_positions().unwrap() {
+        let mut heaps = game.heaps(&state).to_vec();
+        heaps.sort_unstable();
+        assert_eq!(*entries.entry(features(&mut *patterns, &state)[0].index()).or_insert(heaps.clone()), heaps);
+    }
+    // The partitions within a staircase of five are the sixth Catalan number; one is empty.
+    assert_eq!((entries.len() + 1, patterns.layout().features), (132, 132));
+}
