@@ -1,6 +1,8 @@
 //! The integration tests, as one crate so that they are compiled and linked once.
 
 mod command;
+mod patterns;
+mod train;
 mod conformance;
 mod env;
 mod naive;
