@@ -43,6 +43,9 @@ fn main() {
             }
             black_box(&weights);
         });
-        println!("batch {batch:>4}: {by_burn:>9.0} samples/s through burn, {by_hand:>9.0} by hand, {:.0}×", by_hand / by_burn);
+        println!(
+            "batch {batch:>4}: {by_burn:>9.0} samples/s through burn, {by_hand:>9.0} by hand, {:.0}×",
+            by_hand / by_burn
+        );
     }
 }

@@ -88,7 +88,10 @@ impl Display {
             None => {
                 let speed = now.cost.games as f64 / now.cost.seconds.max(1e-9);
                 let score = now.scores.first().map_or_else(String::new, |score| format!(", {}", word_score(score)));
-                self.progress.update(now.done, &format!("{} games, {}/s{score}", compact(now.cost.games as f64), compact(speed)));
+                self.progress.update(
+                    now.done,
+                    &format!("{} games, {}/s{score}", compact(now.cost.games as f64), compact(speed)),
+                );
             }
         }
     }
@@ -106,7 +109,9 @@ fn word_score(score: &Score) -> String {
 fn describe(training: &Training) -> String {
     let mut text: String = training.runs.iter().map(describe_run).collect();
     let Some(Run { folder, game, .. }) = training.runs.last() else { return text };
-    let quote = |word: &str| shlex::Quoter::new().allow_nul(true).quote(word).map_or_else(|_| word.into(), |quoted| quoted.into_owned());
+    let quote = |word: &str| {
+        shlex::Quoter::new().allow_nul(true).quote(word).map_or_else(|_| word.into(), |quoted| quoted.into_owned())
+    };
     let path = |path: &Path| quote(&path.to_string_lossy());
     let mut player = crate::Spec::new("player", "mcts");
     player.set("model", folder.display());

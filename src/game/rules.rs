@@ -212,6 +212,12 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// Hands the turn to the opponent. Called only if [`null_move_is_sound`](Self::null_move_is_sound).
     fn play_null_move(&self, _state: &mut Self::State) {}
 
+    /// A code that a legal move shares with the same move in other positions, for searches that
+    /// learn which moves are good.
+    fn move_code(&self, _state: &Self::State, action: Action) -> u64 {
+        action.into()
+    }
+
     /// An exact rule or solver that beats the general search.
     fn solver(&self) -> Option<Box<dyn Solver<Self>>> {
         None

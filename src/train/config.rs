@@ -215,7 +215,9 @@ impl Config {
             return Err(Error::input("`game` is missing; add a line like game = \"othello\""));
         }
         if self.budget == Budget::default() {
-            return Err(Error::input("`budget` is missing; set budget.time, budget.cpu or budget.games, or pass --time"));
+            return Err(Error::input(
+                "`budget` is missing; set budget.time, budget.cpu or budget.games, or pass --time",
+            ));
         }
         // TOML has no larger integer.
         within("seed", self.seed, 0..=i64::MAX as u64)?;

@@ -69,7 +69,8 @@ impl Totals {
     fn maps(&self, grid: Option<Grid>, width: usize) -> HeatMaps {
         let Grid { rows, cols } = grid.unwrap_or(Grid { rows: self.counts.len().div_ceil(width), cols: width });
         let means = |sums: &[f64]| {
-            let mean = |action: usize| self.counts.get(action).filter(|&&count| count > 0.0).map(|count| sums[action] / count);
+            let mean =
+                |action: usize| self.counts.get(action).filter(|&&count| count > 0.0).map(|count| sums[action] / count);
             (0..rows * cols).map(mean).collect()
         };
         let map = |title: &str, note: &str, signed: bool, sums: &[f64]| HeatMap {
@@ -81,8 +82,18 @@ impl Totals {
             signed,
         };
         let maps = vec![
-            map("Value of each move", "How much better than the average legal move, by the learned value.", true, &self.values),
-            map("Prior of each move", "The learned prior's mean probability where the move is legal.", false, &self.priors),
+            map(
+                "Value of each move",
+                "How much better than the average legal move, by the learned value.",
+                true,
+                &self.values,
+            ),
+            map(
+                "Prior of each move",
+                "The learned prior's mean probability where the move is legal.",
+                false,
+                &self.priors,
+            ),
         ];
         HeatMaps { version: VERSION, maps }
     }

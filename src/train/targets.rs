@@ -54,7 +54,8 @@ mod tests {
 
     #[test]
     fn moving_twice_keeps_the_value_with_the_right_player() {
-        let game = [(First, 0.0, 0.0, false), (Second, 0.0, 0.0, false), (Second, 0.0, 0.0, false), (First, 0.0, -6.0, false)];
+        let game =
+            [(First, 0.0, 0.0, false), (Second, 0.0, 0.0, false), (Second, 0.0, 0.0, false), (First, 0.0, -6.0, false)];
         assert_eq!(returns(&game, 1.0), [-6.0, 6.0, 6.0, -6.0]);
     }
 

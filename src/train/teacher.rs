@@ -31,7 +31,9 @@ pub(super) trait Teacher<G: Game> {
 /// Refuses a search that does not suit a game with this many players.
 pub(super) fn check(search: Search, players: usize) -> Result<()> {
     match (search, players) {
-        (Search::AlphaBeta, 1) => Err(Error::input("`selfplay.search`: alphabeta needs two players; use beam or gumbel")),
+        (Search::AlphaBeta, 1) => {
+            Err(Error::input("`selfplay.search`: alphabeta needs two players; use beam or gumbel"))
+        }
         (Search::Beam, 2) => Err(Error::input("`selfplay.search`: beam needs one player; use alphabeta or gumbel")),
         _ => Ok(()),
     }

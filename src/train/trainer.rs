@@ -50,7 +50,8 @@ impl Trainer {
         let patterns = game.patterns(&config.plan(game.spec()))?;
         let (layout, plan, mirrors) = (patterns.layout(), patterns.plan(), Arc::new(Mirrors::new(&*patterns)));
         let config = Config { game: game.spec(), ..config.clone() };
-        let info = Info { kind: "pattern".into(), plan, unit: layout.unit, config: config.to_toml()?, cost: Cost::default() };
+        let info =
+            Info { kind: "pattern".into(), plan, unit: layout.unit, config: config.to_toml()?, cost: Cost::default() };
         let learner = Learner::new(&layout, mirrors.clone(), &config.learner, config.seed);
         let selfplay = Box::new(Setup { game: game.clone(), config: config.clone(), patterns, mirrors });
         Self::assemble(config, info, selfplay, learner)

@@ -1,11 +1,11 @@
 //! The integration tests, as one crate so that they are compiled and linked once.
 
 mod command;
-mod patterns;
-mod train;
 mod conformance;
 mod env;
 mod naive;
 mod notation;
+mod patterns;
 mod report;
 mod rules;
+mod train;

@@ -58,13 +58,21 @@ impl GameTask for Incremental {
         let states = positions(&game);
         // A feature that is never listed keeps the weight of zero that it starts with.
         let mut listed = vec![false; layout.features];
-        states.iter().flat_map(|state| features(&mut *patterns, state)).for_each(|feature| listed[feature.index()] = true);
+        states
+            .iter()
+            .flat_map(|state| features(&mut *patterns, state))
+            .for_each(|feature| listed[feature.index()] = true);
         weights.chunks_mut(width).zip(listed).filter(|(_, listed)| !listed).for_each(|(row, _)| row.fill(0));
         let mut handcrafted = game.heuristic("handcrafted").unwrap();
         for state in &states {
             let expected = features(&mut *fresh.fork(), state);
             assert_eq!(features(&mut *patterns, state), expected, "{}", game.position(state));
-            let lane = |lane: usize| expected.iter().map(|f| i32::from(weights[f.index() * width + lane]) * i32::from(f.count())).sum::<i32>();
+            let lane = |lane: usize| {
+                expected
+                    .iter()
+                    .map(|f| i32::from(weights[f.index() * width + lane]) * i32::from(f.count()))
+                    .sum::<i32>()
+            };
             if layout.dense_head {
                 let sums = patterns.accumulate(state, weights.as_chunks().0);
                 assert!(sums.is_none_or(|sums| sums == std::array::from_fn(lane)), "{}", game.position(state));
@@ -90,7 +98,8 @@ fn image<G: Game>(game: &G, state: &G::State, symmetry: &Symmetry) -> G::State {
     let (board, side) = text.split_once(' ').unwrap_or((&text, ""));
     let mut cells = vec!['?'; symmetry.cells.len()];
     for (cell, symbol) in board.chars().filter(|&symbol| symbol != '/').enumerate() {
-        let recoloured = symbol.to_digit(10).and_then(|colour| char::from_digit(symmetry.planes[colour as usize] as u32, 10));
+        let recoloured =
+            symbol.to_digit(10).and_then(|colour| char::from_digit(symmetry.planes[colour as usize] as u32, 10));
         cells[symmetry.cells[cell]] = recoloured.unwrap_or(symbol);
     }
     let rows: Vec<String> = cells.chunks(game.grid().unwrap().cols).map(String::from_iter).collect();
@@ -107,7 +116,8 @@ impl GameTask for Symmetric {
         let mut describe = |state: &G::State, action: Action| {
             let (of_position, mut of_move) = (features(&mut *patterns, state), Vec::new());
             patterns.move_features(state, &[action], &mut of_move, &mut Vec::new());
-            let mut of_position: Vec<_> = of_position.iter().map(|f| (patterns.canonical(f.index()), f.count())).collect();
+            let mut of_position: Vec<_> =
+                of_position.iter().map(|f| (patterns.canonical(f.index()), f.count())).collect();
             let mut of_move: Vec<_> = of_move.iter().map(|f| (patterns.canonical_move(f.index()), f.count())).collect();
             of_position.sort_unstable();
             of_move.sort_unstable();

@@ -40,7 +40,10 @@ fn before_and_after(config: &str, game: &str, settings: &[&str], player: &[&str]
     let runs = [path(&folder, "before"), path(&folder, "after")];
     train(config, &runs[0], &[&set_game, "budget.games=1"]);
     train(config, &runs[1], &[&[&set_game[..]], settings].concat());
-    player.iter().map(|player| runs.each_ref().map(|run| strength(game, &player.replace("RUN", run), opponent))).collect()
+    player
+        .iter()
+        .map(|player| runs.each_ref().map(|run| strength(game, &player.replace("RUN", run), opponent)))
+        .collect()
 }
 
 const VALUE_AND_PRIOR: [&str; 2] = ["alphabeta:depth=2,eval=RUN", "policy:model=RUN"];
@@ -48,14 +51,18 @@ const VALUE_AND_PRIOR: [&str; 2] = ["alphabeta:depth=2,eval=RUN", "policy:model=
 #[test]
 fn othello_grows_stronger_in_value_and_prior() {
     let settings = ["budget.games=12000", "targets.prior_share=0.2"];
-    for [before, after] in before_and_after("othello", "othello:size=6", &settings, &VALUE_AND_PRIOR, "alphabeta:depth=1,eval=swh") {
+    for [before, after] in
+        before_and_after("othello", "othello:size=6", &settings, &VALUE_AND_PRIOR, "alphabeta:depth=1,eval=swh")
+    {
         assert!(after > 0.65 && after > before + 0.2, "{before} to {after}");
     }
 }
 
 #[test]
 fn gomoku_grows_stronger_in_value_and_prior() {
-    for [before, after] in before_and_after("gomoku", "gomoku:size=9", &["budget.games=1500"], &VALUE_AND_PRIOR, "mcts:sims=300") {
+    for [before, after] in
+        before_and_after("gomoku", "gomoku:size=9", &["budget.games=1500"], &VALUE_AND_PRIOR, "mcts:sims=300")
+    {
         assert!(after > 0.8 && after > before + 0.2, "{before} to {after}");
     }
 }
@@ -63,15 +70,24 @@ fn gomoku_grows_stronger_in_value_and_prior() {
 #[test]
 fn samegame_grows_stronger_in_value_and_prior() {
     let players = ["beam:width=1,eval=RUN", "policy:model=RUN"];
-    for [before, after] in before_and_after("samegame", "samegame:size=10", &["budget.games=2500"], &players, "greedy") {
+    for [before, after] in before_and_after("samegame", "samegame:size=10", &["budget.games=2500"], &players, "greedy")
+    {
         assert!(after > 1.5 * before, "{before} to {after}");
     }
 }
 
 #[test]
 fn gumbel_search_teaches_too() {
-    let settings = ["budget.games=1500", "selfplay.search=gumbel", "selfplay.sims=16", "selfplay.round=64", "targets.prior_share=1"];
-    for [before, after] in before_and_after("othello", "othello:size=6", &settings, &VALUE_AND_PRIOR, "alphabeta:depth=1,eval=swh") {
+    let settings = [
+        "budget.games=1500",
+        "selfplay.search=gumbel",
+        "selfplay.sims=16",
+        "selfplay.round=64",
+        "targets.prior_share=1",
+    ];
+    for [before, after] in
+        before_and_after("othello", "othello:size=6", &settings, &VALUE_AND_PRIOR, "alphabeta:depth=1,eval=swh")
+    {
         assert!(after > before + 0.15, "{before} to {after}");
     }
 }
@@ -100,7 +116,9 @@ fn a_game_that_is_always_drawn_is_learned_as_a_draw() {
 
 #[test]
 fn a_seed_and_a_game_budget_give_the_same_weights_on_any_threads() {
-    for (config, games) in [("othello", "budget.games=2000"), ("gomoku", "budget.games=300"), ("samegame", "budget.games=150")] {
+    for (config, games) in
+        [("othello", "budget.games=2000"), ("gomoku", "budget.games=300"), ("samegame", "budget.games=150")]
+    {
         let folder = TempDir::new().unwrap();
         let run = |name: &str, settings: &[&str]| {
             train(config, &path(&folder, name), &[&[games], settings].concat());
@@ -117,7 +135,8 @@ fn a_seed_and_a_game_budget_give_the_same_weights_on_any_threads() {
 #[test]
 fn a_run_ends_with_an_evaluation_a_report_and_commands_that_work() {
     let folder = TempDir::new().unwrap();
-    let settings = ["train", "othello", "--set", "budget.games=600", "--set", "game.size=4", "--set", "evaluation.games=20"];
+    let settings =
+        ["train", "othello", "--set", "budget.games=600", "--set", "game.size=4", "--set", "evaluation.games=20"];
     let output = plyground(&settings).current_dir(&folder).output().unwrap();
     let text = String::from_utf8(output.stdout).unwrap();
     assert!(output.status.success() && text.contains("eval=handcrafted"), "{text}");

@@ -38,9 +38,15 @@ impl<G: Game> GameGauge<G> {
         let game = catalog.game();
         let mut winnable = game.all_positions().unwrap_or_default();
         let mut solver = best_solver(game);
-        winnable.retain(|state| solver.solve(state, &mut |_| !stop.is_raised()).is_some_and(|solution| solution.margin > 0));
+        winnable.retain(|state| {
+            solver.solve(state, &mut |_| !stop.is_raised()).is_some_and(|solution| solution.margin > 0)
+        });
         Random::derived(config.seed, Stream::Progress, u64::MAX).shuffle(&mut winnable);
-        let threads = if config.threads == 0 { std::thread::available_parallelism().map_or(1, usize::from) } else { config.threads };
+        let threads = if config.threads == 0 {
+            std::thread::available_parallelism().map_or(1, usize::from)
+        } else {
+            config.threads
+        };
         Ok(Self {
             catalog: catalog.clone(),
             players: config.progress.players.clone(),
@@ -72,7 +78,12 @@ impl<G: Game> GameGauge<G> {
             };
             won += usize::from(margin > 0);
         }
-        Ok(Score { name: "winning moves".into(), kind: ScoreKind::Share, value: won as f64 / positions.len() as f64, ci: None })
+        Ok(Score {
+            name: "winning moves".into(),
+            kind: ScoreKind::Share,
+            value: won as f64 / positions.len() as f64,
+            ci: None,
+        })
     }
 }
 
@@ -81,7 +92,11 @@ impl<G: Game> Gauge for GameGauge<G> {
         if !(1..=1_000_000).contains(&games) {
             return Err(Error::input(format!("`games` is {games}; use a number from 1 to 1000000")));
         }
-        if players.is_empty() { Ok(()) } else { Contest::new(&self.catalog_with(model), players, self.terms.clone()).map(drop) }
+        if players.is_empty() {
+            Ok(())
+        } else {
+            Contest::new(&self.catalog_with(model), players, self.terms.clone()).map(drop)
+        }
     }
 
     fn measure(&self, model: &Model, last: bool, stop: &Stop) -> Result<Vec<Score>> {
@@ -101,7 +116,12 @@ impl<G: Game> Gauge for GameGauge<G> {
 fn match_scores(evaluation: &crate::arena::Evaluation) -> Vec<Score> {
     let points = evaluation.players.iter().filter_map(|player| {
         let points = player.points.as_ref()?;
-        Some(Score { name: player.name.clone(), kind: ScoreKind::Points, value: points.mean_score, ci: points.mean_score_ci })
+        Some(Score {
+            name: player.name.clone(),
+            kind: ScoreKind::Points,
+            value: points.mean_score,
+            ci: points.mean_score_ci,
+        })
     });
     let standings = evaluation.pairings.iter().filter_map(|pairing| {
         let (standing, name) = (pairing.standing.as_ref()?, evaluation.players[pairing.opponent].name.clone());

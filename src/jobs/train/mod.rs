@@ -77,7 +77,12 @@ pub struct Training {
 /// Bad settings, before any work starts; a folder that cannot be written; training that diverges,
 /// which leaves the last good model; or [`Error::Interrupted`](crate::Error::Interrupted), which
 /// leaves the model as it stood.
-pub fn train(games: &Games, settings: &TrainSettings, progress: &mut dyn FnMut(&TrainProgress), stop: &Stop) -> Result<Training> {
+pub fn train(
+    games: &Games,
+    settings: &TrainSettings,
+    progress: &mut dyn FnMut(&TrainProgress),
+    stop: &Stop,
+) -> Result<Training> {
     let siblings = settings.siblings()?;
     settings.out.as_deref().map(RunFolder::check_free).transpose()?;
     let prepare = |config| prepare_config(games, config, stop);

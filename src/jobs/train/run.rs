@@ -59,7 +59,9 @@ impl Prepared {
         let folder = RunFolder::create(path, self.trainer.config())?;
         let mut now = TrainProgress { folder: path.into(), ..TrainProgress::default() };
         match self.learn(&folder, &mut now, progress, stop) {
-            Err(Error::Interrupted) => return self.trainer.model()?.save(folder.model_path()).and(Err(Error::Interrupted)),
+            Err(Error::Interrupted) => {
+                return self.trainer.model()?.save(folder.model_path()).and(Err(Error::Interrupted));
+            }
             Err(Error::Failed(why)) if folder.model_path().exists() => {
                 return Err(Error::failed(format!("{why}. The last good model is {}", folder.model_path().display())));
             }

@@ -79,7 +79,8 @@ impl TrainSettings {
         if seeds.len().max(1) * points.len().max(1) > MOST_RUNS {
             return Err(Error::input(format!("--seeds and --sweep ask for more than the limit of {MOST_RUNS} runs")));
         }
-        let or_none = |list: &'_ [String]| if list.is_empty() { vec![None] } else { list.iter().cloned().map(Some).collect() };
+        let or_none =
+            |list: &'_ [String]| if list.is_empty() { vec![None] } else { list.iter().cloned().map(Some).collect() };
         let mut siblings: Vec<Sibling> = Vec::new();
         for point in or_none(&points) {
             for seed in or_none(&seeds) {
@@ -110,7 +111,9 @@ fn sweep_points(sweep: &str) -> Result<Vec<String>> {
         quoted ^= c == '"';
         c == ',' && !quoted
     });
-    let point = |value: &str| if value.trim().is_empty() { Err(malformed()) } else { Ok(format!("{}={}", key.trim(), value.trim())) };
+    let point = |value: &str| {
+        if value.trim().is_empty() { Err(malformed()) } else { Ok(format!("{}={}", key.trim(), value.trim())) }
+    };
     values.map(point).collect()
 }
 

@@ -57,7 +57,9 @@ pub(super) fn floats(tensor: Tensor<2>) -> Vec<f32> {
 impl Dense {
     pub fn new(layout: &Layout, batch: usize, random: &mut Random) -> Self {
         let device = Device::flex().autodiff();
-        let param = |values: Vec<f32>, shape: [usize; 2]| Param::from_tensor(Tensor::from_data(TensorData::new(values, shape), &device));
+        let param = |values: Vec<f32>, shape: [usize; 2]| {
+            Param::from_tensor(Tensor::from_data(TensorData::new(values, shape), &device))
+        };
         let head = DenseHead {
             hidden_bias: param(vec![HIDDEN_BIAS; HIDDEN], [1, HIDDEN]),
             output: param((0..HIDDEN).map(|_| OUTPUT_SPREAD * (2.0 * random.unit() - 1.0)).collect(), [HIDDEN, 1]),
@@ -88,12 +90,15 @@ impl Dense {
                 }
             },
         );
-        let tensor = |values: Vec<f32>, width: usize| Tensor::<2>::from_data(TensorData::new(values, [batch.len(), width]), &self.device);
+        let tensor = |values: Vec<f32>, width: usize| {
+            Tensor::<2>::from_data(TensorData::new(values, [batch.len(), width]), &self.device)
+        };
         let accumulators = tensor(sums, HIDDEN).require_grad();
         let outputs = self.head.forward(accumulators.clone());
         // The error is the output's gradient under both losses: half the squared error, and for a
         // logit the cross-entropy. Handing it to burn spares a graph of the loss itself.
-        let error = |(output, (_, target)): (f32, &Example<'_>)| if self.logit { output.tanh() } else { output } - target;
+        let error =
+            |(output, (_, target)): (f32, &Example<'_>)| if self.logit { output.tanh() } else { output } - target;
         let errors: Vec<f32> = floats(outputs.clone()).into_iter().zip(batch).map(error).collect();
         let loss = errors.iter().map(|&error| f64::from(error * error)).sum();
         let gradients = (outputs * tensor(errors, 1)).sum().backward();
@@ -140,7 +145,9 @@ impl StageLearner for Dense {
     }
 
     fn quantise(&self, mirrors: &Folding) -> Option<Stage> {
-        let values = |param: &Param<Tensor<2>>| Some(floats(param.val())).filter(|values| values.iter().all(|value| value.is_finite()));
+        let values = |param: &Param<Tensor<2>>| {
+            Some(floats(param.val())).filter(|values| values.iter().all(|value| value.is_finite()))
+        };
         let head = Head {
             hidden_bias: values(&self.head.hidden_bias)?.try_into().ok()?,
             output: values(&self.head.output)?.try_into().ok()?,

@@ -85,7 +85,11 @@ impl Learner {
         let (value, prior): (Vec<f64>, f64) = rayon::join(
             || {
                 let (rule, head_step) = (rule(config.step, config.optimiser), config.head_step * annealing);
-                self.stages.par_iter_mut().zip(&examples).map(|(stage, examples)| stage.learn(examples, rule, head_step)).collect()
+                self.stages
+                    .par_iter_mut()
+                    .zip(&examples)
+                    .map(|(stage, examples)| stage.learn(examples, rule, head_step))
+                    .collect()
             },
             || prior::learn(&mut self.prior, &positions, rule(config.prior_step, Optimiser::Adaptive)),
         );
@@ -104,12 +108,19 @@ impl Learner {
     /// The weights for searches. Self-play that reads no prior saves the time to quantise it.
     pub fn weights(&mut self, with_prior: bool) -> Result<Weights> {
         let mirrors = &self.mirrors;
-        let stages: Option<Vec<Stage>> = self.stages.par_iter_mut().map(|stage| stage.quantise(&mirrors.value)).collect();
-        let prior = if with_prior { self.prior.quantise(&mirrors.prior) } else { Some(Table { weights: Vec::new(), step: 0.0 }) };
+        let stages: Option<Vec<Stage>> =
+            self.stages.par_iter_mut().map(|stage| stage.quantise(&mirrors.value)).collect();
+        let prior = if with_prior {
+            self.prior.quantise(&mirrors.prior)
+        } else {
+            Some(Table { weights: Vec::new(), step: 0.0 })
+        };
         stages.zip(prior).map(|(stages, prior)| Weights { stages, prior }).ok_or_else(diverged)
     }
 }
 
 fn diverged() -> Error {
-    Error::failed("training diverged: the loss is no longer finite; lower learner.step, learner.head_step or learner.prior_step")
+    Error::failed(
+        "training diverged: the loss is no longer finite; lower learner.step, learner.head_step or learner.prior_step",
+    )
 }

@@ -80,7 +80,9 @@ impl<const WIDTH: usize> SparseTable<WIDTH> {
         // Adding this leaves the rounded integer in a float's low bits.
         const ROUNDER: f32 = (3 << 22) as f32;
         let per_step = 1.0 / step;
-        let row = |&canonical: &u32| self.entries[canonical as usize].weights.map(|weight| (weight * per_step + ROUNDER).to_bits() as i16);
+        let row = |&canonical: &u32| {
+            self.entries[canonical as usize].weights.map(|weight| (weight * per_step + ROUNDER).to_bits() as i16)
+        };
         Some(Table { weights: mirrors.0.iter().map(row).collect::<Vec<_>>().into_flattened(), step })
     }
 }
