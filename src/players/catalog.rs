@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::Player;
 use super::epsilon::Epsilon;
+use super::human::Ask;
 use super::settings::Settings;
 use crate::game::Game;
 use crate::input::unknown;
@@ -17,8 +18,15 @@ fn kinds<G: Game>() -> Vec<(AboutPlayer, Reader<G>)> {
     vec![
         (super::random::ABOUT, super::random::read),
         (super::greedy::ABOUT, super::greedy::read),
+        (super::montecarlo::ABOUT, super::montecarlo::read),
         (super::minimax::ABOUT, super::minimax::read),
         (super::alphabeta::ABOUT, super::alphabeta::read),
+        (super::mcts::ABOUT, super::mcts::read),
+        (super::policy::ABOUT, super::policy::read),
+        (super::beam::ABOUT, super::beam::read),
+        (super::nrpa::ABOUT, super::nrpa::read),
+        (super::perfect::ABOUT, super::perfect::read),
+        (super::human::ABOUT, super::human::read),
     ]
 }
 
@@ -86,13 +94,14 @@ impl<G: Game> Entrant<G> {
 pub struct Catalog<G: Game> {
     game: G,
     pub(super) models: Vec<(String, Model)>,
+    pub(super) ask: Option<Ask>,
     clocked: bool,
 }
 
 impl<G: Game> Catalog<G> {
     /// The built-in players.
     pub fn new(game: G) -> Self {
-        Self { game, models: Vec::new(), clocked: false }
+        Self { game, models: Vec::new(), ask: None, clocked: false }
     }
 
     /// The game that the players play.
@@ -104,6 +113,12 @@ impl<G: Game> Catalog<G> {
     pub fn add_model(&mut self, name: &str, model: Model) {
         self.models.retain(|(known, _)| known != name);
         self.models.push((name.into(), model));
+    }
+
+    /// Lets specs name `human`. `ask` shows a prompt and returns the line that the person types, or
+    /// `None` at the end of the input.
+    pub fn set_human_input(&mut self, ask: impl Fn(&str) -> Result<Option<String>> + Send + Sync + 'static) {
+        self.ask = Some(Arc::new(ask));
     }
 
     /// Says that turns will carry a clock. A player whose spec has no budget plays by the clock in

@@ -56,6 +56,19 @@ pub(super) struct GuideKey {
 
 pub(super) const EVAL: GuideKey = GuideKey { key: "eval", default: HANDCRAFTED, none: None };
 pub(super) const PRIORS: GuideKey = GuideKey { key: "priors", default: "uniform", none: Some("uniform") };
+pub(super) const REQUIRED_PRIORS: GuideKey = GuideKey { default: HANDCRAFTED, ..PRIORS };
+pub(super) const VALUE: GuideKey = GuideKey { key: "value", default: "playout", none: Some("playout") };
+
+impl GuideKey {
+    /// This key, under the name `other` if the spec uses that.
+    pub fn or_spelled(self, other: &'static str, settings: &Settings) -> Result<Self> {
+        match (settings.typed.text(self.key), settings.typed.text(other)) {
+            (Some(_), Some(_)) => Err(settings.typed.error(format!("both `{}` and `{other}`", self.key), "keep one")),
+            (None, Some(_)) => Ok(Self { key: other, ..self }),
+            _ => Ok(self),
+        }
+    }
+}
 
 impl<G: Game> Catalog<G> {
     /// Reads the keys of a player's value and priors. `model=M` stands for both.

@@ -91,7 +91,12 @@ fn explain(tree: &Tree, record: Option<&[Action]>, banked: f32, decision: &mut D
     let listed: Vec<(Action, Option<f32>)> = tree.listed(ROOT).collect();
     let tried = ranking.iter().map(|&child| {
         let (node, prior) = (tree.node(child), listed[child - tree.children(ROOT).start].1);
-        MoveReport { action: node.action, value: Some(Value(node.mean - banked)), prior, visits: Some(node.visits.into()) }
+        MoveReport {
+            action: node.action,
+            value: Some(Value(node.mean - banked)),
+            prior,
+            visits: Some(node.visits.into()),
+        }
     });
     let untried = listed[ranking.len()..].iter();
     let untried = untried.map(|&(action, prior)| MoveReport { action, value: None, prior, visits: Some(0) });

@@ -1,13 +1,21 @@
 //! Players, one file each, and the way from a spec to a player.
 
 mod alphabeta;
+mod beam;
 mod catalog;
 mod epsilon;
 mod greedy;
 mod guides;
+mod human;
 mod line;
+mod mcts;
 mod minimax;
+mod montecarlo;
+mod nrpa;
+mod perfect;
+mod planner;
 mod player;
+mod policy;
 mod random;
 mod settings;
 mod timing;

@@ -43,6 +43,11 @@ struct NrpaPlan<G: Game> {
 impl<G: Game> Plan<G> for NrpaPlan<G> {
     fn plan(&mut self, turn: &Turn<'_, G>, budget: &Budget, random: &mut Random) -> Decision {
         let pv = self.nrpa.plan(turn.state, (self.level, self.iterations), budget, turn.stop, random);
-        Decision { pv, nodes: take(&mut self.nrpa.nodes), playouts: take(&mut self.nrpa.playouts), ..Decision::default() }
+        Decision {
+            pv,
+            nodes: take(&mut self.nrpa.nodes),
+            playouts: take(&mut self.nrpa.playouts),
+            ..Decision::default()
+        }
     }
 }

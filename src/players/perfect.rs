@@ -39,20 +39,23 @@ impl<G: Game> Perfect<G> {
         while let Some(action) = next {
             decision.pv.push(action);
             self.game.play(&mut state, action);
-            let solution = self.game.to_move(&state).and_then(|_| self.solver.solve(&state, &mut |nodes| meter.spend(nodes)));
+            let solution =
+                self.game.to_move(&state).and_then(|_| self.solver.solve(&state, &mut |nodes| meter.spend(nodes)));
             next = solution.map(|solution| solution.best);
         }
         let mut moves = Vec::new();
         self.game.moves(turn.state, &mut moves);
         let mut value = |action: Action| {
-            let margin = meter.look().then(|| solve_move(&self.game, self.solver.as_mut(), turn.state, action, &mut meter));
+            let margin =
+                meter.look().then(|| solve_move(&self.game, self.solver.as_mut(), turn.state, action, &mut meter));
             margin.flatten().map(|margin| Value(margin as f32))
         };
         for action in moves {
             let value = if action == decision.action { decision.value } else { value(action) };
             decision.moves.push(MoveReport { action, value, ..MoveReport::default() });
         }
-        decision.sort_moves();
+        decision.moves.sort_by(MoveReport::by_value);
+        decision.moves.sort_by_key(|report| report.action != decision.action);
     }
 }
 

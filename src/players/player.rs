@@ -116,6 +116,11 @@ pub struct MoveReport {
 }
 
 impl MoveReport {
+    /// Sorts the highest value first, and moves without one last.
+    pub(super) fn by_value(&self, other: &Self) -> std::cmp::Ordering {
+        other.value.partial_cmp(&self.value).unwrap_or(std::cmp::Ordering::Equal)
+    }
+
     pub(super) fn valued(values: &[(Action, Value)]) -> Vec<Self> {
         values.iter().map(|&(action, value)| Self { action, value: Some(value), ..Self::default() }).collect()
     }

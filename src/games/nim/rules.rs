@@ -1,8 +1,11 @@
 //! The rules of Nim.
 
+use super::nim_sum::Rule;
 use super::notation;
 use super::patterns::HeapPatterns;
-use crate::game::{Action, ActionSet, Game, Grid, OpeningRule, Patterns, Plan, Random, Score, Seat};
+use crate::game::{
+    Action, ActionSet, Evaluator, Game, Grid, OpeningRule, Patterns, Plan, Policy, Random, Score, Seat, Solver,
+};
 use crate::{Error, Result};
 
 /// One for each letter.
@@ -176,6 +179,22 @@ impl Game for Nim {
             set.clear();
             heaps.for_each(|(heap, &size)| (1..=size).for_each(|take| set.insert(self.action(heap, take))));
         }
+    }
+
+    fn solver(&self) -> Option<Box<dyn Solver<Self>>> {
+        Some(Box::new(Rule(self.clone())))
+    }
+
+    fn heuristics(&self) -> &'static [&'static str] {
+        &["handcrafted"]
+    }
+
+    fn heuristic(&self, name: &str) -> Option<Box<dyn Evaluator<Self>>> {
+        (name == "handcrafted").then(|| Box::new(Rule(self.clone())) as _)
+    }
+
+    fn handcrafted_prior(&self) -> Option<Box<dyn Policy<Self>>> {
+        Some(Box::new(Rule(self.clone())))
     }
 
     /// Every Nim position is won or lost, so none is balanced.

@@ -8,7 +8,9 @@ mod heuristics;
 mod lookups;
 mod notation;
 mod patterns;
+mod ranks;
 mod rules;
+mod solver;
 mod tuples;
 
 pub use bitboard::Wide;

@@ -7,7 +7,7 @@ use super::notation;
 use super::patterns::TuplePatterns;
 use crate::game::{
     Action, ActionSet, Evaluator, Forcing, Game, Grid, OpeningRule, Patterns, Plan, Policy, Random, Score, Seat,
-    Symmetry, mix, random_opening,
+    Solver, Symmetry, mix, random_opening,
 };
 use crate::games::settings;
 use crate::{Error, Result, simd};
@@ -232,6 +232,14 @@ impl<B: Bitboard> Game for Othello<B> {
                 plies
             },
         )
+    }
+
+    fn rank_moves(&self, state: &State<B>, moves: &[Action], ranks: &mut Vec<i32>) {
+        super::ranks::rank(self, state, moves, ranks);
+    }
+
+    fn solver(&self) -> Option<Box<dyn Solver<Self>>> {
+        super::solver::for_game(self)
     }
 
     /// Taking a corner changes an evaluation most.

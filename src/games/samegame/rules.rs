@@ -215,6 +215,16 @@ impl<W: Word, const N: usize> Game for SameGame<W, N> {
         Some(state.counts.iter().map(|&count| usize::from(count / 2)).sum())
     }
 
+    /// The group's first cell, colour and size.
+    fn move_code(&self, state: &State<W, N>, action: Action) -> u64 {
+        let (col, height) = self.place(action.into());
+        let size = simd::widest(
+            #[inline(always)]
+            || state.board.links().flood(col, height, &mut [W::ZERO; N]).size,
+        );
+        u64::from(size) << 32 | (state.board.colour(col, height).unwrap_or(0) as u64) << 16 | u64::from(action)
+    }
+
     fn key(&self, state: &State<W, N>) -> u64 {
         packed(state.board.planes.as_flattened()).fold(0, |key, word| mix(key ^ word))
     }

@@ -32,7 +32,8 @@ impl Endgame {
                 let mut left = legal;
                 while left != 0 {
                     let prefer = |cells: u64, liked: u64| if cells & liked != 0 { cells & liked } else { cells };
-                    let cell = prefer(prefer(prefer(left, odd), corners), !self.board.x_squares).trailing_zeros() as usize;
+                    let cell =
+                        prefer(prefer(prefer(left, odd), corners), !self.board.x_squares).trailing_zeros() as usize;
                     left ^= 1 << cell;
                     let next = discs.placed(cell, self.board.flips(discs, cell));
                     let odd = odd ^ self.board.quarter[cell];

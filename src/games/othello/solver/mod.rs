@@ -75,7 +75,10 @@ impl Endgame {
             if margin > alpha {
                 (lower, best) = (margin, cell);
                 alpha = (margin + stride).min(middle(lower, upper));
-                self.stack.iter_mut().filter(|next| next.cell == cell).for_each(|next| next.cost = BELOW_ALL - 64 - margin);
+                self.stack
+                    .iter_mut()
+                    .filter(|next| next.cell == cell)
+                    .for_each(|next| next.cost = BELOW_ALL - 64 - margin);
             } else {
                 upper = margin;
                 alpha = (margin - 1 - stride).max(middle(lower, upper));
@@ -164,7 +167,8 @@ impl Endgame {
             let next = discs.placed(cell, board.flips(discs, cell));
             let replies = board.legal(next);
             let within = |cells: u64| (cells >> cell & 1) as i32;
-            let cost = board.freedom(next, replies) - 4 * within(board.geometry.corners) + 3 * within(risky) - 2 * within(odd);
+            let cost =
+                board.freedom(next, replies) - 4 * within(board.geometry.corners) + 3 * within(risky) - 2 * within(odd);
             let cost = if cell as u8 == first { BELOW_ALL } else { cost };
             self.stack.push(Move { next, replies, cost, cell: cell as u8 });
             self.nodes += 1;
@@ -204,7 +208,9 @@ impl Endgame {
                     return self.board.guess(discs, legal);
                 }
                 let (corners, x_squares) = (self.board.geometry.corners, self.board.x_squares);
-                for cell in [corners, !(corners | x_squares), x_squares].into_iter().flat_map(|cells| ones(legal & cells)) {
+                for cell in
+                    [corners, !(corners | x_squares), x_squares].into_iter().flat_map(|cells| ones(legal & cells))
+                {
                     let next = discs.placed(cell, self.board.flips(discs, cell));
                     self.nodes += 1;
                     alpha = alpha.max(-self.guess(next, self.board.legal(next), depth - 1, -beta, -alpha));
