@@ -24,7 +24,7 @@ enum Look {
 /// The board, or `None` if the notation is of no known kind. `moves[i]` leads to `positions[i + 1]`.
 pub(super) fn draw(positions: &[String], moves: &[String], two_players: bool) -> Option<String> {
     let look = match positions.first()? {
-        first if first.ends_with(" X") || first.ends_with(" O") => Look::Stones,
+        first if has_stones(first) => Look::Stones,
         _ if two_players => Look::Heaps,
         _ => Look::Tiles,
     };
@@ -61,6 +61,11 @@ pub(super) fn draw(positions: &[String], moves: &[String], two_players: bool) ->
         }
     }
     Some(svg + "</svg>")
+}
+
+/// Whether this is a position of black and white stones.
+pub(super) fn has_stones(position: &str) -> bool {
+    position.ends_with(" X") || position.ends_with(" O")
 }
 
 /// The symbols of each row. A heap is a row of matches.

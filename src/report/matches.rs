@@ -134,12 +134,10 @@ fn rankings(evaluation: &Evaluation, gallery: &mut Gallery) -> String {
     } else {
         rank("scores", "Scores", "A draw counts a half.", "score", Scale::Unit, strength)
     };
-    strength + &rank("time", "Time for a move", "The mean, by the wall clock.", MILLISECONDS, Scale::Wide, time)
+    strength + &rank("time", "Time for a move", "The mean, by the wall clock.", "seconds", Scale::Seconds, time)
 }
 
-pub(super) const MILLISECONDS: &str = "milliseconds";
-
-/// The mean time for a move in milliseconds, if it made any.
+/// The mean time for a move, if it made any.
 pub(super) fn time(player: &PlayerResult) -> Option<Point> {
-    (player.seconds_per_move > 0.0).then(|| Point::estimate(player.seconds_per_move * 1e3, None))
+    (player.seconds_per_move > 0.0).then(|| Point::estimate(player.seconds_per_move, None))
 }

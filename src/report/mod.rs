@@ -67,7 +67,11 @@ fn results(evaluation: &Evaluation, gallery: &mut Gallery) -> String {
 }
 
 fn heading(folders: &[Folder]) -> (String, String) {
-    let games = distinct(folders.iter().map(Folder::game)).join(" · ");
+    let game = |folder: &Folder| match folder.evaluation.as_ref().and_then(|evaluation| evaluation.sweep.as_ref()) {
+        Some(sweep) => format!("{}, with {} varied", folder.game(), sweep.key),
+        None => folder.game().into(),
+    };
+    let games = distinct(folders.iter().map(game)).join(" · ");
     match folders {
         [only] => (only.name.clone(), games),
         [a, b] => (format!("{} and {}", a.name, b.name), games),

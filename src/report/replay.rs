@@ -14,7 +14,7 @@ pub(super) struct Replays {
 }
 
 impl Replays {
-    /// A board with its controls, at the last position. `moves[i]` leads to `positions[i + 1]`.
+    /// A board with its controls. `moves[i]` leads to `positions[i + 1]`.
     pub fn add(&mut self, positions: &[String], moves: &[String], opening_plies: usize, two_players: bool) -> String {
         let Some(last) = positions.len().checked_sub(1) else { return String::new() };
         let board = board::draw(positions, moves, two_players).filter(|svg| svg.len() <= LARGEST_BOARD);
@@ -24,6 +24,8 @@ impl Replays {
         self.games += 1;
         self.longest = self.longest.max(last);
         let game = self.games;
+        // A game that takes pieces away ends on a bare board, so it opens at its start.
+        let shown = if board::has_stones(&positions[0]) { last } else { 0 };
         let button = |ply: usize, sign: char| format!("<label for=\"g{game}-{ply}\">{sign}</label>");
         let mut html = String::from("<div class=\"game\" role=\"radiogroup\">");
         for (ply, position) in positions.iter().enumerate() {
@@ -37,7 +39,7 @@ impl Replays {
             html += &format!(
                 "<input type=\"radio\" name=\"g{game}\" id=\"g{game}-{ply}\" aria-label=\"{caption}\"{}>\
                  <p class=\"step\">{}{}<span>{caption}{text}</span>{}{}</p>\n",
-                if ply == last { " checked" } else { "" },
+                if ply == shown { " checked" } else { "" },
                 button(0, '«'),
                 button(ply.saturating_sub(1), '‹'),
                 button(last.min(ply + 1), '›'),

@@ -2,7 +2,7 @@
 
 use super::replay::Replays;
 use super::text::fixed;
-use super::{html, matches};
+use super::{board, html, matches};
 use crate::arena::{Evaluation, SampleGame};
 
 pub(super) fn section(evaluation: &Evaluation, replays: &mut Replays) -> String {
@@ -12,15 +12,21 @@ pub(super) fn section(evaluation: &Evaluation, replays: &mut Replays) -> String 
     let card = |game: &SampleGame| {
         let names: Vec<&str> = game.players.iter().map(|&player| matches::name(evaluation, player)).collect();
         let board = replays.add(&game.positions, &game.moves, game.opening_plies, names.len() == 2);
-        html::card(&names.join(" against "), &(result(game) + point.as_deref().unwrap_or("")), &board)
+        let title = match (&names[..], seats(game)) {
+            ([first, second], [a, b]) => format!("{first} ({a}) against {second} ({b})"),
+            _ => names.concat(),
+        };
+        html::card(&title, &(result(game) + point.as_deref().unwrap_or("")), &board)
     };
     html::grid(&evaluation.samples.iter().map(card).collect::<String>(), true)
 }
 
+fn seats(game: &SampleGame) -> [&'static str; 2] {
+    if board::has_stones(&game.start) { ["black", "white"] } else { ["first", "second"] }
+}
+
 fn result(game: &SampleGame) -> String {
-    let stones = game.start.ends_with(['X', 'O']);
-    let seats = if stones { ["Black (named first)", "White (named second)"] } else { ["The first", "The second"] };
-    let winner = seats[usize::from(game.score < 0)];
+    let winner = format!("The {} player", seats(game)[usize::from(game.score < 0)]);
     let result = match game.score.unsigned_abs() {
         _ if game.players.len() == 1 => format!("{} points", fixed(game.score.into(), 0)),
         0 => "A draw".into(),

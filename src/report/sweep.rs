@@ -17,7 +17,7 @@ pub(super) fn section(sweep: &Sweep, gallery: &mut Gallery) -> String {
         |player: &PlayerResult| (player.nodes_per_move > 0.0).then(|| Point::estimate(player.nodes_per_move, None));
     let plots = [
         ("sweep-strength", "Strength", strength),
-        ("sweep-time", "Time for a move", lines(sweep, matches::MILLISECONDS, Scale::Wide, matches::time)),
+        ("sweep-time", "Time for a move", lines(sweep, "seconds", Scale::Seconds, matches::time)),
         ("sweep-nodes", "Nodes for a move", lines(sweep, "nodes", Scale::Wide, nodes)),
     ];
     let cards =

@@ -1,7 +1,7 @@
 //! An axis: its range, its ticks, and where a value falls on it.
 
 use super::{Lines, Point, Scale};
-use crate::report::text::{compact, escape, fixed, shorten};
+use crate::report::text::{compact, duration, escape, fixed, shorten};
 
 /// The ratio of largest to smallest value from which a [`Scale::Wide`] axis is logarithmic.
 const WIDE_RATIO: f64 = 30.0;
@@ -20,6 +20,11 @@ impl Axis {
         let (low, middle, high) = (values[0], values[(values.len() - 1) / 2], values[values.len() - 1]);
         match scale {
             Scale::Unit => Self::linear(0.0, 1.0),
+            Scale::Seconds => {
+                let axis = Some(Self::fit(&Scale::Wide, values)).filter(|axis| axis.logarithmic);
+                let axis = axis.unwrap_or_else(|| Self::linear(0.0, high));
+                Self { ticks: axis.ticks.iter().map(|&(value, _)| (value, duration(value))).collect(), ..axis }
+            }
             Scale::Names(names) => {
                 let room = (60 / names.len().max(1)).max(3);
                 let ticks = names.iter().enumerate().map(|(at, name)| (at as f64, shorten(name, room))).collect();
@@ -85,6 +90,7 @@ impl Lines {
         // There is no depth 1.5.
         if !x.logarithmic && points().all(|point| point.x.fract() == 0.0) {
             x.ticks.retain(|(value, _)| (value - value.round()).abs() < 1e-9);
+            x.ticks.iter_mut().for_each(|(_, label)| *label = label.trim_end_matches(".0").into());
         }
         [x, Axis::fit(&self.y_scale, points().flat_map(Point::extent).chain(self.level).collect())]
     }
@@ -102,6 +108,7 @@ mod tests {
     fn ticks_are_round_numbers() {
         assert_eq!(labels(Scale::Linear, &[3.0, 120.4]), ["0", "20", "40", "60", "80", "100", "120"]);
         assert_eq!(labels(Scale::Unit, &[0.7]), ["0.0", "0.2", "0.4", "0.6", "0.8", "1.0"]);
+        assert_eq!(labels(Scale::Seconds, &[1.1e-3, 1.4e-3]), ["0 s", "500 µs", "1 ms", "1.5 ms"]);
         assert_eq!(labels(Scale::Wide, &[9.0, 300.0, 2e4]), ["10", "100", "1k", "10k"]);
     }
 

@@ -3,7 +3,7 @@
 use super::{Drawing, Lines, Point, Scale, Series, WIDTH};
 use crate::report::text::{compact, escape};
 
-const ACROSS: [f64; 2] = [58.0, WIDTH - 14.0];
+const ACROSS: [f64; 2] = [66.0, WIDTH - 16.0];
 const UP: [f64; 2] = [232.0, 10.0];
 /// Beyond this, points are too close to mark one by one.
 const MOST_DOTS: usize = 40;

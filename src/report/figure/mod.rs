@@ -62,6 +62,8 @@ pub(super) enum Scale {
     Linear,
     /// Logarithmic where the values are positive and spread widely, and otherwise linear.
     Wide,
+    /// Times: logarithmic like `Wide`, or else from zero, with a unit on each tick.
+    Seconds,
     /// From 0 to 1.
     Unit,
     /// A name at each of 0, 1, 2…

@@ -5,7 +5,7 @@ use super::lines::tip;
 use super::{Drawing, Ranking, WIDTH};
 use crate::report::text::{escape, shorten};
 
-const ACROSS: [f64; 2] = [18.0, WIDTH - 18.0];
+const ACROSS: [f64; 2] = [22.0, WIDTH - 22.0];
 const ROW: f64 = 38.0;
 
 impl Ranking {
