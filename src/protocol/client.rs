@@ -1,0 +1,122 @@
+//! Another program as a source of moves, whatever its protocol.
+
+use std::time::Duration;
+
+use super::process::{Patience, Process};
+use super::{Program, Protocol, Time, gtp, nboard, piskvork};
+use crate::game::{Action, Grid, Seat};
+use crate::input::excerpt;
+use crate::{Error, Result, Stop};
+
+/// Loading is off the clock for this long. The wait cannot be interrupted, so it is kept short,
+/// and the rest of a slow start falls to the first move.
+const FREE_START: Duration = Duration::from_secs(3);
+
+/// Which program to run, and what to tell it before each game.
+#[derive(Clone, Debug)]
+pub(crate) struct Setup {
+    pub protocol: Protocol,
+    pub program: Program,
+    pub grid: Grid,
+    /// The search depth that NBoard requires.
+    pub depth: u32,
+    /// The user's own commands, sent after ours.
+    pub init: Vec<String>,
+}
+
+/// A game in which the program must move, and has a move other than a pass.
+pub(crate) struct Request {
+    pub start: String,
+    /// The moves from `start`, passes included.
+    pub plies: Vec<(Seat, Action)>,
+    /// Where they lead.
+    pub position: String,
+    pub mover: Seat,
+    pub time: Time,
+}
+
+/// One protocol's side of one game.
+pub(super) trait Client: Send {
+    /// Asks for a move. The program has seen the first `known` plies, or with `None` nothing yet.
+    fn ask(&mut self, request: &Request, known: Option<usize>, patience: &mut Patience) -> Result<Answer>;
+
+    fn quit(self: Box<Self>);
+}
+
+/// A move on the board, which may not be legal.
+#[derive(Default)]
+pub(crate) struct Answer {
+    pub action: Action,
+    /// The value for the mover, if the program gave one.
+    pub value: Option<f32>,
+    pub nodes: u64,
+}
+
+/// An outside engine. Each game gets a new process, so that none depends on those before it.
+pub(crate) struct Outsider {
+    setup: Setup,
+    client: Option<Box<dyn Client>>,
+    /// The start and the moves that the running program has seen, its own last one included.
+    seen: Option<(String, Vec<(Seat, Action)>)>,
+}
+
+impl Outsider {
+    pub(crate) fn new(setup: Setup) -> Self {
+        Self { setup, client: None, seen: None }
+    }
+
+    pub(crate) fn new_game(&mut self) -> Result<()> {
+        self.quit();
+        self.client = Some(self.start(FREE_START)?);
+        Ok(())
+    }
+
+    /// Any error kills the program.
+    pub(crate) fn ask(&mut self, request: Request, timeout: Duration, stop: &Stop) -> Result<Answer> {
+        let seen = self.seen.take();
+        let known = seen.as_ref().and_then(|(start, plies)| {
+            (*start == request.start && request.plies.starts_with(plies)).then_some(plies.len())
+        });
+        if seen.is_some() && known.is_none() {
+            // A move was taken back or replaced, which not every program can follow.
+            self.quit();
+        }
+        let mut client = self.client.take().map_or_else(|| self.start(Duration::ZERO), Ok)?;
+        let answer = client.ask(&request, known, &mut Patience::new(timeout, stop))?;
+        let Request { start, mut plies, mover, .. } = request;
+        plies.push((mover, answer.action));
+        (self.client, self.seen) = (Some(client), Some((start, plies)));
+        Ok(answer)
+    }
+
+    fn start(&self, wait: Duration) -> Result<Box<dyn Client>> {
+        let setup = &self.setup;
+        let process = Process::start(&setup.program, if setup.protocol == Protocol::Piskvork { "\r\n" } else { "\n" })?;
+        Ok(match setup.protocol {
+            Protocol::Gtp => Box::new(gtp::Controller::greet(process, setup, wait)),
+            Protocol::NBoard => Box::new(nboard::Gui::greet(process, setup, wait)),
+            Protocol::Piskvork => Box::new(piskvork::Manager::greet(process, setup, wait)),
+        })
+    }
+
+    fn quit(&mut self) {
+        self.seen = None;
+        if let Some(client) = self.client.take() {
+            client.quit();
+        }
+    }
+}
+
+impl Drop for Outsider {
+    fn drop(&mut self) {
+        self.quit();
+    }
+}
+
+pub(super) fn not_a_move(text: &str) -> Error {
+    Error::failed(format!("the engine gave the illegal move `{}`, which is no cell of the board", excerpt(text)))
+}
+
+pub(super) fn refused(command: &str, reason: &str) -> Error {
+    Error::failed(format!("the engine answered `{}` to `{}`", excerpt(reason), excerpt(command)))
+}

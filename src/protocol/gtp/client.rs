@@ -1,0 +1,126 @@
+//! Driving a GTP engine.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use super::{SET_UP, colour, parse_vertex, vertex};
+use crate::game::Grid;
+use crate::protocol::client::{Answer, Client, not_a_move, refused};
+use crate::protocol::process::{Patience, Process};
+use crate::protocol::{Request, Setup, pass, split_position};
+use crate::{Error, Result};
+
+pub(in crate::protocol) struct Controller {
+    process: Process,
+    grid: Grid,
+    init: Vec<String>,
+    /// The commands sent but not yet answered.
+    pending: VecDeque<(String, Need)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Need {
+    MustSucceed,
+    MayFail,
+}
+
+fn starts_response(line: &str) -> bool {
+    line.starts_with(['=', '?'])
+}
+
+impl Controller {
+    pub(in crate::protocol) fn greet(process: Process, setup: &Setup, wait: Duration) -> Self {
+        let mut this = Self { process, grid: setup.grid, init: setup.init.clone(), pending: VecDeque::new() };
+        this.queue(format!("boardsize {}", setup.grid.cols), Need::MustSucceed);
+        this.process.peek_for(wait, starts_response);
+        this
+    }
+
+    fn queue(&mut self, command: String, need: Need) {
+        self.process.send(&command);
+        self.pending.push_back((command, need));
+    }
+
+    /// Sends a command and returns the first line of its response. One command is under way at a
+    /// time, since some engines stop thinking when they see more input.
+    fn call(&mut self, command: String, need: Need, patience: &mut Patience) -> Result<String> {
+        self.collect(patience)?;
+        self.queue(command, need);
+        self.collect(patience)
+    }
+
+    fn collect(&mut self, patience: &mut Patience) -> Result<String> {
+        let Some((command, need)) = self.pending.pop_front() else { return Ok(String::new()) };
+        let mut first = String::new();
+        while !starts_response(&first) {
+            first = self.process.receive(patience)?;
+        }
+        while !self.process.receive(patience)?.is_empty() {}
+        if first.starts_with('?') && need == Need::MustSucceed {
+            return Err(refused(&command, &first));
+        }
+        Ok(first[1..].trim().into())
+    }
+
+    fn set_up(&mut self, request: &Request, patience: &mut Patience) -> Result<()> {
+        self.call("clear_board".into(), Need::MustSucceed, patience)?;
+        let (cells, side) = split_position(&request.start);
+        if cells != regular_start(self.grid) || side != "X" {
+            self.call(format!("{SET_UP} {cells} {side}"), Need::MustSucceed, patience)?;
+        }
+        match (request.time.move_limit, request.time.remaining) {
+            (Some(limit), _) => self.call(format!("time_settings 0 {} 1", seconds(limit)), Need::MayFail, patience)?,
+            (None, Some(all)) => self.call(format!("time_settings {} 0 0", seconds(all)), Need::MayFail, patience)?,
+            (None, None) => String::new(),
+        };
+        // An engine gives no response to a comment.
+        for command in std::mem::take(&mut self.init).into_iter().filter(|command| !command.starts_with('#')) {
+            self.call(command, Need::MustSucceed, patience)?;
+        }
+        Ok(())
+    }
+}
+
+impl Client for Controller {
+    fn ask(&mut self, request: &Request, known: Option<usize>, patience: &mut Patience) -> Result<Answer> {
+        if known.is_none() {
+            self.set_up(request, patience)?;
+        }
+        for &(seat, action) in &request.plies[known.unwrap_or(0)..] {
+            // Some engines must be told of a pass. Others, like Rhino, pass unasked and reject it.
+            let need = if action == pass(self.grid) { Need::MayFail } else { Need::MustSucceed };
+            self.call(format!("play {} {}", colour(seat), vertex(self.grid, action)), need, patience)?;
+        }
+        let mover = colour(request.mover);
+        let left = match (request.time.move_limit, request.time.remaining) {
+            (Some(limit), remaining) => Some((limit.min(remaining.unwrap_or(limit)), 1)),
+            (None, remaining) => remaining.map(|remaining| (remaining, 0)),
+        };
+        if let Some((time, stones)) = left {
+            self.call(format!("time_left {mover} {} {stones}", seconds(time)), Need::MayFail, patience)?;
+        }
+        let text = self.call(format!("genmove {mover}"), Need::MustSucceed, patience)?;
+        if text.eq_ignore_ascii_case("resign") {
+            return Err(Error::failed("the engine resigned"));
+        }
+        Ok(Answer { action: parse_vertex(self.grid, &text).ok_or_else(|| not_a_move(&text))?, ..Answer::default() })
+    }
+
+    fn quit(self: Box<Self>) {
+        self.process.quit("quit");
+    }
+}
+
+/// GTP counts whole seconds, and many engines take 0 for no limit.
+fn seconds(time: Duration) -> u64 {
+    time.as_secs().max(1)
+}
+
+/// The cells that `clear_board` leaves.
+fn regular_start(grid: Grid) -> String {
+    let corner = (grid.rows / 2 - 1) * grid.cols + grid.cols / 2 - 1;
+    let mut cells = "-".repeat(grid.cells());
+    cells.replace_range(corner..corner + 2, "OX");
+    cells.replace_range(corner + grid.cols..corner + grid.cols + 2, "XO");
+    cells
+}

@@ -1,0 +1,174 @@
+//! Being a GTP engine.
+
+use std::time::{Duration, Instant};
+
+use super::clock::Clock;
+use super::{SET_UP, parse_colour, parse_vertex, vertex};
+use crate::game::{Action, Grid, Seat};
+use crate::protocol::server::{Reply, Server, one_line};
+use crate::protocol::{Brain, NAME, Record, Time, VERSION, pass, split_word};
+use crate::{Error, Result, Stop};
+
+const COMMANDS: [&str; 20] = [
+    "protocol_version",
+    "name",
+    "version",
+    "known_command",
+    "list_commands",
+    "quit",
+    "boardsize",
+    "clear_board",
+    "komi",
+    "play",
+    "genmove",
+    "reg_genmove",
+    "undo",
+    "time_settings",
+    "time_left",
+    "final_score",
+    "showboard",
+    "set_game",
+    "list_games",
+    SET_UP,
+];
+
+#[derive(Default)]
+pub(in crate::protocol) struct Engine {
+    record: Record,
+    /// The length of the record before each command that added to it; one may add a pass and a move.
+    undo: Vec<usize>,
+    /// The clock at the start of a game.
+    settings: Option<Clock>,
+    clocks: [Option<Clock>; 2],
+}
+
+impl Server for Engine {
+    fn answer(&mut self, brain: &mut dyn Brain, line: &str, stop: &Stop) -> Reply {
+        let line = line.split('#').next().unwrap_or("").trim();
+        if line.is_empty() {
+            return Reply::Say(String::new());
+        }
+        let (first, rest) = split_word(line);
+        let (id, line) = if first.bytes().all(|byte| byte.is_ascii_digit()) { (first, rest) } else { ("", line) };
+        let (command, arguments) = split_word(line);
+        let response = match self.run(brain, command, &arguments.split_whitespace().collect::<Vec<_>>(), stop) {
+            Ok(result) => format!("={id} {result}"),
+            Err(error) => format!("?{id} {}", one_line(&error)),
+        };
+        let response = format!("{}\n\n", response.trim_end_matches('\n'));
+        if command == "quit" { Reply::Quit(response) } else { Reply::Say(response) }
+    }
+}
+
+impl Engine {
+    fn run(&mut self, brain: &mut dyn Brain, command: &str, arguments: &[&str], stop: &Stop) -> Result<String> {
+        Ok(match (command, arguments) {
+            ("protocol_version", _) => "2".into(),
+            ("name", _) => NAME.into(),
+            ("version", _) => VERSION.into(),
+            ("known_command", _) => arguments.first().is_some_and(|name| COMMANDS.contains(name)).to_string(),
+            ("list_commands", _) => COMMANDS.join("\n"),
+            ("list_games", _) => "Othello".into(),
+            ("showboard", _) => format!("\n{}", brain.view(&self.record)?.picture),
+            ("final_score", _) => final_score(brain, &self.record)?,
+            ("genmove" | "reg_genmove", [colour]) => {
+                let seat = parse_colour(colour).ok_or_else(syntax_error)?;
+                let action = self.choose(brain, seat, command == "genmove", stop)?;
+                vertex(brain.grid(), action)
+            }
+            _ => self.change(brain, command, arguments).map(|()| String::new())?,
+        })
+    }
+
+    /// The commands that have no output.
+    fn change(&mut self, brain: &mut dyn Brain, command: &str, arguments: &[&str]) -> Result<()> {
+        let number = |text: &str| text.parse::<u32>().map_err(|_| syntax_error());
+        match (command, arguments) {
+            ("quit", _) => {}
+            ("komi", [komi]) if komi.parse::<f32>().is_ok() => {}
+            ("set_game", [game]) if ["othello", "reversi"].contains(&game.to_lowercase().as_str()) => {}
+            ("set_game", [_, ..]) => return Err(Error::input("unsupported game")),
+            ("boardsize", [size]) => {
+                let size = number(size)? as usize;
+                brain.new_game(Grid { rows: size, cols: size }).map_err(|_| Error::input("unacceptable size"))?;
+                self.restart(Record::default());
+            }
+            ("clear_board", _) => {
+                brain.new_game(brain.grid())?;
+                self.restart(Record::default());
+            }
+            (SET_UP, [cells, side]) => {
+                let side = parse_colour(side).map_or(*side, |seat| ["X", "O"][seat.index()]);
+                let record = Record { start: Some(format!("{cells} {side}")), moves: Vec::new() };
+                brain.view(&record)?;
+                self.restart(record);
+            }
+            ("play", [colour, cell]) => {
+                let seat = parse_colour(colour).ok_or_else(syntax_error)?;
+                let action = parse_vertex(brain.grid(), cell).ok_or_else(|| Error::input("illegal move"))?;
+                self.play(brain, seat, action).map_err(|_| Error::input("illegal move"))?;
+            }
+            ("undo", _) => self.record.moves.truncate(self.undo.pop().ok_or_else(|| Error::input("cannot undo"))?),
+            ("time_settings", [main, period, moves]) => {
+                self.settings = Clock::new(seconds(main)?, seconds(period)?, number(moves)?);
+                self.clocks = [self.settings; 2];
+            }
+            ("time_left", [colour, time, moves]) => {
+                let seat = parse_colour(colour).ok_or_else(syntax_error)?;
+                let (time, moves) = (seconds(time)?, number(moves)?);
+                self.clocks[seat.index()].get_or_insert_default().set(time, moves);
+            }
+            _ if COMMANDS.contains(&command) => return Err(syntax_error()),
+            _ => return Err(Error::input("unknown command")),
+        }
+        Ok(())
+    }
+
+    fn restart(&mut self, record: Record) {
+        *self = Self { record, undo: Vec::new(), settings: self.settings, clocks: [self.settings; 2] };
+    }
+
+    fn play(&mut self, brain: &dyn Brain, seat: Seat, action: Action) -> Result<()> {
+        let before = self.record.moves.len();
+        // Controllers made for Go end a game with two passes.
+        if action != pass(brain.grid()) || brain.view(&self.record)?.to_move.is_some() {
+            self.record = self.record.turned_to(brain, seat)?.then(brain, action)?;
+        }
+        self.undo.push(before);
+        Ok(())
+    }
+
+    fn choose(&mut self, brain: &mut dyn Brain, seat: Seat, play: bool, stop: &Stop) -> Result<Action> {
+        let since = Instant::now();
+        let action = if brain.view(&self.record)?.to_move.is_none() {
+            pass(brain.grid())
+        } else {
+            let time = self.clocks[seat.index()].as_ref().map_or_else(Time::default, Clock::time);
+            brain.think(&self.record.turned_to(brain, seat)?, time, false, stop)?.action
+        };
+        if play {
+            self.play(brain, seat, action)?;
+            self.clocks[seat.index()].iter_mut().for_each(|clock| clock.spend(since.elapsed()));
+        }
+        Ok(action)
+    }
+}
+
+fn final_score(brain: &dyn Brain, record: &Record) -> Result<String> {
+    let view = brain.view(record)?;
+    match (view.to_move, view.margin) {
+        (Some(_), _) => Err(Error::input("cannot score")),
+        (None, 0) => Ok("0".into()),
+        (None, margin) => Ok(format!("{}+{}", if margin > 0 { 'B' } else { 'W' }, margin.abs())),
+    }
+}
+
+/// The standard asks for whole seconds, but some controllers send fractions.
+fn seconds(text: &str) -> Result<Duration> {
+    let seconds = text.parse().ok().filter(|seconds| (0.0..=f64::from(i32::MAX)).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or_else(syntax_error)
+}
+
+fn syntax_error() -> Error {
+    Error::input("syntax error")
+}

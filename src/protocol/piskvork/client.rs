@@ -1,0 +1,109 @@
+//! Driving a Piskvork engine.
+
+use std::time::Duration;
+
+use super::{UNLIMITED_MILLIS, parse_pair, parse_point, point};
+use crate::Result;
+use crate::game::{Action, Grid, Seat};
+use crate::protocol::client::{Answer, Client, not_a_move, refused};
+use crate::protocol::process::{Patience, Process};
+use crate::protocol::{Request, Setup, split_position, split_word};
+
+pub(in crate::protocol) struct Manager {
+    process: Process,
+    grid: Grid,
+    init: Vec<String>,
+}
+
+fn start_command(Grid { rows, cols }: Grid) -> String {
+    if rows == cols { format!("START {cols}") } else { format!("RECTSTART {cols},{rows}") }
+}
+
+fn keyword(line: &str) -> String {
+    split_word(line).0.to_ascii_uppercase()
+}
+
+fn millis(time: Duration) -> u64 {
+    (time.as_millis() as u64).clamp(1, UNLIMITED_MILLIS)
+}
+
+impl Manager {
+    pub(in crate::protocol) fn greet(mut process: Process, setup: &Setup, wait: Duration) -> Self {
+        process.send(&start_command(setup.grid));
+        process.peek_for(wait, |line| ["OK", "ERROR", "UNKNOWN"].contains(&keyword(line).as_str()));
+        Self { process, grid: setup.grid, init: setup.init.clone() }
+    }
+
+    /// The next line that `wanted` accepts. Others, such as `MESSAGE` and `DEBUG`, are skipped.
+    fn expect(&mut self, command: &str, wanted: fn(&str) -> bool, patience: &mut Patience) -> Result<String> {
+        loop {
+            let line = self.process.receive(patience)?;
+            if wanted(&line) {
+                return Ok(line);
+            } else if ["ERROR", "UNKNOWN"].contains(&keyword(&line).as_str()) {
+                return Err(refused(command, &line));
+            }
+        }
+    }
+
+    fn set_up(&mut self, request: &Request, patience: &mut Patience) -> Result<()> {
+        self.expect(&start_command(self.grid), |line| keyword(line) == "OK", patience)?;
+        self.process.send("INFO rule 0");
+        self.process.send(&format!("INFO timeout_match {}", request.time.remaining.map_or(0, millis)));
+        if let Some(limit) = request.time.move_limit.or(request.time.remaining) {
+            self.process.send(&format!("INFO timeout_turn {}", millis(limit)));
+        }
+        self.init.iter().for_each(|command| self.process.send(command));
+        Ok(())
+    }
+
+    /// Lists the stones in an order of play, since engines tell the side to move from it.
+    fn send_board(&self, request: &Request) {
+        let cells = split_position(&request.start).0;
+        let stones = |symbol| cells.match_indices(symbol).map(|(cell, _)| cell as Action);
+        let mut white = stones('O').map(|cell| (Seat::Second, cell));
+        let start = stones('X').flat_map(|cell| [Some((Seat::First, cell)), white.next()]).flatten();
+        self.process.send("BOARD");
+        for (seat, cell) in start.chain(request.plies.iter().copied()) {
+            self.process.send(&format!("{},{}", point(self.grid, cell), if seat == request.mover { 1 } else { 2 }));
+        }
+        self.process.send("DONE");
+    }
+}
+
+impl Client for Manager {
+    fn ask(&mut self, request: &Request, known: Option<usize>, patience: &mut Patience) -> Result<Answer> {
+        let news = known.map(|known| &request.plies[known..]);
+        match news {
+            None => self.set_up(request, patience)?,
+            Some([_]) => {}
+            Some(_) => {
+                self.process.send("RESTART");
+                self.expect("RESTART", |line| keyword(line) == "OK", patience)?;
+            }
+        }
+        self.process.send(&format!("INFO time_left {}", request.time.remaining.map_or(UNLIMITED_MILLIS, millis)));
+        let command = match news {
+            Some(&[(_, cell)]) => format!("TURN {}", point(self.grid, cell)),
+            _ if !split_position(&request.position).0.contains(['X', 'O']) => "BEGIN".into(),
+            _ => "BOARD".into(),
+        };
+        if command == "BOARD" {
+            self.send_board(request);
+        } else {
+            self.process.send(&command);
+        }
+        let is_move = |line: &str| parse_pair(line).is_some();
+        let mut line = self.expect(&command, |line| parse_pair(line).is_some() || keyword(line) == "SUGGEST", patience)?;
+        if !is_move(&line) {
+            let command = format!("PLAY {}", split_word(&line).1);
+            self.process.send(&command);
+            line = self.expect(&command, is_move, patience)?;
+        }
+        Ok(Answer { action: parse_point(self.grid, &line).ok_or_else(|| not_a_move(&line))?, ..Answer::default() })
+    }
+
+    fn quit(self: Box<Self>) {
+        self.process.quit("END");
+    }
+}

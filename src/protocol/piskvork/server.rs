@@ -1,0 +1,163 @@
+//! Being a Piskvork engine.
+
+use std::time::{Duration, Instant};
+
+use super::{UNLIMITED_MILLIS, parse_pair, parse_point, point};
+use crate::game::{Action, Grid};
+use crate::input::excerpt;
+use crate::protocol::server::{Reply, Server, one_line};
+use crate::protocol::{Brain, NAME, Record, Time, VERSION, pass, split_word};
+use crate::{Error, Result, Stop};
+
+#[derive(Default)]
+pub(in crate::protocol) struct Engine {
+    stones: Stones,
+    /// The stones of a `BOARD` command so far, or its first fault, until `DONE`.
+    incoming: Option<Result<Stones>>,
+    /// The value of `INFO rule`, if that is not freestyle.
+    other_rule: Option<String>,
+    move_limit: Option<Duration>,
+    /// `timeout_match`, where zero is no limit.
+    match_limit: Option<Duration>,
+    time_left: Option<Duration>,
+}
+
+/// The protocol knows no colours.
+#[derive(Clone, Default)]
+struct Stones {
+    own: Vec<Action>,
+    opponent: Vec<Action>,
+}
+
+impl Stones {
+    fn free_cell(&self, grid: Grid, text: &str) -> Result<Action> {
+        match parse_point(grid, text) {
+            Some(cell) if !self.own.contains(&cell) && !self.opponent.contains(&cell) => Ok(cell),
+            Some(_) => Err(Error::input(format!("{text} is occupied"))),
+            None => Err(Error::input(format!("`{}` is not X,Y on a {}x{} board", excerpt(text), grid.cols, grid.rows))),
+        }
+    }
+
+    /// Adds a line of a `BOARD` command.
+    fn with_line(mut self, grid: Grid, line: &str) -> Result<Self> {
+        match line.rsplit_once(',').map(|(text, field)| (text, field.trim())) {
+            Some((text, "1")) => self.own.push(self.free_cell(grid, text)?),
+            Some((text, "2")) => self.opponent.push(self.free_cell(grid, text)?),
+            _ => return Err(Error::input(format!("`{}` is not X,Y,1 or X,Y,2", excerpt(line)))),
+        }
+        Ok(self)
+    }
+
+    /// A game that leads here with us to move. In a composed position, the side with too few stones passes.
+    fn record(&self, grid: Grid) -> Record {
+        let we_began = self.own.len() >= self.opponent.len();
+        let (first, second) = if we_began { (&self.own, &self.opponent) } else { (&self.opponent, &self.own) };
+        let plies = 2 * first.len() - usize::from(!we_began);
+        let stone = |ply: usize| [first, second][ply % 2].get(ply / 2).copied().unwrap_or(pass(grid));
+        Record { start: None, moves: (0..plies).map(stone).collect() }
+    }
+}
+
+impl Server for Engine {
+    fn answer(&mut self, brain: &mut dyn Brain, line: &str, stop: &Stop) -> Reply {
+        let (command, rest) = split_word(line);
+        let command = command.to_ascii_uppercase();
+        if command == "END" {
+            return Reply::Quit(String::new());
+        }
+        let said = match self.incoming.take() {
+            Some(stones) if command == "DONE" => stones.and_then(|stones| self.choose(brain, stones, stop)),
+            Some(stones) => {
+                self.incoming = Some(stones.and_then(|stones| stones.with_line(brain.grid(), line)));
+                Ok(String::new())
+            }
+            None => self.run(brain, &command, rest, stop),
+        };
+        Reply::Say(match said {
+            Ok(text) if !text.is_empty() => text + "\n",
+            Ok(_) | Err(Error::Interrupted) => String::new(),
+            Err(error) => format!("ERROR {}\n", one_line(&error)),
+        })
+    }
+}
+
+impl Engine {
+    fn run(&mut self, brain: &mut dyn Brain, command: &str, rest: &str, stop: &Stop) -> Result<String> {
+        let grid = brain.grid();
+        match command {
+            "ABOUT" => Ok(format!("name=\"{NAME}\", version=\"{VERSION}\"")),
+            "START" => self.start(brain, rest.parse().ok().map(|size| Grid { rows: size, cols: size })),
+            "RECTSTART" => {
+                let grid = |(x, y): (i64, i64)| Some(Grid { rows: y.try_into().ok()?, cols: x.try_into().ok()? });
+                self.start(brain, parse_pair(rest).and_then(grid))
+            }
+            "RESTART" => self.start(brain, Some(grid)),
+            "INFO" => {
+                self.note(rest);
+                Ok(String::new())
+            }
+            "BEGIN" => self.choose(brain, Stones::default(), stop),
+            "TURN" => {
+                let mut stones = self.stones.clone();
+                stones.opponent.push(stones.free_cell(grid, rest)?);
+                self.choose(brain, stones, stop)
+            }
+            "BOARD" => {
+                self.incoming = Some(Ok(Stones::default()));
+                Ok(String::new())
+            }
+            "SWAP2BOARD" => {
+                self.incoming = Some(Err(Error::input("the swap2 opening is not supported")));
+                Ok(String::new())
+            }
+            "TAKEBACK" => {
+                let cell = parse_point(grid, rest);
+                for stones in [&mut self.stones.own, &mut self.stones.opponent] {
+                    if let Some(index) = stones.iter().position(|&stone| Some(stone) == cell) {
+                        stones.remove(index);
+                        return Ok("OK".into());
+                    }
+                }
+                Err(Error::input(format!("there is no stone at `{}`", excerpt(rest))))
+            }
+            _ => Ok(format!("UNKNOWN command {}", excerpt(command))),
+        }
+    }
+
+    fn start(&mut self, brain: &mut dyn Brain, grid: Option<Grid>) -> Result<String> {
+        brain.new_game(grid.ok_or_else(|| Error::input("expected START SIZE or RECTSTART WIDTH,HEIGHT"))?)?;
+        self.stones = Stones::default();
+        self.time_left = self.match_limit.or(self.time_left);
+        Ok("OK".into())
+    }
+
+    /// `INFO` gets no answer, so a rule that we cannot play is refused at the next move.
+    fn note(&mut self, info: &str) {
+        let (key, value) = split_word(info);
+        // Time left may be negative.
+        let millis = value.parse::<i64>().ok().map(|millis| (millis.max(0) as u64).min(UNLIMITED_MILLIS));
+        match (key.to_ascii_lowercase().as_str(), millis.map(Duration::from_millis)) {
+            ("rule", _) => self.other_rule = (value.parse() != Ok(0)).then(|| excerpt(value)),
+            ("timeout_turn", Some(time)) => self.move_limit = Some(time),
+            ("timeout_match", Some(time)) => (self.match_limit, self.time_left) = (Some(time), Some(time)),
+            ("time_left", Some(time)) => self.time_left = Some(time),
+            _ => {}
+        }
+    }
+
+    /// Moves among `stones`, which become the board only if that works.
+    fn choose(&mut self, brain: &mut dyn Brain, mut stones: Stones, stop: &Stop) -> Result<String> {
+        if let Some(rule) = &self.other_rule {
+            return Err(Error::input(format!("rule {rule} is not supported; use freestyle, which is rule 0")));
+        }
+        let since = Instant::now();
+        let unlimited = self.match_limit == Some(Duration::ZERO);
+        let remaining = self.time_left.filter(|&left| !unlimited && left < Duration::from_millis(UNLIMITED_MILLIS));
+        let time = Time { remaining, move_limit: self.move_limit, ..Time::default() };
+        let action = brain.think(&stones.record(brain.grid()), time, false, stop)?.action;
+        stones.own.push(action);
+        self.stones = stones;
+        self.time_left = remaining.map(|left| left.saturating_sub(since.elapsed()));
+        Ok(point(brain.grid(), action))
+    }
+}

@@ -1,0 +1,83 @@
+//! The loop that reads a controller's commands and writes the answers, whatever the protocol.
+
+use std::io::{ErrorKind, Read, Write};
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
+
+use super::lines::Lines;
+use super::{Brain, Protocol, gtp, nboard, piskvork, split_word};
+use crate::{Error, Result, Stop};
+
+/// Lines closer together than this were sent as one script, whose author wants every answer.
+const SCRIPT_GAP: Duration = Duration::from_millis(50);
+/// The commands read ahead of the one being answered.
+const BACKLOG: usize = 256;
+/// What is kept of a line that is too long to be a command.
+const KEPT_OF_LONG_LINE: usize = 32;
+
+/// One protocol's side of a session.
+pub(super) trait Server {
+    /// Handles a line that is not empty. `stop` is raised if a later line cancels it.
+    fn answer(&mut self, brain: &mut dyn Brain, line: &str, stop: &Stop) -> Reply;
+}
+
+pub(super) enum Reply {
+    /// Whole lines, or nothing.
+    Say(String),
+    /// The same, and the session ends.
+    Quit(String),
+}
+
+/// Answers commands until one says to quit, or either stream closes.
+pub(crate) fn serve(
+    protocol: Protocol,
+    brain: &mut dyn Brain,
+    input: Box<dyn Read + Send>,
+    output: &mut dyn Write,
+) -> Result<()> {
+    let (mut server, cancelling): (Box<dyn Server>, &[&str]) = match protocol {
+        Protocol::Gtp => (Box::<gtp::Engine>::default(), &[]),
+        Protocol::NBoard => (Box::<nboard::Engine>::default(), &["ping", "quit"]),
+        Protocol::Piskvork => (Box::<piskvork::Engine>::default(), &["end"]),
+    };
+    for (line, stop) in listen(input, cancelling) {
+        let reply = server.answer(brain, &line, &stop);
+        let (Reply::Say(text) | Reply::Quit(text)) = &reply;
+        match output.write_all(text.as_bytes()).and_then(|()| output.flush()) {
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => break,
+            Err(error) => return Err(Error::failed(format!("cannot answer: {error}"))),
+            Ok(()) if matches!(reply, Reply::Quit(_)) => break,
+            Ok(()) => {}
+        }
+    }
+    Ok(())
+}
+
+/// Reads on a thread of its own, so that one of the `cancelling` commands can stop a search.
+fn listen(input: Box<dyn Read + Send>, cancelling: &'static [&str]) -> Receiver<(String, Stop)> {
+    let (sender, commands) = mpsc::sync_channel(BACKLOG);
+    std::thread::spawn(move || {
+        let mut lines = Lines::new(input);
+        let (mut stop, mut previous) = (Stop::new(), Instant::now());
+        while let Some(mut line) = lines.next() {
+            if !line.ended {
+                lines.find(|rest| rest.ended);
+                line.text = line.text.chars().take(KEPT_OF_LONG_LINE).chain(['…']).collect();
+            }
+            let word = split_word(&line.text).0;
+            if cancelling.iter().any(|command| command.eq_ignore_ascii_case(word)) && previous.elapsed() > SCRIPT_GAP {
+                std::mem::take(&mut stop).raise();
+            }
+            if !line.text.is_empty() && sender.send((line.text, stop.clone())).is_err() {
+                return;
+            }
+            previous = Instant::now();
+        }
+    });
+    commands
+}
+
+/// An error's message on one line.
+pub(super) fn one_line(error: &Error) -> String {
+    error.to_string().replace(['\r', '\n'], " ")
+}
