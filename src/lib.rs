@@ -5,6 +5,7 @@
 mod bits;
 mod error;
 mod input;
+mod protocol;
 mod report;
 mod search;
 mod simd;

@@ -2,6 +2,7 @@
 
 mod analyze;
 mod bench;
+mod engine;
 mod eval;
 mod export;
 mod games;
@@ -51,6 +52,8 @@ enum Command {
     Replay(replay::Args),
     /// Count the lines of play of a given length, to check a move generator
     Perft(perft::Args),
+    /// Play for a GUI or a tournament manager, over stdin and stdout
+    Engine(engine::Args),
     /// Draw runs and matches as a web page and plots
     Report(report::Args),
     /// Measure the speed of the environments, the searches and self-play
@@ -107,6 +110,7 @@ fn execute(command: Command, context: &Context) -> Result<()> {
         Command::Export(args) => export::run(args, context),
         Command::Inspect(args) => inspect::run(args, context),
         Command::Train(args) => train::run(args, context),
+        Command::Engine(args) => engine::run(args, context),
         Command::Games => games::run(context),
         Command::Eval(args) => eval::run(*args, context),
         Command::Replay(args) => replay::run(args, context),

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::train::Prepared;
+use super::engine::Seated;
 use super::workloads::{Tally, Workload};
 use super::{Analysis, GameFacts, PerftBranch, Replay, Setup};
 use crate::arena::Venue;
@@ -22,6 +23,7 @@ pub(crate) trait AnyGame: Send + Sync {
     fn facts(&self) -> GameFacts;
     fn open_model(&self, reference: &str) -> Result<Model>;
     fn venue(&self) -> &dyn Venue;
+    fn seat(&self, player: &str) -> Result<Box<dyn Seated>>;
     fn analyze(
         &self,
         setups: &[Setup],
@@ -46,6 +48,10 @@ impl<G: Game> AnyGame for Catalog<G> {
 
     fn facts(&self) -> GameFacts {
         super::describe::run(self)
+    }
+
+    fn seat(&self, player: &str) -> Result<Box<dyn Seated>> {
+        super::engine::seat(self, player)
     }
 
     fn venue(&self) -> &dyn Venue {

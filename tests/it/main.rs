@@ -2,7 +2,10 @@
 
 mod command;
 mod conformance;
+mod engine;
 mod env;
+#[cfg(unix)]
+mod external;
 mod naive;
 mod notation;
 mod patterns;

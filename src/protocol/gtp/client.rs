@@ -1,6 +1,5 @@
 //! Driving a GTP engine.
 
-use std::collections::VecDeque;
 use std::time::Duration;
 
 use super::{SET_UP, colour, parse_vertex, vertex};
@@ -14,8 +13,8 @@ pub(in crate::protocol) struct Controller {
     process: Process,
     grid: Grid,
     init: Vec<String>,
-    /// The commands sent but not yet answered.
-    pending: VecDeque<(String, Need)>,
+    /// The command sent but not yet answered.
+    pending: Option<(String, Need)>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -30,7 +29,7 @@ fn starts_response(line: &str) -> bool {
 
 impl Controller {
     pub(in crate::protocol) fn greet(process: Process, setup: &Setup, wait: Duration) -> Self {
-        let mut this = Self { process, grid: setup.grid, init: setup.init.clone(), pending: VecDeque::new() };
+        let mut this = Self { process, grid: setup.grid, init: setup.init.clone(), pending: None };
         this.queue(format!("boardsize {}", setup.grid.cols), Need::MustSucceed);
         this.process.peek_for(wait, starts_response);
         this
@@ -38,7 +37,7 @@ impl Controller {
 
     fn queue(&mut self, command: String, need: Need) {
         self.process.send(&command);
-        self.pending.push_back((command, need));
+        self.pending = Some((command, need));
     }
 
     /// Sends a command and returns the first line of its response. One command is under way at a
@@ -50,7 +49,7 @@ impl Controller {
     }
 
     fn collect(&mut self, patience: &mut Patience) -> Result<String> {
-        let Some((command, need)) = self.pending.pop_front() else { return Ok(String::new()) };
+        let Some((command, need)) = self.pending.take() else { return Ok(String::new()) };
         let mut first = String::new();
         while !starts_response(&first) {
             first = self.process.receive(patience)?;

@@ -1,0 +1,29 @@
+//! `plyground engine`.
+
+use super::Context;
+use crate::jobs::{EngineSettings, engine};
+use crate::{Error, Result};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// gtp or nboard for Othello, piskvork for Gomoku
+    #[arg(long)]
+    protocol: String,
+    /// The player, like alphabeta:eval=learned. With no budget of its own it plays by the clock
+    #[arg(long)]
+    player: String,
+    /// The game until the other side sets a board size [default: the protocol's own]
+    #[arg(long)]
+    game: Option<String>,
+    /// The seed of the player's random choices
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+}
+
+pub(super) fn run(Args { protocol, player, game, seed }: Args, context: &Context) -> Result<()> {
+    if context.json {
+        return Err(Error::input("`engine` speaks its protocol on stdout; leave out --json"));
+    }
+    let settings = EngineSettings { protocol, player, game, seed };
+    engine(&context.games, &settings, Box::new(std::io::stdin()), &mut std::io::stdout())
+}
