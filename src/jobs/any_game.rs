@@ -4,8 +4,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::train::Prepared;
 use super::engine::Seated;
+use super::train::Prepared;
 use super::workloads::{Tally, Workload};
 use super::{Analysis, GameFacts, PerftBranch, Replay, Setup};
 use crate::arena::Venue;

@@ -27,6 +27,7 @@ fn kinds<G: Game>() -> Vec<(AboutPlayer, Reader<G>)> {
         (super::nrpa::ABOUT, super::nrpa::read),
         (super::perfect::ABOUT, super::perfect::read),
         (super::human::ABOUT, super::human::read),
+        (super::external::ABOUT, super::external::read),
     ]
 }
 

@@ -42,7 +42,9 @@ fn read_keys(game: &str, settings: &mut Settings) -> Result<(Setup, Limits)> {
     let depth = match (protocol, spec.text("depth")) {
         (Protocol::NBoard, _) => settings.number("depth", 1..=100, NBOARD_DEPTH)?,
         (_, None) => 0,
-        (_, Some(_)) => return Err(spec.error("only nboard has `depth`", "use the engine's own options in cmd or init")),
+        (_, Some(_)) => {
+            return Err(spec.error("only nboard has `depth`", "use the engine's own options in cmd or init"));
+        }
     };
     // GTP counts whole seconds, and results should show the time that the engine really had.
     let whole = |time: Duration| Duration::from_secs(time.as_secs_f64().ceil() as u64);

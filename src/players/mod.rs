@@ -4,6 +4,7 @@ mod alphabeta;
 mod beam;
 mod catalog;
 mod epsilon;
+mod external;
 mod greedy;
 mod guides;
 mod human;

@@ -29,7 +29,8 @@ impl Program {
             let folders = std::env::var_os("PATH").unwrap_or_default();
             std::env::split_paths(&folders).map(|folder| folder.join(&name)).collect()
         };
-        let with_suffix = |place: &PathBuf| [place.clone(), place.with_added_extension(std::env::consts::EXE_EXTENSION)];
+        let with_suffix =
+            |place: &PathBuf| [place.clone(), place.with_added_extension(std::env::consts::EXE_EXTENSION)];
         match places.iter().flat_map(with_suffix).find(|place| can_run(place)) {
             Some(path) => Ok(Self { path, arguments }),
             None => Err(Error::input(if !is_path {

@@ -36,7 +36,8 @@ fn plays(moves: &[&str]) -> String {
 }
 
 fn ggf(tags: &str, moves: &[&str]) -> String {
-    let moves: String = moves.iter().enumerate().map(|(ply, cell)| format!("{}[{cell}]", ["B", "W"][ply % 2])).collect();
+    let moves: String =
+        moves.iter().enumerate().map(|(ply, cell)| format!("{}[{cell}]", ["B", "W"][ply % 2])).collect();
     format!("set game (;GM[Othello]PB[a]PW[b]{tags}TY[8]BO[8 {START}]{moves};)\n")
 }
 
@@ -77,10 +78,16 @@ fn a_line_of_any_length_gets_one_answer() {
 
 #[test]
 fn nboard_does_not_play_its_own_move_until_told_to() {
-    let commands = format!("nboard 2\nset depth 4\nset contempt 0\n{}ping 3\ngo\ngo\nmove D6/0.5/1\ngo\nlearn\n", ggf("", &["F5"]));
+    let commands = format!(
+        "nboard 2\nset depth 4\nset contempt 0\n{}ping 3\ngo\ngo\nmove D6/0.5/1\ngo\nlearn\n",
+        ggf("", &["F5"])
+    );
     let output = session("nboard", "greedy", &commands);
-    let lines: Vec<&str> =
-        output.lines().filter(|line| !line.starts_with("nodestats")).map(|line| line.split('/').next().unwrap()).collect();
+    let lines: Vec<&str> = output
+        .lines()
+        .filter(|line| !line.starts_with("nodestats"))
+        .map(|line| line.split('/').next().unwrap())
+        .collect();
     let last = format!("=== {}", first_legal(&["f5", "d6"]));
     assert_eq!(lines, ["set myname Plyground", "pong 3", "=== F4", "=== F4", &last, "learned"]);
 }
@@ -89,10 +96,14 @@ fn nboard_does_not_play_its_own_move_until_told_to() {
 fn nboard_passes_hints_at_the_set_depth_and_never_moves_in_a_game_that_it_could_not_read() {
     assert!(session("nboard", "greedy", &(ggf("", &TO_A_PASS) + "go\n")).contains("=== PA/"));
     let output = session("nboard", "alphabeta", &format!("set depth 3\n{}hint 2\n", ggf("", &["F5"])));
-    let depths: Vec<_> = output.lines().filter(|line| line.starts_with("search")).map(|line| line.split(' ').nth(4)).collect();
+    let depths: Vec<_> =
+        output.lines().filter(|line| line.starts_with("search")).map(|line| line.split(' ').nth(4)).collect();
     assert_eq!(depths, [Some("3"); 2]);
     let output = session("nboard", "greedy", &(ggf("", &["A1"]) + "go\nping 1\n"));
-    assert!(output.contains("status error: `a1`") && !output.contains("===") && output.ends_with("pong 1\n"), "{output}");
+    assert!(
+        output.contains("status error: `a1`") && !output.contains("===") && output.ends_with("pong 1\n"),
+        "{output}"
+    );
 }
 
 #[test]
@@ -117,7 +128,8 @@ fn piskvork_wins_or_blocks_on_a_board_in_any_order_and_with_any_counts() {
 #[test]
 fn piskvork_refuses_every_rule_but_freestyle_at_the_next_move() {
     for rule in [1, 2, 4, 8] {
-        let answers = piskvork("greedy", &format!("INFO rule {rule}\nSTART 15\nBEGIN\nINFO rule 0\nINFO folder x\nBEGIN\n"));
+        let answers =
+            piskvork("greedy", &format!("INFO rule {rule}\nSTART 15\nBEGIN\nINFO rule 0\nINFO folder x\nBEGIN\n"));
         assert!(answers[1].starts_with("ERROR") && answers[1].contains("freestyle"), "{answers:?}");
         assert_eq!([&answers[0], &answers[2]], ["OK", "0,0"]);
     }

@@ -150,7 +150,8 @@ fn an_engine_hears_its_time_and_init_lines_and_is_asked_to_quit() {
     };
     let (best, heard) = analyze("gtp", "othello", "f5", "time=1500ms,init=a 1; b", r"printf 'hm\n= D6\r\n\r\n'");
     assert_eq!(best, "d6");
-    let expected = "boardsize 8|clear_board|time_settings 0 2 1|a 1|b|play black F5|time_left white 2 1|genmove white|quit";
+    let expected =
+        "boardsize 8|clear_board|time_settings 0 2 1|a 1|b|play black F5|time_left white 2 1|genmove white|quit";
     assert_eq!(heard, expected);
 
     let (best, heard) = analyze("nboard", "othello", "f5", "time=3s,depth=6,init=set x", "echo === d6 -1.00 0.0");
@@ -158,7 +159,8 @@ fn an_engine_hears_its_time_and_init_lines_and_is_asked_to_quit() {
     assert!(heard.starts_with("nboard 2|set depth 6|set x|ping 1|set game (;GM[Othello]"), "{heard}");
     assert!(heard.contains("TI[1:30]") && heard.ends_with("--- *]B[F5];)|ping 2|go|quit"), "{heard}");
 
-    let (best, heard) = analyze("piskvork", "gomoku", "c1 a2", "time=50ms,init=INFO max_node 9", "echo DEBUG 1,1; echo 3,0");
+    let (best, heard) =
+        analyze("piskvork", "gomoku", "c1 a2", "time=50ms,init=INFO max_node 9", "echo DEBUG 1,1; echo 3,0");
     assert_eq!(best, "d1");
     let expected = "START 15|INFO rule 0|INFO timeout_match 0|INFO timeout_turn 50|INFO max_node 9|\
         INFO time_left 2147483647|BOARD|2,0,1|0,1,2|DONE|END";
@@ -206,7 +208,8 @@ fn our_own_engine_plays_the_same_moves_through_each_protocol() {
 
 #[test]
 fn our_own_engine_finishes_matches_on_a_clock_and_past_the_ninth_column() {
-    for (protocol, game) in [("gtp", "othello:size=10"), ("nboard", "othello:size=10"), ("piskvork", "gomoku:size=20")] {
+    for (protocol, game) in [("gtp", "othello:size=10"), ("nboard", "othello:size=10"), ("piskvork", "gomoku:size=20")]
+    {
         let more = ["--clock", "60s+1s", "--openings", "random:4"];
         let result = play(game, &our_engine(protocol, "alphabeta:depth=2"), "2", &more);
         assert_eq!(result["forfeits"], serde_json::json!([]), "{protocol}");

@@ -35,7 +35,9 @@ impl Server for Engine {
                     let set = self.set_game(brain, text);
                     self.follow(set)
                 }
-                ("depth", depth) => depth.parse().map_or(Ok(()), |depth| brain.set_depth(depth)).map(|()| String::new()),
+                ("depth", depth) => {
+                    depth.parse().map_or(Ok(()), |depth| brain.set_depth(depth)).map(|()| String::new())
+                }
                 _ => Ok(String::new()),
             },
             _ => Ok(String::new()),
@@ -109,7 +111,9 @@ impl Engine {
         };
         let best = if thought.pv.is_empty() { &[thought.action] } else { &thought.pv[..] };
         let mut text = search(best, thought.value.unwrap_or(0.0));
-        text.extend(thought.others.iter().take(count.saturating_sub(1)).map(|&(action, value)| search(&[action], value)));
+        text.extend(
+            thought.others.iter().take(count.saturating_sub(1)).map(|&(action, value)| search(&[action], value)),
+        );
         Ok(format!("{text}nodestats {} {:.3}\nstatus\n", thought.nodes, since.elapsed().as_secs_f64()))
     }
 }

@@ -94,7 +94,8 @@ impl Client for Manager {
             self.process.send(&command);
         }
         let is_move = |line: &str| parse_pair(line).is_some();
-        let mut line = self.expect(&command, |line| parse_pair(line).is_some() || keyword(line) == "SUGGEST", patience)?;
+        let mut line =
+            self.expect(&command, |line| parse_pair(line).is_some() || keyword(line) == "SUGGEST", patience)?;
         if !is_move(&line) {
             let command = format!("PLAY {}", split_word(&line).1);
             self.process.send(&command);
