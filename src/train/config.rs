@@ -66,6 +66,7 @@ pub(crate) struct SelfPlayConfig {
     pub search: Search,
     pub depth: u32,
     pub quiescence: bool,
+    pub selective: bool,
     pub solve: usize,
     pub radius: usize,
     pub sims: u32,
@@ -139,6 +140,7 @@ impl Default for SelfPlayConfig {
             search: Search::AlphaBeta,
             depth: 1,
             quiescence: false,
+            selective: false,
             solve: 0,
             radius: 2,
             sims: 32,
@@ -148,6 +150,13 @@ impl Default for SelfPlayConfig {
             detours: 0.0,
             round: 256,
         }
+    }
+}
+
+impl SelfPlayConfig {
+    /// Whether the search is guided by the prior as well as by the value.
+    pub fn reads_prior(&self) -> bool {
+        self.search == Search::Gumbel || self.selective
     }
 }
 

@@ -56,12 +56,12 @@ pub(super) fn teacher<G: Game>(
                 ordering: play.depth > 1,
                 quiescence: play.quiescence,
                 nullmove: false,
-                selective: false,
+                selective: play.selective,
                 solve: play.solve,
                 radius: play.radius,
             };
             Box::new(AlphaBetaTeacher {
-                search: AlphaBeta::new(game.clone(), first, None, switches),
+                search: AlphaBeta::new(game.clone(), first, play.reads_prior().then(policy), switches),
                 budget: Budget::depth(play.depth),
                 radius: play.radius,
                 values: Vec::new(),

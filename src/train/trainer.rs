@@ -6,7 +6,7 @@ use std::time::Instant;
 use cpu_time::ProcessTime;
 use rayon::prelude::*;
 
-use super::config::{Budget, Config, Search};
+use super::config::{Budget, Config};
 use super::learner::{Learner, Mirrors};
 use super::samples::Samples;
 use super::selfplay::{SelfPlay, Setup};
@@ -101,7 +101,7 @@ impl Trainer {
             rayon::join(
                 || {
                     learner.learn(last_round, spent)?;
-                    learner.weights(config.selfplay.search == Search::Gumbel)
+                    learner.weights(config.selfplay.reads_prior())
                 },
                 || {
                     let tasks = (0..TASKS as usize).into_par_iter().with_max_len(1).map(|number| task(number as u64));

@@ -92,7 +92,11 @@ fn apply(totals: &mut [Tally; 2], by_combination: &[Tally], changes: &[Change]) 
     for &(seat, old, new) in changes {
         let (total, old, new) =
             (&mut totals[seat.index()], &by_combination[usize::from(old)], &by_combination[usize::from(new)]);
-        *total = std::array::from_fn(|lane| total[lane].wrapping_add(new[lane]).wrapping_sub(old[lane]));
+        let mut sums = *total;
+        for lane in 0..sums.len() {
+            sums[lane] = sums[lane].wrapping_add(new[lane]).wrapping_sub(old[lane]);
+        }
+        *total = sums;
     }
 }
 

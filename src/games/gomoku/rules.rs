@@ -146,7 +146,8 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Gomoku<W, LINES, WORDS> {
     #[inline(always)]
     pub(super) fn owner(&self, state: &State<W, LINES, WORDS>, cell: usize) -> Option<Seat> {
         let row = self.lines.cells[cell].places[0];
-        Seat::BOTH.into_iter().find(|seat| state.stones[seat.index()][usize::from(row.line)].wide() >> row.bit & 1 == 1)
+        let has = |seat: Seat| state.stones[seat.index()][usize::from(row.line)].wide() >> row.bit & 1 == 1;
+        if has(Seat::First) { Some(Seat::First) } else { has(Seat::Second).then_some(Seat::Second) }
     }
 }
 

@@ -78,42 +78,27 @@ pub(super) fn classify(own: u64, free: u64, bit: u32, connect: u32) -> Shape {
     }
 }
 
-/// [`classify`], from a table where the cells that matter are few enough.
-#[derive(Clone, Copy)]
-pub(super) struct Classifier {
-    connect: u32,
-    table: Option<&'static [u8; 1 << 16]>,
+/// Both players' shapes at a bit of a line: black's index in [`SHAPES`] in the low nibble, and
+/// white's in the high one; 0 unless the cell is empty. `marks` has each player's stones, and a
+/// bit for both wherever the line is off the board.
+pub(super) fn classify_both([black, white]: [u64; 2], bit: u32, connect: u32) -> u8 {
+    if (black | white) >> bit & 1 == 1 {
+        return 0;
+    }
+    classify(black & !white, !white, bit, connect) as u8 | (classify(white & !black, !black, bit, connect) as u8) << 4
 }
 
-impl Classifier {
-    /// The table sees this far on each side.
-    const REACH: u32 = 4;
+/// The cells on each side of the middle one that a [`ShapeTable`] sees.
+pub(super) const TABLE_REACH: u32 = 4;
 
-    pub fn new(connect: u32) -> Self {
-        static TABLES: [OnceLock<Box<[u8; 1 << 16]>>; 5] = [const { OnceLock::new() }; 5];
-        let build = || {
-            let with_centre = |neighbours: u64| neighbours & 0xf | (neighbours & 0xf0) << 1;
-            let mut table = Box::new([0; 1 << 16]);
-            for key in (0..1 << 16).filter(|key| key & !(key >> 8) & 0xff == 0) {
-                table[key as usize] = classify(with_centre(key), with_centre(key >> 8), Self::REACH, connect) as u8;
-            }
-            table
-        };
-        Self { connect, table: TABLES.get(connect as usize - 1).map(|table| &**table.get_or_init(build)) }
-    }
+/// [`classify_both`] at the middle of nine cells, indexed by black's marks and then white's.
+pub(super) type ShapeTable = [u8; 1 << 18];
 
-    /// The index of the shape in [`SHAPES`].
-    #[inline(always)]
-    pub fn shape(self, own: u64, free: u64, bit: u32) -> u16 {
-        let neighbours = |line: u64| {
-            let window = line << Self::REACH >> bit;
-            (window & 0xf | window >> 1 & 0xf0) as usize
-        };
-        match self.table {
-            Some(table) => table[neighbours(own) | neighbours(free) << 8].into(),
-            None => classify(own, free, bit, self.connect) as u16,
-        }
-    }
+/// The table for this length of winning line, if nine cells are all that matter.
+pub(super) fn shape_table(connect: u32) -> Option<&'static ShapeTable> {
+    static TABLES: [OnceLock<Vec<u8>>; TABLE_REACH as usize + 1] = [const { OnceLock::new() }; 5];
+    let entry = |key: u64| classify_both([key & 0x1ff, key >> 9], TABLE_REACH, connect);
+    TABLES.get(connect as usize - 1)?.get_or_init(|| (0..1 << 18).map(entry).collect()).first_chunk()
 }
 
 /// The shapes on a cell's four lines, in any order, so that it is the same under every symmetry.
@@ -150,7 +135,9 @@ mod tests {
     fn shape(line: &str) -> Shape {
         let bits = |symbols: &str| line.chars().rev().fold(0, |bits, c| bits << 1 | u64::from(symbols.contains(c)));
         let (own, free, bit) = (bits("x"), bits("x-*"), bits("*").trailing_zeros());
-        assert_eq!(Classifier::new(5).shape(own, free, bit), classify(own, free, bit, 5) as u16);
+        let window = |marks: u64| marks.rotate_right(bit.wrapping_sub(TABLE_REACH)) as usize & 0x1ff;
+        let (black, white) = (window(own | !(free | bits("o"))), window(!free));
+        assert_eq!(shape_table(5).unwrap()[black | white << 9] & 15, classify(own, free, bit, 5) as u8);
         classify(own, free, bit, 5)
     }
 

@@ -1,6 +1,6 @@
 //! The shapes at every empty cell, kept up to date stone by stone.
 
-use super::shape::{COMBINATIONS, Classifier};
+use super::shape::{COMBINATIONS, ShapeTable, TABLE_REACH, classify_both, shape_table};
 use super::{Gomoku, State};
 use crate::bits::ones;
 use crate::game::Seat;
@@ -12,34 +12,46 @@ pub(super) type Change = (Seat, u16, u16);
 #[derive(Clone)]
 pub(super) struct Tracker<W, const LINES: usize, const WORDS: usize> {
     pub game: Gomoku<W, LINES, WORDS>,
-    classifier: Classifier,
+    table: Option<&'static ShapeTable>,
     numbers: &'static [u16; 1 << 16],
     stones: [[W; LINES]; 2],
     /// The Zobrist key of `stones`; `None` until the first position is seen.
     key: Option<u64>,
-    /// For each cell and player, the four shapes as nibbles; 0 at a stone.
-    shapes: Vec<[u16; 2]>,
+    /// For each cell, a byte of [`classify_both`] for each direction. The board has a margin here,
+    /// so that no walk along a line needs to know where it ends.
+    shapes: Vec<u32>,
+    /// Where each cell is in `shapes`, and the step to the next bit of each of its lines.
+    slots: Vec<u32>,
+    steps: [isize; 4],
+    /// Scratch: the old and new `shapes` of the cells that one stone changes.
+    touched: Vec<[u32; 2]>,
     changes: Vec<Change>,
 }
 
 impl<W: Word, const LINES: usize, const WORDS: usize> Tracker<W, LINES, WORDS> {
     pub fn new(game: &Gomoku<W, LINES, WORDS>) -> Self {
+        let (cols, margin) = (game.grid.cols, (game.connect - 1).max(TABLE_REACH) as usize);
+        let stride = cols + margin;
+        // A stone's own cell, all that it reaches on four lines, and a spare slot.
+        let reached = 8 * margin + 2;
         Self {
             game: game.clone(),
-            classifier: Classifier::new(game.connect),
+            table: shape_table(game.connect),
             numbers: &COMBINATIONS.numbers,
             stones: [[W::ZERO; LINES]; 2],
             key: None,
-            shapes: vec![[0; 2]; game.grid.cells()],
-            // Both players at the cell and at all that it reaches on four lines, and a spare slot.
-            changes: vec![(Seat::First, 0, 0); 16 * game.connect as usize],
+            shapes: vec![0; (game.grid.rows + 2 * margin) * stride + margin],
+            slots: (0..game.grid.cells()).map(|cell| ((cell / cols + margin) * stride + cell % cols + margin) as u32).collect(),
+            steps: [1, stride as isize, stride as isize + 1, 1 - stride as isize],
+            touched: vec![[0; 2]; reached],
+            changes: vec![(Seat::First, 0, 0); 2 * reached],
         }
     }
 
     /// The number of a cell's combination for `seat`, in the position followed last.
     #[inline(always)]
     pub fn combination(&self, cell: usize, seat: Seat) -> usize {
-        self.numbers[usize::from(self.shapes[cell][seat.index()])].into()
+        number(self.numbers, self.shapes[self.slots[cell] as usize], seat).into()
     }
 
     /// Moves to `state`, and tells `changed` of every change on the way.
@@ -91,41 +103,66 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Tracker<W, LINES, WORDS> {
     /// The tracker itself changes only if `KEEP`.
     #[inline(always)]
     fn set<const KEEP: bool>(&mut self, cell: usize, owner: Option<Seat>) -> usize {
-        let (lines, reach) = (&*self.game.lines, self.game.connect - 1);
-        let (mut count, mut centre) = (0, [0; 2]);
-        let mut update = |shapes: &mut [u16; 2], now: [u16; 2]| {
+        let (lines, connect, slot) = (&*self.game.lines, self.game.connect, self.slots[cell] as usize);
+        let (shapes, touched) = (&mut self.shapes[..], &mut self.touched[..]);
+        let (mut count, mut centre) = (0, 0);
+        for direction in 0..4 {
+            let place = lines.cells[cell].places[direction];
+            let (line, bit, shift) = (usize::from(place.line), u32::from(place.bit), 8 * direction);
+            let mut marks = [0; 2];
             for seat in Seat::BOTH {
-                let [old, new] = [*shapes, now].map(|shapes| self.numbers[usize::from(shapes[seat.index()])]);
-                // Written always and kept only if it differs, since a branch here would be a coin toss.
-                self.changes[count] = (seat, old, new);
-                count += usize::from(old != new);
+                let stones = self.stones[seat.index()][line].wide() & !(1 << bit) | u64::from(owner == Some(seat)) << bit;
+                marks[seat.index()] = stones | !lines.inside[line].wide();
+                if KEEP {
+                    self.stones[seat.index()][line] = W::narrow(stones);
+                }
             }
-            if KEEP {
-                *shapes = now;
-            }
-        };
-        for (direction, place) in lines.cells[cell].places.into_iter().enumerate() {
-            let (line, bit, shift) = (usize::from(place.line), u32::from(place.bit), 4 * direction);
-            let own = Seat::BOTH.map(|seat| {
-                self.stones[seat.index()][line].wide() & !(1 << bit) | u64::from(owner == Some(seat)) << bit
-            });
-            let inside = lines.inside[line].wide();
-            let shapes_at =
-                |bit: u32| [0, 1].map(|seat| self.classifier.shape(own[seat], inside & !own[1 - seat], bit) << shift);
-            let reached = (u64::MAX << bit.saturating_sub(reach)) & (u64::MAX >> 63u32.saturating_sub(bit + reach));
-            for near in ones(reached & inside & !(own[0] | own[1] | 1 << bit)) {
-                let (shapes, here) = (&mut self.shapes[lines.cell(line, near)], shapes_at(near as u32));
-                update(shapes, [0, 1].map(|seat| shapes[seat] & !(15 << shift) | here[seat]));
-            }
-            if owner.is_none() {
-                let here = shapes_at(bit);
-                centre = [centre[0] | here[0], centre[1] | here[1]];
-            }
-            if KEEP {
-                (0..2).for_each(|seat| self.stones[seat][line] = W::narrow(own[seat]));
+            let step = self.steps[direction];
+            let mut visit = |offset: isize, both: u8| {
+                if offset == 0 {
+                    return centre |= u32::from(both) << shift;
+                }
+                let shapes = &mut shapes[slot.wrapping_add_signed(offset * step)];
+                let now = *shapes & !(0xff << shift) | u32::from(both) << shift;
+                // Written always and kept only if it differs, since a branch would be a coin toss.
+                touched[count] = [*shapes, now];
+                count += usize::from(*shapes != now);
+                if KEEP {
+                    *shapes = now;
+                }
+            };
+            if let Some(table) = self.table {
+                // A line's top bits are off the board, so rotating them in marks its lower end too.
+                let turn = bit.wrapping_sub(2 * TABLE_REACH);
+                let (black, white) = (marks[0].rotate_right(turn), marks[1].rotate_right(turn) << 9);
+                for from in 0..2 * TABLE_REACH + 1 {
+                    let key = black >> from & 0x1ff | white >> from & 0x1ff << 9;
+                    visit(from as isize - TABLE_REACH as isize, table[key as usize]);
+                }
+            } else {
+                for near in bit.saturating_sub(connect - 1)..(bit + connect).min(64) {
+                    visit(near as isize - bit as isize, classify_both(marks, near, connect));
+                }
             }
         }
-        update(&mut self.shapes[cell], centre);
-        count
+        touched[count] = [shapes[slot], centre];
+        if KEEP {
+            shapes[slot] = centre;
+        }
+        let (changes, mut changed) = (&mut self.changes[..], 0);
+        for &[before, after] in &touched[..=count] {
+            for seat in Seat::BOTH {
+                let (old, new) = (number(self.numbers, before, seat), number(self.numbers, after, seat));
+                changes[changed] = (seat, old, new);
+                changed += usize::from(old != new);
+            }
+        }
+        changed
     }
+}
+
+#[inline(always)]
+fn number(numbers: &[u16; 1 << 16], shapes: u32, seat: Seat) -> u16 {
+    let nibbles = shapes >> (4 * seat.index()) & 0x0f0f_0f0f;
+    numbers[usize::from((nibbles | nibbles >> 12) as u16)]
 }
