@@ -41,7 +41,9 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Tracker<W, LINES, WORDS> {
             stones: [[W::ZERO; LINES]; 2],
             key: None,
             shapes: vec![0; (game.grid.rows + 2 * margin) * stride + margin],
-            slots: (0..game.grid.cells()).map(|cell| ((cell / cols + margin) * stride + cell % cols + margin) as u32).collect(),
+            slots: (0..game.grid.cells())
+                .map(|cell| ((cell / cols + margin) * stride + cell % cols + margin) as u32)
+                .collect(),
             steps: [1, stride as isize, stride as isize + 1, 1 - stride as isize],
             touched: vec![[0; 2]; reached],
             changes: vec![(Seat::First, 0, 0); 2 * reached],
@@ -111,7 +113,8 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Tracker<W, LINES, WORDS> {
             let (line, bit, shift) = (usize::from(place.line), u32::from(place.bit), 8 * direction);
             let mut marks = [0; 2];
             for seat in Seat::BOTH {
-                let stones = self.stones[seat.index()][line].wide() & !(1 << bit) | u64::from(owner == Some(seat)) << bit;
+                let stones =
+                    self.stones[seat.index()][line].wide() & !(1 << bit) | u64::from(owner == Some(seat)) << bit;
                 marks[seat.index()] = stones | !lines.inside[line].wide();
                 if KEEP {
                     self.stones[seat.index()][line] = W::narrow(stones);
