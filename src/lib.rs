@@ -6,6 +6,7 @@ mod bits;
 mod error;
 mod input;
 mod protocol;
+mod remote;
 mod report;
 mod search;
 mod simd;

@@ -2,11 +2,13 @@
 
 use std::ops::ControlFlow;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Instant;
 
 use super::openings::{Book, Reader};
 use super::records::{Header, Records};
 use super::referee::{self, Played, TimeControl};
+use super::remote::{self, MatchBrief};
 use super::schedule::{Round, Schedule};
 use super::stats::Sprt;
 use super::table::{Field, Venue};
@@ -14,6 +16,7 @@ use super::tally::Tally;
 use super::workers::{self, Sink, Worker};
 use super::{Evaluation, Verdict, samples};
 use crate::game::{Random, Stream};
+use crate::remote::Workers;
 use crate::{Error, Result, Stop};
 
 pub(crate) const MOST_PLAYERS: usize = 64;
@@ -57,6 +60,8 @@ pub(crate) struct Contest {
     field: Field,
     schedule: Schedule,
     terms: Terms,
+    /// Who plays the games in place of this process, and the players' specs as typed.
+    workers: Option<(Arc<dyn Workers>, Vec<String>)>,
 }
 
 /// A game of a round, or `None` in place of one that would only repeat an earlier game.
@@ -82,7 +87,13 @@ impl Contest {
             return Err(Error::input("`sprt` compares exactly two players in a two-player game"));
         }
         let schedule = Schedule::new(&field.entries, profile.players == 2, terms.gauntlet, terms.clock.is_some());
-        Ok(Self { game: profile.spec, field, schedule, terms })
+        Ok(Self { game: profile.spec, field, schedule, terms, workers: None })
+    }
+
+    /// Lets `workers` play the games. `players` are those that the contest was made with.
+    pub fn hand_to(&mut self, workers: Arc<dyn Workers>, players: &[String]) {
+        self.terms.threads = workers.slots();
+        self.workers = Some((workers, players.to_vec()));
     }
 
     /// All that decides which games are played, but for their number.
@@ -108,6 +119,9 @@ impl Contest {
         stop: &Stop,
     ) -> Result<Evaluation> {
         let began = Instant::now();
+        if let Some((workers, players)) = &self.workers {
+            workers.brief(&MatchBrief::encode(&self.game, players, self.terms.seed, self.terms.clock)?)?;
+        }
         let tally = Tally::new(self.field.entries.len(), &self.schedule);
         let mut scorer = Scorer { contest: self, tally, records: None, round: Vec::new(), ran_out_at: None };
         if let Some(path) = records {
@@ -142,7 +156,10 @@ impl Contest {
                 return Ok(Outcome { repeat, game: None });
             }
             let mut random = Random::derived(self.terms.seed, Stream::Players, task);
-            let game = referee::play(table.as_mut(), &opening, &slot.players, self.terms.clock, &mut random, stop)?;
+            let game = match &self.workers {
+                None => referee::play(table.as_mut(), &opening, &slot.players, self.terms.clock, &mut random, stop)?,
+                Some((workers, _)) => remote::play(&**workers, table.as_mut(), &opening, &slot.players, task, stop)?,
+            };
             Ok(Outcome { repeat, game: Some(game) })
         })
     }

@@ -9,6 +9,7 @@ mod duels;
 mod openings;
 mod records;
 mod referee;
+mod remote;
 mod results;
 mod samples;
 mod schedule;
@@ -24,6 +25,7 @@ pub use contest::MatchProgress;
 pub(crate) use contest::{Contest, Terms};
 pub(crate) use openings::{Book, OpeningSource};
 pub(crate) use referee::TimeControl;
+pub(crate) use remote::{MatchBrief, Umpire};
 pub use results::{
     Counts, Difference, Evaluation, Forfeit, Pairing, PlayerResult, Points, SampleGame, SprtResult, Standing, Sweep,
     SweepPoint, Verdict,

@@ -7,13 +7,15 @@ use std::time::Duration;
 use super::engine::Seated;
 use super::train::Prepared;
 use super::workloads::{Tally, Workload};
-use super::{Analysis, GameFacts, PerftBranch, Replay, Setup};
+use super::{Analysis, AnyEnv, GameFacts, PerftBranch, Replay, Setup};
 use crate::arena::Venue;
+use crate::env::Reward;
 use crate::game::Game;
 use crate::games::{About, GAMES, GameTask, dispatch};
 use crate::model::Model;
-use crate::players::Catalog;
-use crate::train::Config;
+use crate::players::{Catalog, Guests};
+use crate::remote::Workers;
+use crate::train::{Config, Recorder};
 use crate::{Result, Stop};
 
 /// The jobs that a game can run. Each method only calls the generic function in that job's file.
@@ -21,6 +23,10 @@ pub(crate) trait AnyGame: Send + Sync {
     fn spec(&self) -> String;
     fn setting_for(&self, position: &str) -> Option<(&'static str, String)>;
     fn facts(&self) -> GameFacts;
+    fn env(&self, reward: Reward) -> Box<dyn AnyEnv>;
+    fn with_guests(&self, guests: Guests) -> Arc<dyn AnyGame>;
+    fn with_models(&self, models: Vec<(String, Model)>) -> Arc<dyn AnyGame>;
+    fn recorder(&self, model: &Model) -> Result<Recorder>;
     fn open_model(&self, reference: &str) -> Result<Model>;
     fn venue(&self) -> &dyn Venue;
     fn seat(&self, player: &str) -> Result<Box<dyn Seated>>;
@@ -52,6 +58,26 @@ impl<G: Game> AnyGame for Catalog<G> {
 
     fn seat(&self, player: &str) -> Result<Box<dyn Seated>> {
         super::engine::seat(self, player)
+    }
+
+    fn env(&self, reward: Reward) -> Box<dyn AnyEnv> {
+        super::any_env::new(self, reward)
+    }
+
+    fn with_guests(&self, guests: Guests) -> Arc<dyn AnyGame> {
+        let mut catalog = self.clone();
+        catalog.set_guests(guests);
+        Arc::new(catalog)
+    }
+
+    fn with_models(&self, models: Vec<(String, Model)>) -> Arc<dyn AnyGame> {
+        let mut catalog = self.clone();
+        models.into_iter().for_each(|(name, model)| catalog.add_model(&name, model));
+        Arc::new(catalog)
+    }
+
+    fn recorder(&self, model: &Model) -> Result<Recorder> {
+        Recorder::new(self.game(), model)
     }
 
     fn venue(&self) -> &dyn Venue {
@@ -96,6 +122,7 @@ type Opener = dyn Fn(&str) -> Result<Arc<dyn AnyGame>> + Send + Sync;
 pub struct Games {
     about: Vec<About>,
     open: Arc<Opener>,
+    pub(super) workers: Option<Arc<dyn Workers>>,
 }
 
 impl Games {
@@ -109,7 +136,30 @@ impl Games {
                 Arc::new(Catalog::new(game))
             }
         }
-        Self { about: GAMES.to_vec(), open: Arc::new(|spec| dispatch(spec, Erase)) }
+        Self { about: GAMES.to_vec(), open: Arc::new(|spec| dispatch(spec, Erase)), workers: None }
+    }
+
+    /// The same games, in which player specs may also name `guests`.
+    #[must_use]
+    pub fn with_guests(mut self, guests: Guests) -> Self {
+        let open = self.open;
+        self.open = Arc::new(move |spec| Ok(open(spec)?.with_guests(guests.clone())));
+        self
+    }
+
+    /// The same games, but `workers` play those of self-play and of evaluations. Learning and the
+    /// progress matches stay in this process.
+    #[must_use]
+    pub fn with_workers(self, workers: Arc<dyn Workers>) -> Self {
+        Self { workers: Some(workers), ..self }
+    }
+
+    /// An environment of the game that `spec` names, as after `reset(0)`.
+    ///
+    /// # Errors
+    /// An unknown game or key, or a value out of range.
+    pub fn env(&self, spec: &str, reward: Reward) -> Result<Box<dyn AnyEnv>> {
+        Ok(self.open(spec)?.env(reward))
     }
 
     /// What there is to open.

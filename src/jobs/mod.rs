@@ -4,6 +4,7 @@
 //! report that serialises to the command's JSON. It never touches the terminal.
 
 mod analyze;
+mod any_env;
 mod any_game;
 mod bench;
 mod describe;
@@ -17,9 +18,12 @@ mod replay;
 mod report;
 mod setup;
 mod train;
+mod worker;
 mod workloads;
 
+pub use crate::remote::Workers;
 pub use analyze::{Analysis, MoveAnalysis, analyze, read_setups};
+pub use any_env::{AnyEnv, AnyPlayer, AnyPredictor};
 pub(crate) use any_game::AnyGame;
 pub use any_game::Games;
 pub use bench::{Bench, BenchSettings, Rate, bench};
@@ -35,3 +39,4 @@ pub use replay::{Replay, replay};
 pub use report::{Report, report};
 pub use setup::Setup;
 pub use train::{Run, Score, ScoreKind, TrainProgress, TrainSettings, Training, train};
+pub use worker::Worker;

@@ -111,6 +111,11 @@ impl Model {
         Ok(Box::new(PatternPolicy::new(self.patterns(game)?, self.weights.clone())))
     }
 
+    /// The tables, for self-play.
+    pub(crate) fn pattern_weights(&self) -> Result<Arc<Weights>> {
+        Ok(self.weights.clone())
+    }
+
     fn patterns<G: Game>(&self, game: &G) -> Result<Box<dyn Patterns<G>>> {
         let patterns = game.patterns(&self.info.plan).map_err(|error| {
             let (trained, spec) = (crate::input::excerpt(&self.info.plan.game), game.spec());

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::Player;
 use super::epsilon::Epsilon;
+use super::guest::{self, Guests};
 use super::human::Ask;
 use super::settings::Settings;
 use crate::game::Game;
@@ -96,13 +97,14 @@ pub struct Catalog<G: Game> {
     game: G,
     pub(super) models: Vec<(String, Model)>,
     pub(super) ask: Option<Ask>,
+    pub(super) guests: Guests,
     clocked: bool,
 }
 
 impl<G: Game> Catalog<G> {
     /// The built-in players.
     pub fn new(game: G) -> Self {
-        Self { game, models: Vec::new(), ask: None, clocked: false }
+        Self { game, models: Vec::new(), ask: None, guests: Guests::default(), clocked: false }
     }
 
     /// The game that the players play.
@@ -120,6 +122,11 @@ impl<G: Game> Catalog<G> {
     /// `None` at the end of the input.
     pub fn set_human_input(&mut self, ask: impl Fn(&str) -> Result<Option<String>> + Send + Sync + 'static) {
         self.ask = Some(Arc::new(ask));
+    }
+
+    /// Lets specs name these functions, in place of any guests before them.
+    pub fn set_guests(&mut self, guests: Guests) {
+        self.guests = guests;
     }
 
     /// Says that turns will carry a clock. A player whose spec has no budget plays by the clock in
@@ -140,13 +147,21 @@ impl<G: Game> Catalog<G> {
     /// An unknown player, key or evaluation, a value out of range, or a model that does not fit.
     pub fn entrant(&self, text: &str) -> Result<Entrant<G>> {
         let spec = Spec::parse("player", text)?;
+        if let Some((_, choose)) = self.guests.players.iter().find(|(name, _)| name == spec.name()) {
+            return self.finish(text, Settings::new(spec, &[], self.clocked)?, guest::recipe(&self.game, choose));
+        }
         let kinds = kinds::<G>();
         let kind = kinds.iter().find(|(about, _)| about.name == spec.name());
         let Some((about, read)) = kind.filter(|(about, _)| about.seats.contains(&self.game.players())) else {
             return Err(unsuited(spec.name(), kind.is_some(), &self.game.spec(), &self.players()));
         };
         let mut settings = Settings::new(spec, about.keys, self.clocked)?;
-        let mut recipe = read(self, &mut settings)?;
+        let recipe = read(self, &mut settings)?;
+        self.finish(text, settings, recipe)
+    }
+
+    /// Applies the keys that every player takes.
+    fn finish(&self, text: &str, settings: Settings, mut recipe: Recipe<G>) -> Result<Entrant<G>> {
         let (spec, name, epsilon) = settings.finish()?;
         if epsilon > 0.0 {
             let (game, make) = (self.game.clone(), recipe.make);

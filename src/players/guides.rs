@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::Catalog;
+use super::guest::{self, Judge};
 use super::settings::Settings;
 use crate::Result;
 use crate::game::{Evaluator, Game, Policy};
@@ -18,6 +19,8 @@ const CHECKED: &str = "it was made once when the spec was read";
 pub(super) enum Guide {
     HandWritten(&'static str),
     Learned(Model),
+    /// Only ever a value.
+    Guest(Judge),
 }
 
 impl Guide {
@@ -25,6 +28,7 @@ impl Guide {
         match self {
             Self::HandWritten(name) => game.heuristic(name).expect(CHECKED),
             Self::Learned(model) => model.evaluator(game).expect(CHECKED),
+            Self::Guest(judge) => guest::evaluator(game, judge),
         }
     }
 
@@ -32,6 +36,7 @@ impl Guide {
         match self {
             Self::HandWritten(_) => game.handcrafted_prior().expect(CHECKED),
             Self::Learned(model) => model.policy(game).expect(CHECKED),
+            Self::Guest(_) => unreachable!("no prior is read as a guest"),
         }
     }
 }
@@ -80,7 +85,11 @@ impl<G: Game> Catalog<G> {
     ) -> Result<Guides> {
         let game = self.game();
         let prior_names: &[&str] = if game.handcrafted_prior().is_some() { &[HANDCRAFTED] } else { &[] };
-        let shelf = Shelf { in_memory: &self.models, open: &|reference| Model::open(game, reference) };
+        let shelf = Shelf {
+            in_memory: &self.models,
+            guests: &self.guests.evaluations,
+            open: &|reference| Model::open(game, reference),
+        };
         let guides = shelf.guides(settings, [(value, game.heuristics()), (priors, prior_names)])?;
         if let Some(Guide::Learned(model)) = &guides.value {
             model.evaluator(game)?;
@@ -95,6 +104,7 @@ impl<G: Game> Catalog<G> {
 /// Where models come from.
 struct Shelf<'a> {
     in_memory: &'a [(String, Model)],
+    guests: &'a [(String, Judge)],
     open: &'a dyn Fn(&str) -> Result<Model>,
 }
 
@@ -110,6 +120,10 @@ impl Shelf<'_> {
                 (None, Some(model)) => return Ok(Some(Guide::Learned(model.clone()))),
                 (name, _) => name.unwrap_or(default).to_owned(),
             };
+            if let Some((_, judge)) = self.guests.iter().find(|(guest, _)| *guest == name && key != PRIORS.key) {
+                settings.show(key, &name);
+                return Ok(Some(Guide::Guest(judge.clone())));
+            }
             let words: Vec<&'static str> = none.into_iter().chain(hand_written.iter().copied()).collect();
             if let Some(&word) = words.iter().find(|word| word.eq_ignore_ascii_case(&name)) {
                 settings.show(key, word);

@@ -6,6 +6,7 @@ mod catalog;
 mod epsilon;
 mod external;
 mod greedy;
+mod guest;
 mod guides;
 mod human;
 mod line;
@@ -23,4 +24,5 @@ mod timing;
 
 pub(crate) use catalog::AboutPlayer;
 pub use catalog::{Catalog, Entrant};
+pub use guest::{Guests, View};
 pub use player::{Clock, Decision, MoveReport, Player, Turn};

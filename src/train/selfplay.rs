@@ -1,11 +1,13 @@
 //! The self-play loop.
 
+use std::cell::RefCell;
 use std::ops::Range;
 use std::sync::Arc;
 
 use super::config::Config;
 use super::learner::Mirrors;
 use super::samples::{MoveTarget, PriorSample, Samples, Stretch, ValueSample};
+use super::tape::{Playback, Recording};
 use super::targets::{Ply, lambda_returns};
 use super::teacher::{Teacher, teacher};
 use crate::env::{Env, Reward};
@@ -17,6 +19,12 @@ use crate::{Result, Stop};
 pub(super) trait SelfPlay: Send + Sync {
     /// Plays the games with these numbers. Each depends only on its number, the seed and `weights`.
     fn play(&self, weights: &Arc<Weights>, games: Range<u64>, stop: &Stop) -> Result<Samples>;
+
+    /// Plays the same games, and returns what their search answered.
+    fn record(&self, weights: &Arc<Weights>, games: Range<u64>, stop: &Stop) -> Result<Vec<u8>>;
+
+    /// The samples of the games that [`record`](Self::record) played, without their search.
+    fn replay(&self, tape: &[u8], games: Range<u64>, stop: &Stop) -> Result<Samples>;
 }
 
 pub(super) struct Setup<G: Game> {
@@ -28,12 +36,35 @@ pub(super) struct Setup<G: Game> {
 
 impl<G: Game> SelfPlay for Setup<G> {
     fn play(&self, weights: &Arc<Weights>, games: Range<u64>, stop: &Stop) -> Result<Samples> {
+        self.act(self.teacher(weights, stop), games, stop)
+    }
+
+    fn record(&self, weights: &Arc<Weights>, games: Range<u64>, stop: &Stop) -> Result<Vec<u8>> {
+        let mut tape = Vec::new();
+        self.act(Box::new(Recording { teacher: self.teacher(weights, stop), tape: &mut tape }), games, stop)?;
+        Ok(tape)
+    }
+
+    fn replay(&self, tape: &[u8], games: Range<u64>, stop: &Stop) -> Result<Samples> {
+        let left = RefCell::new(Ok(tape));
+        let samples = self.act(Box::new(Playback(&left)), games, stop);
+        left.into_inner().and(samples)
+    }
+}
+
+impl<G: Game> Setup<G> {
+    fn teacher(&self, weights: &Arc<Weights>, stop: &Stop) -> Box<dyn Teacher<G>> {
         let evaluator = || Box::new(PatternEvaluator::new(self.patterns.fork(), weights.clone())) as _;
         let policy = || Box::new(PatternPolicy::new(self.patterns.fork(), weights.clone())) as _;
+        teacher(&self.game, &self.config, &evaluator, &policy, stop)
+    }
+
+    fn act<'a>(&'a self, teacher: Box<dyn Teacher<G> + 'a>, games: Range<u64>, stop: &Stop) -> Result<Samples> {
         let mut actor = Actor {
             setup: self,
             env: Env::new(self.game.clone()).with_reward(Reward::Margin),
-            teacher: teacher(&self.game, &self.config, &evaluator, &policy, stop),
+            teacher,
+            search_random: Random::new(0),
             patterns: self.patterns.fork(),
             samples: Samples::default(),
             states: Vec::new(),
@@ -53,7 +84,9 @@ impl<G: Game> SelfPlay for Setup<G> {
 struct Actor<'a, G: Game> {
     setup: &'a Setup<G>,
     env: Env<G>,
-    teacher: Box<dyn Teacher<G>>,
+    teacher: Box<dyn Teacher<G> + 'a>,
+    /// Apart from the game's, so that a game can be replayed without its search.
+    search_random: Random,
     patterns: Box<dyn Patterns<G>>,
     samples: Samples,
     states: Vec<G::State>,
@@ -70,13 +103,14 @@ impl<G: Game> Actor<'_, G> {
         let start = game.exploring_start(random);
         let opening = random.below(config.selfplay.random_plies + 1);
         self.env.reset_to(random_opening(game, &start, opening, random).0);
+        self.search_random = Random::new(random.clone().bits());
         self.teacher.new_game();
         self.plies.clear();
 
         while let Some(mover) = self.env.to_move() {
             let state = self.env.state().clone();
             let teach_prior = chance(random, config.targets.prior_share);
-            let advice = self.teacher.advise(&state, teach_prior.then_some(&mut self.prior), random);
+            let advice = self.teacher.advise(&state, teach_prior.then_some(&mut self.prior), &mut self.search_random);
             stop.check()?;
             if teach_prior {
                 self.add_prior_sample(&state);
@@ -122,7 +156,7 @@ impl<G: Game> Actor<'_, G> {
                 return;
             }
         }
-        let value = self.teacher.judge(&state, random);
+        let value = self.teacher.judge(&state, &mut self.search_random);
         self.add_value_sample(&state, value);
     }
 

@@ -8,12 +8,14 @@ use rayon::prelude::*;
 
 use super::config::{Budget, Config};
 use super::learner::{Learner, Mirrors};
+use super::remote::Crew;
 use super::samples::Samples;
 use super::selfplay::{SelfPlay, Setup};
 use super::teacher;
 use crate::game::Game;
 use crate::model::pattern::Weights;
 use crate::model::{Cost, Info, Model};
+use crate::remote::Workers;
 use crate::{Error, Result, Stop};
 
 /// A round is split into this many tasks, however many threads there are to take them.
@@ -29,6 +31,8 @@ pub(crate) struct Trainer {
     weights: Arc<Weights>,
     /// The last round, still to be learned from.
     played: Vec<Samples>,
+    /// Who plays the games in place of this process.
+    crew: Option<Crew>,
 }
 
 impl Budget {
@@ -41,6 +45,11 @@ impl Budget {
         ];
         shares.into_iter().flatten().fold(0.0, f64::max)
     }
+}
+
+fn pool(threads: usize) -> Result<rayon::ThreadPool> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    pool.map_err(|error| Error::failed(format!("cannot start the threads: {error}; use fewer")))
 }
 
 impl Trainer {
@@ -58,10 +67,16 @@ impl Trainer {
     }
 
     fn assemble(config: Config, info: Info, selfplay: Box<dyn SelfPlay>, mut learner: Learner) -> Result<Self> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(config.threads).build();
-        let pool = pool.map_err(|error| Error::failed(format!("cannot start the threads: {error}; use fewer")))?;
+        let pool = pool(config.threads)?;
         let weights = Arc::new(pool.install(|| learner.weights(true))?);
-        Ok(Self { config, info, selfplay, learner, pool, weights, played: Vec::new() })
+        Ok(Self { config, info, selfplay, learner, pool, weights, played: Vec::new(), crew: None })
+    }
+
+    /// Lets `workers` play the games. Each task in flight has a thread that waits for it.
+    pub fn hand_to(&mut self, workers: Arc<dyn Workers>) -> Result<()> {
+        self.pool = pool(self.pool.current_num_threads() + workers.slots())?;
+        self.crew = Some(Crew::new(workers));
+        Ok(())
     }
 
     /// The settings as used.
@@ -88,14 +103,19 @@ impl Trainer {
     /// After [`Error::Interrupted`] the model is still good; after any other error it is not.
     pub fn round(&mut self, stop: &Stop) -> Result<()> {
         let (spent, before, started, cpu) = (self.spent(), self.info.cost, Instant::now(), ProcessTime::now());
+        if let Some(crew) = &mut self.crew {
+            crew.begin_round(&self.info, &self.weights)?;
+        }
+        let crew = self.crew.as_ref();
+        let tasks = crew.map_or(TASKS, |crew| TASKS.max(crew.slots() as u64));
         let so_far = || Cost {
             seconds: before.seconds + started.elapsed().as_secs_f64(),
-            cpu_seconds: before.cpu_seconds + cpu.elapsed().as_secs_f64(),
+            cpu_seconds: before.cpu_seconds + cpu.elapsed().as_secs_f64() + crew.map_or(0.0, Crew::cpu_seconds),
             ..before
         };
         let Self { config, selfplay, learner, weights, .. } = self;
         let games = config.selfplay.round.min(config.budget.games.map_or(u64::MAX, |games| games - before.games));
-        let task = |task: u64| before.games + games * task / TASKS..before.games + games * (task + 1) / TASKS;
+        let task = |task: u64| before.games + games * task / tasks..before.games + games * (task + 1) / tasks;
         let last_round = std::mem::take(&mut self.played);
         let (learned, played) = self.pool.install(|| {
             rayon::join(
@@ -104,10 +124,14 @@ impl Trainer {
                     learner.weights(config.selfplay.reads_prior())
                 },
                 || {
-                    let tasks = (0..TASKS as usize).into_par_iter().with_max_len(1).map(|number| task(number as u64));
+                    let tasks = (0..tasks as usize).into_par_iter().with_max_len(1).map(|number| task(number as u64));
                     // On a large board a round is long, so the clock is read before each task.
                     let due = tasks.filter(|games| !games.is_empty() && config.budget.spent(&so_far()) < 1.0);
-                    due.map(|games| selfplay.play(weights, games, stop)).collect::<Result<Vec<Samples>>>()
+                    due.map(|games| match crew {
+                        None => selfplay.play(weights, games, stop),
+                        Some(crew) => crew.play(&**selfplay, games, stop),
+                    })
+                    .collect::<Result<Vec<Samples>>>()
                 },
             )
         });

@@ -67,6 +67,11 @@ enum Start {
 }
 
 impl Opening {
+    /// These moves from this position.
+    pub fn at(position: String, moves: Vec<Action>) -> Self {
+        Self { start: Start::Position(position), moves }
+    }
+
     /// Sets up the start alone, and returns the moves to play from it.
     pub fn begin(&self, table: &mut dyn Table) -> Result<&[Action]> {
         match &self.start {

@@ -107,7 +107,10 @@ fn prepare(
             _ => Arc::new(Book::new(game.venue(), &source, settings.seed, Stream::Openings, stop)?),
         };
         let terms = settings.terms(book.listed().map(|openings| openings * game.venue().profile().players as u64))?;
-        let contest = Contest::new(game.venue(), &setup.players, terms)?;
+        let mut contest = Contest::new(game.venue(), &setup.players, terms)?;
+        if let Some(workers) = &games.workers {
+            contest.hand_to(workers.clone(), &setup.players);
+        }
         if let Some(twin) = matches.iter().position(|(other, its_book)| other.header(its_book) == contest.header(&book))
         {
             let (key, first, second) = (key.unwrap_or(""), &setups[twin].value, &setup.value);

@@ -56,6 +56,9 @@ impl Prepared {
         progress: &mut dyn FnMut(&TrainProgress),
         stop: &Stop,
     ) -> Result<Run> {
+        if let Some(workers) = &games.workers {
+            self.trainer.hand_to(workers.clone())?;
+        }
         let folder = RunFolder::create(path, self.trainer.config())?;
         let mut now = TrainProgress { folder: path.into(), ..TrainProgress::default() };
         match self.learn(&folder, &mut now, progress, stop) {

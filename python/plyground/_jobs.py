@@ -1,0 +1,129 @@
+"""Training and evaluation."""
+
+import json
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, Protocol
+
+from . import _native
+from ._settings import checked_evaluators, player_spec
+from ._types import Evaluator, Json, Player
+
+Path = str | os.PathLike[str]
+Progress = Callable[[Json], object]
+
+
+class Ticket(Protocol):
+    def poll(self) -> bytes | None:
+        """Waits a moment, and returns the task's answer if it has come."""
+
+
+class Workers(Protocol):
+    """Carries a job's games to other processes, as `jobs::Workers` does in Rust."""
+
+    slots: int
+
+    def open(self, players: dict[str, Player], evaluators: dict[str, Evaluator]) -> None: ...
+    def wants_weights(self) -> bool: ...
+    def brief(self, brief: bytes) -> None: ...
+    def submit(self, task: bytes) -> Ticket: ...
+
+
+def train(
+    config: Path,
+    *,
+    out: Path | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    time: str | float | None = None,
+    set: Mapping[str, Any] | Sequence[str] = (),
+    evaluate: bool = True,
+    progress: Progress | None = None,
+    _workers: Workers | None = None,
+) -> Json:
+    """Learns by self-play as `plyground train` does, and returns the run's JSON: `folder`, `model`, `evaluation`, ...
+
+    `config` is a TOML file or a built-in name. `set` changes its keys, as in `{"budget.games": 5000}`. `time` is like
+    "90s", or a number of seconds. `progress` is called after each round of games, from another thread. Ctrl-C, or an
+    exception in `progress`, saves the model as it stands and is then raised.
+    """
+    changes = list(_changes(set)) if isinstance(set, Mapping) else [set] if isinstance(set, str) else list(set)
+    span = time if time is None or isinstance(time, str) else f"{time}s"
+    changes += _changes({"seed": seed, "threads": threads, "budget.time": span})
+    if _workers is not None:
+        _workers.open({}, {})
+    run: Json = json.loads(_native.train(os.fspath(config), changes, out, evaluate, _decoding(progress), _workers))
+    return run
+
+
+def evaluate(
+    game: str,
+    players: Sequence[str | Player],
+    *,
+    games: int | None = None,
+    seed: int = 1,
+    threads: int | None = None,
+    evaluators: Mapping[str, Evaluator] | None = None,
+    openings: Path | None = None,
+    positions: Path | None = None,
+    gauntlet: bool = False,
+    clock: str | None = None,
+    sprt: str | tuple[float, float] | None = None,
+    sweep: str | None = None,
+    out: Path | None = None,
+    resume: bool = False,
+    progress: Progress | None = None,
+    _workers: Workers | None = None,
+) -> Json:
+    """Plays a match or tournament as `plyground eval` does, and returns its JSON.
+
+    A player is a spec, or a function (observation, mask) -> action; an illegal action forfeits its game. `evaluators`
+    are functions (observation) -> value that specs can name with `eval=`. An exception in either ends the match and
+    is raised. With any such function, `threads` defaults to 1.
+    """
+    if isinstance(players, str) or callable(players):
+        raise TypeError("`players` is a list, like ['alphabeta:depth=2', 'random']")
+    guests: dict[str, Player] = {}
+    specs, judges = [player_spec(player, guests) for player in players], checked_evaluators(evaluators)
+    for key, number in {"games": games, "seed": seed, "threads": threads}.items():
+        if number is not None and not (hasattr(number, "__index__") and 0 <= number < 2**64):
+            raise ValueError(f"bad value {number!r} for `{key}`; use a whole number that is not negative")
+    settings = {
+        "game": game,
+        "players": specs,
+        "games": games,
+        "seed": seed,
+        "threads": 1 if threads is None and (guests or judges) else threads,
+        "openings": openings,
+        "positions": positions,
+        "gauntlet": gauntlet,
+        "clock": clock,
+        "sprt": sprt if sprt is None or isinstance(sprt, str) else ",".join(map(str, sprt)),
+        "sweep": sweep,
+    }
+    if _workers is not None:
+        _workers.open(guests, judges)
+    result = _native.evaluate(_encode(settings), out, resume, guests, judges, _decoding(progress), _workers)
+    evaluation: Json = json.loads(result)
+    return evaluation
+
+
+def _encode(value: object) -> str:
+    """JSON, which for numbers, texts and lists is TOML too. Paths and numpy's values count as their plain kinds."""
+    return json.dumps(
+        value,
+        ensure_ascii=False,
+        default=lambda other: other.tolist() if hasattr(other, "tolist") else os.fspath(other),
+    )
+
+
+def _changes(table: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
+    for key, value in table.items():
+        if isinstance(value, Mapping):
+            yield from _changes(value, f"{prefix}{key}.")
+        elif value is not None:
+            yield f"{prefix}{key}={value if isinstance(value, str) else _encode(value)}"
+
+
+def _decoding(progress: Progress | None) -> Callable[[str], object] | None:
+    return None if progress is None else lambda text: progress(json.loads(text))

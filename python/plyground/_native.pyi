@@ -1,0 +1,96 @@
+"""The compiled module. It is private: its errors are ValueError for bad input and RuntimeError for failures."""
+
+from collections.abc import Callable
+from os import PathLike
+from typing import SupportsIndex, TypeAlias
+
+from numpy.typing import ArrayLike
+
+from ._jobs import Workers
+from ._types import Evaluator, Flags, Floats, Integers, Player
+
+__version__: str
+
+# An episode's seed, start, moves and steps, and whether it has ended.
+_Saved: TypeAlias = tuple[int, str | None, list[int], int, bool]
+_Path: TypeAlias = str | PathLike[str]
+
+class Rules:
+    spec: str
+    players: int
+    actions: int
+    shape: list[int]
+    def __init__(
+        self,
+        game: str,
+        reward: str,
+        *,
+        opponent: str | None = None,
+        seat: int | None = None,
+        forfeits: bool = False,
+        step_limit: int | None = None,
+        players: dict[str, Player] = ...,
+        evaluators: dict[str, Evaluator] = ...,
+    ) -> None: ...
+
+class Env:
+    def __init__(self, rules: Rules, saved: _Saved | None = None) -> None: ...
+    def save(self) -> _Saved: ...
+    def reset(self, seed: int | None, position: str | None) -> None: ...
+    def step(self, action: SupportsIndex) -> tuple[Floats, float, bool, bool, Flags, bool]:
+        """Returns the observation, reward, terminated, truncated, mask, and whether the action was illegal."""
+    def observe(self, seat: int | None = None) -> Floats: ...
+    def mask(self) -> Flags: ...
+    def legal_actions(self) -> list[int]: ...
+    def seat(self) -> int:
+        """The agent's seat against an opponent, and else the side that observations are from."""
+    def position(self) -> str: ...
+    def text(self) -> str: ...
+
+class Batch:
+    sample_seed: int
+    def __init__(self, rules: Rules, count: int, restart: str, threads: int) -> None:
+        """`restart` is the value of a `gymnasium.vector.AutoresetMode`."""
+    def save(self) -> list[tuple[_Saved, list[float]]]: ...
+    def restore(self, saved: list[tuple[_Saved, list[float]]]) -> None: ...
+    def reset(self, chosen: list[bool], seeds: list[int | None], position: str | None) -> tuple[Floats, Flags]: ...
+    def step(self, actions: ArrayLike) -> tuple[Floats, Floats, Flags, Flags, Flags, Flags]:
+        """As `Env.step`, with an array for each."""
+    def look(self) -> tuple[Floats, Flags]: ...
+    def final_observations(self) -> Floats: ...
+    def sample(self) -> Integers: ...
+    def seats(self) -> Integers: ...
+    def positions(self) -> list[str]: ...
+    def texts(self) -> list[str]: ...
+
+class Model:
+    game: str
+    shape: list[int]
+    def __init__(self, reference: str, game: str | None) -> None: ...
+    def info(self) -> str: ...
+    def save(self, path: _Path) -> None: ...
+    def predict(self, positions: list[str]) -> tuple[Floats, Floats]: ...
+
+class Worker:
+    def __init__(self, players: dict[str, Player], evaluators: dict[str, Evaluator]) -> None: ...
+    def brief(self, brief: bytes) -> None: ...
+    def run(self, task: bytes) -> bytes: ...
+
+def command(arguments: list[str]) -> int: ...
+def train(
+    config: str,
+    set: list[str],
+    out: _Path | None,
+    evaluate: bool,
+    progress: Callable[[str], object] | None,
+    pool: Workers | None,
+) -> str: ...
+def evaluate(
+    settings: str,
+    out: _Path | None,
+    resume: bool,
+    players: dict[str, Player],
+    evaluators: dict[str, Evaluator],
+    progress: Callable[[str], object] | None,
+    pool: Workers | None,
+) -> str: ...

@@ -1,0 +1,81 @@
+//! The command line, training and evaluation. Settings and results cross as JSON.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use plyground::Error;
+use plyground::jobs::{self, EvalProgress, EvalSettings, Games, TrainProgress, TrainSettings};
+use pyo3::prelude::*;
+use serde::Serialize;
+use serde_json::json;
+
+use crate::errors::exception;
+use crate::guests::{self, Callables};
+use crate::watch::Watch;
+use crate::workers;
+
+#[pyfunction]
+pub fn command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
+    py.detach(|| plyground::cli::run(arguments))
+}
+
+#[pyfunction]
+pub fn train(
+    py: Python<'_>,
+    config: &str,
+    set: Vec<String>,
+    out: Option<PathBuf>,
+    evaluate: bool,
+    progress: Option<Py<PyAny>>,
+    pool: Option<Bound<'_, PyAny>>,
+) -> PyResult<String> {
+    let mut settings = TrainSettings::new(config);
+    (settings.set, settings.out, settings.skip_evaluation) = (set, out, !evaluate);
+    let watch = Watch::default();
+    let games = workers::attach(Games::built_in(), pool, &watch)?;
+    let mut tell = |now: &TrainProgress| {
+        let (folder, cost) = (now.folder.to_string_lossy(), now.cost);
+        let now = json!({
+            "folder": folder, "done": now.done, "games": cost.games, "seconds": cost.seconds,
+            "cpu_seconds": cost.cpu_seconds, "scores": now.scores, "evaluating": now.evaluating,
+        });
+        report(&watch, progress.as_ref(), &now);
+    };
+    json(&watch.aside(py, || jobs::train(&games, &settings, &mut tell, &watch.stop()))?.runs.first())
+}
+
+#[pyfunction]
+#[allow(clippy::too_many_arguments)]
+pub fn evaluate(
+    py: Python<'_>,
+    settings: &str,
+    out: Option<PathBuf>,
+    resume: bool,
+    players: Callables,
+    evaluators: Callables,
+    progress: Option<Py<PyAny>>,
+    pool: Option<Bound<'_, PyAny>>,
+) -> PyResult<String> {
+    let mut settings: EvalSettings =
+        serde_json::from_str(settings).map_err(|cause| exception(Error::input(format!("bad setting: {cause}"))))?;
+    (settings.out, settings.resume) = (out, resume);
+    let watch = Watch::default();
+    let games = workers::attach(guests::games(players, evaluators, &watch), pool, &watch)?;
+    let mut tell = |now: &EvalProgress| {
+        let current = now.current;
+        let now = json!({"done": now.done, "games": current.games, "planned": current.planned, "score": current.score});
+        report(&watch, progress.as_ref(), &now);
+    };
+    json(&watch.aside(py, || jobs::evaluate(&games, &settings, &mut tell, &watch.stop()))?)
+}
+
+fn report(watch: &Watch, progress: Option<&Py<PyAny>>, now: &serde_json::Value) {
+    if let Some(progress) = progress {
+        // The watch keeps an exception, and stops the job.
+        watch.call(|py| progress.call1(py, (now.to_string(),)).map(drop)).ok();
+    }
+}
+
+pub fn json(value: &impl Serialize) -> PyResult<String> {
+    serde_json::to_string(value).map_err(|cause| exception(Error::failed(format!("cannot encode the result: {cause}"))))
+}

@@ -1,0 +1,29 @@
+//! `plyground._native`, on which the Python package is built. `_native.pyi` has its contracts.
+#![forbid(unsafe_code)]
+
+mod actions;
+mod batch;
+mod episode;
+mod errors;
+mod guests;
+mod jobs;
+mod model;
+mod single;
+mod watch;
+mod workers;
+
+use pyo3::prelude::*;
+
+#[pymodule]
+fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    module.add_class::<episode::Rules>()?;
+    module.add_class::<single::Env>()?;
+    module.add_class::<batch::Batch>()?;
+    module.add_class::<model::Model>()?;
+    module.add_class::<workers::Worker>()?;
+    module.add_function(wrap_pyfunction!(jobs::train, module)?)?;
+    module.add_function(wrap_pyfunction!(jobs::command, module)?)?;
+    module.add_function(wrap_pyfunction!(jobs::evaluate, module)?)?;
+    Ok(())
+}

@@ -1,0 +1,131 @@
+import json
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import plyground
+import pytest
+
+QUICK = {"progress.players": [], "evaluation.games": 20}
+GAMES = {
+    "othello": "othello:size=6",
+    "gomoku": "gomoku:size=7",
+    "samegame": "samegame:size=6,colours=3",
+    "nim": "nim",
+}
+
+
+def command(*arguments):
+    return subprocess.run([sys.executable, "-m", "plyground", *arguments], capture_output=True, text=True, check=False)
+
+
+def outcome(evaluation):
+    return [(player["wins"], player["draws"], player["mean_margin"]) for player in evaluation["players"]]
+
+
+def test_training_learns_and_writes_the_run_folder(tmp_path):
+    seen = []
+    changes = {**QUICK, "game": GAMES["othello"], "budget": {"games": 4000}}
+    run = plyground.train("othello", out=tmp_path / "run", threads=1, set=changes, progress=seen.append)
+    assert run["games"] == seen[-1]["games"] == 4000 and run["evaluation"]["players"]
+    assert {"config.toml", "model.safetensors", "report.html"} <= {path.name for path in Path(run["folder"]).iterdir()}
+    result = plyground.evaluate(GAMES["othello"], [f"alphabeta:depth=1,eval={run['model']}", "random"], games=200)
+    assert result["players"][0]["score"] > 0.75
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_a_model_gives_the_same_for_observations_as_for_positions_and_as_the_command(name, tmp_path):
+    game, changes = GAMES[name], {**QUICK, "game": GAMES[name], "budget.games": 300}
+    model = plyground.load_model(plyground.train(name, out=tmp_path, threads=1, set=changes, evaluate=False)["folder"])
+    batch = plyground.VecEnv(game, num_envs=20)
+    for _ in range(8):
+        observations, _, _, masks = batch.step(batch.sample_actions())
+        values, priors = model.predict(observations)
+        assert np.allclose(priors.sum(axis=1), 1) and np.array_equal(priors > 0, masks)
+        assert all(map(np.array_equal, (values, priors), model.predict(batch.positions())))
+    assert len(set(values)) > 1
+    asked = ["--game", game, "--player", f"policy:model={tmp_path}", "--position", batch.positions()[0], "--json"]
+    best = json.loads(command("analyze", *asked).stdout)["moves"][0]
+    assert best["prior"] == pytest.approx(priors[0].max(), abs=1e-4)
+    with pytest.raises(ValueError, match="shape"):
+        model.predict(observations[0])
+
+
+def test_a_function_plays_as_the_built_in_player_that_it_copies():
+    def first_legal(observation, mask):
+        return mask.argmax()
+
+    ours, built_in = (plyground.evaluate("othello", [p, "random"], games=60) for p in (first_legal, "greedy"))
+    assert outcome(ours) == outcome(built_in)
+    assert ours["players"][0]["name"] == "first_legal"
+
+
+def test_a_function_guides_alphabeta_as_the_built_in_evaluation_that_it_copies():
+    evaluators = {"mine": lambda observation: observation[0].sum() - observation[1].sum()}
+    ours, built_in = (
+        plyground.evaluate("othello:size=6", [f"alphabeta:depth=2,eval={e}", "random"], games=20, evaluators=evaluators)
+        for e in ("mine", "discs")
+    )
+    assert outcome(ours) == outcome(built_in)
+
+
+def test_an_illegal_move_forfeits():
+    assert plyground.evaluate("othello", [lambda *_: 27, "random"], games=10)["players"][0]["losses"] == 10
+
+
+@pytest.mark.parametrize(
+    ("player", "evaluator", "error"),
+    [
+        (lambda *_: {}["missing"], None, KeyError),
+        (lambda *_: "d3", None, TypeError),
+        ("alphabeta:depth=9,eval=mine", lambda _: 1 / 0, ZeroDivisionError),
+        ("alphabeta:depth=9,eval=mine", lambda _: float("nan"), ValueError),
+        ("alphabeta:dept=4", None, ValueError),
+    ],
+)
+def test_errors_arrive_as_exceptions(player, evaluator, error):
+    with pytest.raises(error):
+        plyground.evaluate("othello", [player, "random"], threads=2, evaluators=evaluator and {"mine": evaluator})
+
+
+def test_bad_files_and_settings_are_value_errors(tmp_path):
+    with pytest.raises(ValueError, match="nowhere"):
+        plyground.load_model(tmp_path / "nowhere")
+    with pytest.raises(ValueError, match="depth"):
+        plyground.train("othello", out=tmp_path / "run", set={"selfplay.dept": 2})
+    assert not (tmp_path / "run").exists()
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "train('othello', time='1h', threads=1, out='run', progress=tell)",
+        "evaluate('othello', ['alphabeta:depth=40', 'random'], threads=1, progress=tell)",
+    ],
+)
+def test_ctrl_c_ends_a_job(call, tmp_path):
+    script = f"""
+import plyground, signal, sys
+signal.signal(signal.SIGINT, signal.default_int_handler)
+tell = lambda now: print(flush=True)
+try:
+    plyground.{call}
+except KeyboardInterrupt:
+    sys.exit(7)
+"""
+    with subprocess.Popen([sys.executable, "-c", script], cwd=tmp_path, stdout=subprocess.PIPE) as process:
+        try:
+            process.stdout.readline()
+            process.send_signal(signal.SIGINT)
+            assert process.wait(60) == 7
+        finally:
+            process.kill()
+    if "train" in call:
+        assert plyground.load_model(tmp_path / "run").game.startswith("othello")
+
+
+def test_the_command_keeps_its_output_and_exit_status():
+    assert json.loads(command("perft", "--game", "othello", "--depth", "5", "--json").stdout)["nodes"] == 1396
+    assert command("perft", "--game", "chess", "--depth", "1").returncode == 2

@@ -1,0 +1,128 @@
+//! A match's games played by workers in other processes: the contest's end, and a worker's.
+
+use serde::{Deserialize, Serialize};
+
+use super::openings::Opening;
+use super::referee::{self, Effort, Played, TimeControl};
+use super::table::{Table, Venue};
+use crate::game::{Action, Random, Score, Seat, Stream};
+use crate::model::Model;
+use crate::remote::{MATCH, Workers, garbled, take};
+use crate::{Result, Spec, Stop};
+
+/// The keys of a player that can name a model.
+const MODEL_KEYS: [&str; 4] = ["eval", "model", "priors", "value"];
+
+/// What is the same in every game of a match. The models' files follow it, so that workers need no
+/// shared disk.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct MatchBrief {
+    pub game: String,
+    players: Vec<String>,
+    seed: u64,
+    clock: Option<String>,
+    /// Each model's name in the specs, and its length.
+    models: Vec<(String, usize)>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Task {
+    number: u64,
+    players: Vec<usize>,
+    start: String,
+    opening: Vec<Action>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Answer {
+    moves: Vec<Action>,
+    margin: i32,
+    forfeit: Option<(usize, String)>,
+    efforts: Vec<Effort>,
+}
+
+impl MatchBrief {
+    pub(super) fn encode(game: &str, players: &[String], seed: u64, clock: Option<TimeControl>) -> Result<Vec<u8>> {
+        let (mut models, mut files) = (Vec::<(String, usize)>::new(), Vec::new());
+        for player in players {
+            let spec = Spec::parse("player", player)?;
+            for name in MODEL_KEYS.iter().filter_map(|key| spec.text(key)) {
+                // The players have been checked, so a name that is no file is a built-in one.
+                if models.iter().all(|(known, _)| known != name)
+                    && let Ok(model) = Model::load(name)
+                {
+                    let file = model.to_bytes()?;
+                    models.push((name.into(), file.len()));
+                    files.extend(file);
+                }
+            }
+        }
+        let clock = clock.map(|clock| clock.to_string());
+        let head = Self { game: game.into(), players: players.to_vec(), seed, clock, models };
+        let head = serde_json::to_vec(&head).map_err(garbled)?;
+        Ok([&[MATCH][..], &(head.len() as u64).to_le_bytes(), &head, &files].concat())
+    }
+
+    /// Reads what follows the first byte.
+    pub fn decode(mut bytes: &[u8]) -> Result<(Self, Vec<(String, Model)>)> {
+        let length = u64::from_le_bytes(take(&mut bytes)?) as usize;
+        let mut next = |length: usize| bytes.split_off(..length).ok_or_else(|| garbled("it ends early"));
+        let brief: Self = serde_json::from_slice(next(length)?).map_err(garbled)?;
+        let models = brief.models.iter().map(|(name, length)| Ok((name.clone(), Model::from_bytes(next(*length)?)?)));
+        let models = models.collect::<Result<_>>()?;
+        Ok((brief, models))
+    }
+}
+
+/// Has a worker play game `number` of the match. `table` only sets up the start.
+pub(super) fn play(
+    workers: &dyn Workers,
+    table: &mut dyn Table,
+    opening: &Opening,
+    players: &[usize],
+    number: u64,
+    stop: &Stop,
+) -> Result<Played> {
+    let opening = opening.begin(table)?.to_vec();
+    let task = Task { number, players: players.to_vec(), start: table.position(), opening };
+    let answer = workers.run(&serde_json::to_vec(&task).map_err(garbled)?, stop)?;
+    let Answer { moves, margin, forfeit, efforts } = serde_json::from_slice(&answer).map_err(garbled)?;
+    Ok(Played {
+        players: task.players,
+        start: task.start,
+        moves,
+        opening_plies: task.opening.len(),
+        score: Score::favouring(Seat::First, margin),
+        forfeit: forfeit.map(|(seat, reason)| (Seat::BOTH[seat % 2], reason)),
+        efforts,
+    })
+}
+
+/// A worker's end.
+pub(crate) struct Umpire {
+    table: Box<dyn Table>,
+    players: usize,
+    seed: u64,
+    clock: Option<TimeControl>,
+}
+
+impl Umpire {
+    /// `venue` must know the brief's models.
+    pub fn new(venue: &dyn Venue, brief: &MatchBrief) -> Result<Self> {
+        let clock = brief.clock.as_deref().map(TimeControl::parse).transpose()?;
+        let table = (venue.enter(&brief.players)?.table)();
+        Ok(Self { table, players: brief.players.len(), seed: brief.seed, clock })
+    }
+
+    pub fn run(&mut self, task: &[u8], stop: &Stop) -> Result<Vec<u8>> {
+        let Task { number, players, start, opening } = serde_json::from_slice(task).map_err(garbled)?;
+        if players.iter().any(|&player| player >= self.players) {
+            return Err(garbled("it is from another match"));
+        }
+        let (opening, mut random) = (Opening::at(start, opening), Random::derived(self.seed, Stream::Players, number));
+        let Played { moves, score, forfeit, efforts, .. } =
+            referee::play(self.table.as_mut(), &opening, &players, self.clock, &mut random, stop)?;
+        let forfeit = forfeit.map(|(seat, reason)| (seat.index(), reason));
+        serde_json::to_vec(&Answer { moves, margin: score.margin(Seat::First), forfeit, efforts }).map_err(garbled)
+    }
+}
