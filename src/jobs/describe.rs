@@ -54,6 +54,6 @@ pub(super) fn run<G: Game>(catalog: &Catalog<G>) -> GameFacts {
         actions: game.actions(),
         observation_shape: game.observation_shape(),
         heuristics: game.heuristics().iter().map(|&name| name.into()).collect(),
-        players: vec!["random".into()],
+        players: catalog.players().iter().map(|about| about.name.into()).collect(),
     }
 }

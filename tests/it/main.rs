@@ -1,6 +1,9 @@
 //! The integration tests, as one crate so that they are compiled and linked once.
 
+mod analyze;
+mod bench;
 mod command;
+mod export;
 mod conformance;
 mod engine;
 mod env;

@@ -19,6 +19,8 @@ fn every_listed_game_opens_by_its_spec_and_its_aliases() {
             assert_eq!(replay(spec.as_str().unwrap(), &[])["game"], game["spec"]);
         }
     }
+    let suits = |game: usize, player: &str| games[game]["players"].as_array().unwrap().contains(&json!(player));
+    assert!(suits(0, "alphabeta") && !suits(0, "nrpa") && suits(2, "nrpa"));
     assert!(text(&["games"]).contains("connect=5"));
 }
 

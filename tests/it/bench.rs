@@ -1,0 +1,32 @@
+//! The `bench` command's output. No test depends on how fast anything is.
+
+use crate::command::{json, refused};
+
+#[test]
+fn every_measurement_counts_something_and_a_missing_model_is_said_to_be_skipped() {
+    let bench = json(&["bench", "--game", "othello:size=6", "--time", "1ms"]);
+    let results = bench["results"].as_array().unwrap();
+    let mut names: Vec<_> = results.iter().map(|rate| rate["name"].as_str().unwrap()).collect();
+    names.dedup();
+    assert_eq!(names, ["env_steps", "vec_env_steps", "playouts", "alphabeta_nodes", "mcts_sims"]);
+    for rate in results {
+        let [count, seconds, per_second] = ["count", "seconds", "per_second"].map(|key| rate[key].as_f64().unwrap());
+        assert!(count > 0.0 && per_second == count / seconds, "{rate}");
+    }
+    assert!(bench["skipped"][0].as_str().unwrap().contains("no shipped model"));
+}
+
+#[test]
+fn without_a_game_it_measures_each() {
+    let bench = json(&["bench", "--only", "env_steps", "--time", "1ms"]);
+    let games: Vec<_> = bench["results"].as_array().unwrap().iter().map(|rate| &rate["game"]).collect();
+    assert_eq!(games, ["othello", "gomoku", "samegame", "nim"]);
+}
+
+#[test]
+fn bad_settings_are_refused() {
+    refused(&["bench", "--only", "env_step"], &["did you mean `env_steps`"]);
+    refused(&["bench", "--time", "0s"], &["above zero"]);
+    refused(&["bench", "--time", "5"], &["--time", "unit"]);
+    refused(&["bench", "--game", "samegame:size=1"], &["already over"]);
+}
