@@ -14,7 +14,7 @@ pub(super) struct Args {
     /// Make only these measurements, like env_steps,mcts_sims
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     only: Vec<String>,
-    /// How long each measurement runs
+    /// How long each measurement runs; self-play runs four times as long
     #[arg(long, value_name = "DURATION", default_value = "500ms")]
     time: String,
 }

@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::Games;
-use super::workloads::Workload;
-use crate::input::unknown;
-use crate::{Error, Result, Stop};
+use super::workloads::{Tally, Workload};
+use super::{GameFacts, Games, TrainSettings};
+use crate::input::{format_duration, unknown};
+use crate::{Error, Result, Spec, Stop};
 
 /// What to measure.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,7 +17,7 @@ pub struct BenchSettings {
     pub games: Vec<String>,
     /// The names of the measurements; none means all.
     pub only: Vec<String>,
-    /// How long each measurement runs.
+    /// How long each measurement runs; self-play runs four times as long.
     pub time: Duration,
 }
 
@@ -57,12 +57,14 @@ pub struct Rate {
     pub per_second: f64,
 }
 
-const NAMES: [&str; 5] = ["env_steps", "vec_env_steps", "playouts", "alphabeta_nodes", "mcts_sims"];
+const NAMES: [&str; 7] = ["env_steps", "vec_env_steps", "playouts", "alphabeta_nodes", "beam_nodes", "mcts_sims", "selfplay_games"];
+/// Training goes in rounds, so it needs longer for a steady rate.
+const SELF_PLAY_TIMES: u32 = 4;
 
 /// Makes the measurements one after another, and hands each to `progress`.
 ///
 /// # Errors
-/// A bad game spec, name or time, a game in which no start has a move, or an interruption.
+/// A bad game spec, name or time, nothing that can be measured, or an interruption.
 pub fn bench(games: &Games, settings: &BenchSettings, progress: &mut dyn FnMut(&Rate), stop: &Stop) -> Result<Bench> {
     if let Some(name) = settings.only.iter().find(|name| !NAMES.contains(&name.as_str())) {
         return Err(unknown("measurement", name, &NAMES));
@@ -78,36 +80,64 @@ pub fn bench(games: &Games, settings: &BenchSettings, progress: &mut dyn FnMut(&
 
     let mut bench = Bench::default();
     for (spec, game) in specs.iter().zip(opened) {
-        let wanted = |name: &str| settings.only.is_empty() || settings.only.iter().any(|only| only == name);
-        for (name, workload) in workloads(&game.facts().heuristics).into_iter().filter(|(name, _)| wanted(name)) {
-            let player = workload.player().map(String::from);
-            match game.measure(&workload, settings.time, stop) {
+        let (facts, wanted) = (game.facts(), |name| settings.only.is_empty() || settings.only.iter().any(|n| n == name));
+        for (name, measurement) in measurements(&facts).into_iter().filter(|&(name, _)| wanted(name)) {
+            let (tally, player, threads) = match &measurement {
+                Measurement::Loop(workload) => (game.measure(workload, settings.time, stop), workload.player(), 1),
+                &Measurement::SelfPlay { threads } => (self_play(games, &facts.spec, threads, settings.time, stop), None, threads),
+            };
+            match tally {
                 Ok((count, time)) => {
-                    let seconds = time.as_secs_f64();
+                    let (player, seconds) = (player.map(String::from), time.as_secs_f64());
                     let per_second = count as f64 / seconds;
-                    let rate = Rate { game: spec.clone(), name, player, threads: 1, count, seconds, per_second };
+                    let rate = Rate { game: spec.clone(), name, player, threads, count, seconds, per_second };
                     progress(&rate);
                     bench.results.push(rate);
                 }
-                Err(Error::Input(why)) if player.is_some() => bench.skipped.push(format!("{spec} {name}: {why}")),
+                Err(Error::Input(why)) => bench.skipped.push(format!("{spec} {name}: {why}")),
                 Err(error) => return Err(error),
             }
         }
     }
-    Ok(bench)
+    match bench.skipped.first() {
+        Some(why) if bench.results.is_empty() => Err(Error::input(format!("nothing could be measured; {why}"))),
+        _ => Ok(bench),
+    }
 }
 
-fn workloads(heuristics: &[String]) -> Vec<(&'static str, Workload)> {
-    let mut list = vec![
+enum Measurement {
+    Loop(Workload),
+    SelfPlay { threads: usize },
+}
+
+fn measurements(facts: &GameFacts) -> Vec<(&'static str, Measurement)> {
+    let mut loops = vec![
         ("env_steps", Workload::EnvSteps),
         ("vec_env_steps", Workload::VecEnvSteps),
         ("playouts", Workload::Playouts),
     ];
-    for eval in std::iter::once("learned").chain(heuristics.iter().map(String::as_str)) {
-        list.push(("alphabeta_nodes", Workload::Nodes(format!("alphabeta:nodes=200000,eval={eval}"))));
+    let (name, search) =
+        if facts.seats == 1 { ("beam_nodes", "beam:width=20") } else { ("alphabeta_nodes", "alphabeta:nodes=200000") };
+    for eval in std::iter::once("learned").chain(facts.heuristics.iter().map(String::as_str)) {
+        loops.push((name, Workload::Nodes(format!("{search},eval={eval}"))));
     }
     for player in ["mcts:sims=1000", "mcts:sims=1000,model=learned"] {
-        list.push(("mcts_sims", Workload::Simulations(player.into())));
+        loops.push(("mcts_sims", Workload::Simulations(player.into())));
     }
-    list
+    let self_play = [1, 2].map(|threads| ("selfplay_games", Measurement::SelfPlay { threads }));
+    loops.into_iter().map(|(name, workload)| (name, Measurement::Loop(workload))).chain(self_play).collect()
+}
+
+/// Trains from nothing under the game's default config, which has the game's name.
+fn self_play(games: &Games, spec: &str, threads: usize, time: Duration, stop: &Stop) -> Result<Tally> {
+    let set = vec![
+        format!("game={spec}"),
+        format!("threads={threads}"),
+        format!("budget.time={}", format_duration(time.saturating_mul(SELF_PLAY_TIMES))),
+        "progress.players=[]".into(),
+        "evaluation.players=[]".into(),
+    ];
+    let settings = TrainSettings { set, ..TrainSettings::new(Spec::parse("game", spec)?.name()) };
+    let cost = super::train::learn_only(games, &settings, stop)?;
+    Ok((cost.games, Duration::from_secs_f64(cost.seconds)))
 }

@@ -8,10 +8,11 @@ fn every_measurement_counts_something_and_a_missing_model_is_said_to_be_skipped(
     let results = bench["results"].as_array().unwrap();
     let mut names: Vec<_> = results.iter().map(|rate| rate["name"].as_str().unwrap()).collect();
     names.dedup();
-    assert_eq!(names, ["env_steps", "vec_env_steps", "playouts", "alphabeta_nodes", "mcts_sims"]);
+    assert_eq!(names, ["env_steps", "vec_env_steps", "playouts", "alphabeta_nodes", "mcts_sims", "selfplay_games"]);
     for rate in results {
         let [count, seconds, per_second] = ["count", "seconds", "per_second"].map(|key| rate[key].as_f64().unwrap());
-        assert!(count > 0.0 && per_second == count / seconds, "{rate}");
+        // On a busy machine, training may spend its wall-clock time before its first game.
+        assert!((count > 0.0 || rate["name"] == "selfplay_games") && per_second == count / seconds, "{rate}");
     }
     assert!(bench["skipped"][0].as_str().unwrap().contains("no shipped model"));
 }
@@ -28,5 +29,5 @@ fn bad_settings_are_refused() {
     refused(&["bench", "--only", "env_step"], &["did you mean `env_steps`"]);
     refused(&["bench", "--time", "0s"], &["above zero"]);
     refused(&["bench", "--time", "5"], &["--time", "unit"]);
-    refused(&["bench", "--game", "samegame:size=1"], &["already over"]);
+    refused(&["bench", "--game", "samegame:size=1", "--only", "env_steps"], &["already over"]);
 }
