@@ -57,7 +57,8 @@ pub struct Rate {
     pub per_second: f64,
 }
 
-const NAMES: [&str; 7] = ["env_steps", "vec_env_steps", "playouts", "alphabeta_nodes", "beam_nodes", "mcts_sims", "selfplay_games"];
+const NAMES: [&str; 7] =
+    ["env_steps", "vec_env_steps", "playouts", "alphabeta_nodes", "beam_nodes", "mcts_sims", "selfplay_games"];
 /// Training goes in rounds, so it needs longer for a steady rate.
 const SELF_PLAY_TIMES: u32 = 4;
 
@@ -80,11 +81,14 @@ pub fn bench(games: &Games, settings: &BenchSettings, progress: &mut dyn FnMut(&
 
     let mut bench = Bench::default();
     for (spec, game) in specs.iter().zip(opened) {
-        let (facts, wanted) = (game.facts(), |name| settings.only.is_empty() || settings.only.iter().any(|n| n == name));
+        let (facts, wanted) =
+            (game.facts(), |name| settings.only.is_empty() || settings.only.iter().any(|n| n == name));
         for (name, measurement) in measurements(&facts).into_iter().filter(|&(name, _)| wanted(name)) {
             let (tally, player, threads) = match &measurement {
                 Measurement::Loop(workload) => (game.measure(workload, settings.time, stop), workload.player(), 1),
-                &Measurement::SelfPlay { threads } => (self_play(games, &facts.spec, threads, settings.time, stop), None, threads),
+                &Measurement::SelfPlay { threads } => {
+                    (self_play(games, &facts.spec, threads, settings.time, stop), None, threads)
+                }
             };
             match tally {
                 Ok((count, time)) => {

@@ -28,7 +28,8 @@ fn the_value_is_for_the_player_to_move() {
 
 #[test]
 fn a_tree_search_reports_its_visits_and_repeats_under_a_seed() {
-    let search = |seed| json(&["analyze", "--game", "othello", "--player", "mcts:sims=200", "--seed", seed])["moves"].clone();
+    let search =
+        |seed| json(&["analyze", "--game", "othello", "--player", "mcts:sims=200", "--seed", seed])["moves"].clone();
     let visits: u64 = each(&search("1"), "visits").as_array().unwrap().iter().map(|n| n.as_u64().unwrap()).sum();
     assert!((199..=200).contains(&visits), "{visits}");
     assert_eq!(search("1"), search("1"));
@@ -44,7 +45,8 @@ fn a_player_with_no_opinion_has_a_move_and_no_value() {
 #[test]
 fn a_file_gives_one_analysis_for_each_line_in_its_order() {
     let clean = "1-1\n2-2-1 # a comment\n1-1\nc5\n9-9\n";
-    for contents in [clean.into(), format!("\u{feff}Nim puzzles\r\n\r\n{}", clean.replace('\n', "\r\n").to_uppercase())] {
+    for contents in [clean.into(), format!("\u{feff}Nim puzzles\r\n\r\n{}", clean.replace('\n', "\r\n").to_uppercase())]
+    {
         let file = file(&contents);
         let path = file.path().to_str().unwrap();
         let found = json(&["analyze", "--game", "nim:last=wins", "--player", "perfect", "--positions", path]);

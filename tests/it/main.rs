@@ -3,10 +3,10 @@
 mod analyze;
 mod bench;
 mod command;
-mod export;
 mod conformance;
 mod engine;
 mod env;
+mod export;
 #[cfg(unix)]
 mod external;
 mod naive;
