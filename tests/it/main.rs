@@ -9,6 +9,7 @@ mod env;
 mod export;
 #[cfg(unix)]
 mod external;
+mod eval;
 mod naive;
 mod notation;
 mod patterns;

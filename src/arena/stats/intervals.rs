@@ -5,8 +5,13 @@ use super::distributions::{TAIL, beta_quantile, t_quantile};
 /// The scatter is taken to be at least that of this many all-or-nothing samples, since a run of
 /// equal results does not show that others cannot happen.
 const LEAST_SCATTER: f64 = 2.5;
-/// With fewer effective wins or losses than this, the normal approximation is not trusted.
-const FEW: f64 = 3.0;
+/// Near a score of 0 or 1 the rare double upsets make most of the variance, and a short match may
+/// have none. This share of one is added there.
+const UNSEEN_UPSET: f64 = 0.15;
+/// The normal approximation is not trusted with fewer effective wins or losses than this, nor
+/// where score × (1 − score) is below `LOPSIDED`. The calibration tests hold all four in place.
+const FEW: f64 = 4.0;
+const LOPSIDED: f64 = 0.06;
 
 /// The interval of the score, from the pairs of games that brought 0, ½, 1, 1½ and 2 points.
 pub(crate) fn pair_interval(pentanomial: &[u64; 5]) -> [f64; 2] {
@@ -26,10 +31,11 @@ pub(crate) fn pair_interval(pentanomial: &[u64; 5]) -> [f64; 2] {
 /// Pearson's.
 pub(crate) fn score_interval(count: f64, score: f64, scatter: f64) -> [f64; 2] {
     let coin = score * (1.0 - score);
+    let scatter = scatter + UNSEEN_UPSET * (1.0 - 4.0 * coin);
     let dispersion = if coin > 0.0 && count > 1.0 { (scatter / coin).max(LEAST_SCATTER) / (count - 1.0) } else { 1.0 };
     let tosses = count / dispersion.min(1.0);
     let (heads, tails) = (tosses * score, tosses * (1.0 - score));
-    if heads.min(tails) < FEW {
+    if heads.min(tails) < FEW || coin < LOPSIDED {
         let lowest = |heads: f64, tails: f64| if heads > 0.0 { beta_quantile(TAIL, heads, tails + 1.0) } else { 0.0 };
         return [lowest(heads, tails), 1.0 - lowest(tails, heads)];
     }

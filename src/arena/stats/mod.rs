@@ -1,5 +1,7 @@
 //! Statistics on results. Nothing here knows of games or players.
 
+#[cfg(test)]
+mod calibration;
 mod covariance;
 mod distributions;
 mod intervals;
