@@ -78,7 +78,7 @@ impl Contest {
         if players.len() > MOST_PLAYERS {
             return Err(Error::input(format!("{} players are more than the limit of {MOST_PLAYERS}", players.len())));
         }
-        let field = venue.enter(players)?;
+        let field = venue.enter(players, terms.clock.is_some())?;
         if players.len() < profile.players {
             let needed = if profile.players == 2 { "two players" } else { "a player" };
             return Err(Error::input(format!("{} needs {needed} or more; add one, like `random`", profile.spec)));

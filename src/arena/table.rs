@@ -12,7 +12,7 @@ pub(crate) trait Venue: Send + Sync {
     fn profile(&self) -> Profile;
 
     /// Checks the specs and loads what they name. The tables' players are in the same order.
-    fn enter(&self, specs: &[String]) -> Result<Field>;
+    fn enter(&self, specs: &[String], clocked: bool) -> Result<Field>;
 }
 
 pub(crate) struct Profile {
@@ -73,10 +73,14 @@ impl<G: Game> Venue for Catalog<G> {
         }
     }
 
-    fn enter(&self, specs: &[String]) -> Result<Field> {
+    fn enter(&self, specs: &[String], clocked: bool) -> Result<Field> {
+        let mut catalog = self.clone();
+        if clocked {
+            catalog.expect_clock();
+        }
         let (mut entrants, mut entries) = (Vec::new(), Vec::new());
         for spec in specs {
-            let entrant = self.entrant(spec)?;
+            let entrant = catalog.entrant(spec)?;
             let (spec, name) = (entrant.spec().into(), entrant.name().into());
             entries.push(Entry { spec, name, deterministic: entrant.is_deterministic() });
             entrants.push(entrant);

@@ -73,7 +73,7 @@ impl Drawn {
                 )));
             }
         };
-        let field = venue.enter(judge.as_slice())?;
+        let field = venue.enter(judge.as_slice(), false)?;
         let (search, judged) = Default::default();
         Ok(Self { plies, seed, stream, symmetries: profile.symmetries, field, balance, search, judged })
     }

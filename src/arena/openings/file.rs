@@ -19,7 +19,7 @@ pub(super) struct Listed {
 impl Listed {
     /// The openings, and notes on what was unusual in the file.
     pub fn read(venue: &dyn Venue, path: &Path, seed: u64, stream: Stream) -> Result<(Self, Vec<String>)> {
-        let (two_players, mut table) = (venue.profile().players == 2, (venue.enter(&[])?.table)());
+        let (two_players, mut table) = (venue.profile().players == 2, (venue.enter(&[], false)?.table)());
         let (mut openings, mut repeats) = (Vec::new(), Vec::new());
         let (mut seen, mut checksum) = (HashSet::new(), crc32fast::Hasher::new());
         let mut notes = read_positions(path, &mut |listing| {

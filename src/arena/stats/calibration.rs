@@ -89,14 +89,13 @@ fn the_sequential_test_errs_at_most_5_percent_of_the_time() {
     let mut random = Random::new(3);
     for (elos, draws, link) in [([0.0, 60.0], 0.1, 0.5), ([-20.0, 20.0], 0.5, -0.5), ([200.0, 400.0], 0.05, 0.0)] {
         let sprt = Sprt::parse(&format!("{},{}", elos[0], elos[1])).unwrap();
-        let mut known = HashMap::new();
         for (true_elo, wrong) in elos.into_iter().zip([Verdict::H1, Verdict::H0]) {
             let truth = Truth { score: expected_score(true_elo), draws, link };
             let errs = |_: &usize| {
                 let mut pentanomial = [0; 5];
                 loop {
                     pentanomial[truth.pair(&mut random)] += 1;
-                    match *known.entry(pentanomial).or_insert_with(|| sprt.result(&pentanomial).verdict) {
+                    match sprt.result(&pentanomial).verdict {
                         Verdict::Undecided => {}
                         verdict => return verdict == wrong,
                     }
@@ -157,4 +156,13 @@ fn a_chain_of_ratings_adds_up_and_stays_finite_after_clean_sweeps() {
     }
     let (rating, [low, high]) = chain(1.0)[0];
     assert!(1000.0 < low && low < rating - 100.0 && high.is_finite(), "{low} {rating} {high}");
+}
+
+#[test]
+fn the_ratio_for_all_or_nothing_pairs_is_that_of_a_coin() {
+    let (p0, p1) = (expected_score(10.0), expected_score(80.0));
+    for (lost, won) in [(0, 0), (0, 7), (30, 50), (9, 0)] {
+        let coin = won as f64 * (p1 / p0).ln() + lost as f64 * ((1.0 - p1) / (1.0 - p0)).ln();
+        assert!((Sprt::parse("10,80").unwrap().result(&[lost, 0, 0, 0, won]).llr - coin).abs() < 1e-6);
+    }
 }

@@ -5,7 +5,7 @@ pub(super) const TAIL: f64 = 0.025;
 const NORMAL_QUANTILE: f64 = 1.959_963_984_540_054;
 
 /// The point in `[low, high]` at which `is_below` turns false.
-pub(super) fn bisect(mut low: f64, mut high: f64, is_below: impl Fn(f64) -> bool) -> f64 {
+fn bisect(mut low: f64, mut high: f64, is_below: impl Fn(f64) -> bool) -> f64 {
     for _ in 0..48 {
         let middle = (low + high) / 2.0;
         if is_below(middle) { low = middle } else { high = middle }
@@ -35,18 +35,26 @@ pub(super) fn beta_quantile(share: f64, a: f64, b: f64) -> f64 {
     bisect(0.0, 1.0, |x| beta_cdf(x, a, b, log_beta) < share)
 }
 
-/// By the hypergeometric series, on whichever side of the mean its terms fall from the start.
+/// By its continued fraction, from whichever end that converges quickly.
 fn beta_cdf(x: f64, a: f64, b: f64, log_beta: f64) -> f64 {
-    let series = |x: f64, a: f64, b: f64| {
-        let (mut term, mut sum, mut n) = (1.0, 1.0, 0.0);
-        while term > sum * 1e-13 {
-            term *= x * (a + b + n) / (a + 1.0 + n);
-            sum += term;
-            n += 1.0;
+    let tail = |x: f64, a: f64, b: f64| (a * x.ln() + b * (-x).ln_1p() - log_beta).exp() / a / beta_fraction(x, a, b);
+    if x < (a + 1.0) / (a + b + 2.0) { tail(x, a, b) } else { 1.0 - tail(1.0 - x, b, a) }
+}
+
+/// `1 + t₁ / (1 + t₂ / (1 + …))`, evaluated from the front by Lentz's method.
+fn beta_fraction(x: f64, a: f64, b: f64) -> f64 {
+    let (mut value, mut upper, mut lower) = (1.0, 1.0, 0.0);
+    for index in 1..100_000 {
+        let (m, n) = (f64::from(index / 2), f64::from(index));
+        let factors = if index % 2 == 0 { m * (b - m) } else { -(a + m) * (a + b + m) };
+        let term = x * factors / ((a + n - 1.0) * (a + n));
+        (upper, lower) = (1.0 + term / upper, 1.0 / (1.0 + term * lower));
+        value *= upper * lower;
+        if (upper * lower - 1.0).abs() < 1e-13 {
+            break;
         }
-        (a * x.ln() + b * (-x).ln_1p() - log_beta).exp() * sum / a
-    };
-    if x < (a + 1.0) / (a + b + 2.0) { series(x, a, b) } else { 1.0 - series(1.0 - x, b, a) }
+    }
+    value
 }
 
 /// Stirling's series, after shifting the argument to where it is accurate.
@@ -70,10 +78,13 @@ mod tests {
     }
 
     #[test]
-    fn beta_quantiles_match_closed_forms() {
+    fn beta_quantiles_match_known_values() {
         for n in [1.0, 7.0, 5000.0] {
             assert!((beta_quantile(TAIL, n, 1.0) - TAIL.powf(1.0 / n)).abs() < 1e-9);
         }
+        // Clopper and Pearson's interval for 20 heads in 100 tosses.
+        assert!((beta_quantile(TAIL, 20.0, 81.0) - 0.12666).abs() < 1e-5);
+        assert!((beta_quantile(1.0 - TAIL, 21.0, 80.0) - 0.29184).abs() < 1e-5);
         let arcsine = (0.3 * std::f64::consts::FRAC_PI_2).sin().powi(2);
         assert!((beta_quantile(0.3, 0.5, 0.5) - arcsine).abs() < 1e-9);
     }

@@ -1,6 +1,5 @@
 //! The sequential probability ratio test, on pairs of games.
 
-use super::distributions::bisect;
 use super::intervals::expected_score;
 use crate::arena::{SprtResult, Verdict};
 use crate::input::excerpt;
@@ -53,7 +52,19 @@ fn log_likelihood(pentanomial: &[u64; 5], score: f64) -> f64 {
         let seen = pentanomial.iter().enumerate().filter(|(_, pairs)| **pairs > 0);
         seen.map(|(halves, &pairs)| (pairs as f64, halves as f64 / 4.0 - score))
     };
-    let slope = |tilt: f64| seen().map(|(pairs, gap)| pairs * gap / (1.0 + tilt * gap)).sum::<f64>();
-    let tilt = bisect(-1.0 / (1.0 - score), 1.0 / score, |tilt| slope(tilt) > 0.0);
+    // The best tilt is where this concave sum peaks: Newton's method, kept within what is possible.
+    let (mut low, mut high, mut tilt) = (-1.0 / (1.0 - score), 1.0 / score, 0.0);
+    for _ in 0..60 {
+        let (slope, curvature) = seen().fold((0.0, 0.0), |(slope, curvature), (pairs, gap)| {
+            let pull = gap / (1.0 + tilt * gap);
+            (slope + pairs * pull, curvature + pairs * pull * pull)
+        });
+        if slope * slope <= 1e-12 * curvature || high - low < 1e-10 {
+            break;
+        }
+        if slope > 0.0 { low = tilt } else { high = tilt }
+        let next = tilt + slope / curvature;
+        tilt = if low < next && next < high { next } else { (low + high) / 2.0 };
+    }
     -seen().map(|(pairs, gap)| pairs * (tilt * gap).ln_1p()).sum::<f64>()
 }

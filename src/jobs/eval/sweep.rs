@@ -77,7 +77,7 @@ fn target(games: &Games, plain: &Setup, owner: &str, key: &str, value: &str) -> 
     }
     let (mut takers, mut refusal) = (Vec::new(), None);
     for (index, player) in plain.players.iter().enumerate() {
-        match game.venue().enter(&[with_key("player", player, key, value)?]) {
+        match game.venue().enter(&[with_key("player", player, key, value)?], false) {
             Err(error) if lacks_key(&error) => refusal = refusal.or(Some(error)),
             _ if owner.is_empty() => return Ok(Target::Players(vec![index])),
             _ => takers.push(index),
