@@ -6,10 +6,10 @@ mod command;
 mod conformance;
 mod engine;
 mod env;
+mod eval;
 mod export;
 #[cfg(unix)]
 mod external;
-mod eval;
 mod naive;
 mod notation;
 mod patterns;

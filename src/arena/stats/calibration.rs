@@ -28,7 +28,9 @@ impl Truth {
         }
         let score = (self.score - decided / 2.0) / (1.0 - decided);
         let half_draws = self.draws * room(score) / 2.0;
-        let game = |chance: f32| usize::from(chance < (score - half_draws) as f32) + usize::from(chance < (score + half_draws) as f32);
+        let game = |chance: f32| {
+            usize::from(chance < (score - half_draws) as f32) + usize::from(chance < (score + half_draws) as f32)
+        };
         let first = game(random.unit());
         first + if f64::from(random.unit()) < self.link { first } else { game(random.unit()) }
     }

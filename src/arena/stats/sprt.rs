@@ -62,7 +62,11 @@ fn log_likelihood(pentanomial: &[u64; 5], score: f64) -> f64 {
         if slope * slope <= 1e-12 * curvature || high - low < 1e-10 {
             break;
         }
-        if slope > 0.0 { low = tilt } else { high = tilt }
+        if slope > 0.0 {
+            low = tilt
+        } else {
+            high = tilt
+        }
         let next = tilt + slope / curvature;
         tilt = if low < next && next < high { next } else { (low + high) / 2.0 };
     }

@@ -9,7 +9,10 @@ use crate::command;
 fn the_counts_agree_with_the_recorded_games_replayed() {
     let folder = tempfile::tempdir().unwrap();
     let game = "othello:size=4,start=random,plies=1";
-    let result = eval("--player random --player greedy --games 40 --openings random:2", &["--game", game, "--out", text(folder.path())]);
+    let result = eval(
+        "--player random --player greedy --games 40 --openings random:2",
+        &["--game", game, "--out", text(folder.path())],
+    );
     let games = records(folder.path());
     assert_eq!(games.len(), 40);
     let (mut counts, mut pentanomial) = ([[0; 3]; 2], [0; 5]);
@@ -54,7 +57,8 @@ fn results_are_the_same_on_any_number_of_threads() {
 
 #[test]
 fn a_tournament_rates_deeper_searches_higher() {
-    let flags = "--game othello:size=6 --player alphabeta:depth=3 --player alphabeta:depth=1 --player random --games 100";
+    let flags =
+        "--game othello:size=6 --player alphabeta:depth=3 --player alphabeta:depth=1 --player random --games 100";
     let result = eval(flags, &[]);
     let ratings = [0, 1, 2].map(|player| number(&result["players"][player]["rating"]));
     assert!(ratings[0] > ratings[1] && ratings[1] > ratings[2] && ratings.iter().sum::<f64>().abs() < 1e-6);
@@ -102,7 +106,8 @@ fn the_count_of_distinct_games_says_when_it_is_only_a_bound() {
 #[test]
 fn one_player_games_are_compared_board_by_board() {
     let folder = tempfile::tempdir().unwrap();
-    let result = eval("--game samegame:size=8 --player greedy --player random --games 10 --out", &[text(folder.path())]);
+    let result =
+        eval("--game samegame:size=8 --player greedy --player random --games 10 --out", &[text(folder.path())]);
     assert!(records(folder.path()).chunks(2).all(|pair| pair[0]["start"] == pair[1]["start"]));
     let score = |player: usize, board: usize| number(&result["players"][player]["scores"][board]);
     assert_eq!(number(&result["players"][1]["total_score"]), (0..10).map(|board| score(1, board)).sum::<f64>());
@@ -121,12 +126,16 @@ fn a_sequential_test_stops_once_it_knows() {
         assert_eq!(result["sprt"]["verdict"], verdict);
         assert!(number(&result["games"]) < 200.0);
     }
-    assert_eq!(eval("--game othello --player random random --sprt 0,1 --games 10", &[])["sprt"]["verdict"], "undecided");
+    assert_eq!(
+        eval("--game othello --player random random --sprt 0,1 --games 10", &[])["sprt"]["verdict"],
+        "undecided"
+    );
 }
 
 #[test]
 fn a_player_that_outlasts_its_clock_forfeits() {
-    let result = eval("--game othello --player alphabeta:depth=9 --player alphabeta:depth=9 --clock 1us --games 4", &[]);
+    let result =
+        eval("--game othello --player alphabeta:depth=9 --player alphabeta:depth=9 --clock 1us --games 4", &[]);
     assert_eq!(result["forfeits"].as_array().unwrap().len(), 4);
     assert!(result["forfeits"][0]["reason"].as_str().unwrap().contains("out of time"));
     let ample = eval("--game othello:size=6 --player alphabeta:depth=2 --player random --clock 10m+1s --games 4", &[]);

@@ -39,7 +39,8 @@ fn balanced_openings_are_nearer_to_even_than_random_ones() {
         let games = records(folder.path());
         let lists: HashSet<&str> = games.iter().map(|game| &game["moves"].as_str().unwrap()[..20 * 3]).collect();
         assert_eq!(lists.len(), 20);
-        let value = |moves| command::json(&["analyze", "--game", "othello", "--player", "alphabeta:depth=4", "--moves", moves]);
+        let value =
+            |moves| command::json(&["analyze", "--game", "othello", "--player", "alphabeta:depth=4", "--moves", moves]);
         lists.into_iter().map(|moves| number(&value(moves)["value"]).abs()).fold(0.0, f64::max)
     };
     assert!(2.0 * widest("balanced:20") < widest("random:20"));
@@ -51,7 +52,8 @@ fn a_file_as_people_save_it_gives_the_same_result_as_a_clean_one() {
     assert_eq!(clean["games"], 6);
     let windows = format!("\u{feff}# mine\r\nF5D6C3\r\n\r\n  f5, f6 # two\r\n{AFTER_F5}; D6:+0;");
     let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let sheet = format!("Openings for 2026,,\nmoves,,\n\"f5\",\"d6\",\"c3\"\nf5;f6;\n,,\n\"{}\",,\n", AFTER_F5.to_lowercase());
+    let sheet =
+        format!("Openings for 2026,,\nmoves,,\n\"f5\",\"d6\",\"c3\"\nf5;f6;\n,,\n\"{}\",,\n", AFTER_F5.to_lowercase());
     let repeated = format!("1. f5 d6 2. c3\nf5\tf6\nf5f6\n{AFTER_F5}\n");
     for contents in [windows.as_bytes(), &utf16, sheet.as_bytes(), repeated.as_bytes()] {
         let result = play_file(contents);

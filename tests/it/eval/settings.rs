@@ -30,7 +30,8 @@ fn a_config_gives_what_its_flags_give_and_flags_override_it() {
     let folder = tempfile::tempdir().unwrap();
     let (config, openings) = (folder.path().join("match.toml"), folder.path().join("openings.txt"));
     std::fs::write(&openings, "f5\nf5 d6\n").unwrap();
-    let keys = "game = 'othello'\r\nplayers = ['greedy', 'random']\r\nseed = 7\r\ngames = 2\r\nopenings = 'openings.txt'";
+    let keys =
+        "game = 'othello'\r\nplayers = ['greedy', 'random']\r\nseed = 7\r\ngames = 2\r\nopenings = 'openings.txt'";
     std::fs::write(&config, format!("\u{feff}{keys}")).unwrap();
     let flags = eval("--game othello --player greedy random --seed 7 --games 8 --openings", &[text(&openings)]);
     assert_eq!(timeless(&eval("--games 8", &[text(&config)])), timeless(&flags));
