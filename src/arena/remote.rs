@@ -110,7 +110,7 @@ impl Umpire {
     /// `venue` must know the brief's models.
     pub fn new(venue: &dyn Venue, brief: &MatchBrief) -> Result<Self> {
         let clock = brief.clock.as_deref().map(TimeControl::parse).transpose()?;
-        let table = (venue.enter(&brief.players)?.table)();
+        let table = (venue.enter(&brief.players, clock.is_some())?.table)();
         Ok(Self { table, players: brief.players.len(), seed: brief.seed, clock })
     }
 
