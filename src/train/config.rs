@@ -73,6 +73,7 @@ pub(crate) struct SelfPlayConfig {
     pub width: usize,
     pub random_plies: usize,
     pub epsilon: f64,
+    pub levelling: f64,
     pub detours: f64,
     pub round: u64,
 }
@@ -147,6 +148,7 @@ impl Default for SelfPlayConfig {
             width: 1,
             random_plies: 10,
             epsilon: 0.05,
+            levelling: 0.0,
             detours: 0.0,
             round: 256,
         }
@@ -239,6 +241,7 @@ impl Config {
         within("selfplay.width", play.width, 1..=10_000)?;
         within("selfplay.random_plies", play.random_plies, 0..=2500)?;
         within("selfplay.epsilon", play.epsilon, 0.0..=1.0)?;
+        within("selfplay.levelling", play.levelling, 0.0..=1.0)?;
         within("selfplay.detours", play.detours, 0.0..=1.0)?;
         within("selfplay.round", play.round, 1..=65_536)?;
         within("targets.lambda", targets.lambda, 0.0..=1.0)?;

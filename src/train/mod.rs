@@ -8,6 +8,7 @@ mod config;
 mod folder;
 mod heat_maps;
 mod learner;
+mod levelling;
 pub(crate) mod metrics;
 mod remote;
 mod samples;

@@ -121,12 +121,7 @@ impl<G: Game> Actor<'_, G> {
             let explore = chance(random, config.selfplay.epsilon);
             let action = if explore { self.random_move(&state, random) } else { advice.action };
             let reward = self.env.step(action)?.reward;
-            self.plies.push(Ply {
-                mover,
-                estimate: advice.value,
-                reward,
-                cut: advice.exact || action != advice.action,
-            });
+            self.plies.push(Ply { mover, estimate: advice.value, reward, cut: advice.cut || action != advice.action });
             self.states.push(state);
         }
 

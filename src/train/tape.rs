@@ -10,7 +10,7 @@ use crate::Result;
 use crate::game::{Action, Game, Random, Value};
 use crate::remote::take;
 
-/// Marks an exact value. No game has this many action ids.
+/// Marks an cut value. No game has this many action ids.
 const EXACT: Action = 1 << 15;
 
 /// A teacher whose answers are also written down.
@@ -38,7 +38,7 @@ impl<G: Game> Teacher<G> for Recording<'_, G> {
 }
 
 fn write(tape: &mut Vec<u8>, advice: &Advice, prior: Option<&[(Action, f32)]>) {
-    tape.extend((advice.action | if advice.exact { EXACT } else { 0 }).to_le_bytes());
+    tape.extend((advice.action | if advice.cut { EXACT } else { 0 }).to_le_bytes());
     tape.extend(advice.value.0.to_le_bytes());
     if let Some(prior) = prior {
         tape.extend((prior.len() as u16).to_le_bytes());
@@ -69,7 +69,7 @@ impl Playback<'_, '_> {
                 prior.push((Action::from_le_bytes(self.next()), f32::from_le_bytes(self.next())));
             }
         }
-        Advice { action: action & !EXACT, value, exact: action & EXACT != 0 }
+        Advice { action: action & !EXACT, value, cut: action & EXACT != 0 }
     }
 }
 

@@ -1,6 +1,7 @@
 //! The searches that choose self-play moves and improve on the model's own opinion.
 
 use super::config::{Config, Search};
+use super::levelling::Levelling;
 use super::targets::soften;
 use crate::game::{Action, Evaluator, Game, Policy, Random, Seat, Unit, Value};
 use crate::search::{AlphaBeta, Beam, Budget, Gumbel, Switches};
@@ -11,7 +12,9 @@ pub(super) struct Advice {
     pub action: Action,
     /// On the scale of the rewards: a margin, an expected result, or points to come.
     pub value: Value,
-    pub exact: bool,
+    /// Whether what follows says nothing more about the position: `value` is exact, or `action`
+    /// is not the move that it is for.
+    pub cut: bool,
 }
 
 /// Where a prior target goes, if one is wanted: candidate moves with their probabilities.
@@ -49,7 +52,8 @@ pub(super) fn teacher<G: Game>(
     let (play, temperature, stop) = (&config.selfplay, config.targets.temperature as f32, stop.clone());
     let (game, first) = (game.clone(), evaluator());
     let unit = first.unit();
-    match play.search {
+    let levelled = game.clone();
+    let teacher: Box<dyn Teacher<G>> = match play.search {
         Search::AlphaBeta => {
             let switches = Switches {
                 tt: play.depth > 3,
@@ -88,7 +92,12 @@ pub(super) fn teacher<G: Game>(
             temperature,
             stop,
         }),
+    };
+    if play.levelling == 0.0 {
+        return teacher;
     }
+    let (share, radius) = (play.levelling, play.radius);
+    Box::new(Levelling { game: levelled, teacher, evaluator: evaluator(), share, radius, moves: Vec::new() })
 }
 
 struct AlphaBetaTeacher<G: Game> {
@@ -123,13 +132,15 @@ impl<G: Game> Teacher<G> for AlphaBetaTeacher<G> {
                     prior.extend(self.moves.iter().map(|&action| (action, 0.0)));
                     self.search.search(state, &self.budget, &self.stop)
                 };
-                soften(prior, found.action, self.temperature);
+                // A proved result and a logit are not on one scale, so then only the choice counts.
+                let mixed = found.exact && self.unit == Unit::Logit;
+                soften(prior, found.action, if mixed { 0.0 } else { self.temperature });
                 found
             }
         };
         let logit = self.unit == Unit::Logit && !found.exact;
         let value = if logit { Value(self.unit.expected_result(found.value)) } else { found.value };
-        Advice { action: found.action, value, exact: found.exact }
+        Advice { action: found.action, value, cut: found.exact }
     }
 }
 
@@ -149,7 +160,7 @@ impl<G: Game> Teacher<G> for GumbelTeacher<G> {
             Unit::Margin { scale } => scale * result.clamp(-SUREST, SUREST).atanh(),
             _ => result,
         };
-        Advice { action, value: Value(value), exact: false }
+        Advice { action, value: Value(value), cut: false }
     }
 }
 
@@ -207,7 +218,7 @@ impl<G: Game> Teacher<G> for BeamTeacher<G> {
             prior.clone_from(&self.values);
             soften(prior, action, self.temperature);
         }
-        Advice { action, value: Value(value), exact: false }
+        Advice { action, value: Value(value), cut: false }
     }
 
     fn judge(&mut self, state: &G::State, _: &mut Random) -> Value {

@@ -54,15 +54,8 @@ impl GameTask for Incremental {
         let fresh = game.patterns(&plan(&game)).unwrap();
         let (mut patterns, layout, mut random) = (fresh.fork(), fresh.layout(), Random::new(6));
         let width = if layout.dense_head { HIDDEN } else { 1 };
-        let mut weights: Vec<i16> = (0..layout.features * width).map(|_| random.bits() as i16).collect();
+        let weights: Vec<i16> = (0..layout.features * width).map(|_| random.bits() as i16).collect();
         let states = positions(&game);
-        // A feature that is never listed keeps the weight of zero that it starts with.
-        let mut listed = vec![false; layout.features];
-        states
-            .iter()
-            .flat_map(|state| features(&mut *patterns, state))
-            .for_each(|feature| listed[feature.index()] = true);
-        weights.chunks_mut(width).zip(listed).filter(|(_, listed)| !listed).for_each(|(row, _)| row.fill(0));
         let mut handcrafted = game.heuristic("handcrafted").unwrap();
         for state in &states {
             let expected = features(&mut *fresh.fork(), state);

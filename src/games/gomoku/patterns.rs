@@ -1,5 +1,6 @@
 //! Gomoku's features: for each empty cell and player, the shapes on its four lines together.
-//! None names a cell, so one model plays every board size.
+//! Each shape, and the strongest two, are features too: they carry what is learned over to rare
+//! combinations. None names a cell, so one model plays every board size.
 
 use super::shape::{COMBINATIONS, SHAPES, Shape};
 use super::tracker::{Change, Tracker};
@@ -26,6 +27,11 @@ pub(super) struct ShapePatterns<W, const LINES: usize, const WORDS: usize> {
     incremental: Tracker<W, LINES, WORDS>,
     /// The accumulator of `incremental`'s position, for each player to move.
     accumulators: [[i32; HIDDEN]; 2],
+    /// For each combination and side, the sum of its features' rows, once `accumulate` has seen them.
+    folded: Vec<[i32; HIDDEN]>,
+    /// Scratch: how often each feature occurs, and which do.
+    counts: Vec<u16>,
+    present: Vec<usize>,
     edge_distances: Vec<u8>,
 }
 
@@ -44,6 +50,9 @@ impl<W: Word, const LINES: usize, const WORDS: usize> ShapePatterns<W, LINES, WO
             census: [[0; SHAPES.len()]; 2],
             incremental: Tracker::new(game),
             accumulators: [[0; HIDDEN]; 2],
+            folded: Vec::new(),
+            counts: vec![0; feature_count()],
+            present: Vec::new(),
             edge_distances: (0..rows * cols).map(|cell| distance(cell / cols, cell % cols) as u8).collect(),
         })
     }
@@ -66,23 +75,48 @@ impl<W: Word, const LINES: usize, const WORDS: usize> ShapePatterns<W, LINES, WO
     }
 
     fn move_features_per_urgency(&self) -> usize {
-        2 * self.combinations.len() + SHAPES.len().pow(2) + EDGE_DISTANCES
+        2 * self.combinations.len() + 5 * SHAPES.len().pow(2) + EDGE_DISTANCES
     }
 }
 
-/// The feature for a combination of `seat`'s, with `mover` to move. Combination 0 is never listed
-/// as a feature, so it keeps a weight of zero.
 #[inline(always)]
-fn index(combination: usize, seat: Seat, mover: Seat) -> usize {
-    2 * combination + usize::from(seat != mover)
+fn pair(first: Shape, second: Shape) -> usize {
+    first as usize * SHAPES.len() + second as usize
+}
+
+/// Every feature comes twice: for the mover, and then for the opponent.
+fn feature_count() -> usize {
+    2 * (COMBINATIONS.shapes.len() + SHAPES.len().pow(2) + SHAPES.len())
+}
+
+/// The features of a combination above 0, for the mover (`side` 0) or the opponent (1).
+#[inline(always)]
+fn features_of(combinations: &[[Shape; 4]], combination: usize, side: usize) -> impl Iterator<Item = usize> {
+    let shapes = combinations[combination];
+    let strongest = combinations.len() + pair(shapes[0], shapes[1]);
+    let first_single = combinations.len() + SHAPES.len().pow(2);
+    let singles =
+        shapes.into_iter().filter(|&shape| shape > Shape::OpenOne).map(move |shape| first_single + shape as usize);
+    [combination, strongest].into_iter().chain(singles).map(move |feature| 2 * feature + side)
+}
+
+fn fold(combinations: &[[Shape; 4]], rows: &[Row]) -> Vec<[i32; HIDDEN]> {
+    let mut folded = vec![[0i32; HIDDEN]; 2 * combinations.len()];
+    for (index, sums) in folded.iter_mut().enumerate().skip(2) {
+        for feature in features_of(combinations, index / 2, index % 2) {
+            sums.iter_mut().zip(rows[feature]).for_each(|(sum, weight)| *sum = sum.wrapping_add(weight.into()));
+        }
+    }
+    folded
 }
 
 #[inline(always)]
-fn apply(mut accumulator: [i32; HIDDEN], rows: &[Row], changes: &[Change], mover: Seat) -> [i32; HIDDEN] {
+fn apply(mut accumulator: [i32; HIDDEN], folded: &[[i32; HIDDEN]], changes: &[Change], mover: Seat) -> [i32; HIDDEN] {
     for &(seat, old, new) in changes {
-        let (old, new) = (&rows[index(old.into(), seat, mover)], &rows[index(new.into(), seat, mover)]);
+        let side = usize::from(seat != mover);
+        let (old, new) = (&folded[2 * usize::from(old) + side], &folded[2 * usize::from(new) + side]);
         for lane in 0..HIDDEN {
-            accumulator[lane] = accumulator[lane].wrapping_add(i32::from(new[lane]) - i32::from(old[lane]));
+            accumulator[lane] = accumulator[lane].wrapping_add(new[lane]).wrapping_sub(old[lane]);
         }
     }
     accumulator
@@ -94,7 +128,7 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Patterns<Gomoku<W, LINES, 
     fn layout(&self) -> Layout {
         Layout {
             stages: 1,
-            features: 2 * self.combinations.len(),
+            features: feature_count(),
             move_features: URGENCIES * self.move_features_per_urgency(),
             dense_head: true,
             unit: Unit::Logit,
@@ -115,8 +149,20 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Patterns<Gomoku<W, LINES, 
             for seat in Seat::BOTH {
                 let combination = self.tracker.combination(cell, seat);
                 if combination != 0 {
-                    out.push(Feature::new(index(combination, seat, state.mover)));
+                    for feature in features_of(self.combinations, combination, usize::from(seat != state.mover)) {
+                        if self.counts[feature] == 0 {
+                            self.present.push(feature);
+                        }
+                        self.counts[feature] += 1;
+                    }
                 }
+            }
+        }
+        for feature in self.present.drain(..) {
+            while self.counts[feature] > 0 {
+                let count = self.counts[feature].min(u8::MAX.into());
+                out.push(Feature::times(feature, count as u8));
+                self.counts[feature] -= count;
             }
         }
     }
@@ -132,17 +178,38 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Patterns<Gomoku<W, LINES, 
         let base = self.urgency(state.mover) * self.move_features_per_urgency();
         let pairs = base + 2 * self.combinations.len();
         let edges = pairs + SHAPES.len().pow(2);
+        let effects = edges + EDGE_DISTANCES;
+        let (mover, combinations, tracker) = (state.mover, self.combinations, &mut self.tracker);
         for cell in moves.iter().map(|&action| usize::from(action)) {
-            let [own, opponent] = [state.mover, state.mover.other()].map(|seat| self.tracker.combination(cell, seat));
-            let pair = self.combinations[own][0] as usize * SHAPES.len() + self.combinations[opponent][0] as usize;
+            let (own, opponent) = (tracker.combination(cell, mover), tracker.combination(cell, mover.other()));
+            let (attack, defence) = (combinations[own], combinations[opponent]);
             let edge = usize::from(self.edge_distances[cell]);
-            out.extend([base + 2 * own, base + 2 * opponent + 1, pairs + pair, edges + edge].map(Feature::new));
+            out.extend(
+                [base + 2 * own, base + 2 * opponent + 1, pairs + pair(attack[0], defence[0]), edges + edge]
+                    .map(Feature::new),
+            );
+            // The threats that a stone makes and spoils elsewhere cost an update to find, which
+            // a quiet cell does not repay.
+            if attack[0].max(defence[0]) >= Shape::ClosedThree || attack[1] >= Shape::BrokenTwo {
+                for &(seat, old, new) in tracker.peek(cell, mover) {
+                    for (gained, combination) in [old, new].into_iter().enumerate() {
+                        let [first, second, ..] = combinations[usize::from(combination)];
+                        if first >= Shape::ClosedThree {
+                            let kind = 2 * usize::from(seat != mover) + gained;
+                            out.push(Feature::new(effects + kind * SHAPES.len().pow(2) + pair(first, second)));
+                        }
+                    }
+                }
+            }
             ends.push(out.len() as u32);
         }
     }
 
     fn accumulate(&mut self, state: &State<W, LINES, WORDS>, rows: &[Row]) -> Option<[i32; HIDDEN]> {
-        let Self { incremental, accumulators, .. } = self;
+        if self.folded.is_empty() {
+            self.folded = fold(self.combinations, rows);
+        }
+        let Self { incremental, accumulators, folded, .. } = self;
         Some(simd::widest(
             #[inline(always)]
             || {
@@ -151,11 +218,11 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Patterns<Gomoku<W, LINES, 
                     #[inline(always)]
                     |changes| {
                         for mover in Seat::BOTH {
-                            accumulators[mover.index()] = apply(accumulators[mover.index()], rows, changes, mover);
+                            accumulators[mover.index()] = apply(accumulators[mover.index()], folded, changes, mover);
                         }
                     },
                 );
-                apply(accumulators[state.mover.index()], rows, newest, state.mover)
+                apply(accumulators[state.mover.index()], folded, newest, state.mover)
             },
         ))
     }

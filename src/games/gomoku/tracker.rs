@@ -62,6 +62,13 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Tracker<W, LINES, WORDS> {
         self.follow_without(state, None, changed);
     }
 
+    /// What a stone of `seat`'s on an empty cell would change in the position followed last.
+    #[inline(always)]
+    pub fn peek(&mut self, cell: usize, seat: Seat) -> &[Change] {
+        let count = self.set::<false>(cell, Some(seat));
+        &self.changes[..count]
+    }
+
     /// Moves to `state` less its newest stone, telling `changed` of it, and returns the changes
     /// that the stone would add. A search asks about siblings in a row, and they share the first part.
     #[inline(always)]
@@ -69,8 +76,7 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Tracker<W, LINES, WORDS> {
         let cell = usize::from(state.last);
         let newest = self.game.owner(state, cell).map(|seat| (cell, seat));
         self.follow_without(state, newest, changed);
-        let count = newest.map_or(0, |(cell, seat)| self.set::<false>(cell, Some(seat)));
-        &self.changes[..count]
+        newest.map_or(&[], |(cell, seat)| self.peek(cell, seat))
     }
 
     #[inline(always)]

@@ -60,18 +60,18 @@ impl<B: Bitboard> Evaluator<Othello<B>> for Squares {
 }
 
 /// What each term of [`Handcrafted::terms`] is worth, in discs, on an empty board and on a full
-/// one. In between, the weights are interpolated.
+/// one. In between, the weights are interpolated. They were tuned in games against this evaluation.
 const WEIGHTS: [(f32, f32); 10] = [
-    (30.0, 20.0),  // mobility
-    (34.0, 4.0),   // potential mobility
-    (14.0, 3.0),   // corners
-    (8.0, 3.0),    // corners open to a move
-    (-16.0, -1.0), // X-squares beside an empty corner
-    (-5.0, -1.0),  // C-squares beside an empty corner
-    (1.4, 1.0),    // stable discs
-    (0.4, 0.6),    // other edge discs
-    (-0.2, 0.1),   // discs
-    (-0.5, 2.5),   // parity
+    (18.0, 24.0),  // mobility
+    (31.0, 0.5),   // potential mobility
+    (20.0, 5.0),   // corners
+    (9.5, 6.0),    // corners open to a move
+    (-21.0, -2.2), // X-squares beside an empty corner
+    (-1.8, -0.4),  // C-squares beside an empty corner
+    (2.0, 1.4),    // stable discs
+    (1.1, 0.45),   // other edge discs
+    (-0.5, 0.0),   // discs
+    (-1.2, 1.8),   // parity
 ];
 
 struct Handcrafted<B> {

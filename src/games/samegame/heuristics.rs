@@ -12,9 +12,8 @@ use crate::simd;
 pub(super) struct Handcrafted(pub Scoring);
 
 impl Handcrafted {
-    /// An isolated tile costs this much, and this much more for each tile of the commonest colour:
-    /// it stands in the way of that colour's group.
-    const PER_ISOLATED: (f32, f32) = (4.0, 1.0);
+    /// The best of a sweep on random 15×15 boards.
+    const PER_ISOLATED: f32 = 28.0;
     /// Under `standard` scoring, the hope of the bonus halves with this many isolated tiles.
     const HALVING: f32 = 8.0;
 }
@@ -28,10 +27,9 @@ impl<W: Word, const N: usize> Evaluator<SameGame<W, N>> for Handcrafted {
         );
         let isolated = f32::from(tiles) - grouped as f32;
         let potential: i32 = state.counts.iter().filter(|&&count| count > 1).map(|&count| points(count.into())).sum();
-        let commonest = f32::from(state.counts.iter().copied().max().unwrap_or(0));
         let clearable = self.0 == Scoring::Standard && !state.counts.contains(&1);
         let bonus = if clearable { CLEARING_BONUS as f32 * Self::HALVING / (Self::HALVING + isolated) } else { 0.0 };
-        Value(potential as f32 + bonus - isolated * (Self::PER_ISOLATED.0 + Self::PER_ISOLATED.1 * commonest))
+        Value(potential as f32 + bonus - isolated * Self::PER_ISOLATED)
     }
 
     fn unit(&self) -> Unit {
