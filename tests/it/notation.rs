@@ -25,6 +25,17 @@ fn every_listed_game_opens_by_its_spec_and_its_aliases() {
 }
 
 #[test]
+fn the_commands_in_the_manual_of_games_run() {
+    let commands: Vec<_> =
+        include_str!("../../docs/games.md").lines().filter_map(|line| line.strip_prefix("plyground ")).collect();
+    assert!(commands.len() >= 4);
+    for command in commands {
+        let words = shlex::split(command).unwrap();
+        assert!(!text(&words.iter().map(String::as_str).collect::<Vec<_>>()).is_empty());
+    }
+}
+
+#[test]
 fn replay_describes_the_start_of_othello() {
     let start = replay("othello", &[]);
     assert_eq!(start["position"], OTHELLO_START);

@@ -34,7 +34,8 @@ def metadata(path):
 
 def documented_othello_value():
     scope = {}
-    exec(re.search(r"```python\n(.*?)```", (ROOT / "docs/export.md").read_text("utf-8"), re.DOTALL)[1], scope)
+    script = re.search(r"```python\n(.*?)```", (ROOT / "docs/export.md").read_text("utf-8"), re.DOTALL)[1]
+    exec(script, scope)  # noqa: S102 (the manual's own script is what is tested)
     return scope["othello_value"]
 
 
