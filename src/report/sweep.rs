@@ -6,12 +6,15 @@ use crate::arena::{PlayerResult, Sweep};
 
 pub(super) fn section(sweep: &Sweep, gallery: &mut Gallery) -> String {
     let Some(first) = sweep.points.first().map(|point| &point.evaluation) else { return String::new() };
-    let key = &sweep.key;
+    let key = label(sweep);
     let mut strength = lines(sweep, "mean points", Scale::Linear, matches::strength);
     if !matches::has_points(first) {
         strength = Lines { y_label: "score".into(), y_scale: Scale::Unit, level: Some(0.5), ..strength };
         // The second of two players would only mirror the first.
-        strength.series.truncate(if first.players.len() == 2 { 1 } else { usize::MAX });
+        if let [player, opponent] = &mut strength.series[..] {
+            player.name += &format!(" against {}", opponent.name);
+            strength.series.pop();
+        }
     }
     let nodes =
         |player: &PlayerResult| (player.nodes_per_move > 0.0).then(|| Point::estimate(player.nodes_per_move, None));
@@ -27,6 +30,11 @@ pub(super) fn section(sweep: &Sweep, gallery: &mut Gallery) -> String {
         html::folded(&format!("{key}={}{stopped}", point.value), &matches::tables(&point.evaluation), false)
     });
     html::grid(&cards.concat(), false) + &points.collect::<String>()
+}
+
+/// The key without `all.` or `game.`, which a reader does not need. A player's number stays.
+fn label(sweep: &Sweep) -> &str {
+    sweep.key.trim_start_matches("all.").trim_start_matches("game.")
 }
 
 /// A series for each player.
@@ -45,7 +53,7 @@ fn lines(sweep: &Sweep, y_label: &str, y_scale: Scale, read: fn(&PlayerResult) -
     };
     let durations = numbers.is_some() && sweep.points.iter().any(|point| point.value.ends_with(char::is_alphabetic));
     Lines {
-        x_label: if durations { format!("{} in seconds", sweep.key) } else { sweep.key.clone() },
+        x_label: if durations { format!("{} in seconds", label(sweep)) } else { label(sweep).into() },
         y_label: y_label.into(),
         x_scale,
         y_scale,

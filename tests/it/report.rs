@@ -215,7 +215,7 @@ fn a_sweep_plots_strength_and_cost_against_its_key() {
     let at_depth_3 = &results["sweep"]["points"][0]["evaluation"]["players"][0];
     for (stem, key) in [("sweep-strength", "score"), ("sweep-nodes", "nodes_per_move")] {
         let row = &sheet(temp.path(), stem)[1];
-        assert_eq!(row[..2], ["alphabeta:depth=…", "3"]);
+        assert!(row[0].starts_with("alphabeta:depth=…") && row[1] == "3", "{row:?}");
         assert_eq!(row[2].parse::<f64>().ok(), at_depth_3[key].as_f64());
     }
     assert_gnuplot_draws_every_figure(temp.path());
