@@ -23,15 +23,25 @@ fn evaluations<'a>(recipe: &Recipe<'a>) -> Vec<&'a Evaluation> {
     recipe.runs.iter().filter_map(|run| run.evaluation.as_ref()).filter(|evaluation| !evaluation.interrupted).collect()
 }
 
-/// Runs of one recipe have the same players in the same order, though a name may hold its run's path.
+/// Runs of one recipe have the same players in the same order.
 fn row(recipe: &Recipe, evaluations: &[&Evaluation], pairing: &Pairing) -> Option<String> {
     let same = |other: &&Pairing| (other.player, other.opponent) == (pairing.player, pairing.opponent);
     let outcomes = evaluations.iter().filter_map(|evaluation| Outcome::of(evaluation.pairings.iter().find(same)?));
     let points: Vec<_> = outcomes.map(|outcome| outcome.point).collect();
     let (kind, mean) = (Outcome::of(pairing)?, seeds::mean(&points)?);
     let mean = if kind.is_score() { mean.within_unit() } else { mean };
-    let players =
-        format!("{} against {}", name(evaluations[0], pairing.player), name(evaluations[0], pairing.opponent));
+    let [player, opponent] = [pairing.player, pairing.opponent].map(|player| shared_name(evaluations, player));
+    let players = format!("{player} against {opponent}");
     let result = html::estimate_cell(&mean, kind.decimals(), Some(kind.level), "");
     Some(html::name_cell(&recipe.label, &players) + &result + &html::cell(&points.len().to_string()))
+}
+
+/// A player's name with `…` for the settings that differ from run to run, like its model's path.
+fn shared_name(evaluations: &[&Evaluation], player: usize) -> String {
+    let shared =
+        |part: &str| evaluations.iter().all(|evaluation| name(evaluation, player).split(',').any(|p| p == part));
+    let blank = |part: &str| format!("{}…", part.find('=').map_or("", |at| &part[..=at]));
+    let parts =
+        name(evaluations[0], player).split(',').map(|part| if shared(part) { part.into() } else { blank(part) });
+    parts.collect::<Vec<String>>().join(",")
 }

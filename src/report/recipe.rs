@@ -45,6 +45,7 @@ pub(super) fn group(folders: &[Folder]) -> Vec<Recipe<'_>> {
         let differences: Vec<String> = differing.map(|(key, value)| format!("{key}={value}")).collect();
         let label = match runs.len() {
             1 => runs[0].name.clone(),
+            seeds if groups.len() == 1 => format!("mean of {seeds} seeds"),
             seeds if (1..=MOST_KEYS_IN_A_LABEL).contains(&differences.len()) => {
                 format!("{} ({seeds} seeds)", differences.join(", "))
             }

@@ -11,6 +11,12 @@ pub(super) fn mean(samples: &[Point]) -> Option<Point> {
     if samples.len() < 2 {
         return samples.first().copied();
     }
+    // Equal results, like a clean sweep by every seed, would give a t interval of no width.
+    if samples.iter().all(|point| point.y == samples[0].y) {
+        let intervals = samples.iter().filter_map(|point| point.interval);
+        let interval = intervals.reduce(|[a, b], [c, d]| [a.min(c), b.max(d)]);
+        return Some(Point { interval, ..samples[0] });
+    }
     let count = samples.len() as f64;
     let y = samples.iter().map(|point| point.y).sum::<f64>() / count;
     let scatter = samples.iter().map(|point| (point.y - y).powi(2)).sum();
@@ -42,8 +48,7 @@ pub(super) fn mean_curve(mut curves: Vec<Vec<Point>>) -> Vec<Point> {
 fn at(curve: &[Point], x: f64) -> Point {
     let next = curve.partition_point(|point| point.x < x);
     let (a, b) = (curve[next.saturating_sub(1)], curve[next]);
-    let y = if b.x == x { b.y } else { a.y + (b.y - a.y) * (x - a.x) / (b.x - a.x) };
-    Point { x, y, interval: None }
+    if b.x == x { b } else { Point { x, y: a.y + (b.y - a.y) * (x - a.x) / (b.x - a.x), interval: None } }
 }
 
 #[cfg(test)]
@@ -59,6 +64,12 @@ mod tests {
         let mean = mean_curve(vec![curve(&[(0.0, 0.0), (2.0, 2.0), (9.0, 9.0)]), curve(&[(1.0, 3.0), (5.0, 7.0)])]);
         let points: Vec<_> = mean.iter().map(|point| (point.x, point.y)).collect();
         assert_eq!(points, [(1.0, 2.0), (2.0, 3.0), (5.0, 6.0)]);
+    }
+
+    #[test]
+    fn equal_results_keep_the_uncertainty_of_their_games() {
+        let sweeps = [0.98, 0.96].map(|low| Point { x: 0.0, y: 1.0, interval: Some([low, 1.0]) });
+        assert_eq!(mean(&sweeps).unwrap().interval, Some([0.96, 1.0]));
     }
 
     #[test]
