@@ -13,6 +13,7 @@ mod simd;
 mod stop;
 mod store;
 pub(crate) mod train;
+mod web;
 
 pub mod arena;
 pub mod env;

@@ -10,9 +10,11 @@ mod inspect;
 mod model;
 mod output;
 mod perft;
+mod play;
 mod progress;
 mod replay;
 mod report;
+mod serve;
 mod setup;
 mod train;
 
@@ -56,6 +58,10 @@ enum Command {
     Engine(engine::Args),
     /// Draw runs and matches as a web page and plots
     Report(report::Args),
+    /// Play a game yourself, in the terminal
+    Play(play::Args),
+    /// Play in a browser, and watch runs learn
+    Serve(serve::Args),
     /// Measure the speed of the environments, the searches and self-play
     Bench(bench::Args),
 }
@@ -114,6 +120,8 @@ fn execute(command: Command, context: &Context) -> Result<()> {
         Command::Games => games::run(context),
         Command::Eval(args) => eval::run(*args, context),
         Command::Replay(args) => replay::run(args, context),
+        Command::Play(args) => play::run(args, context),
+        Command::Serve(args) => serve::run(args, context),
         Command::Perft(args) => perft::run(args, context),
         Command::Report(args) => report::run(args, context),
     }

@@ -138,7 +138,8 @@ fn explain<G: Game>(
     player.new_game()?;
     let turn = Turn { start, history, explain: true, ..Turn::new(state, stop) };
     let started = Instant::now();
-    let decision = player.choose(&turn, &mut Random::derived(seed, Stream::Players, 0))?;
+    // Each ply has dice of its own, so that a game can be played by analysing it move after move.
+    let decision = player.choose(&turn, &mut Random::derived(seed, Stream::Players, history.len() as u64))?;
     let seconds = started.elapsed().as_secs_f64();
     // Adding zero turns −0, which negamax makes of a draw, into 0.
     let number = |value: Value| value.0 + 0.0;

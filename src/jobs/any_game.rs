@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::engine::Seated;
+use super::play::{Opinion, Scene};
 use super::train::Prepared;
 use super::workloads::{Tally, Workload};
 use super::{Analysis, AnyEnv, GameFacts, PerftBranch, Replay, Setup};
@@ -40,6 +41,8 @@ pub(crate) trait AnyGame: Send + Sync {
     fn measure(&self, workload: &Workload, time: Duration, stop: &Stop) -> Result<Tally>;
     fn prepare_training(&self, config: &Config, stop: &Stop) -> Result<Prepared>;
     fn replay(&self, setup: &Setup) -> Result<Replay>;
+    fn scene(&self, setup: &Setup) -> Result<Scene>;
+    fn opinions(&self, setup: &Setup, model: Option<&Model>, stop: &Stop) -> Result<Vec<Opinion>>;
     fn perft(&self, setup: &Setup, depth: usize, stop: &Stop) -> Result<Vec<PerftBranch>>;
 }
 
@@ -104,6 +107,14 @@ impl<G: Game> AnyGame for Catalog<G> {
 
     fn prepare_training(&self, config: &Config, stop: &Stop) -> Result<Prepared> {
         super::train::prepare(self, config, stop)
+    }
+
+    fn scene(&self, setup: &Setup) -> Result<Scene> {
+        super::play::scene::run(self.game(), setup, self.replay(setup)?)
+    }
+
+    fn opinions(&self, setup: &Setup, model: Option<&Model>, stop: &Stop) -> Result<Vec<Opinion>> {
+        super::play::opinions::run(self.game(), setup, model, stop)
     }
 
     fn replay(&self, setup: &Setup) -> Result<Replay> {

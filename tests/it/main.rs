@@ -13,6 +13,8 @@ mod external;
 mod naive;
 mod notation;
 mod patterns;
+mod play;
 mod report;
 mod rules;
+mod serve;
 mod train;

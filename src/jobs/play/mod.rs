@@ -1,0 +1,14 @@
+//! What a person needs to play: the board, the computer's reply, and two opinions of each move.
+//!
+//! Nothing is kept between calls. Each takes a [`Setup`](super::Setup): the game, its start and
+//! the moves so far.
+
+pub(super) mod opinions;
+mod opponent;
+mod rival;
+pub(super) mod scene;
+
+pub(crate) use opinions::{Opinion, Opinions, opinions};
+pub(crate) use opponent::{Kind, Opponent, Reply, reply};
+pub(crate) use rival::{check_player, solo_score};
+pub(crate) use scene::{Scene, scene};

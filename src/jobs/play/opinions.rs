@@ -1,0 +1,83 @@
+//! What a model and the hand-written evaluation each make of every move, with no search.
+
+use serde::Serialize;
+
+use super::opponent::fitting_model;
+use crate::game::{Action, Evaluator, Game, Value};
+use crate::jobs::{Games, Setup};
+use crate::model::Model;
+use crate::search::softmax;
+use crate::{Result, Stop};
+
+/// Searches try no move further than this from the play so far, so models learn nothing about those.
+const RADIUS: usize = 2;
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Opinions {
+    pub moves: Vec<Opinion>,
+    /// Why the model gave no opinion, if it did not.
+    pub stand_in: Option<String>,
+}
+
+/// Values are the mover's, after the move: the expected result from −1 to 1, or in a one-player
+/// game the points still to come, this move's included.
+#[derive(Debug, Serialize)]
+pub(crate) struct Opinion {
+    #[serde(rename = "move")]
+    pub name: String,
+    pub learned: Option<f32>,
+    pub prior: Option<f32>,
+    pub handcrafted: Option<f32>,
+}
+
+/// # Errors
+/// A bad setup, or an interruption.
+pub(crate) fn opinions(games: &Games, setup: &Setup, model: &str, stop: &Stop) -> Result<Opinions> {
+    let game = setup.open(games)?;
+    let model = fitting_model(&*game, model);
+    Ok(Opinions { moves: game.opinions(setup, model.as_ref().ok(), stop)?, stand_in: model.err() })
+}
+
+pub(in crate::jobs) fn run<G: Game>(
+    game: &G,
+    setup: &Setup,
+    model: Option<&Model>,
+    stop: &Stop,
+) -> Result<Vec<Opinion>> {
+    let state = setup.line(game)?.state;
+    let (mut moves, mut priors, mut opinions) = (Vec::new(), Vec::new(), Vec::new());
+    if game.to_move(&state).is_none() {
+        return Ok(opinions);
+    }
+    game.nearby_moves(&state, RADIUS, &mut moves);
+    let mut judges = [None, game.heuristic("handcrafted")];
+    if let Some(model) = model {
+        judges[0] = Some(model.evaluator(game)?);
+        model.policy(game)?.logits(&state, &moves, &mut priors);
+        softmax(&mut priors);
+    }
+    for (index, action) in moves.into_iter().enumerate() {
+        stop.check()?;
+        let [learned, handcrafted] =
+            judges.each_mut().map(|judge| judge.as_deref_mut().map(|judge| worth(game, &state, action, judge)));
+        opinions.push(Opinion {
+            name: game.move_name(action),
+            learned,
+            prior: priors.get(index).copied(),
+            handcrafted,
+        });
+    }
+    Ok(opinions)
+}
+
+fn worth<G: Game>(game: &G, state: &G::State, action: Action, judge: &mut dyn Evaluator<G>) -> f32 {
+    let mover = game.to_move(state).expect("the position is unfinished");
+    let mut next = state.clone();
+    game.play(&mut next, action);
+    let to_come = game.to_move(&next).map(|seat| judge.value(&next).seen_by(seat, mover));
+    match (game.players(), to_come) {
+        (1, _) => game.gain(state, action) as f32 + to_come.unwrap_or(Value(0.0)).0,
+        (_, Some(value)) => judge.unit().expected_result(value),
+        (_, None) => game.score(&next).result(mover) as f32,
+    }
+}

@@ -1,0 +1,114 @@
+//! A computer opponent, described by parts that cannot name a program.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::input::format_duration;
+use crate::jobs::{AnyGame, Games, Setup, analyze};
+use crate::model::Model;
+use crate::{Result, Spec, Stop};
+
+/// Bounds a search to a depth. A `time` would do that too, but also switches on the endgame solver
+/// and the pruning, which a gentle level should not have.
+const NODES_AT_A_DEPTH: u64 = 2_000_000;
+
+/// The players that need nothing outside the process.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Kind {
+    Random,
+    Greedy,
+    MonteCarlo,
+    Minimax,
+    AlphaBeta,
+    Mcts,
+    Policy,
+    Beam,
+    Nrpa,
+    Perfect,
+}
+
+/// A player takes those of the parts that mean something to it.
+#[derive(Clone, Debug)]
+pub(crate) struct Opponent {
+    pub kind: Kind,
+    /// `learned` or a path; `None` for the hand-written player.
+    pub model: Option<String>,
+    pub time: Duration,
+    /// Replaces `time` in `minimax` and `alphabeta`.
+    pub depth: Option<u32>,
+    pub width: Option<u32>,
+    /// The share of random moves.
+    pub epsilon: f32,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Reply {
+    #[serde(rename = "move")]
+    pub name: String,
+    /// The position's value for the mover, in the player's own unit.
+    pub value: Option<f32>,
+    /// From a player that plans the whole game, its moves to the end; from any other, none.
+    pub plan: Vec<String>,
+    /// Why the hand-written player moved in place of the model, if it did.
+    pub stand_in: Option<String>,
+}
+
+impl Opponent {
+    /// The strongest player for a game with this many seats.
+    pub fn strongest(seats: usize, time: Duration) -> Self {
+        let kind = if seats == 1 { Kind::Beam } else { Kind::AlphaBeta };
+        Self { kind, model: Some("learned".into()), time, depth: None, width: None, epsilon: 0.0 }
+    }
+
+    /// The player's spec in the game of `setup`, and why it has no model if its own does not fit.
+    pub fn spec(&self, games: &Games, setup: &Setup) -> Result<(String, Option<String>)> {
+        use Kind::{AlphaBeta, Beam, Greedy, Minimax, Perfect, Policy, Random};
+        let mut spec = Spec::new("player", &format!("{:?}", self.kind));
+        match (self.kind, self.depth) {
+            (Random | Policy, _) => {}
+            (Greedy, _) => spec.set("by", "gain"),
+            (Minimax | AlphaBeta, Some(depth)) => {
+                spec.set("depth", depth);
+                spec.set("nodes", NODES_AT_A_DEPTH);
+            }
+            _ => spec.set("time", format_duration(self.time)),
+        }
+        if let (Beam, Some(width)) = (self.kind, self.width) {
+            spec.set("width", width);
+        }
+        if self.epsilon != 0.0 {
+            spec.set("epsilon", self.epsilon);
+        }
+        let mut stand_in = None;
+        if let Some(model) = self.model.as_ref().filter(|_| !matches!(self.kind, Random | Greedy | Perfect)) {
+            match fitting_model(&*setup.open(games)?, model) {
+                Ok(_) => spec.set("model", model),
+                Err(reason) => stand_in = Some(reason),
+            }
+        }
+        Ok((spec.to_string(), stand_in))
+    }
+}
+
+/// The model, or the reason why it cannot play here.
+pub(super) fn fitting_model(game: &dyn AnyGame, reference: &str) -> std::result::Result<Model, String> {
+    game.open_model(reference).map_err(|error| error.to_string())
+}
+
+/// The opponent's move.
+///
+/// # Errors
+/// A bad setup, a finished game, a player that does not suit the game, or an interruption.
+pub(crate) fn reply(games: &Games, setup: &Setup, opponent: &Opponent, stop: &Stop) -> Result<Reply> {
+    let (spec, stand_in) = opponent.spec(games, setup)?;
+    let analysis = analyze(games, std::slice::from_ref(setup), &spec, &mut |_| {}, stop)?.remove(0);
+    let plans = matches!(opponent.kind, Kind::Beam | Kind::Nrpa) && opponent.epsilon == 0.0;
+    Ok(Reply {
+        name: analysis.best,
+        value: analysis.value,
+        plan: if plans { analysis.pv } else { Vec::new() },
+        stand_in,
+    })
+}

@@ -1,0 +1,127 @@
+//! Looking into a folder of runs, some of which may be training now.
+//!
+//! A run is found by comparing its name with those that the folder lists, never by joining a name
+//! to a path, and links are not followed. So no name leads out of the folder.
+
+use std::fs::Metadata;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::Serialize;
+
+use crate::arena::Evaluation;
+use crate::input::{excerpt, read_text};
+use crate::model::MODEL_FILE;
+use crate::train::metrics::{self, Metrics};
+use crate::{Error, Result};
+
+const METRICS_FILE: &str = "metrics.jsonl";
+const REPORT_FILE: &str = "report.html";
+const LARGEST_FILE: u64 = 64 << 20;
+/// `--seeds` and `--sweep` put runs in folders of runs.
+const DEEPEST: usize = 3;
+/// A run with no report, whose metrics are newer than this, is taken to be training.
+const FRESH: Duration = Duration::from_secs(120);
+
+pub(crate) struct Run {
+    /// Its path within the runs folder, parted by `/`.
+    name: String,
+    path: PathBuf,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct RunSummary {
+    name: String,
+    game: Option<String>,
+    model: bool,
+    report: bool,
+    training: bool,
+    /// Seconds since it last wrote its results.
+    age: Option<u64>,
+}
+
+/// The runs and matches in `root`, the latest first. A missing folder has none.
+pub(crate) fn list_runs(root: &Path) -> Vec<RunSummary> {
+    let mut runs: Vec<RunSummary> = walk(root, "", DEEPEST).iter().map(Run::summary).collect();
+    runs.sort_by(|a, b| (a.age, &a.name).cmp(&(b.age, &b.name)));
+    runs
+}
+
+/// # Errors
+/// If [`list_runs`] has no run of that name.
+pub(crate) fn find_run(root: &Path, name: &str) -> Result<Run> {
+    let found = walk(root, "", DEEPEST).into_iter().find(|run| run.name == name);
+    found.ok_or_else(|| Error::input(format!("the runs folder has no run called `{}`", excerpt(name))))
+}
+
+fn walk(folder: &Path, prefix: &str, depth: usize) -> Vec<Run> {
+    let mut runs = Vec::new();
+    for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
+        let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
+        let Some(name) = entry.file_name().into_string().ok().filter(|_| is_folder) else { continue };
+        let run = Run { name: format!("{prefix}{name}"), path: entry.path() };
+        if depth > 1 && run.file(METRICS_FILE).is_none() {
+            runs.extend(walk(&run.path, &format!("{}/", run.name), depth - 1));
+        }
+        if run.latest_result().is_some() {
+            runs.push(run);
+        }
+    }
+    runs
+}
+
+impl Run {
+    /// # Errors
+    /// If the run has saved no model yet.
+    pub fn model_path(&self) -> Result<PathBuf> {
+        self.required(MODEL_FILE)
+    }
+
+    /// # Errors
+    /// If the run has no readable report.
+    pub fn report(&self) -> Result<String> {
+        read_text(&self.required(REPORT_FILE)?, LARGEST_FILE)
+    }
+
+    /// The lines that this release can read. Training may be halfway through writing the last.
+    ///
+    /// # Errors
+    /// If the file is there but unreadable.
+    pub fn metrics(&self) -> Result<Vec<Metrics>> {
+        let Ok(path) = self.required(METRICS_FILE) else { return Ok(Vec::new()) };
+        let text = read_text(&path, LARGEST_FILE)?;
+        let lines = text.lines().filter_map(|line| serde_json::from_str::<Metrics>(line).ok());
+        Ok(lines.filter(|line| line.version <= metrics::VERSION).collect())
+    }
+
+    fn summary(&self) -> RunSummary {
+        let age = self.latest_result().and_then(|file| file.modified().ok()).map(|at| at.elapsed().unwrap_or_default());
+        let report = self.file(REPORT_FILE).is_some();
+        RunSummary {
+            name: self.name.clone(),
+            game: self.game(),
+            model: self.file(MODEL_FILE).is_some(),
+            report,
+            training: !report && self.file(METRICS_FILE).is_some() && age.is_some_and(|age| age < FRESH),
+            age: age.map(|age| age.as_secs()),
+        }
+    }
+
+    fn game(&self) -> Option<String> {
+        let config = read_text(&self.required("config.toml").ok()?, LARGEST_FILE).ok()?;
+        Some(toml::from_str::<toml::Table>(&config).ok()?.get("game")?.as_str()?.into())
+    }
+
+    fn latest_result(&self) -> Option<Metadata> {
+        [METRICS_FILE, Evaluation::FILE, REPORT_FILE, MODEL_FILE].into_iter().find_map(|name| self.file(name))
+    }
+
+    fn file(&self, name: &str) -> Option<Metadata> {
+        self.path.join(name).symlink_metadata().ok().filter(Metadata::is_file)
+    }
+
+    fn required(&self, name: &str) -> Result<PathBuf> {
+        let missing = || Error::input(format!("the run `{}` has no {name}", excerpt(&self.name)));
+        self.file(name).map(|_| self.path.join(name)).ok_or_else(missing)
+    }
+}

@@ -1,0 +1,55 @@
+//! The page's files, built into the binary.
+
+use axum::http::header::CONTENT_TYPE;
+use axum::http::{Method, StatusCode, Uri};
+use axum::response::{IntoResponse, Response};
+
+use super::refusal::Refusal;
+
+macro_rules! files {
+    ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("page/", $name)))),*] };
+}
+
+const FILES: &[(&str, &str)] = files![
+    "analysis.js",
+    "api.js",
+    "boards.css",
+    "chart.js",
+    "dialogs.js",
+    "dom.js",
+    "games/cells.js",
+    "games/gomoku.js",
+    "games/index.js",
+    "games/nim.js",
+    "games/othello.js",
+    "games/samegame.js",
+    "home.js",
+    "icon.svg",
+    "index.html",
+    "main.js",
+    "match.js",
+    "page.css",
+    "players.js",
+    "record.js",
+    "runs.js",
+    "saved.js",
+    "setup.js",
+    "sound.js",
+    "table.js",
+    "wording.js",
+];
+
+pub(super) async fn serve(method: Method, uri: Uri) -> Response {
+    let wanted = if uri.path() == "/" { "index.html" } else { uri.path().trim_start_matches('/') };
+    let file = FILES.iter().find(|(name, _)| *name == wanted).filter(|_| matches!(method, Method::GET | Method::HEAD));
+    let Some(&(name, text)) = file else {
+        return Refusal(StatusCode::NOT_FOUND, "no such page or route; the games are at /".into()).into_response();
+    };
+    let kind = match name.rsplit('.').next() {
+        Some("js") => "text/javascript; charset=utf-8",
+        Some("css") => "text/css; charset=utf-8",
+        Some("svg") => "image/svg+xml",
+        _ => "text/html; charset=utf-8",
+    };
+    ([(CONTENT_TYPE, kind)], text).into_response()
+}

@@ -1,0 +1,75 @@
+// The overlay and the table that set a model's opinion of each move beside the hand-written one.
+
+import * as api from "./api.js";
+import { box, el, fill, vary } from "./dom.js";
+
+/** The board shows this many of each evaluation's favourites. The table has every move. */
+const LABELLED = 12;
+
+export class Analysis {
+  element = el("section", { className: "card analysis", hidden: true, ariaLabel: "Analysis" });
+  on = false;
+  /** The scene that has been asked about. @type {Scene | null} */
+  #scene = null;
+  /** @type {HTMLElement[]} */
+  #labels = [];
+
+  /** @param {import("./match.js").Match} match @param {View} view */
+  draw(match, view) {
+    const scene = this.on && !match.loading ? match.scene : null;
+    this.element.hidden = !this.on || Boolean(match.scene?.over);
+    if (scene === this.#scene) return;
+    this.#scene = scene;
+    this.#labels.splice(0).forEach((label) => label.remove());
+    if (!scene || scene.over) return;
+    match.attempt(async (signal) => {
+      const opinions = await api.analysis(match.setup, match.model, signal);
+      if (scene === this.#scene) this.#show(opinions, scene.returns.length === 1, view);
+    });
+  }
+
+  /** @param {Opinions} opinions @param {boolean} solo @param {View} view */
+  #show({ moves, stand_in: standIn }, solo, view) {
+    /** @type {(key: "learned" | "handcrafted") => Opinion[]} */
+    const ranked = (key) => moves.filter((move) => move[key] !== null).sort((a, b) => Number(b[key]) - Number(a[key]));
+    const [learned, written] = [ranked("learned"), ranked("handcrafted")];
+    const figure = (/** @type {number | null} */ value) => (value === null ? "" : solo ? value.toFixed(0) : signed(100 * value));
+    /** @type {(opinion: Opinion) => [string, string][]} */
+    const figures = (opinion) => [
+      [`learned ${opinion.learned === learned[0]?.learned ? "best" : ""}`, figure(opinion.learned)],
+      ["prior", opinion.prior === null ? "" : `${(100 * opinion.prior).toFixed(0)}%`],
+      [`written ${opinion.handcrafted === written[0]?.handcrafted ? "best" : ""}`, figure(opinion.handcrafted)],
+    ];
+    /** @type {(tag: "td" | "span", opinion: Opinion) => HTMLElement[]} */
+    const cells = (tag, opinion) => figures(opinion).map(([className, text]) => el(tag, { className }, text));
+
+    this.#labels.splice(0).forEach((label) => label.remove());
+    for (const opinion of new Set([...learned.slice(0, LABELLED), ...written.slice(0, LABELLED)])) {
+      const label = vary(el("span", { className: "opinion" }, ...cells("span", opinion)), { prior: opinion.prior ?? 0 });
+      view.anchor(opinion.move)?.append(label);
+      this.#labels.push(label);
+    }
+    const titles = ["Move", "Learned", "Prior", "Hand-written"].map((title) => el("th", {}, title));
+    const rows = [...new Set([...learned, ...written])].map((move) => el("tr", {}, el("th", {}, move.move), ...cells("td", move)));
+    const unit = solo ? "Values are the points still to come." : "Values run from −100, a sure loss, to +100, a sure win.";
+    const opinion = standIn ? "No model fits this board, so only the hand-written values show." : agreement(learned, written);
+    fill(
+      this.element,
+      box("scroll", el("table", {}, el("thead", {}, el("tr", {}, ...titles)), el("tbody", {}, ...rows))),
+      el("p", { className: "faint", title: standIn ?? "" }, `${opinion} ${unit}`),
+    );
+  }
+}
+
+/** @param {Opinion[]} learned @param {Opinion[]} written Each best first. */
+function agreement([ours], [theirs]) {
+  if (!ours || !theirs) return "";
+  if (ours.handcrafted === theirs.handcrafted) return `Both prefer ${ours.move}.`;
+  return `They disagree: the model prefers ${ours.move}, the hand-written evaluation ${theirs.move}.`;
+}
+
+/** @param {number} value */
+function signed(value) {
+  const whole = Math.round(value);
+  return whole > 0 ? `+${whole}` : `${whole}`.replace("-", "−");
+}

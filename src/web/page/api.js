@@ -1,0 +1,40 @@
+// Calls to the server, which has the rules and the players.
+
+import { sleep } from "./dom.js";
+
+const BUSY = 429;
+const RETRY_MS = 400;
+
+/**
+ * Waits its turn while the server is busy.
+ * @param {string} route @param {object} [body] @param {AbortSignal} [signal]
+ */
+async function call(route, body, signal) {
+  const post = body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  for (;;) {
+    const response = await fetch(`api/${route}`, { ...post, signal }).catch(() => {
+      throw new Error("The server does not answer. Is plyground serve still running?");
+    });
+    const answer = await response.json();
+    signal?.throwIfAborted();
+    if (response.ok) return answer;
+    if (response.status !== BUSY) throw new Error(answer.error);
+    await sleep(RETRY_MS * (0.5 + Math.random()));
+  }
+}
+
+/** @type {(setup: Setup, signal?: AbortSignal) => Promise<Scene>} */
+export const position = (setup, signal) => call("position", setup, signal);
+
+/** @type {(setup: Setup, opponent: Opponent, signal: AbortSignal) => Promise<Reply>} */
+export const move = (setup, opponent, signal) => call("move", { ...setup, ...opponent }, signal);
+
+/** @type {(setup: Setup, model: string, signal: AbortSignal) => Promise<Opinions>} */
+export const analysis = (setup, model, signal) => call("analysis", { ...setup, model }, signal);
+
+/** @type {(signal?: AbortSignal) => Promise<Run[]>} */
+export const runs = async (signal) => (await call("runs", undefined, signal)).runs;
+
+/** @type {(run: string, signal: AbortSignal) => Promise<Metrics[]>} */
+export const metrics = async (run, signal) =>
+  (await call(`metrics?${new URLSearchParams({ run })}`, undefined, signal)).metrics;

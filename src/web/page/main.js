@@ -1,0 +1,49 @@
+// Shows the screen that the address names: the start, a game, or the runs.
+
+import { byId, fill } from "./dom.js";
+import { gameOf } from "./games/index.js";
+import { homeScreen } from "./home.js";
+import { runsScreen } from "./runs.js";
+import { keep, savedGame } from "./saved.js";
+import { freshGame } from "./setup.js";
+import { isMuted, toggleMute } from "./sound.js";
+import { tableScreen } from "./table.js";
+
+let screen = new AbortController();
+
+function route() {
+  screen.abort();
+  screen = new AbortController();
+  const [place, query] = location.hash.slice(1).split("?");
+  const game = gameOf(place);
+  const { title, element, menu } = game
+    ? tableScreen(game, savedGame(game) ?? freshGame(game), open, screen.signal)
+    : place === "runs"
+      ? runsScreen(new URLSearchParams(query).get("run"), open, screen.signal)
+      : homeScreen(open);
+  document.title = title ? `${title} · Plyground` : "Plyground";
+  fill(byId("screen"), element);
+  fill(byId("menu"), ...menu);
+  document.querySelector("dialog")?.close();
+  scrollTo(0, 0);
+}
+
+/** @param {Game} game @param {Saved} saved */
+function open(game, saved) {
+  screen.abort();
+  keep(game.id, saved);
+  if (location.hash !== `#${game.id}`) history.pushState(null, "", `#${game.id}`);
+  route();
+}
+
+const mute = byId("sound");
+mute.ariaPressed = `${isMuted()}`;
+mute.onclick = () => {
+  toggleMute();
+  mute.ariaPressed = `${isMuted()}`;
+};
+addEventListener("keydown", ({ key, ctrlKey, metaKey, altKey }) => {
+  if (key.toLowerCase() === "m" && !(ctrlKey || metaKey || altKey || document.querySelector("dialog"))) mute.click();
+});
+addEventListener("hashchange", route);
+route();

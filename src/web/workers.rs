@@ -1,0 +1,61 @@
+//! Running jobs off the connections' thread, a bounded number at once and for a bounded time.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::http::StatusCode;
+use tokio::sync::Semaphore;
+
+use super::refusal::Refusal;
+use crate::{Result, Stop};
+
+/// Well above the longest thinking time, so it ends only a job that overruns.
+const DEADLINE: Duration = Duration::from_secs(10);
+
+pub(super) struct Workers {
+    what: &'static str,
+    count: usize,
+    free: Arc<Semaphore>,
+}
+
+/// A request's future is dropped when its client leaves. The search then ends too.
+struct StopOnDrop(Stop);
+
+impl Drop for StopOnDrop {
+    fn drop(&mut self) {
+        self.0.raise();
+    }
+}
+
+impl Workers {
+    pub fn new(what: &'static str, count: usize) -> Self {
+        Self { what, count, free: Arc::new(Semaphore::new(count)) }
+    }
+
+    /// Runs `job`, or refuses at once if every worker is busy.
+    pub async fn run<T: Send + 'static>(
+        &self,
+        job: impl FnOnce(&Stop) -> Result<T> + Send + 'static,
+    ) -> std::result::Result<T, Refusal> {
+        let permit = self.free.clone().try_acquire_owned().map_err(|_| {
+            let reason = format!("the server is at its limit of {} {} at once; try again", self.count, self.what);
+            Refusal(StatusCode::TOO_MANY_REQUESTS, reason)
+        })?;
+        let stop = Stop::new();
+        let _waiting = StopOnDrop(stop.clone());
+        let work = tokio::task::spawn_blocking(move || {
+            let _permit = permit;
+            job(&stop)
+        });
+        match tokio::time::timeout(DEADLINE, work).await {
+            Ok(Ok(result)) => Ok(result?),
+            Ok(Err(_)) => {
+                Err(Refusal(StatusCode::INTERNAL_SERVER_ERROR, "the job failed; see the server's log".into()))
+            }
+            Err(_) => Err(Refusal(
+                StatusCode::UNPROCESSABLE_ENTITY,
+                format!("no answer within {} s; choose a faster player or a smaller board", DEADLINE.as_secs()),
+            )),
+        }
+    }
+}
