@@ -62,8 +62,8 @@ impl Style {
         let switches = Switches {
             tt: switch("tt", true)?,
             ordering: switch("ordering", true)?,
-            // Where an extra move never hurts, threats decide games, and following them pays.
-            quiescence: switch("quiescence", timed && facts.null_move_is_sound)?,
+            // Against time, optional threats cost more than they tell; `selective` follows the rest.
+            quiescence: switch("quiescence", false)?,
             nullmove: switch("nullmove", timed)? && facts.null_move_is_sound,
             selective: switch("selective", timed)?,
             solve: if auto_solve { 0 } else { spec.number("solve", 0..=MOST_SOLVED)?.unwrap_or(0) },

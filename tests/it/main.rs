@@ -10,11 +10,18 @@ mod eval;
 mod export;
 #[cfg(unix)]
 mod external;
+mod monte_carlo;
 mod naive;
 mod notation;
 mod patterns;
 mod play;
+mod players;
+mod report;
 mod report;
 mod rules;
+mod rules;
+mod search;
 mod serve;
 mod train;
+mod turns;
+mod twice;

@@ -27,7 +27,7 @@ pub(crate) struct Switches {
     pub quiescence: bool,
     /// Cut off where even passing would be good enough. Ignored where that is unsound.
     pub nullmove: bool,
-    /// Search late moves less deeply or not at all, and obligatory moves alone.
+    /// Search late moves less deeply or not at all, and obligatory moves alone and at no cost in depth.
     pub selective: bool,
     /// Solve positions with at most this many plies remaining.
     pub solve: usize,
@@ -184,7 +184,7 @@ impl<G: Game> AlphaBeta<G> {
             self.table.grow_older();
         }
         // Shallower searches pay only by ordering the deeper ones.
-        let straight = !budget.is_metered() && (deepest <= 2 || !self.switches.ordering);
+        let straight = !budget.is_metered() && (deepest <= 3 || !self.switches.ordering);
         let mut meter = Meter::new(budget, stop);
         let mut found = Found { action: self.root[0].0, ..Found::default() };
         for depth in (if straight { deepest } else { 1 })..=deepest {

@@ -11,7 +11,7 @@ const WIDE: usize = 24;
 /// How many plies a null move's search is shorter than a real move's.
 const NULL_REDUCTION: i32 = 2;
 /// The most optional threats in one line of quiescence.
-const MOST_THREATS: i32 = 3;
+const MOST_THREATS: i32 = 2;
 /// A logit's worth in the ranks of [`Game::rank_moves`].
 const RANKS_PER_LOGIT: f32 = 100.0;
 
@@ -34,7 +34,7 @@ impl<G: Game> AlphaBeta<G> {
         let window = if seat == mover { (alpha, beta) } else { (-beta, -alpha) };
         let worth = if depth > 0 {
             self.node(next, seat, depth, ply, window, meter)
-        } else if self.switches.quiescence {
+        } else if self.switches.quiescence || self.switches.selective {
             self.quiesce(next, seat, depth, window, meter)
         } else {
             self.evaluate(next)
@@ -187,11 +187,11 @@ impl<G: Game> AlphaBeta<G> {
         self.child(&next, mover, depth - 1 - NULL_REDUCTION, ply + 1, (alpha, beta), meter) >= beta
     }
 
-    /// Follows forcing moves. `depth` counts the optional ones so far, down from 0.
+    /// Follows forcing moves; without quiescence, only obligatory ones. `depth` counts the optional ones so far, down from 0.
     fn quiesce(&mut self, state: &G::State, mover: Seat, depth: i32, (alpha, beta): Window, meter: &mut Meter) -> i32 {
         let optional = self.game.forcing(state, &mut self.moves) == Forcing::Optional;
         let mut best = if optional { self.evaluate(state) } else { -INFINITY };
-        if optional && (best >= beta || depth <= -MOST_THREATS) {
+        if optional && (best >= beta || !self.switches.quiescence || depth <= -MOST_THREATS) {
             return best;
         }
         let list = self.ordering.push(&self.moves);

@@ -104,11 +104,11 @@ impl Board {
     }
 
     /// The mover's freedom: its moves, with those in corners counted again, and the empty cells
-    /// where it may get more. The unit is a quarter of a move.
+    /// where it may get more. The weights are tuned for small trees.
     #[inline(always)]
     pub fn freedom(&self, discs: Discs, legal: u64) -> i32 {
         let potential = self.geometry.around(discs.opponent) & self.empty(discs);
-        4 * (legal.count() + (legal & self.geometry.corners).count()) + potential.count()
+        7 * legal.count() + 8 * (legal & self.geometry.corners).count() + potential.count()
     }
 
     /// A rough value for the mover, in the unit of [`freedom`](Self::freedom).
@@ -119,6 +119,6 @@ impl Board {
         let lead = |cells: u64| (discs.own & cells).count() - (discs.opponent & cells).count();
         let stable = self.stable_opponent(discs.passed()).count() - self.stable_opponent(discs).count();
         let freedom = self.freedom(discs, legal) - self.freedom(discs.passed(), self.legal(discs.passed()));
-        freedom + 3 * stable + 10 * lead(corners) - 6 * lead(risky)
+        freedom + stable + 2 * lead(corners) - 14 * lead(risky)
     }
 }

@@ -14,13 +14,11 @@ use crate::simd;
 
 /// Below every margin, and every guess.
 const BELOW_ALL: i32 = -10_000;
-/// From this many empty cells up, the solver sorts moves by the replies that they allow,
+/// From this many empty cells up, the solver uses its table and sorts moves by their replies.
 const SORT_FROM: i32 = 7;
-/// uses its table,
-const TABLE_FROM: i32 = 8;
-/// looks each move up in the table before searching any,
+/// From this many, it looks each move up in the table before searching any.
 const LOOK_UP_FROM: i32 = 12;
-/// and sorts by a short search too.
+/// From this many, it sorts by a short search too.
 const LOOK_AHEAD_FROM: i32 = 13;
 /// Nodes are reported in batches of at least this many.
 const BATCH: u64 = 2048;
@@ -64,26 +62,20 @@ impl Endgame {
         }
         let odd = ones(empty).fold(0, |odd, cell| odd ^ self.board.quarter[cell]);
         let (mut lower, mut upper) = (-self.board.cells, self.board.cells);
-        let (mut best, mut alpha, mut stride) = (legal.trailing_zeros() as u8, -1, 0);
+        let (mut best, mut alpha) = (legal.trailing_zeros() as u8, -1);
         self.stack.clear();
         self.list(discs, legal, odd, u8::MAX);
         self.look_ahead(0, empty.count());
-        // Searches far from the margin are cheap, so stride towards it, and then halve the gap.
         while lower < upper {
             let (margin, cell) = self.try_moves(0, empty.count(), odd, alpha, spend)?;
-            let middle = |lower: i32, upper: i32| (lower + upper - 1).div_euclid(2);
             if margin > alpha {
-                (lower, best) = (margin, cell);
-                alpha = (margin + stride).min(middle(lower, upper));
-                self.stack
-                    .iter_mut()
-                    .filter(|next| next.cell == cell)
-                    .for_each(|next| next.cost = BELOW_ALL - 64 - margin);
+                (lower, alpha, best) = (margin, margin, cell);
+                // Below the cost of every earlier best move.
+                let cost = BELOW_ALL - self.board.cells - margin;
+                self.stack.iter_mut().filter(|next| next.cell == cell).for_each(|next| next.cost = cost);
             } else {
-                upper = margin;
-                alpha = (margin - 1 - stride).max(middle(lower, upper));
+                (upper, alpha) = (margin, margin - 1);
             }
-            stride += 2;
         }
         Some(Solution { best: best.into(), margin: lower })
     }
@@ -109,7 +101,7 @@ impl Endgame {
                     return Some(most);
                 }
                 let key = discs.key();
-                let known = if empties >= TABLE_FROM { self.table.get(key) } else { None };
+                let known = self.table.get(key);
                 match known {
                     Some(entry) if i32::from(entry.lower) > alpha => return Some(entry.lower.into()),
                     Some(entry) if i32::from(entry.upper) <= alpha => return Some(entry.upper.into()),
@@ -125,9 +117,7 @@ impl Endgame {
                     }
                 };
                 self.stack.truncate(base);
-                if empties >= TABLE_FROM {
-                    self.table.put(key, empties as u32, margin, (margin > alpha).then_some(cell));
-                }
+                self.table.put(key, empties as u32, margin, (margin > alpha).then_some(cell));
                 Some(margin)
             },
         )
@@ -167,8 +157,7 @@ impl Endgame {
             let next = discs.placed(cell, board.flips(discs, cell));
             let replies = board.legal(next);
             let within = |cells: u64| (cells >> cell & 1) as i32;
-            let cost =
-                board.freedom(next, replies) - 4 * within(board.geometry.corners) + 3 * within(risky) - 2 * within(odd);
+            let cost = board.freedom(next, replies) + 7 * within(risky) - 2 * within(odd);
             let cost = if cell as u8 == first { BELOW_ALL } else { cost };
             self.stack.push(Move { next, replies, cost, cell: cell as u8 });
             self.nodes += 1;
