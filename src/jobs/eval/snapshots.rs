@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::input::parse_duration;
+use crate::model::snapshots;
 use crate::{Error, Result, Spec};
 
 /// The player keys that may name a model.
@@ -19,28 +19,18 @@ pub(super) fn expand(players: &[String]) -> Result<Vec<String>> {
             expanded.push(text.clone());
             continue;
         };
-        for time in snapshot_times(Path::new(first_run))? {
+        let times = snapshots(Path::new(first_run));
+        if times.is_empty() {
+            return Err(Error::input(format!("{first_run} has no snapshots; put a run's folder before `@*`")));
+        }
+        for seconds in times {
             let mut player = spec.clone();
-            runs.iter().for_each(|(key, run)| player.set(key, format!("{run}@{time}")));
+            runs.iter().for_each(|(key, run)| player.set(key, format!("{run}@{seconds}s")));
             if let Some(name) = spec.text("name") {
-                player.set("name", format!("{name}@{time}"));
+                player.set("name", format!("{name}@{seconds}s"));
             }
             expanded.push(player.to_string());
         }
     }
     Ok(expanded)
-}
-
-fn snapshot_times(run: &Path) -> Result<Vec<String>> {
-    let timed = |file: std::fs::DirEntry| {
-        let time = file.file_name().to_str()?.strip_suffix(".safetensors")?.to_owned();
-        Some((parse_duration(&time).ok()?, time))
-    };
-    let mut times: Vec<_> =
-        run.join("snapshots").read_dir().into_iter().flatten().flatten().filter_map(timed).collect();
-    if times.is_empty() {
-        return Err(Error::input(format!("{} has no snapshots; put a run's folder before `@*`", run.display())));
-    }
-    times.sort();
-    Ok(times.into_iter().map(|(_, time)| time).collect())
 }

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::{eval, number, refused, text, timeless};
+use crate::command;
 
 fn at_each_point(result: &Value, pointer: &str) -> Vec<Value> {
     let points = result["sweep"]["points"].as_array().unwrap();
@@ -45,6 +46,23 @@ fn pruning_visits_fewer_nodes_in_the_built_in_experiment() {
     let result = eval("minimax-vs-alphabeta --games 2 --sweep all.depth=4", &[]);
     let nodes = [0, 1, 2].map(|player| number(&result["players"][player]["nodes_per_move"]));
     assert!(nodes[0] > nodes[1] && nodes[1] > nodes[2], "{nodes:?}");
+}
+
+#[test]
+fn the_snapshots_of_a_run_play_each_other_in_the_order_of_their_times() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = folder.path().join("run");
+    let quickly = ["--no-eval", "--set", "budget.games=10", "--set", "progress.players=[]"];
+    command::json(&[&["train", "nim", "--out", text(&run)], &quickly[..]].concat());
+    let snapshots = folder.path().join("snapshots");
+    std::fs::create_dir(&snapshots).unwrap();
+    for name in ["16s", "2s", "4s"] {
+        std::fs::copy(run.join("model.safetensors"), snapshots.join(format!("{name}.safetensors"))).unwrap();
+    }
+    let player = format!("alphabeta:depth=1,name=run,eval={}@*", text(folder.path()));
+    let result = eval("--game nim --games 4 --player", &[&player]);
+    assert_eq!([0, 1, 2].map(|player| result["players"][player]["name"].clone()), ["run@2s", "run@4s", "run@16s"]);
+    assert_eq!(result["games"], 12);
 }
 
 #[test]
