@@ -27,7 +27,7 @@ def register() -> None:
         )
 
 
-def observation_space(rules: _native.Rules) -> spaces.Box:
+def observation_space(rules: _native.Rules) -> spaces.Space[Any]:
     return spaces.Box(0.0, 1.0, rules.shape, np.float32)
 
 
@@ -80,5 +80,5 @@ class GymEnv(HasEnv, gymnasium.Env[Floats, SupportsIndex]):
         """The agent's seat in this episode: 0 is black. Without an opponent, the mover's."""
         return self._env.seat()
 
-    def render(self) -> Frame:  # type: ignore[override]
+    def render(self) -> Frame:
         return frame(self.render_mode, self._rules, self._env.position(), self._env.text())

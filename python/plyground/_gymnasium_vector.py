@@ -65,7 +65,8 @@ class GymVectorEnv(HasBatch, VectorEnv[Floats, Any, NDArray[Any]]):
             seed = checked_seed(seed)
             super().reset(seed=seed)
             seed = range(seed, seed + self.num_envs)
-        seeds = [None] * self.num_envs if seed is None else [None if one is None else checked_seed(one) for one in seed]
+        given = [None] * self.num_envs if seed is None else seed
+        seeds = [None if one is None else checked_seed(one) for one in given]
         if len(seeds) != self.num_envs:
             raise ValueError(f"{len(seeds)} seeds for {self.num_envs} environments; give one each, or one integer")
         if not self._seeded:
