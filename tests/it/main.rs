@@ -17,8 +17,6 @@ mod patterns;
 mod play;
 mod players;
 mod report;
-mod report;
-mod rules;
 mod rules;
 mod search;
 mod serve;
