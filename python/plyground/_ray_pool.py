@@ -60,12 +60,12 @@ class Pool:
 
     def __init__(self, workers: int, refresh: float | None) -> None:
         self.workers, self.slots, self.refresh = workers, workers * SLOTS_PER_WORKER, refresh
-        self.lock = threading.Lock()
+        self.lock = threading.Condition()
         self.ready: list[Member] = []
         self.starting: list[Member] = []
         self.counts = dict.fromkeys(("briefs", "brief_bytes", "tasks", "answer_bytes", "lost_workers", "retries"), 0)
         self.current: tuple[int, list[Any]] = (0, [])
-        self.weights_due = 0.0
+        self.weights_due = self.last_loss = 0.0
 
     def open(self, players: dict[str, Player], evaluators: dict[str, Evaluator]) -> None:
         self.guests = (ray.put(players), ray.put(evaluators))
@@ -112,10 +112,12 @@ class Pool:
         return Ticket(self, task)
 
     def send(self, task: bytes) -> tuple[Member, Any] | None:
-        """Gives a task to the least busy actor, if any is alive."""
+        """Gives a task to the least busy actor, if one has room for it within a moment."""
         with self.lock:
             self.admit()
-            if not self.ready:
+            if not self.lock.wait_for(lambda: any(m.tasks < SLOTS_PER_WORKER for m in self.ready), POLL_SECONDS):
+                if not self.ready and time.monotonic() > self.last_loss + PATIENCE_SECONDS:
+                    raise RuntimeError(f"every worker has died, and Ray started no other in {PATIENCE_SECONDS:.0f} s")
                 return None
             member = min(self.ready, key=lambda member: member.tasks)
             member.tasks += 1
@@ -124,6 +126,7 @@ class Pool:
     def answered(self, member: Member, answer: bytes) -> None:
         with self.lock:
             member.tasks -= 1
+            self.lock.notify()
             self.counts["tasks"] += 1
             self.counts["answer_bytes"] += len(answer)
 
@@ -134,6 +137,7 @@ class Pool:
             if member in self.ready:
                 self.counts["lost_workers"] += 1
                 self.ready.remove(member)
+                self.last_loss = time.monotonic()
                 ray.kill(member.actor)
                 self.starting.append(self.start())
 
@@ -152,14 +156,10 @@ class Ticket:
         self.pool, self.task = pool, task
         self.sent: tuple[Member, Any] | None = None
         self.attempts = 0
-        self.waiting_since = time.monotonic()
 
     def poll(self) -> bytes | None:
         self.sent = self.sent or self.pool.send(self.task)
         if self.sent is None:
-            if time.monotonic() > self.waiting_since + PATIENCE_SECONDS:
-                raise RuntimeError(f"every worker has died, and Ray started no other in {PATIENCE_SECONDS:.0f} s")
-            time.sleep(POLL_SECONDS)
             return None
         member, reference = self.sent
         try:
@@ -170,7 +170,7 @@ class Ticket:
             return None
         except RayActorError as error:
             self.pool.lost(member)
-            self.sent, self.attempts, self.waiting_since = None, self.attempts + 1, time.monotonic()
+            self.sent, self.attempts = None, self.attempts + 1
             if self.attempts == MOST_ATTEMPTS:
                 raise RuntimeError(f"{MOST_ATTEMPTS} workers died while playing the same games: {error}") from None
             return None

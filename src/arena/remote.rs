@@ -49,7 +49,7 @@ impl MatchBrief {
             for name in MODEL_KEYS.iter().filter_map(|key| spec.text(key)) {
                 // The players have been checked, so a name that is no file is a built-in one.
                 if !name.eq_ignore_ascii_case("learned")
-&& models.iter().all(|(known, _)| known != name)
+                    && models.iter().all(|(known, _)| known != name)
                     && let Ok(model) = Model::load(name)
                 {
                     let file = model.to_bytes()?;

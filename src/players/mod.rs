@@ -26,3 +26,6 @@ pub(crate) use catalog::AboutPlayer;
 pub use catalog::{Catalog, Entrant};
 pub use guest::{Guests, View};
 pub use player::{Clock, Decision, MoveReport, Player, Turn};
+
+/// The keys of a player spec that may name a model.
+pub(crate) const MODEL_KEYS: [&str; 4] = ["eval", "model", "priors", "value"];

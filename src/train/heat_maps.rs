@@ -4,6 +4,7 @@ use super::metrics::{HeatMap, HeatMaps, VERSION};
 use crate::Result;
 use crate::game::{Game, Grid, Random, Stream, Unit, Value};
 use crate::model::Model;
+use crate::search::softmax;
 
 /// The moves to look at, over all positions.
 const MOVES: usize = 300_000;
@@ -44,6 +45,7 @@ pub(crate) fn heat_maps<G: Game>(game: &G, model: &Model, seed: u64) -> Result<H
         };
         let values: Vec<f32> = moves.iter().map(worth).collect();
         policy.logits(&state, &moves, &mut logits);
+        softmax(&mut logits);
         totals.add(&moves, &values, &logits);
         let best = (0..moves.len()).max_by(|&a, &b| values[a].total_cmp(&values[b])).unwrap_or(0);
         let action = if random.unit() < EXPLORATION { random.pick(&moves) } else { moves[best] };
@@ -53,14 +55,12 @@ pub(crate) fn heat_maps<G: Game>(game: &G, model: &Model, seed: u64) -> Result<H
 }
 
 impl Totals {
-    fn add(&mut self, moves: &[crate::game::Action], values: &[f32], logits: &[f32]) {
+    fn add(&mut self, moves: &[crate::game::Action], values: &[f32], priors: &[f32]) {
         let mean = values.iter().sum::<f32>() / values.len() as f32;
-        let largest = logits.iter().copied().fold(f32::MIN, f32::max);
-        let total: f32 = logits.iter().map(|logit| (logit - largest).exp()).sum();
-        for ((&action, value), logit) in moves.iter().zip(values).zip(logits) {
+        for ((&action, value), &prior) in moves.iter().zip(values).zip(priors) {
             let action = usize::from(action);
             self.values[action] += f64::from(value - mean);
-            self.priors[action] += f64::from((logit - largest).exp() / total);
+            self.priors[action] += f64::from(prior);
             self.counts[action] += 1.0;
         }
     }

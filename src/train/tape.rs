@@ -10,8 +10,8 @@ use crate::Result;
 use crate::game::{Action, Game, Random, Value};
 use crate::remote::take;
 
-/// Marks an cut value. No game has this many action ids.
-const EXACT: Action = 1 << 15;
+/// Marks advice that cuts the trace. No game has this many action ids.
+const CUT: Action = 1 << 15;
 
 /// A teacher whose answers are also written down.
 pub(super) struct Recording<'a, G: Game> {
@@ -38,7 +38,7 @@ impl<G: Game> Teacher<G> for Recording<'_, G> {
 }
 
 fn write(tape: &mut Vec<u8>, advice: &Advice, prior: Option<&[(Action, f32)]>) {
-    tape.extend((advice.action | if advice.cut { EXACT } else { 0 }).to_le_bytes());
+    tape.extend((advice.action | if advice.cut { CUT } else { 0 }).to_le_bytes());
     tape.extend(advice.value.0.to_le_bytes());
     if let Some(prior) = prior {
         tape.extend((prior.len() as u16).to_le_bytes());
@@ -69,7 +69,7 @@ impl Playback<'_, '_> {
                 prior.push((Action::from_le_bytes(self.next()), f32::from_le_bytes(self.next())));
             }
         }
-        Advice { action: action & !EXACT, value, cut: action & EXACT != 0 }
+        Advice { action: action & !CUT, value, cut: action & CUT != 0 }
     }
 }
 

@@ -203,9 +203,11 @@ impl Game for Nim {
     }
 
     /// Random moves from the start would hardly ever leave several heaps a little smaller, so each
-    /// heap is drawn by itself.
+    /// heap is drawn by itself. Taking the largest of a few draws reaches the rare, large positions.
     fn exploring_start(&self, random: &mut Random) -> State {
-        let heaps = self.start.heaps.map(|size| if size == 0 { 0 } else { random.below(usize::from(size) + 1) as u8 });
+        let draws = 1 + random.below(4);
+        let mut draw = |size: u8| (0..draws).map(|_| random.below(usize::from(size) + 1) as u8).max().unwrap_or(0);
+        let heaps = self.start.heaps.map(|size| if size == 0 { 0 } else { draw(size) });
         State::new(&heaps)
     }
 

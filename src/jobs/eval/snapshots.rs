@@ -3,10 +3,8 @@
 use std::path::Path;
 
 use crate::model::snapshots;
+use crate::players::MODEL_KEYS;
 use crate::{Error, Result, Spec};
-
-/// The player keys that may name a model.
-const MODEL_KEYS: [&str; 4] = ["eval", "model", "priors", "value"];
 
 /// The players, with one for each snapshot, earliest first, in place of any that names `RUN@*`.
 pub(super) fn expand(players: &[String]) -> Result<Vec<String>> {

@@ -8,7 +8,7 @@ use crate::arena::Evaluation;
 use crate::game::Game;
 use crate::jobs::{EvalSettings, Games, evaluate};
 use crate::model::Model;
-use crate::players::Catalog;
+use crate::players::{Catalog, MODEL_KEYS};
 use crate::train::metrics::{HeatMaps, Metrics, VERSION};
 use crate::train::{Config, RunFolder, Trainer, heat_maps};
 use crate::{Error, Result, Spec, Stop};
@@ -16,11 +16,13 @@ use crate::{Error, Result, Spec, Stop};
 /// The model is measured and saved after every this share of the budget, and at each snapshot.
 const INTERVAL: f64 = 0.1;
 
+type DrawMaps = dyn Fn(&Model) -> Result<HeatMaps>;
+
 /// A run that has been checked and is ready to start.
 pub(crate) struct Prepared {
     trainer: Trainer,
     gauge: Box<dyn Gauge>,
-    heat_maps: Box<dyn Fn(&Model) -> Result<HeatMaps>>,
+    heat_maps: Box<DrawMaps>,
 }
 
 pub(in crate::jobs) fn prepare<G: Game>(catalog: &Catalog<G>, config: &Config, stop: &Stop) -> Result<Prepared> {
@@ -144,7 +146,7 @@ impl Prepared {
 fn final_match(config: &Config, run: &Path) -> Result<EvalSettings> {
     let with_model = |player: &String| {
         let mut spec = Spec::parse("player", player)?;
-        for key in ["eval", "model", "priors", "value"] {
+        for key in MODEL_KEYS {
             if spec.text(key).is_some_and(|value| value.eq_ignore_ascii_case(MODEL)) {
                 // A bare name could be taken for a built-in evaluation's.
                 let bare = run.components().count() == 1 && run.is_relative();
