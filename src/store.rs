@@ -5,6 +5,14 @@ use std::path::Path;
 
 use crate::{Error, Result};
 
+/// Refuses a stored format from a later release. `what` is like "the checkpoint".
+pub(crate) fn check_version(what: &str, found: u64, known: u32) -> Result<()> {
+    if found <= known.into() {
+        return Ok(());
+    }
+    Err(Error::input(format!("{what} has format version {found}, but this Plyground reads up to {known}; upgrade it")))
+}
+
 /// Replaces `path` with `bytes` in one step, creating its folder if need be.
 pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     write(path, bytes, true).map_err(|cause| Error::writing(path, cause))

@@ -1,8 +1,4 @@
 //! Learning by self-play, and the run folder that it writes.
-//!
-//! Training goes in rounds. While the threads play one round's games with frozen, quantised
-//! weights, the learner works through the round before. No weight is ever shared for writing, so
-//! under a game budget the result is the same on any number of threads.
 
 mod config;
 mod folder;
@@ -10,9 +6,12 @@ mod heat_maps;
 mod learner;
 mod levelling;
 pub(crate) mod metrics;
+mod pattern_rounds;
 mod remote;
+mod rounds;
 mod samples;
 mod selfplay;
+mod state;
 mod tape;
 mod targets;
 mod teacher;

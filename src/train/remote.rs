@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use cpu_time::ProcessTime;
 
 use super::config::Config;
 use super::learner::Mirrors;
+use super::rounds::Round;
 use super::samples::Samples;
 use super::selfplay::{SelfPlay, Setup};
 use crate::game::Game;
@@ -20,13 +20,11 @@ use crate::{Result, Stop};
 pub(super) struct Crew {
     workers: Arc<dyn Workers>,
     briefed: bool,
-    /// The workers' CPU time in this round.
-    nanoseconds: AtomicU64,
 }
 
 impl Crew {
     pub fn new(workers: Arc<dyn Workers>) -> Self {
-        Self { workers, briefed: false, nanoseconds: 0.into() }
+        Self { workers, briefed: false }
     }
 
     pub fn slots(&self) -> usize {
@@ -35,7 +33,6 @@ impl Crew {
 
     /// Sends the weights, if they are wanted.
     pub fn begin_round(&mut self, info: &Info, weights: &Arc<Weights>) -> Result<()> {
-        self.nanoseconds = 0.into();
         if !self.briefed || self.workers.wants_weights() {
             let model = Model::new(info.clone(), weights.clone()).to_bytes()?;
             self.workers.brief(&[&[SELF_PLAY], &model[..]].concat())?;
@@ -44,15 +41,11 @@ impl Crew {
         Ok(())
     }
 
-    pub fn cpu_seconds(&self) -> f64 {
-        self.nanoseconds.load(Ordering::Relaxed) as f64 / 1e9
-    }
-
-    pub fn play(&self, selfplay: &dyn SelfPlay, games: Range<u64>, stop: &Stop) -> Result<Samples> {
-        let answer = self.workers.run(&[games.start.to_le_bytes(), games.end.to_le_bytes()].concat(), stop)?;
+    pub fn play(&self, selfplay: &dyn SelfPlay, games: Range<u64>, round: &Round<'_>) -> Result<Samples> {
+        let answer = self.workers.run(&[games.start.to_le_bytes(), games.end.to_le_bytes()].concat(), round.stop)?;
         let mut tape = &answer[..];
-        self.nanoseconds.fetch_add(u64::from_le_bytes(take(&mut tape)?), Ordering::Relaxed);
-        selfplay.replay(tape, games, stop)
+        round.charge(u64::from_le_bytes(take(&mut tape)?));
+        selfplay.replay(tape, games, round.stop)
     }
 }
 

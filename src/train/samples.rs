@@ -14,7 +14,7 @@ pub(super) struct Samples {
 
 /// A stretch of one of the vectors in [`Samples`].
 #[derive(Clone, Copy)]
-pub(super) struct Stretch(u32, u32);
+pub(super) struct Stretch(pub u32, pub u32);
 
 impl Stretch {
     pub fn new(start: usize, end: usize) -> Self {

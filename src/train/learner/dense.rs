@@ -21,11 +21,11 @@ const HIDDEN_BIAS: f32 = 0.1;
 #[derive(Module, Debug)]
 pub(super) struct DenseHead {
     /// `[1, HIDDEN]`.
-    hidden_bias: Param<Tensor<2>>,
+    pub hidden_bias: Param<Tensor<2>>,
     /// `[HIDDEN, 1]`.
-    output: Param<Tensor<2>>,
+    pub output: Param<Tensor<2>>,
     /// `[1, 1]`.
-    output_bias: Param<Tensor<2>>,
+    pub output_bias: Param<Tensor<2>>,
 }
 
 impl DenseHead {
@@ -38,7 +38,7 @@ impl DenseHead {
 pub(super) struct Dense {
     pub(super) table: SparseTable<HIDDEN>,
     pub(super) head: DenseHead,
-    optimiser: ModuleOptimizer,
+    pub(super) optimiser: ModuleOptimizer,
     device: Device,
     logit: bool,
     batch: usize,
@@ -46,8 +46,8 @@ pub(super) struct Dense {
     gradients: Vec<Option<[f32; HIDDEN]>>,
     touched: Vec<usize>,
     /// Rows get their random start when first used, so that those never used stay zero.
-    started: Vec<bool>,
-    random: Random,
+    pub(super) started: Vec<bool>,
+    seed: u64,
 }
 
 pub(super) fn floats(tensor: Tensor<2>) -> Vec<f32> {
@@ -72,7 +72,7 @@ impl Dense {
             gradients: vec![None; layout.features],
             touched: Vec::new(),
             started: vec![false; layout.features],
-            random: Random::new(random.bits()),
+            seed: random.bits(),
             head,
             device,
             batch,
@@ -123,7 +123,8 @@ impl Dense {
         for index in self.touched.drain(..) {
             let entry = &mut self.table.entries[index];
             if !std::mem::replace(&mut self.started[index], true) {
-                entry.weights = std::array::from_fn(|_| rule.step * (2.0 * self.random.unit() - 1.0));
+                let mut random = Random::new(self.seed ^ index as u64);
+                entry.weights = std::array::from_fn(|_| rule.step * (2.0 * random.unit() - 1.0));
             }
             entry.descend(self.gradients[index].take().unwrap_or([0.0; HIDDEN]), rule);
         }

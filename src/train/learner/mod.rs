@@ -7,6 +7,7 @@ mod linear;
 mod mirrors;
 mod prior;
 mod replay;
+mod stored;
 mod table;
 
 use std::sync::Arc;
@@ -27,7 +28,7 @@ use table::{Rule, SparseTable};
 type Example<'a> = (&'a [Feature], f32);
 
 /// The value weights of one stage, with their optimiser.
-trait StageLearner: Send {
+trait StageLearner: stored::Stored + Send {
     /// Takes a step on each example in turn, and returns the sum of their squared errors.
     fn learn(&mut self, examples: &[Example<'_>], rule: Rule, head_step: f64) -> f64;
 
@@ -48,7 +49,9 @@ pub(super) struct Learner {
     prior: SparseTable<1>,
     mirrors: Arc<Mirrors>,
     replay: Replay,
-    random: Random,
+    seed: u64,
+    /// Rounds learned from. Each has its own generator, so this count is all the random state.
+    lessons: u64,
     /// Since they were last taken.
     pub losses: Losses,
 }
@@ -70,7 +73,8 @@ impl Learner {
             config: config.clone(),
             losses: Losses::default(),
             mirrors,
-            random,
+            seed,
+            lessons: 0,
         }
     }
 
@@ -80,8 +84,10 @@ impl Learner {
         let annealing = 1.0 - (1.0 - config.final_step) * spent.min(1.0);
         let rule = |step: f64, optimiser: Optimiser| Rule::new(optimiser, step * annealing, config.memory);
         self.replay.add(round);
-        let examples = self.replay.value_examples(self.stages.len(), config.reuse, &mut self.random);
-        let positions = self.replay.newest_priors(&mut self.random);
+        self.lessons += 1;
+        let mut random = Random::derived(self.seed, Stream::Learner, self.lessons);
+        let examples = self.replay.value_examples(self.stages.len(), config.reuse, &mut random);
+        let positions = self.replay.newest_priors(&mut random);
         let (value, prior): (Vec<f64>, f64) = rayon::join(
             || {
                 let (rule, head_step) = (rule(config.step, config.optimiser), config.head_step * annealing);

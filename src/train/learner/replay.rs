@@ -7,8 +7,8 @@ use crate::game::Random;
 use crate::train::samples::{PriorSample, Samples, ValueSample};
 
 pub(super) struct Replay {
-    rounds: VecDeque<Vec<Samples>>,
-    capacity: usize,
+    pub rounds: VecDeque<Vec<Samples>>,
+    pub capacity: usize,
 }
 
 impl Replay {

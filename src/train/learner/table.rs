@@ -34,7 +34,7 @@ impl Rule {
 #[derive(Clone, Copy)]
 pub(super) struct Entry<const WIDTH: usize> {
     pub weights: [f32; WIDTH],
-    squares: [f32; WIDTH],
+    pub squares: [f32; WIDTH],
 }
 
 impl<const WIDTH: usize> Entry<WIDTH> {

@@ -1,0 +1,119 @@
+//! The learner in a checkpoint, and its start from a model.
+
+use burn::module::Param;
+use burn::tensor::{Tensor, TensorData};
+
+use super::dense::Dense;
+use super::linear::Linear;
+use super::replay::Replay;
+use super::table::{Entry, SparseTable};
+use super::{Learner, Losses};
+use crate::Result;
+use crate::game::Layout;
+use crate::model::pattern::{Stage, Table, Weights};
+use crate::train::state::State;
+
+/// What a stage of the value does for the [`Learner`]'s methods of the same names.
+pub(super) trait Stored {
+    fn save(&self, name: &str, state: &mut State) -> Result<()>;
+
+    fn restore(&mut self, name: &str, state: &State) -> Result<()>;
+
+    fn start_from(&mut self, stage: &Stage);
+}
+
+impl Learner {
+    pub fn save(&self, state: &mut State) -> Result<()> {
+        // Every field is named, so that a new one cannot be forgotten.
+        let Self { config: _, mirrors: _, seed: _, stages, prior, replay, lessons, losses } = self;
+        let Replay { rounds, capacity: _ } = replay;
+        state.put_value("lessons", lessons);
+        state.put_value("losses", &[losses.value, losses.prior]);
+        state.put_value("replay", &rounds.len());
+        for (age, round) in rounds.iter().enumerate() {
+            state.put_samples(&format!("replay.{age}"), round);
+        }
+        prior.save("prior", state);
+        stages.iter().enumerate().try_for_each(|(number, stage)| stage.save(&format!("value.{number}"), state))
+    }
+
+    pub fn restore(&mut self, state: &State, layout: &Layout) -> Result<()> {
+        let [value, prior] = state.value("losses")?;
+        (self.lessons, self.losses) = (state.value("lessons")?, Losses { value, prior });
+        let rounds = (0..state.value::<usize>("replay")?).map(|age| state.samples(&format!("replay.{age}"), layout));
+        self.replay.rounds = rounds.collect::<Result<_>>()?;
+        self.prior.restore("prior", state)?;
+        let mut stages = self.stages.iter_mut().enumerate();
+        stages.try_for_each(|(number, stage)| stage.restore(&format!("value.{number}"), state))
+    }
+
+    /// `weights` must fit the layout.
+    pub fn start_from(&mut self, weights: &Weights) {
+        self.prior.start_from(&weights.prior);
+        self.stages.iter_mut().zip(&weights.stages).for_each(|(ours, theirs)| ours.start_from(theirs));
+    }
+}
+
+impl<const WIDTH: usize> SparseTable<WIDTH> {
+    fn save(&self, name: &str, state: &mut State) {
+        state.put(name, self.entries.iter().flat_map(|&Entry { weights, squares }| [weights, squares]).flatten());
+    }
+
+    fn restore(&mut self, name: &str, state: &State) -> Result<()> {
+        let numbers: Vec<f32> = state.get_exactly(name, self.entries.len() * 2 * WIDTH)?;
+        for (entry, &[weights, squares]) in self.entries.iter_mut().zip(numbers.as_chunks().0.as_chunks().0) {
+            *entry = Entry { weights, squares };
+        }
+        Ok(())
+    }
+
+    fn start_from(&mut self, table: &Table) {
+        for (entry, row) in self.entries.iter_mut().zip(table.weights.as_chunks::<WIDTH>().0) {
+            entry.weights = row.map(|weight| f32::from(weight) * table.step);
+        }
+    }
+}
+
+impl Stored for Linear {
+    fn save(&self, name: &str, state: &mut State) -> Result<()> {
+        self.table.save(name, state);
+        Ok(())
+    }
+
+    fn restore(&mut self, name: &str, state: &State) -> Result<()> {
+        self.table.restore(name, state)
+    }
+
+    fn start_from(&mut self, stage: &Stage) {
+        self.table.start_from(&stage.table);
+    }
+}
+
+impl Stored for Dense {
+    fn save(&self, name: &str, state: &mut State) -> Result<()> {
+        self.table.save(name, state);
+        state.put(&format!("{name}.started"), self.started.iter().map(|&started| u8::from(started)));
+        state.put_network(&format!("{name}.head"), &self.head, &self.optimiser)
+    }
+
+    fn restore(&mut self, name: &str, state: &State) -> Result<()> {
+        self.table.restore(name, state)?;
+        let started: Vec<u8> = state.get_exactly(&format!("{name}.started"), self.started.len())?;
+        self.started = started.into_iter().map(|started| started != 0).collect();
+        state.get_network(&format!("{name}.head"), &mut self.head, &mut self.optimiser)
+    }
+
+    fn start_from(&mut self, stage: &Stage) {
+        self.table.start_from(&stage.table);
+        self.started =
+            self.table.entries.iter().map(|entry| entry.weights.iter().any(|&weight| weight != 0.0)).collect();
+        let Some(head) = &stage.head else { return };
+        let set = |param: &mut Param<Tensor<2>>, values: &[f32]| {
+            let old = param.val();
+            *param = Param::from_tensor(Tensor::from_data(TensorData::new(values.to_vec(), old.dims()), &old.device()));
+        };
+        set(&mut self.head.hidden_bias, &head.hidden_bias);
+        set(&mut self.head.output, &head.output);
+        set(&mut self.head.output_bias, &[head.output_bias]);
+    }
+}
