@@ -24,7 +24,7 @@ pub(super) fn encode(tensors: &[Tensor], metadata: &BTreeMap<String, String>) ->
             Dtype::F32 => "<f4",
             other => return Err(failure(format!("`{}` has the type {other}", tensor.name))),
         };
-        add(&mut archive, tensor.name, dtype, &tensor.shape, &tensor.bytes)?;
+        add(&mut archive, &tensor.name, dtype, &tensor.shape, &tensor.bytes)?;
     }
     let text = serde_json::json!(metadata).to_string();
     let utf32: Vec<u8> = text.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect();

@@ -175,7 +175,7 @@ impl<G: Game> AnyEnv for Erased<G> {
 
     fn predictor(&self, model: &Model) -> Result<Box<dyn AnyPredictor>> {
         let game = self.env.game();
-        let (evaluator, policy) = (model.evaluator(game)?, model.policy(game)?);
+        let (evaluator, policy) = model.guides(game)?;
         Ok(Box::new(Predictor { evaluator, policy, catalog: self.catalog.clone(), moves: Vec::new() }))
     }
 }

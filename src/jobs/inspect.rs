@@ -37,7 +37,7 @@ pub struct TensorInfo {
 pub fn inspect(model: &Model) -> Inspection {
     let tensors = model.tensors();
     let describe = |tensor: &Tensor| TensorInfo {
-        name: tensor.name.to_string(),
+        name: tensor.name.clone(),
         dtype: tensor.dtype.to_string(),
         shape: tensor.shape.clone(),
     };

@@ -11,7 +11,8 @@ use safetensors::{Dtype, SafeTensors};
 use serde::de::DeserializeOwned;
 
 use super::pattern::Weights;
-use super::{Info, Model};
+use super::resnet::Net;
+use super::{Body, Info, Model};
 use crate::input::excerpt;
 use crate::{Error, Result};
 
@@ -20,7 +21,7 @@ const LARGEST_FILE: u64 = 2 << 30;
 
 /// A named array, with its elements little-endian in row-major order.
 pub(crate) struct Tensor {
-    pub name: &'static str,
+    pub name: String,
     pub dtype: Dtype,
     pub shape: Vec<usize>,
     pub bytes: Vec<u8>,
@@ -28,7 +29,10 @@ pub(crate) struct Tensor {
 
 impl Model {
     pub(crate) fn tensors(&self) -> Vec<Tensor> {
-        self.weights.tensors()
+        match &self.body {
+            Body::Pattern(weights) => weights.tensors(),
+            Body::Resnet(net) => net.tensors(),
+        }
     }
 
     pub(crate) fn metadata(&self) -> BTreeMap<String, String> {
@@ -43,13 +47,17 @@ impl Model {
             ("config", info.config.clone()),
             ("cost", serde_json::json!(info.cost).to_string()),
         ];
-        entries.into_iter().map(|(key, value)| (key.into(), value)).collect()
+        let net = match &self.body {
+            Body::Pattern(_) => None,
+            Body::Resnet(net) => Some(("net", serde_json::json!(net.shape).to_string())),
+        };
+        entries.into_iter().chain(net).map(|(key, value)| (key.into(), value)).collect()
     }
 
     pub(crate) fn to_bytes(&self) -> Result<Vec<u8>> {
         let tensors = self.tensors();
         let views = tensors.iter().map(|tensor| {
-            TensorView::new(tensor.dtype, tensor.shape.clone(), &tensor.bytes).map(|view| (tensor.name, view))
+            TensorView::new(tensor.dtype, tensor.shape.clone(), &tensor.bytes).map(|view| (&tensor.name, view))
         });
         views
             .collect::<std::result::Result<Vec<_>, _>>()
@@ -59,8 +67,12 @@ impl Model {
 
     pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let info = info(bytes)?;
-        let weights = Weights::from_tensors(&SafeTensors::deserialize(bytes).map_err(damaged)?)?;
-        Ok(Self::new(info, Arc::new(weights)))
+        let file = SafeTensors::deserialize(bytes).map_err(damaged)?;
+        if info.kind == "resnet" {
+            let net = Net::from_tensors(&file, field(&metadata(bytes)?, "net")?, info.unit)?;
+            return Ok(Self::from_net(info, Arc::new(net)));
+        }
+        Ok(Self::new(info, Arc::new(Weights::from_tensors(&file)?)))
     }
 }
 
@@ -80,9 +92,13 @@ fn damaged(cause: impl std::fmt::Display) -> Error {
     Error::input(format!("the file is cut off, damaged or not a model ({cause}); copy or train it again"))
 }
 
+fn metadata(bytes: &[u8]) -> Result<HashMap<String, String>> {
+    Ok(SafeTensors::read_metadata(bytes).map_err(damaged)?.1.metadata().clone().unwrap_or_default())
+}
+
 /// Reads the header alone.
 pub(super) fn info(bytes: &[u8]) -> Result<Info> {
-    let metadata = SafeTensors::read_metadata(bytes).map_err(damaged)?.1.metadata().clone().unwrap_or_default();
+    let metadata = metadata(bytes)?;
     let version: u32 = field(&metadata, "format_version")?;
     if version > FORMAT_VERSION {
         return Err(Error::input(format!(
@@ -90,8 +106,11 @@ pub(super) fn info(bytes: &[u8]) -> Result<Info> {
         )));
     }
     let kind = metadata.get("kind").cloned().unwrap_or_default();
-    if kind != "pattern" {
-        return Err(Error::input(format!("the model's kind is `{}`, but only `pattern` is known", excerpt(&kind))));
+    if kind != "pattern" && kind != "resnet" {
+        return Err(Error::input(format!(
+            "the model's kind is `{}`, but only `pattern` and `resnet` are known",
+            excerpt(&kind)
+        )));
     }
     Ok(Info {
         kind,

@@ -3,6 +3,7 @@
 mod file;
 mod locate;
 pub(crate) mod pattern;
+pub(crate) mod resnet;
 mod shipped;
 
 use std::path::Path;
@@ -16,21 +17,32 @@ pub(crate) use locate::{MODEL_FILE, snapshot_path, snapshots};
 use crate::game::{Evaluator, Game, Patterns, Plan, Policy, Unit};
 use crate::{Error, Result};
 use pattern::{PatternEvaluator, PatternPolicy, Weights};
+use resnet::Net;
+
+/// A value and a prior for one thread.
+pub(crate) type Guides<G> = (Box<dyn Evaluator<G>>, Box<dyn Policy<G>>);
 
 /// A trained model. Clones share the weights.
 #[derive(Clone, Debug)]
 pub struct Model {
     info: Arc<Info>,
-    weights: Arc<Weights>,
+    body: Body,
+}
+
+/// A model's weights, by its kind.
+#[derive(Clone, Debug)]
+pub(crate) enum Body {
+    Pattern(Arc<Weights>),
+    Resnet(Arc<Net>),
 }
 
 /// What a model is, and where it came from.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Info {
-    /// `pattern`.
+    /// `pattern` or `resnet`.
     pub kind: String,
-    /// The game that it was trained on, and its features.
+    /// The game that it was trained on, and a pattern model's features.
     pub plan: Plan,
     /// What its value means. The value is always for the player to move.
     pub unit: Unit,
@@ -56,7 +68,11 @@ pub struct Cost {
 
 impl Model {
     pub(crate) fn new(info: Info, weights: Arc<Weights>) -> Self {
-        Self { info: Arc::new(info), weights }
+        Self { info: Arc::new(info), body: Body::Pattern(weights) }
+    }
+
+    pub(crate) fn from_net(info: Info, net: Arc<Net>) -> Self {
+        Self { info: Arc::new(info), body: Body::Resnet(net) }
     }
 
     /// Opens the model that a spec names, and checks that it can play `game`. `reference` is
@@ -69,7 +85,7 @@ impl Model {
             return shipped::find(&game.spec(), &|plan| game.patterns(plan).is_ok());
         }
         let model = Self::load(reference)?;
-        model.patterns(game).map_err(|error| error.at(reference))?;
+        model.check(game).map_err(|error| error.at(reference))?;
         Ok(model)
     }
 
@@ -100,7 +116,10 @@ impl Model {
     /// # Errors
     /// If the model cannot play `game`.
     pub fn evaluator<G: Game>(&self, game: &G) -> Result<Box<dyn Evaluator<G>>> {
-        Ok(Box::new(PatternEvaluator::new(self.patterns(game)?, self.weights.clone())))
+        match &self.body {
+            Body::Pattern(weights) => Ok(Box::new(PatternEvaluator::new(self.patterns(game)?, weights.clone()))),
+            Body::Resnet(_) => Ok(self.guides(game)?.0),
+        }
     }
 
     /// The model's prior, with scratch for one thread.
@@ -108,27 +127,60 @@ impl Model {
     /// # Errors
     /// If the model cannot play `game`.
     pub fn policy<G: Game>(&self, game: &G) -> Result<Box<dyn Policy<G>>> {
-        Ok(Box::new(PatternPolicy::new(self.patterns(game)?, self.weights.clone())))
+        match &self.body {
+            Body::Pattern(weights) => Ok(Box::new(PatternPolicy::new(self.patterns(game)?, weights.clone()))),
+            Body::Resnet(_) => Ok(self.guides(game)?.1),
+        }
     }
 
-    /// The tables, for self-play.
+    /// The value and the prior together, so that a resnet runs once for both.
+    pub(crate) fn guides<G: Game>(&self, game: &G) -> Result<Guides<G>> {
+        match &self.body {
+            Body::Pattern(_) => Ok((self.evaluator(game)?, self.policy(game)?)),
+            Body::Resnet(net) => self.check(game).map(|()| resnet::guides(game, net, self.info.unit)),
+        }
+    }
+
+    pub(crate) fn body(&self) -> &Body {
+        &self.body
+    }
+
+    /// Whether one is a clone of the other.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.info, &other.info)
+    }
+
+    /// The tables of a pattern model.
     pub(crate) fn pattern_weights(&self) -> Result<Arc<Weights>> {
-        Ok(self.weights.clone())
+        match &self.body {
+            Body::Pattern(weights) => Ok(weights.clone()),
+            Body::Resnet(_) => Err(Error::input("this model is a resnet; give a pattern model")),
+        }
+    }
+
+    /// Refuses a game that the model cannot play.
+    pub(crate) fn check<G: Game>(&self, game: &G) -> Result<()> {
+        match &self.body {
+            Body::Pattern(_) => self.patterns(game).map(drop),
+            Body::Resnet(net) => net.check(&self.info.plan.game, game).map_err(|why| self.unfit(&game.spec(), &why)),
+        }
     }
 
     fn patterns<G: Game>(&self, game: &G) -> Result<Box<dyn Patterns<G>>> {
-        let patterns = game.patterns(&self.info.plan).map_err(|error| {
-            let (trained, spec) = (crate::input::excerpt(&self.info.plan.game), game.spec());
-            Error::input(format!(
-                "this model was trained on {trained} and cannot play {spec}: {error}; make one with `{}`",
-                shipped::train_command(&spec)
-            ))
-        })?;
-        if !self.weights.fits(&patterns.layout()) {
+        let patterns = game.patterns(&self.info.plan).map_err(|why| self.unfit(&game.spec(), &why))?;
+        if !self.pattern_weights()?.fits(&patterns.layout()) {
             return Err(Error::input(
                 "the model's tensors do not have the sizes that its patterns need; train it again",
             ));
         }
         Ok(patterns)
+    }
+
+    fn unfit(&self, spec: &str, why: &Error) -> Error {
+        Error::input(format!(
+            "this model was trained on {} and cannot play {spec}: {why}; make one with `{}`",
+            crate::input::excerpt(&self.info.plan.game),
+            shipped::train_command(spec)
+        ))
     }
 }

@@ -108,8 +108,8 @@ pub(super) fn read<G: Game>(catalog: &Catalog<G>, settings: &mut Settings) -> Re
     styles[usize::from(settings.is_timed(&pace))].show(settings);
     let priors = priors.filter(|_| styles[usize::from(pace.is_timed(true))].by_priors);
     Ok(Recipe::new(pace.repeats(), move || {
-        let policy = priors.as_ref().map(|priors| priors.policy(&game));
-        let search = AlphaBeta::new(game.clone(), eval.evaluator(&game), policy, styles[0].switches);
+        let (evaluator, policy) = eval.with_priors(priors.as_ref(), &game);
+        let search = AlphaBeta::new(game.clone(), evaluator, policy, styles[0].switches);
         AlphaBetaPlayer { game: game.clone(), search, pace, styles }
     }))
 }

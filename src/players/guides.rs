@@ -39,6 +39,21 @@ impl Guide {
             Self::Guest(_) => unreachable!("no prior is read as a guest"),
         }
     }
+
+    /// This value and those priors. Where one model gives both, they share their work.
+    pub fn with_priors<G: Game>(
+        &self,
+        priors: Option<&Self>,
+        game: &G,
+    ) -> (Box<dyn Evaluator<G>>, Option<Box<dyn Policy<G>>>) {
+        match (self, priors) {
+            (Self::Learned(model), Some(Self::Learned(other))) if model.is(other) => {
+                let (evaluator, policy) = model.guides(game).expect(CHECKED);
+                (evaluator, Some(policy))
+            }
+            _ => (self.evaluator(game), priors.map(|priors| priors.policy(game))),
+        }
+    }
 }
 
 /// What the keys `eval` or `value`, `priors` and `model` name.

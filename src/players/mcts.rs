@@ -41,8 +41,13 @@ pub(super) fn read<G: Game>(catalog: &Catalog<G>, settings: &mut Settings) -> Re
         cap: settings.number("tree", 1..=LARGEST_TREE, Growth::CAP)?,
     };
     Ok(Recipe::new(false, move || {
-        let evaluator = guides.value.as_ref().map(|value| value.evaluator(&game));
-        let policy = guides.priors.as_ref().map(|priors| priors.policy(&game));
+        let (evaluator, policy) = match &guides.value {
+            None => (None, guides.priors.as_ref().map(|priors| priors.policy(&game))),
+            Some(value) => {
+                let (evaluator, policy) = value.with_priors(guides.priors.as_ref(), &game);
+                (Some(evaluator), policy)
+            }
+        };
         let search = Mcts::new(game.clone(), evaluator, policy, growth);
         MctsPlayer { game: game.clone(), search, pace, radius: growth.radius }
     }))

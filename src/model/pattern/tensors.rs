@@ -73,11 +73,16 @@ fn read_heads(file: &SafeTensors<'_>, stages: usize) -> Result<Vec<Head>> {
 }
 
 fn integers<'a>(name: &'static str, shape: Vec<usize>, values: impl Iterator<Item = &'a i16>) -> Tensor {
-    Tensor { name, dtype: Dtype::I16, shape, bytes: values.flat_map(|value| value.to_le_bytes()).collect() }
+    Tensor {
+        name: name.into(),
+        dtype: Dtype::I16,
+        shape,
+        bytes: values.flat_map(|value| value.to_le_bytes()).collect(),
+    }
 }
 
 fn floats(name: &'static str, shape: Vec<usize>, values: impl Iterator<Item = f32>) -> Tensor {
-    Tensor { name, dtype: Dtype::F32, shape, bytes: values.flat_map(f32::to_le_bytes).collect() }
+    Tensor { name: name.into(), dtype: Dtype::F32, shape, bytes: values.flat_map(f32::to_le_bytes).collect() }
 }
 
 fn bad_tensor(name: &str, problem: &str) -> Error {

@@ -1,0 +1,83 @@
+//! The resnet: a residual convolutional net that sees only the observation. `docs/deep.md`
+//! specifies it.
+//!
+//! burn trains it. Searches read the same weights through a fused forward pass.
+
+mod convolution;
+mod fused;
+mod inference;
+mod shape;
+mod tensors;
+
+pub(crate) use fused::Scratch;
+pub(crate) use inference::guides;
+pub(crate) use shape::Shape;
+
+use crate::game::{Game, Unit, Value};
+use crate::{Error, Result, Spec};
+use fused::Fused;
+
+/// Points are the `sinh` of an output within ± this, so that they stay finite.
+pub(crate) const LARGEST_OUTPUT: f32 = 20.0;
+/// The keys of a game's spec that say only where it starts.
+const START_KEYS: [&str; 3] = ["start", "plies", "heaps"];
+
+/// A net's weights.
+#[derive(Debug)]
+pub(crate) struct Net {
+    pub shape: Shape,
+    /// Each layer's weights and then its biases, as [`Shape::layers`] places them.
+    pub parameters: Vec<f32>,
+    /// In a one-player game, the value is this times the `sinh` of the net's output.
+    pub points_scale: Option<f32>,
+    fused: Fused,
+}
+
+impl Net {
+    /// `shape` must have passed its check, and `parameters` must be as many as it has.
+    pub fn new(shape: Shape, parameters: Vec<f32>, points_scale: Option<f32>) -> Self {
+        Self { fused: Fused::new(shape, &parameters), shape, parameters, points_scale }
+    }
+
+    /// The value head's output for a flat observation. Fills `logits`, one for each action id.
+    pub fn forward(&self, observation: &[f32], logits: &mut [f32], scratch: &mut Scratch) -> f32 {
+        self.fused.forward(observation, logits, scratch)
+    }
+
+    /// The value that an output stands for, in the model's unit.
+    pub fn value(&self, output: f32) -> Value {
+        Value(self.points_scale.map_or(output, |scale| scale * output.clamp(-LARGEST_OUTPUT, LARGEST_OUTPUT).sinh()))
+    }
+
+    /// The unit of the nets that training makes.
+    pub fn unit(&self) -> Unit {
+        if self.points_scale.is_some() { Unit::Points } else { Unit::Logit }
+    }
+
+    /// Refuses a game with other rules or another board than the one with the spec `trained`.
+    pub fn check<G: Game>(&self, trained: &str, game: &G) -> Result<()> {
+        check_rules(trained, &game.spec())?;
+        if (self.shape.observation, self.shape.actions) != (game.observation_shape(), game.actions()) {
+            return Err(Error::input("a resnet plays only its own size of board"));
+        }
+        if self.points_scale.is_some() != (game.players() == 1) {
+            return Err(Error::input("a value in points is for one player, and any other for two"));
+        }
+        Ok(())
+    }
+}
+
+fn check_rules(trained: &str, asked: &str) -> Result<()> {
+    let name = |spec: &str| spec.split(':').next().unwrap_or(spec).trim().to_lowercase();
+    if name(trained) != name(asked) {
+        return Err(Error::input("that is another game"));
+    }
+    let (trained, settings) = (Spec::parse("game", trained)?, asked.split_once(':').map_or("", |(_, rest)| rest));
+    let differs = |&(key, value): &(&str, &str)| {
+        !START_KEYS.contains(&key) && trained.text(key).is_some_and(|own| !own.eq_ignore_ascii_case(value))
+    };
+    match settings.split(',').filter_map(|setting| setting.split_once('=')).find(differs) {
+        Some((key, _)) => Err(Error::input(format!("a resnet plays only its own `{key}`"))),
+        None => Ok(()),
+    }
+}
