@@ -1,9 +1,14 @@
-//! Writing files so that a crash or a full disk never leaves half of one.
+//! Writing files so that a crash, a full disk or a second process never spoils one.
 
-use std::io::Write;
+use std::fs::{DirEntry, File, TryLockError};
+use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 use crate::{Error, Result};
+
+/// How the name of a file begins until it is whole.
+const PARTIAL: &str = ".partial-";
+const LOCK_FILE: &str = ".lock";
 
 /// Refuses a stored format from a later release. `what` is like "the checkpoint".
 pub(crate) fn check_version(what: &str, found: u64, known: u32) -> Result<()> {
@@ -15,28 +20,84 @@ pub(crate) fn check_version(what: &str, found: u64, known: u32) -> Result<()> {
 
 /// Replaces `path` with `bytes` in one step, creating its folder if need be.
 pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
-    write(path, bytes, true).map_err(|cause| Error::writing(path, cause))
+    write(path, bytes, true).map_err(|cause| cannot_write(path, &cause))
 }
 
 /// As [`write_atomically`], but fails if `path` exists, even one that has only just appeared.
 pub(crate) fn write_new(path: &Path, bytes: &[u8]) -> Result<()> {
-    write(path, bytes, false).map_err(|cause| Error::writing(path, cause))
+    write(path, bytes, false).map_err(|cause| cannot_write(path, &cause))
 }
 
 fn write(path: &Path, bytes: &[u8], replace: bool) -> std::io::Result<()> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     std::fs::create_dir_all(folder)?;
-    let mut builder = tempfile::Builder::new();
-    // A temporary file is private by default; ours should follow the umask like any other.
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    let mut file = builder.prefix(".partial-").tempfile_in(folder)?;
-    file.write_all(bytes)?;
+    // Opened by hand, so that the file follows the umask and errors do not name it.
+    let mut file = tempfile::Builder::new().prefix(PARTIAL).make_in(folder, |path| File::create_new(path))?;
+    file.as_file_mut().write_all(bytes)?;
     file.as_file().sync_all()?;
     if replace { file.persist(path) } else { file.persist_noclobber(path) }?;
     // The rename lasts only once the folder is synced. Not every file system can do that.
-    if let Ok(folder) = std::fs::File::open(folder) {
+    if let Ok(folder) = File::open(folder) {
         folder.sync_all().ok();
     }
     Ok(())
+}
+
+/// Removes a file, if it is there.
+pub(crate) fn remove(path: &Path) -> Result<()> {
+    match std::fs::remove_file(path) {
+        Err(cause) if cause.kind() != ErrorKind::NotFound => Err(cannot_write(path, &cause)),
+        _ => Ok(()),
+    }
+}
+
+/// The error for a failed write, with its fix.
+pub(crate) fn cannot_write(path: &Path, cause: &std::io::Error) -> Error {
+    let fix = match cause.kind() {
+        ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => "; make room on the disk",
+        ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem => "; make the folder writable, or use another",
+        _ => "",
+    };
+    Error::writing(path, format_args!("{cause}{fix}"))
+}
+
+/// What a folder holds; nothing if it cannot be read.
+pub(crate) fn entries(folder: &Path) -> impl Iterator<Item = DirEntry> + use<> {
+    std::fs::read_dir(folder).into_iter().flatten().flatten()
+}
+
+fn is_partial(entry: &DirEntry) -> bool {
+    entry.file_name().to_str().is_some_and(|name| name.starts_with(PARTIAL))
+}
+
+/// Whether `path` is nothing, or a folder with no more than a job leaves when killed at its start.
+pub(crate) fn is_vacant(path: &Path) -> bool {
+    !path.exists() || path.is_dir() && entries(path).all(|entry| entry.file_name() == LOCK_FILE || is_partial(&entry))
+}
+
+/// The sole right to write to a folder. The system takes it back however the process ends.
+pub(crate) struct Claim {
+    _lock: File,
+}
+
+impl Claim {
+    /// Whether a job has ever claimed the folder.
+    pub fn was_taken(folder: &Path) -> bool {
+        folder.join(LOCK_FILE).exists()
+    }
+
+    /// Creates the folder if need be, and clears away the half-written files of a killed process.
+    pub fn take(folder: &Path) -> Result<Self> {
+        let lock = std::fs::create_dir_all(folder).and_then(|()| File::create(folder.join(LOCK_FILE)));
+        let lock = lock.map_err(|cause| cannot_write(folder, &cause))?;
+        // Not every file system has locks, and a job should still run on one without.
+        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+            let folder = folder.display();
+            return Err(Error::input(format!("another process is writing to {folder}; stop it or wait for its end")));
+        }
+        let inner = entries(folder).filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
+        let all = inner.flat_map(|entry| entries(&entry.path())).chain(entries(folder));
+        all.filter(is_partial).try_for_each(|entry| remove(&entry.path()))?;
+        Ok(Self { _lock: lock })
+    }
 }

@@ -14,7 +14,7 @@ use super::stats::Sprt;
 use super::table::{Field, Venue};
 use super::tally::Tally;
 use super::workers::{self, Sink, Worker};
-use super::{Evaluation, Verdict, samples};
+use super::{Evaluation, Verdict, models, samples};
 use crate::game::{Random, Stream};
 use crate::remote::Workers;
 use crate::{Error, Result, Stop};
@@ -60,6 +60,8 @@ pub(crate) struct Contest {
     field: Field,
     schedule: Schedule,
     terms: Terms,
+    /// A checksum of each model file, if the match has records.
+    models: Vec<String>,
     /// Who plays the games in place of this process, and the players' specs as typed.
     workers: Option<(Arc<dyn Workers>, Vec<String>)>,
 }
@@ -87,7 +89,14 @@ impl Contest {
             return Err(Error::input("`sprt` compares exactly two players in a two-player game"));
         }
         let schedule = Schedule::new(&field.entries, profile.players == 2, terms.gauntlet, terms.clock.is_some());
-        Ok(Self { game: profile.spec, field, schedule, terms, workers: None })
+        Ok(Self { game: profile.spec, field, schedule, terms, models: Vec::new(), workers: None })
+    }
+
+    /// Makes the weights of the players' models part of the header, so that a match does not
+    /// resume with a model that has learned on. `players` are those that the contest was made with.
+    pub fn note_models(&mut self, players: &[String]) -> Result<()> {
+        self.models = models::model_files(players)?.iter().map(|(_, model)| models::checksum(model)).collect();
+        Ok(())
     }
 
     /// Lets `workers` play the games. `players` are those that the contest was made with.
@@ -106,6 +115,7 @@ impl Contest {
             openings: book.identity(),
             clock: self.terms.clock.map(|clock| clock.to_string()),
             gauntlet: self.terms.gauntlet,
+            models: self.models.clone(),
         }
     }
 

@@ -6,6 +6,7 @@
 
 mod contest;
 mod duels;
+mod models;
 mod openings;
 mod records;
 mod referee;

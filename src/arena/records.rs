@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::fs::File;
 use std::io::{BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
@@ -12,10 +13,12 @@ use super::schedule::{Round, Schedule};
 use super::table::{Field, Table};
 use crate::game::{Action, Score, Seat};
 use crate::input::excerpt;
-use crate::store::write_atomically;
+use crate::store::{cannot_write, check_version, write_atomically};
 use crate::{Error, Result};
 
 const LONGEST_LINE: u64 = 4 << 20;
+/// A power cut loses at most this much of a match.
+const SYNC_INTERVAL: Duration = Duration::from_secs(30);
 
 /// The first line: all that decides which games are played, but for their number.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,6 +30,8 @@ pub(crate) struct Header {
     pub openings: String,
     pub clock: Option<String>,
     pub gauntlet: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub models: Vec<String>,
 }
 
 impl Header {
@@ -43,14 +48,15 @@ impl Header {
         let stored: serde_json::Value = serde_json::from_slice(&line).unwrap_or_default();
         match stored["format"].as_u64() {
             None => return Err(Error::reading(path, "its first line is not the header of game records")),
-            Some(format) if format > Self::FORMAT.into() => {
-                return Err(Error::reading(path, format!("its format {format} is from a later release")));
-            }
-            Some(_) => {}
+            Some(format) => check_version(&path.display().to_string(), format, Self::FORMAT)?,
         }
         let wanted = serde_json::to_value(self).unwrap_or_default();
         match wanted.as_object().into_iter().flatten().find(|(key, value)| stored[key.as_str()] != **value) {
             None => Ok(()),
+            Some((key, _)) if key == "models" => Err(Error::input(format!(
+                "a player's model has changed since the games in {}; put it back, or use another folder",
+                path.display()
+            ))),
             Some((key, value)) => Err(Error::input(format!(
                 "{} is from a match with {key} {}, not {value}; resume with the same settings, or use another folder",
                 path.display(),
@@ -85,6 +91,7 @@ struct RecordedForfeit {
 pub(super) struct Records {
     path: PathBuf,
     file: BufWriter<File>,
+    synced: Instant,
     /// The name of each move that has been written.
     names: HashMap<Action, String>,
     table: Box<dyn Table>,
@@ -100,7 +107,7 @@ impl Records {
         field: &Field,
         count: &mut dyn FnMut(Round),
     ) -> Result<Self> {
-        let failed = |cause| Error::writing(path, cause);
+        let failed = |cause| cannot_write(path, &cause);
         header.check(path)?;
         if !path.exists() {
             let line = serde_json::to_string(header).map_err(|cause| Error::writing(path, cause))?;
@@ -111,7 +118,7 @@ impl Records {
         let length = read_rounds(&mut BufReader::new(&file), schedule, table.as_mut(), count)
             .map_err(|error| error.at(path.display()))?;
         file.set_len(length).and_then(|()| file.seek(SeekFrom::End(0))).map_err(failed)?;
-        Ok(Self { path: path.into(), file: BufWriter::new(file), names: HashMap::new(), table })
+        Ok(Self { path: path.into(), file: BufWriter::new(file), synced: Instant::now(), names: HashMap::new(), table })
     }
 
     pub fn write(&mut self, number: u64, round: &Round) -> Result<()> {
@@ -133,19 +140,29 @@ impl Records {
                 forfeit: game.forfeit.clone().map(|(seat, reason)| RecordedForfeit { seat: seat.index(), reason }),
                 efforts: game.efforts.clone(),
             };
-            serde_json::to_writer(&mut self.file, &record).map_err(|cause| Error::writing(&self.path, cause))?;
-            self.file.write_all(b"\n").map_err(|cause| Error::writing(&self.path, cause))?;
+            let written = serde_json::to_writer(&mut self.file, &record).map_err(std::io::Error::from);
+            written.and_then(|()| self.file.write_all(b"\n")).map_err(|cause| cannot_write(&self.path, &cause))?;
         }
         Ok(())
     }
 
     pub fn flush(&mut self) -> Result<()> {
-        self.file.flush().map_err(|cause| Error::writing(&self.path, cause))
+        if self.synced.elapsed() >= SYNC_INTERVAL {
+            return self.sync();
+        }
+        self.file.flush().map_err(|cause| cannot_write(&self.path, &cause))
     }
 
     pub fn close(mut self) -> Result<()> {
-        self.flush()?;
-        self.file.get_ref().sync_all().map_err(|cause| Error::writing(&self.path, cause))
+        self.sync()
+    }
+
+    fn sync(&mut self) -> Result<()> {
+        self.synced = Instant::now();
+        self.file
+            .flush()
+            .and_then(|()| self.file.get_ref().sync_all())
+            .map_err(|cause| cannot_write(&self.path, &cause))
     }
 }
 
@@ -167,7 +184,8 @@ fn read_rounds(
     let (mut whole, mut rounds, mut games) = (read, 0, Vec::new());
     for number in 2_u64.. {
         let length = next_line(&mut line)?;
-        if !line.ends_with(b"\n") && length < LONGEST_LINE {
+        // After a power cut, what never reached the disk may read as zeros.
+        if !line.ends_with(b"\n") && length < LONGEST_LINE || line.contains(&0) {
             break;
         }
         read += length;

@@ -2,16 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::models::model_files;
 use super::openings::Opening;
 use super::referee::{self, Effort, Played, TimeControl};
 use super::table::{Table, Venue};
 use crate::game::{Action, Random, Score, Seat, Stream};
 use crate::model::Model;
 use crate::remote::{MATCH, Workers, garbled, take};
-use crate::{Result, Spec, Stop};
-
-/// The keys of a player that can name a model.
-const MODEL_KEYS: [&str; 4] = ["eval", "model", "priors", "value"];
+use crate::{Result, Stop};
 
 /// What is the same in every game of a match. The models' files follow it, so that workers need no
 /// shared disk.
@@ -44,19 +42,10 @@ struct Answer {
 impl MatchBrief {
     pub(super) fn encode(game: &str, players: &[String], seed: u64, clock: Option<TimeControl>) -> Result<Vec<u8>> {
         let (mut models, mut files) = (Vec::<(String, usize)>::new(), Vec::new());
-        for player in players {
-            let spec = Spec::parse("player", player)?;
-            for name in MODEL_KEYS.iter().filter_map(|key| spec.text(key)) {
-                // The players have been checked, so a name that is no file is a built-in one.
-                if !name.eq_ignore_ascii_case("learned")
-                    && models.iter().all(|(known, _)| known != name)
-                    && let Ok(model) = Model::load(name)
-                {
-                    let file = model.to_bytes()?;
-                    models.push((name.into(), file.len()));
-                    files.extend(file);
-                }
-            }
+        for (name, model) in model_files(players)? {
+            let file = model.to_bytes()?;
+            models.push((name, file.len()));
+            files.extend(file);
         }
         let clock = clock.map(|clock| clock.to_string());
         let head = Self { game: game.into(), players: players.to_vec(), seed, clock, models };

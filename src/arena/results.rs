@@ -8,7 +8,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::input::read_text;
-use crate::store::write_atomically;
+use crate::store::{check_version, write_atomically};
 use crate::{Error, Result};
 
 const LARGEST_FILE: u64 = 512 << 20;
@@ -290,9 +290,7 @@ impl Evaluation {
         let text = read_text(path, LARGEST_FILE)?;
         let damaged = |cause| Error::reading(path, format!("it is not a whole evaluation ({cause})"));
         let Versioned { format } = serde_json::from_str(&text).map_err(damaged)?;
-        if format > Self::FORMAT {
-            return Err(Error::reading(path, format!("its format {format} is from a later release; update plyground")));
-        }
+        check_version(&path.display().to_string(), format.into(), Self::FORMAT)?;
         serde_json::from_str(&text).map_err(damaged)
     }
 

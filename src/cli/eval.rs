@@ -12,9 +12,11 @@ use crate::jobs::{EvalProgress, EvalSettings, evaluate_until_stopped};
 use crate::{Error, Result};
 
 #[derive(clap::Args)]
-#[command(after_help = format!("Built-in configs: {}", EvalSettings::built_in_names().join(", ")))]
 pub(super) struct Args {
-    /// A TOML file, or the name of a built-in config; flags override it
+    #[arg(help = format!(
+        "A TOML file, which flags override, or a built-in config: {}",
+        EvalSettings::built_in_names().join(", ")
+    ))]
     config: Option<String>,
     /// The game, like othello or gomoku:size=10
     #[arg(long)]
@@ -69,11 +71,7 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
     if let Some(out) = &settings.out {
         output::log(&format!("The games, the results and report.html are in {}", out.display()));
         if evaluation.interrupted {
-            let out = out.to_string_lossy();
-            output::log(&format!(
-                "To go on: plyground eval --resume --out {}",
-                shlex::try_quote(&out).unwrap_or_default()
-            ));
+            output::log(&format!("To go on: plyground eval --resume --out {}", output::quote(&out.to_string_lossy())));
         }
     }
     if evaluation.interrupted { Err(Error::Interrupted) } else { Ok(()) }

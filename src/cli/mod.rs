@@ -2,11 +2,14 @@
 
 mod analyze;
 mod bench;
+mod completions;
 mod engine;
 mod eval;
+mod examples;
 mod export;
 mod games;
 mod inspect;
+mod interrupts;
 mod model;
 mod output;
 mod perft;
@@ -20,7 +23,7 @@ mod train;
 
 use std::ffi::OsString;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::jobs::Games;
 use crate::{Result, Stop};
@@ -64,6 +67,8 @@ enum Command {
     Serve(serve::Args),
     /// Measure the speed of the environments, the searches and self-play
     Bench(bench::Args),
+    /// Print a script with which a shell completes commands and flags
+    Completions(completions::Args),
 }
 
 /// What every subcommand is given.
@@ -74,25 +79,15 @@ struct Context {
     stop: Stop,
 }
 
-impl Context {
-    /// For jobs that have something to save or clean up. Any other command just dies on Ctrl-C.
-    fn catch_interrupts(&self) {
-        let stop = self.stop.clone();
-        // This fails only if the host program has a handler already, which then decides.
-        ctrlc::set_handler(move || {
-            if stop.is_raised() {
-                std::process::exit(crate::Error::Interrupted.exit_status().into());
-            }
-            stop.raise();
-        })
-        .ok();
-    }
+/// Every command and flag, with its help.
+fn command() -> clap::Command {
+    examples::add_to(Cli::command())
 }
 
 /// Runs the `plyground` command with these arguments, the program's name first, and returns its
 /// exit status: 0 done, 2 bad input, 1 any other failure, 130 interrupted.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let cli = match Cli::try_parse_from(arguments) {
+    let cli = match command().try_get_matches_from(arguments).and_then(|matches| Cli::from_arg_matches(&matches)) {
         Ok(cli) => cli,
         Err(error) => {
             error.print().ok();
@@ -113,6 +108,7 @@ fn execute(command: Command, context: &Context) -> Result<()> {
     match command {
         Command::Analyze(args) => analyze::run(args, context),
         Command::Bench(args) => bench::run(args, context),
+        Command::Completions(args) => completions::run(&args, context),
         Command::Export(args) => export::run(args, context),
         Command::Inspect(args) => inspect::run(args, context),
         Command::Train(args) => train::run(args, context),

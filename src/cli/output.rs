@@ -31,6 +31,11 @@ pub(super) fn log(line: &str) {
     writeln!(std::io::stderr(), "{line}").ok();
 }
 
+/// A word as a shell must be given it.
+pub(super) fn quote(word: &str) -> String {
+    shlex::Quoter::new().allow_nul(true).quote(word).map_or_else(|_| word.into(), |quoted| quoted.into_owned())
+}
+
 /// Lays out rows in columns. Columns whose index is in `left` are flush left, the others right.
 pub(super) fn table(rows: &[Vec<String>], left: &[usize]) -> String {
     let width = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max();

@@ -3,20 +3,19 @@
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use super::output::{self, compact};
+use super::output::{self, compact, quote};
 use super::progress::Progress;
 use super::{Context, eval};
 use crate::jobs::{Run, Score, ScoreKind, TrainProgress, TrainSettings, Training, train};
 use crate::{Error, Result};
 
 #[derive(clap::Args)]
-#[command(after_help = format!(
-    "Built-in configs: {}\n\nExample: plyground train othello --time 30s --set game=othello:size=6",
-    TrainSettings::built_in_names().join(", ")
-))]
 pub(super) struct Args {
-    /// A TOML file, or the name of a built-in config
-    config: String,
+    #[arg(required_unless_present = "resume", help = format!(
+        "A TOML file, a run's folder for its config, or a built-in config: {}",
+        TrainSettings::built_in_names().join(", ")
+    ))]
+    config: Option<String>,
     /// The run folder, new or empty [default: a new one in runs/]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -32,6 +31,12 @@ pub(super) struct Args {
     /// Change a setting, like budget.games=2000, game=gomoku:size=10 or game.size=10
     #[arg(long, value_name = "key=value")]
     set: Vec<String>,
+    /// Go on with a run from its last checkpoint, with a longer budget if you give one
+    #[arg(long)]
+    resume: bool,
+    /// Start from this model's weights: a file, a run folder, RUN@30s or `learned`
+    #[arg(long, value_name = "MODEL")]
+    from: Option<String>,
     /// Leave out the final comparison with the hand-written players
     #[arg(long)]
     no_eval: bool,
@@ -48,9 +53,11 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
         args.seed.map(|seed| format!("seed={seed}")),
         args.threads.map(|threads| format!("threads={threads}")),
         args.time.map(|time| format!("budget.time={}", toml::Value::from(time))),
+        args.from.map(|model| format!("from={}", toml::Value::from(model))),
     ];
     let settings = TrainSettings {
-        config: args.config,
+        config: args.config.unwrap_or_default(),
+        resume: args.resume,
         set: args.set.into_iter().chain(flags.into_iter().flatten()).collect(),
         out: args.out,
         skip_evaluation: args.no_eval,
@@ -63,7 +70,11 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
     let Display { progress, phase } = display;
     drop(progress);
     if let (Err(Error::Interrupted), Some((folder, _))) = (&training, phase) {
-        output::log(&format!("The model so far is in {}", folder.display()));
+        let how = match settings.seeds.is_empty() && settings.sweep.is_none() {
+            true => format!("plyground train --resume --out {}", quote(&folder.to_string_lossy())),
+            false => "repeat the command with --resume".into(),
+        };
+        output::log(&format!("The model so far is in {}. To go on: {how}", folder.display()));
     }
     context.show(&training?, describe)
 }
@@ -80,6 +91,7 @@ impl Display {
         if self.phase != phase {
             self.phase = phase;
             self.progress = Progress::new();
+            now.notes.iter().filter(|_| now.evaluating.is_none()).for_each(|note| self.progress.log(note));
             let doing = if now.evaluating.is_some() { "Evaluating" } else { "Learning by self-play in" };
             self.progress.log(&format!("{doing} {}", now.folder.display()));
         }
@@ -109,9 +121,6 @@ fn word_score(score: &Score) -> String {
 fn describe(training: &Training) -> String {
     let mut text: String = training.runs.iter().map(describe_run).collect();
     let Some(Run { folder, game, .. }) = training.runs.last() else { return text };
-    let quote = |word: &str| {
-        shlex::Quoter::new().allow_nul(true).quote(word).map_or_else(|_| word.into(), |quoted| quoted.into_owned())
-    };
     let path = |path: &Path| quote(&path.to_string_lossy());
     let mut player = crate::Spec::new("player", "mcts");
     player.set("model", folder.display());

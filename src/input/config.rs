@@ -5,6 +5,7 @@ use std::path::Path;
 use serde::de::DeserializeOwned;
 
 use super::{advice, excerpt, read_text};
+use crate::store::check_version;
 use crate::{Error, Result};
 
 const LARGEST_CONFIG: u64 = 1 << 20;
@@ -41,6 +42,14 @@ impl ConfigText {
     /// Give `T` and its parts `#[serde(deny_unknown_fields)]`, so that a misspelt key is reported.
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
         toml::from_str(&self.text).map_err(|error| self.explain(&error))
+    }
+
+    /// As [`parse`](Self::parse), but a format later than `known`, as the key `version` gives it,
+    /// is refused as such and not for its new keys.
+    pub fn parse_versioned<T: DeserializeOwned>(&self, version: &str, known: u32) -> Result<T> {
+        let found = self.parse::<toml::Table>()?.get(version).and_then(toml::Value::as_integer);
+        check_version(&self.origin, found.map_or(0, |found| found.max(0) as u64), known)?;
+        self.parse()
     }
 
     fn explain(&self, error: &toml::de::Error) -> Error {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::game::Plan;
-use crate::input::{format_duration, parse_duration};
+use crate::input::{ConfigText, format_duration, parse_duration};
 use crate::{Error, Result};
 
 const FORMAT_VERSION: u32 = 1;
@@ -21,7 +21,10 @@ pub(crate) struct Config {
     pub seed: u64,
     /// 0 means every core.
     pub threads: usize,
+    /// The model whose weights the run starts from.
+    pub from: Option<String>,
     pub budget: Budget,
+    pub checkpoint: CheckpointConfig,
     pub model: ModelConfig,
     pub selfplay: SelfPlayConfig,
     pub targets: TargetConfig,
@@ -37,6 +40,19 @@ pub(crate) struct Budget {
     pub time: Option<Span>,
     pub cpu: Option<Span>,
     pub games: Option<u64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct CheckpointConfig {
+    pub every: Span,
+    pub keep: usize,
+}
+
+impl Default for CheckpointConfig {
+    fn default() -> Self {
+        Self { every: Span(Duration::from_secs(30)), keep: 2 }
+    }
 }
 
 /// A duration, written like `90s`.
@@ -124,7 +140,9 @@ impl Default for Config {
             game: String::new(),
             seed: 1,
             threads: 0,
+            from: None,
             budget: Budget::default(),
+            checkpoint: CheckpointConfig::default(),
             model: ModelConfig::default(),
             selfplay: SelfPlayConfig::default(),
             targets: TargetConfig::default(),
@@ -213,15 +231,15 @@ fn within<T: PartialOrd + Display>(key: &str, value: T, range: RangeInclusive<T>
 }
 
 impl Config {
+    /// Reads a config of this release or an earlier one.
+    pub fn parse(text: &ConfigText) -> Result<Self> {
+        text.parse_versioned("version", FORMAT_VERSION)
+    }
+
     /// Checks what can be checked without the game.
     pub fn check(&self) -> Result<()> {
         let (play, targets, learner) = (&self.selfplay, &self.targets, &self.learner);
-        if self.version > FORMAT_VERSION {
-            return Err(Error::input(format!(
-                "the config has `version` {}, but this Plyground reads up to {FORMAT_VERSION}; upgrade it",
-                self.version
-            )));
-        }
+        crate::store::check_version("the config", self.version.into(), FORMAT_VERSION)?;
         if self.game.is_empty() {
             return Err(Error::input("`game` is missing; add a line like game = \"othello\""));
         }
@@ -234,6 +252,7 @@ impl Config {
         within("seed", self.seed, 0..=i64::MAX as u64)?;
         within("threads", self.threads, 0..=1024)?;
         within("budget.games", self.budget.games.unwrap_or(1), 1..=1 << 50)?;
+        within("checkpoint.keep", self.checkpoint.keep, 1..=1000)?;
         within("selfplay.depth", play.depth, 1..=20)?;
         within("selfplay.solve", play.solve, 0..=24)?;
         within("selfplay.radius", play.radius, 0..=50)?;

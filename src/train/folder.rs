@@ -1,76 +1,121 @@
 //! The run folder.
 
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use super::Config;
 use super::metrics::{HeatMaps, Metrics};
-use crate::model::{MODEL_FILE, Model, snapshot_path};
-use crate::store::write_atomically;
+use super::{Checkpoints, Config};
+use crate::arena::Evaluation;
+use crate::model::{MODEL_FILE, Model, snapshot_path, snapshots};
+use crate::store::{Claim, cannot_write, is_vacant, remove, write_atomically};
 use crate::{Error, Result};
 
+const RUNS: &str = "runs";
+const CONFIG_FILE: &str = "config.toml";
 const METRICS_FILE: &str = "metrics.jsonl";
+const HEAT_MAPS_FILE: &str = "heatmaps.json";
 
+/// A folder that this process alone may write to.
 pub(crate) struct RunFolder {
     path: PathBuf,
+    _claim: Claim,
+}
+
+/// `runs/NAME`, `runs/NAME-2` and so on.
+fn default_path(name: &str, number: u64) -> PathBuf {
+    Path::new(RUNS).join(if number == 1 { name.into() } else { format!("{name}-{number}") })
 }
 
 impl RunFolder {
-    /// `runs/NAME`, or `runs/NAME-2` and so on if that is taken. The folder is created at once, so
-    /// that two runs started together get one each.
+    /// The first default folder that is not taken. It is created at once, so that two runs started
+    /// together get one each.
     pub fn reserve(name: &str) -> Result<PathBuf> {
-        let runs = Path::new("runs");
-        std::fs::create_dir_all(runs).map_err(|cause| Error::writing(runs, cause))?;
-        let mut path = runs.join(name);
-        for number in 2.. {
+        std::fs::create_dir_all(RUNS).map_err(|cause| cannot_write(Path::new(RUNS), &cause))?;
+        let mut number = 1;
+        loop {
+            let path = default_path(name, number);
             match std::fs::create_dir(&path) {
-                Ok(()) => break,
-                Err(cause) if cause.kind() == ErrorKind::AlreadyExists => path = runs.join(format!("{name}-{number}")),
-                Err(cause) => return Err(Error::writing(&path, cause)),
+                Ok(()) => return Ok(path),
+                Err(cause) if cause.kind() == ErrorKind::AlreadyExists => number += 1,
+                Err(cause) => return Err(cannot_write(&path, &cause)),
             }
         }
-        Ok(path)
     }
 
-    /// Refuses a path that holds anything: a run never overwrites.
-    pub fn check_free(path: &Path) -> Result<()> {
-        let empty = std::fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_none());
-        if path.exists() && !empty { Err(taken(path)) } else { Ok(()) }
+    /// The last default folder that is taken.
+    pub fn latest(name: &str) -> Option<PathBuf> {
+        (1..).map(|number| default_path(name, number)).take_while(|path| path.exists()).last()
     }
 
-    /// Starts a run in a new or empty folder.
-    pub fn create(path: &Path, config: &Config) -> Result<Self> {
-        Self::check_free(path)?;
-        std::fs::create_dir_all(path).map_err(|cause| Error::writing(path, cause))?;
-        // Only one process can create the file, so only one gets the folder.
-        std::fs::File::create_new(path.join(METRICS_FILE)).map_err(|cause| match cause.kind() {
-            ErrorKind::AlreadyExists => taken(path),
-            _ => Error::writing(path, cause),
-        })?;
-        write_atomically(&path.join("config.toml"), config.to_toml()?.as_bytes())?;
-        Ok(Self { path: path.into() })
+    /// The config of the run in `path`, if there is a run.
+    pub fn config_in(path: &Path) -> Option<PathBuf> {
+        let has_run = path.join(METRICS_FILE).is_file() || Checkpoints::of(path).exist();
+        Some(path.join(CONFIG_FILE)).filter(|config| config.is_file() && (has_run || is_just_begun(path)))
+    }
+
+    /// Refuses a path that holds anything, or with `resume` anything but a run.
+    pub fn check(path: &Path, resume: bool) -> Result<()> {
+        let shown = path.display();
+        match (Self::config_in(path).is_some(), resume) {
+            _ if is_vacant(path) => Ok(()),
+            (true, true) => Ok(()),
+            (true, false) => Err(Error::input(format!(
+                "{shown} holds a run, and a run never overwrites anything; add --resume, or choose another --out"
+            ))),
+            (false, true) => Err(Error::input(format!(
+                "{shown} holds no run to resume; name a run's folder, or for sibling runs repeat --seeds and --sweep"
+            ))),
+            (false, false) => Err(Error::input(format!(
+                "{shown} is in use, and a run never overwrites anything; choose another --out"
+            ))),
+        }
+    }
+
+    /// Takes a folder that passes [`check`](Self::check).
+    pub fn claim(path: &Path, resume: bool) -> Result<Self> {
+        // Before the claim, to leave no lock in a stranger's folder; after it, in case of a race.
+        Self::check(path, resume)?;
+        let claim = Claim::take(path)?;
+        Self::check(path, resume)?;
+        Ok(Self { path: path.into(), _claim: claim })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 
     pub fn model_path(&self) -> PathBuf {
         self.path.join(MODEL_FILE)
     }
 
+    pub fn save_config(&self, config: &Config) -> Result<()> {
+        write_atomically(&self.path.join(CONFIG_FILE), config.to_toml()?.as_bytes())
+    }
+
     pub fn save_snapshot(&self, model: &Model, cpu_seconds: u64) -> Result<()> {
         model.save(snapshot_path(&self.path, cpu_seconds))
     }
 
-    pub fn append(&self, metrics: &Metrics) -> Result<()> {
-        let path = self.path.join(METRICS_FILE);
-        let line = serde_json::json!(metrics).to_string() + "\n";
-        let file = std::fs::File::options().append(true).open(&path);
-        file.and_then(|mut file| file.write_all(line.as_bytes())).map_err(|cause| Error::writing(&path, cause))
+    /// A run has a few dozen lines, so the file is replaced whole and never has half of one.
+    pub fn save_metrics(&self, lines: &[Metrics]) -> Result<()> {
+        let text: String = lines.iter().map(|line| format!("{}\n", serde_json::json!(line))).collect();
+        write_atomically(&self.path.join(METRICS_FILE), text.as_bytes())
     }
 
     pub fn save_heat_maps(&self, maps: &HeatMaps) -> Result<()> {
-        write_atomically(&self.path.join("heatmaps.json"), format!("{}\n", serde_json::json!(maps)).as_bytes())
+        write_atomically(&self.path.join(HEAT_MAPS_FILE), format!("{}\n", serde_json::json!(maps)).as_bytes())
+    }
+
+    /// Removes what would no longer be true of a run that learns on: its final results, and the
+    /// snapshots from `next_snapshot` CPU-seconds on, which were taken after its checkpoint.
+    pub fn reopen(&self, next_snapshot: u64) -> Result<()> {
+        let later = snapshots(&self.path).into_iter().filter(|&seconds| seconds >= next_snapshot);
+        let results = [Evaluation::FILE, HEAT_MAPS_FILE, "report.html"].map(|name| self.path.join(name));
+        later.map(|seconds| snapshot_path(&self.path, seconds)).chain(results).try_for_each(|path| remove(&path))
     }
 }
 
-fn taken(path: &Path) -> Error {
-    Error::input(format!("{} is in use, and a run never overwrites anything; choose another --out", path.display()))
+/// Whether a run was killed just after it wrote its config, which is its first file.
+fn is_just_begun(path: &Path) -> bool {
+    Claim::was_taken(path) && !path.join(MODEL_FILE).exists()
 }

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::model::Cost;
+
 /// The format version of both files.
 pub(crate) const VERSION: u32 = 1;
 
@@ -17,6 +19,12 @@ pub(crate) struct Metrics {
     pub prior_loss: Option<f64>,
     #[serde(default)]
     pub scores: Vec<Score>,
+}
+
+impl Metrics {
+    pub fn cost(&self) -> Cost {
+        Cost { games: self.games, positions: self.positions, seconds: self.seconds, cpu_seconds: self.cpu_seconds }
+    }
 }
 
 /// One measure of the model's strength.

@@ -1,5 +1,6 @@
 //! Learning by self-play, and the run folder that it writes.
 
+mod checkpoints;
 mod config;
 mod folder;
 mod heat_maps;
@@ -17,7 +18,8 @@ mod targets;
 mod teacher;
 mod trainer;
 
-pub(crate) use config::Config;
+pub(crate) use checkpoints::Checkpoints;
+pub(crate) use config::{Budget, Config};
 pub(crate) use folder::RunFolder;
 pub(crate) use heat_maps::heat_maps;
 pub(crate) use remote::Recorder;

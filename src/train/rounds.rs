@@ -98,7 +98,7 @@ impl<'a> Round<'a> {
 
 impl Budget {
     /// The share spent, by the limit that is nearest.
-    pub(super) fn spent(&self, cost: &Cost) -> f64 {
+    pub fn spent(&self, cost: &Cost) -> f64 {
         let shares = [
             self.time.map(|time| cost.seconds / time.0.as_secs_f64()),
             self.cpu.map(|cpu| cost.cpu_seconds / cpu.0.as_secs_f64()),

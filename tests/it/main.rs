@@ -20,6 +20,7 @@ mod report;
 mod rules;
 mod search;
 mod serve;
+mod survival;
 mod train;
 mod turns;
 mod twice;

@@ -1,22 +1,19 @@
 //! A match's folder: its settings, its games, its results and its report.
 
-use std::fs::{File, TryLockError};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::EvalSettings;
 use crate::arena::{Book, Contest, Evaluation};
-use crate::store::write_atomically;
+use crate::store::{Claim, is_vacant, write_atomically};
 use crate::{Error, Result};
 
 pub(super) const SETTINGS: &str = "match.toml";
-const LOCK: &str = ".lock";
 
 pub(super) struct Folder {
     path: PathBuf,
     sweep: bool,
-    /// Held so that two processes never write the same records.
-    _lock: File,
+    _claim: Claim,
 }
 
 impl Folder {
@@ -29,31 +26,11 @@ impl Folder {
                 Ok(None)
             };
         };
-        let (shown, config) = (path.display(), settings.to_toml()?);
-        if path.exists() && !path.is_dir() {
-            return Err(Error::input(format!("{shown} is a file; give --out a folder")));
-        }
-        let has_match = path.join(SETTINGS).exists();
-        let has_files =
-            path.read_dir().is_ok_and(|mut files| files.any(|file| file.is_ok_and(|file| file.file_name() != LOCK)));
-        if has_match && !settings.resume {
-            return Err(Error::input(format!("{shown} already holds a match; add --resume, or use another folder")));
-        }
-        if has_files && !has_match {
-            return Err(Error::input(format!("{shown} is not empty, and holds no match; use another folder")));
-        }
-        if has_match && EvalSettings::resuming(path)?.sweep.is_some() != settings.sweep.is_some() {
-            return Err(Error::input(format!(
-                "the match in {shown} differs in `sweep`; resume with the same settings"
-            )));
-        }
-        let lock = std::fs::create_dir_all(path).and_then(|()| File::create(path.join(LOCK)));
-        let lock = lock.map_err(|cause| Error::writing(path, cause))?;
-        // Not every file system has locks, and a match should still run on one without.
-        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
-            return Err(Error::input(format!("another process is playing the match in {shown}; wait for it to end")));
-        }
-        let folder = Self { path: path.clone(), sweep: settings.sweep.is_some(), _lock: lock };
+        let config = settings.to_toml()?;
+        // Before the claim, to leave no lock in a stranger's folder; after it, in case of a race.
+        check(path, settings)?;
+        let folder = Self { path: path.clone(), sweep: settings.sweep.is_some(), _claim: Claim::take(path)? };
+        check(path, settings)?;
         for (index, (contest, book)) in matches.iter().enumerate() {
             contest.header(book).check(&folder.records(index))?;
         }
@@ -70,4 +47,17 @@ impl Folder {
         evaluation.save(&self.path.join(Evaluation::FILE))?;
         crate::report::write(&[&self.path], &self.path).map(drop)
     }
+}
+
+/// Refuses a path that holds anything but a match that `settings` may resume.
+fn check(path: &Path, settings: &EvalSettings) -> Result<()> {
+    let problem = match path.join(SETTINGS).exists() {
+        false if is_vacant(path) => return Ok(()),
+        false if path.is_dir() => "is not empty, and holds no match; use another folder",
+        false => "is a file; give --out a folder",
+        true if !settings.resume => "already holds a match; add --resume, or use another folder",
+        true if EvalSettings::resuming(path)?.sweep.is_some() == settings.sweep.is_some() => return Ok(()),
+        true => "holds a match that differs in `sweep`; resume with the same settings",
+    };
+    Err(Error::input(format!("{} {problem}", path.display())))
 }

@@ -108,6 +108,9 @@ fn prepare(
         };
         let terms = settings.terms(book.listed().map(|openings| openings * game.venue().profile().players as u64))?;
         let mut contest = Contest::new(game.venue(), &setup.players, terms)?;
+        if settings.out.is_some() {
+            contest.note_models(&setup.players)?;
+        }
         if let Some(workers) = &games.workers {
             contest.hand_to(workers.clone(), &setup.players);
         }

@@ -127,11 +127,7 @@ impl EvalSettings {
     }
 
     fn parse(config: &ConfigText, path: &Path) -> Result<Self> {
-        let mut settings: Self = config.parse()?;
-        if settings.format > FORMAT {
-            let format = settings.format;
-            return Err(Error::input(format!("{}: format {format} is from a later release", config.origin)));
-        }
+        let mut settings: Self = config.parse_versioned("format", FORMAT)?;
         settings.terms(None).and_then(|_| settings.opening_source()).map_err(|error| error.at(&config.origin))?;
         let beside = |file: &Path| Some(path.parent()?.join(file)).filter(|beside| beside.exists());
         settings.move_file(beside);

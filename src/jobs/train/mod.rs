@@ -1,8 +1,10 @@
 //! The training job: learn by self-play, compare with the hand-written players, and report.
 
 mod gauge;
+mod resume;
 mod run;
 mod settings;
+mod sitting;
 
 use std::path::{Path, PathBuf};
 
@@ -10,14 +12,15 @@ use serde::Serialize;
 
 pub(crate) use run::Prepared;
 pub(super) use run::prepare;
+use settings::Sibling;
 pub use settings::TrainSettings;
 
 use super::Games;
 use crate::arena::Evaluation;
 use crate::model::Cost;
-use crate::train::RunFolder;
 pub use crate::train::metrics::{Score, ScoreKind};
-use crate::{Result, Stop};
+use crate::train::{Checkpoints, Config, RunFolder};
+use crate::{Error, Result, Stop};
 
 /// How far a run has come.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -33,6 +36,8 @@ pub struct TrainProgress {
     pub scores: Vec<Score>,
     /// Once learning is over, the share of the final evaluation that is done.
     pub evaluating: Option<f64>,
+    /// How the run was resumed, in sentences for the user.
+    pub notes: Vec<String>,
 }
 
 /// A finished run.
@@ -75,31 +80,39 @@ pub struct Training {
 ///
 /// # Errors
 /// Bad settings, before any work starts; a folder that cannot be written; training that diverges,
-/// which leaves the last good model; or [`Error::Interrupted`](crate::Error::Interrupted), which
-/// leaves the model as it stood.
+/// which leaves the last good model; or [`Error::Interrupted`], which saves a checkpoint to resume.
 pub fn train(
     games: &Games,
     settings: &TrainSettings,
     progress: &mut dyn FnMut(&TrainProgress),
     stop: &Stop,
 ) -> Result<Training> {
+    let settings = &settings.resolved()?;
     let siblings = settings.siblings()?;
-    settings.out.as_deref().map(RunFolder::check_free).transpose()?;
-    let prepare = |config| prepare_config(games, config, stop);
+    let name = settings.name(&siblings[0].config);
+    let given = settings.out.clone().or_else(|| RunFolder::latest(&name).filter(|_| settings.resume));
+    if let Some(folder) = &given {
+        check_folder(folder, &siblings, settings.resume)?;
+    }
+    let prepare = |sibling: &Sibling| {
+        let earlier = given.as_ref().filter(|_| settings.resume).map(|folder| sibling.path(folder));
+        let config = earlier.as_ref().map_or_else(|| Ok(sibling.config.clone()), |path| sibling.resuming(path))?;
+        let mut prepared = prepare_config(games, &config, stop)?;
+        if !earlier.is_some_and(|path| Checkpoints::of(&path).exist()) {
+            prepared.load_start(games)?;
+        }
+        Ok(prepared)
+    };
     // All are checked before any starts, but only one at a time is kept in memory.
     for sibling in &siblings[1..] {
-        prepare(&sibling.config)?;
+        prepare(sibling)?;
     }
-    let mut first = Some(prepare(&siblings[0].config)?);
-    let folder = match &settings.out {
-        Some(out) => out.clone(),
-        None => RunFolder::reserve(&settings.name(&siblings[0].config))?,
-    };
+    let mut first = Some(prepare(&siblings[0])?);
+    let folder = given.clone().map_or_else(|| RunFolder::reserve(&name), Ok)?;
     let mut runs = Vec::new();
     for sibling in &siblings {
-        let prepared = first.take().map_or_else(|| prepare(&sibling.config), Ok)?;
-        let path = if sibling.name.is_empty() { folder.clone() } else { folder.join(&sibling.name) };
-        runs.push(prepared.run(games, &path, settings.skip_evaluation, progress, stop)?);
+        let prepared: Prepared = first.take().map_or_else(|| prepare(sibling), Ok)?;
+        runs.push(prepared.run(games, &sibling.path(&folder), settings, progress, stop)?);
     }
     let report = match &runs[..] {
         [run] if run.folder == folder => run.report.clone(),
@@ -108,7 +121,18 @@ pub fn train(
     Ok(Training { folder, report, runs })
 }
 
-fn prepare_config(games: &Games, config: &crate::train::Config, stop: &Stop) -> Result<Prepared> {
+fn check_folder(folder: &Path, siblings: &[Sibling], resume: bool) -> Result<()> {
+    if !resume || siblings[0].name.is_empty() {
+        return RunFolder::check(folder, resume);
+    }
+    if RunFolder::config_in(folder).is_some() {
+        let folder = folder.display();
+        return Err(Error::input(format!("{folder} holds a single run; resume it without --seeds and --sweep")));
+    }
+    siblings.iter().try_for_each(|sibling| RunFolder::check(&sibling.path(folder), true))
+}
+
+fn prepare_config(games: &Games, config: &Config, stop: &Stop) -> Result<Prepared> {
     games.open(&config.game)?.prepare_training(config, stop)
 }
 

@@ -1,20 +1,18 @@
-//! One run: learn, with measurements and snapshots on the way; then evaluate and report.
+//! One run: check its settings, learn, evaluate and report.
 
 use std::path::Path;
 
 use super::gauge::{GameGauge, Gauge, MODEL};
-use super::{Run, TrainProgress};
+use super::sitting::Sitting;
+use super::{Run, TrainProgress, TrainSettings};
 use crate::arena::Evaluation;
 use crate::game::Game;
 use crate::jobs::{EvalSettings, Games, evaluate};
 use crate::model::Model;
 use crate::players::{Catalog, MODEL_KEYS};
-use crate::train::metrics::{HeatMaps, Metrics, VERSION};
+use crate::train::metrics::HeatMaps;
 use crate::train::{Config, RunFolder, Trainer, heat_maps};
 use crate::{Error, Result, Spec, Stop};
-
-/// The model is measured and saved after every this share of the budget, and at each snapshot.
-const INTERVAL: f64 = 0.1;
 
 type DrawMaps = dyn Fn(&Model) -> Result<HeatMaps>;
 
@@ -49,40 +47,42 @@ impl Prepared {
         self.trainer
     }
 
-    /// An interruption saves the model as it stands. Any other error leaves the last one saved.
+    /// Takes the weights of the model that the config starts from, if it names one.
+    pub(super) fn load_start(&mut self, games: &Games) -> Result<()> {
+        let Config { from: Some(from), game, .. } = self.trainer.config().clone() else { return Ok(()) };
+        let started = games.open(&game)?.open_model(&from).and_then(|model| self.trainer.start_from(&model));
+        started.map_err(|error| error.at(format_args!("cannot start from `{}`", crate::input::excerpt(&from))))
+    }
+
     pub(super) fn run(
         mut self,
         games: &Games,
         path: &Path,
-        skip_evaluation: bool,
+        settings: &TrainSettings,
         progress: &mut dyn FnMut(&TrainProgress),
         stop: &Stop,
     ) -> Result<Run> {
         if let Some(workers) = &games.workers {
             self.trainer.hand_to(workers.clone())?;
         }
-        let folder = RunFolder::create(path, self.trainer.config())?;
-        let mut now = TrainProgress { folder: path.into(), ..TrainProgress::default() };
-        match self.learn(&folder, &mut now, progress, stop) {
-            Err(Error::Interrupted) => {
-                return self.trainer.model()?.save(folder.model_path()).and(Err(Error::Interrupted));
+        let folder = RunFolder::claim(path, settings.resume)?;
+        let sitting = Sitting::open(&folder, &mut self.trainer, &*self.gauge, settings.resume);
+        let mut now = sitting.and_then(|sitting| sitting.learn(progress, stop)).map_err(|error| match error {
+            Error::Failed(why) if folder.model_path().exists() => {
+                Error::failed(format!("{why}. The last good model and checkpoint are in {}", path.display()))
             }
-            Err(Error::Failed(why)) if folder.model_path().exists() => {
-                return Err(Error::failed(format!("{why}. The last good model is {}", folder.model_path().display())));
-            }
-            other => other?,
-        }
+            other => other,
+        })?;
         folder.save_heat_maps(&(self.heat_maps)(&self.trainer.model()?)?)?;
-        let config = self.trainer.config();
-        let mut evaluation = None;
-        if !skip_evaluation && !config.evaluation.players.is_empty() {
+        let (config, results) = (self.trainer.config(), path.join(Evaluation::FILE));
+        // A run that had already finished keeps its results.
+        let mut evaluation = Evaluation::load(&results).ok();
+        if evaluation.is_none() && !settings.skip_evaluation && !config.evaluation.players.is_empty() {
             let tell = &mut |match_progress: &crate::jobs::EvalProgress| {
                 now.evaluating = Some(match_progress.done);
                 progress(&now);
             };
-            let result = evaluate(games, &final_match(config, path)?, tell, stop)?;
-            result.save(&path.join(Evaluation::FILE))?;
-            evaluation = Some(result);
+            evaluation.insert(evaluate(games, &final_match(config, path)?, tell, stop)?).save(&results)?;
         }
         Ok(Run {
             report: crate::report::write(&[path], path)?,
@@ -94,51 +94,6 @@ impl Prepared {
             scores: now.scores,
             evaluation,
         })
-    }
-
-    fn learn(
-        &mut self,
-        folder: &RunFolder,
-        now: &mut TrainProgress,
-        progress: &mut dyn FnMut(&TrainProgress),
-        stop: &Stop,
-    ) -> Result<()> {
-        let (mut next_interval, mut next_snapshot) = (0.0, 1);
-        loop {
-            (now.done, now.cost) = (self.trainer.spent(), self.trainer.cost());
-            let (last, snapshot) = (self.trainer.is_done(), now.cost.cpu_seconds >= next_snapshot as f64);
-            if last || snapshot || (next_interval..1.0).contains(&now.done) {
-                let model = self.trainer.model()?;
-                model.save(folder.model_path())?;
-                if snapshot {
-                    let seconds = 1 << (now.cost.cpu_seconds as u64).ilog2();
-                    folder.save_snapshot(&model, seconds)?;
-                    next_snapshot = 2 * seconds;
-                }
-                next_interval = now.done + INTERVAL;
-                now.scores = self.gauge.measure(&model, last, stop)?;
-                folder.append(&self.metrics(now))?;
-            }
-            progress(now);
-            if last {
-                return Ok(());
-            }
-            self.trainer.round(stop)?;
-        }
-    }
-
-    fn metrics(&mut self, now: &TrainProgress) -> Metrics {
-        let ((value_loss, prior_loss), cost) = (self.trainer.take_losses(), now.cost);
-        Metrics {
-            version: VERSION,
-            games: cost.games,
-            positions: cost.positions,
-            seconds: cost.seconds,
-            cpu_seconds: cost.cpu_seconds,
-            value_loss,
-            prior_loss,
-            scores: now.scores.clone(),
-        }
     }
 }
 

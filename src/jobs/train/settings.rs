@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use toml::{Table, Value};
 
 use crate::input::{ConfigText, excerpt, toml_problem};
-use crate::train::Config;
+use crate::train::{Budget, Config, RunFolder};
 use crate::{Error, Result, Spec};
 
 const MOST_RUNS: usize = 256;
@@ -31,7 +31,8 @@ const BUILT_IN: &[(&str, &str)] = configs![
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct TrainSettings {
-    /// The path of a TOML file, or the name of a built-in config.
+    /// The path of a TOML file, or the name of a built-in config. With `resume`, also a run's
+    /// folder, or nothing for the settings of the run in `out`.
     pub config: String,
     /// Changes to the config, each `key=value` with a dotted key. If any sets a budget, the
     /// config's own is dropped.
@@ -39,6 +40,10 @@ pub struct TrainSettings {
     /// The run folder, which must be new or empty; with `seeds` or `sweep`, the folder of the
     /// sibling runs. The default is a new folder in `runs`.
     pub out: Option<PathBuf>,
+    /// Whether to go on with the run in `out`, from its last checkpoint. Only its budget, threads
+    /// and checkpoints may change. The default for `out` is then the config's latest folder in
+    /// `runs`, and where there is no run yet, one is started.
+    pub resume: bool,
     /// Whether to leave out the final comparison with the hand-written players.
     pub skip_evaluation: bool,
     /// If any, a run for each of these seeds.
@@ -52,6 +57,47 @@ pub(super) struct Sibling {
     /// Its folder's name among its siblings; empty if it has none.
     pub name: String,
     pub config: Config,
+    budget: BudgetSource,
+}
+
+/// Who chose a budget, which decides whether it replaces that of a resumed run.
+#[derive(Clone, Copy, PartialEq)]
+enum BudgetSource {
+    BuiltIn,
+    File,
+    Change,
+}
+
+impl Sibling {
+    /// Its folder, given the job's.
+    pub fn path(&self, folder: &Path) -> PathBuf {
+        if self.name.is_empty() { folder.into() } else { folder.join(&self.name) }
+    }
+
+    /// The settings with which to resume the run in `folder`. It keeps its own budget, unless a
+    /// change sets one or a config file has a longer one.
+    pub fn resuming(&self, folder: &Path) -> Result<Config> {
+        let Some(path) = RunFolder::config_in(folder) else { return Ok(self.config.clone()) };
+        let Config { budget, from, .. } = Config::parse(&ConfigText::read(&path)?)?;
+        let replaced = match self.budget {
+            BudgetSource::BuiltIn => false,
+            BudgetSource::File => extends(&self.config.budget, &budget),
+            BudgetSource::Change => true,
+        };
+        let budget = if replaced { self.config.budget.clone() } else { budget };
+        let config = Config { budget, from, ..self.config.clone() };
+        config.check().map_err(|error| error.at(path.display()))?;
+        Ok(config)
+    }
+}
+
+/// Whether `new` has the same kinds of limit as `old`, and none is lower.
+fn extends(new: &Budget, old: &Budget) -> bool {
+    let limits = |budget: &Budget| {
+        let [time, cpu] = [budget.time, budget.cpu].map(|span| span.map(|span| span.0.as_micros()));
+        [time, cpu, budget.games.map(u128::from)]
+    };
+    limits(new).into_iter().zip(limits(old)).all(|(new, old)| new.is_some() == old.is_some() && new >= old)
 }
 
 impl TrainSettings {
@@ -64,6 +110,27 @@ impl TrainSettings {
         BUILT_IN.iter().map(|&(name, _)| name).collect()
     }
 
+    /// The same settings, with both the config and the folder of a run that either one names.
+    pub(super) fn resolved(&self) -> Result<Self> {
+        let named = Path::new(&self.config);
+        let run = match (&self.out, self.config.as_str()) {
+            (Some(out), "") if self.resume => out,
+            (_, "") => return Err(Error::input("name a config, like `othello`, or with --resume a run's folder")),
+            (_, name) if named.is_dir() && !Self::built_in_names().contains(&name) => named,
+            _ => match named.parent().filter(|run| RunFolder::config_in(run).is_some_and(|config| config == named)) {
+                Some(run) if run.as_os_str().is_empty() => Path::new("."),
+                Some(run) => run,
+                None => return Ok(self.clone()),
+            },
+        };
+        let config = RunFolder::config_in(run).ok_or_else(|| {
+            let run = run.display();
+            Error::input(format!("{run} holds no run; name a config, and for sibling runs their --seeds and --sweep"))
+        })?;
+        let out = self.out.clone().or_else(|| self.resume.then(|| run.into()));
+        Ok(Self { config: config.display().to_string(), out, ..self.clone() })
+    }
+
     /// A name for a default folder.
     pub(super) fn name(&self, first: &Config) -> String {
         let stem = Path::new(&self.config).file_stem().and_then(|stem| stem.to_str()).filter(|&stem| stem != "config");
@@ -73,7 +140,7 @@ impl TrainSettings {
     /// Every run that these settings ask for, checked.
     pub(super) fn siblings(&self) -> Result<Vec<Sibling>> {
         let source = ConfigText::find(&self.config, BUILT_IN)?;
-        let base: Config = source.parse()?;
+        let base: Config = Config::parse(&source)?;
         let seeds: Vec<String> = self.seeds.iter().map(|seed| format!("seed={seed}")).collect();
         let points = self.sweep.as_deref().map(sweep_points).transpose()?.unwrap_or_default();
         if seeds.len().max(1) * points.len().max(1) > MOST_RUNS {
@@ -85,13 +152,19 @@ impl TrainSettings {
         for point in or_none(&points) {
             for seed in or_none(&seeds) {
                 let own: Vec<String> = point.iter().cloned().chain(seed).collect();
-                let config = changed(base.clone(), &[&self.set[..], &own].concat())?;
+                let changes = [&self.set[..], &own].concat();
+                let config = changed(base.clone(), &changes)?;
+                let budget = match Path::new(&self.config).is_file() {
+                    _ if sets_budget(&changes) => BudgetSource::Change,
+                    true => BudgetSource::File,
+                    false => BudgetSource::BuiltIn,
+                };
                 config.check().map_err(|error| error.at(&source.origin))?;
                 let name = folder_name(&own.join("_"));
                 if siblings.iter().any(|other| other.name == name) {
                     return Err(Error::input(format!("the run `{name}` is asked for twice; drop the repeated value")));
                 }
-                siblings.push(Sibling { name, config });
+                siblings.push(Sibling { name, config, budget });
             }
         }
         Ok(siblings)
@@ -117,8 +190,12 @@ fn sweep_points(sweep: &str) -> Result<Vec<String>> {
     values.map(point).collect()
 }
 
+fn sets_budget(changes: &[String]) -> bool {
+    changes.iter().any(|change| change.trim_start().to_lowercase().starts_with("budget"))
+}
+
 fn changed(mut config: Config, changes: &[String]) -> Result<Config> {
-    if changes.iter().any(|change| change.trim_start().to_lowercase().starts_with("budget")) {
+    if sets_budget(changes) {
         config.budget = Default::default();
     }
     changes.iter().try_fold(config, |config, change| {

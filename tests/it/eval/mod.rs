@@ -33,7 +33,7 @@ fn number(value: &Value) -> f64 {
 }
 
 /// A result without what depends on the machine.
-fn timeless(value: &Value) -> Value {
+pub fn timeless(value: &Value) -> Value {
     let is_timeless = |(key, _): &(&String, &Value)| !key.contains("second") || *key == "as_second";
     match value {
         Value::Object(map) => {
@@ -46,7 +46,7 @@ fn timeless(value: &Value) -> Value {
 }
 
 /// The games in a folder's records.
-fn records(folder: &Path) -> Vec<Value> {
+pub fn records(folder: &Path) -> Vec<Value> {
     let lines = std::fs::read_to_string(folder.join("games.jsonl")).unwrap();
     lines.lines().skip(1).map(|line| serde_json::from_str(line).unwrap()).collect()
 }

@@ -1,0 +1,30 @@
+//! The model files that players' specs name.
+
+use crate::model::Model;
+use crate::players::MODEL_KEYS;
+use crate::{Result, Spec};
+
+/// Each file once, with its name in the specs. The players must have been checked.
+pub(super) fn model_files(players: &[String]) -> Result<Vec<(String, Model)>> {
+    let mut models: Vec<(String, Model)> = Vec::new();
+    for player in players {
+        let spec = Spec::parse("player", player)?;
+        for name in MODEL_KEYS.iter().filter_map(|key| spec.text(key)) {
+            // A name that is no file is a built-in one.
+            if !name.eq_ignore_ascii_case("learned")
+                && models.iter().all(|(known, _)| known != name)
+                && let Ok(model) = Model::load(name)
+            {
+                models.push((name.into(), model));
+            }
+        }
+    }
+    Ok(models)
+}
+
+/// Of the weights alone.
+pub(super) fn checksum(model: &Model) -> String {
+    let mut checksum = crc32fast::Hasher::new();
+    model.tensors().iter().for_each(|tensor| checksum.update(&tensor.bytes));
+    format!("{:08x}", checksum.finalize())
+}

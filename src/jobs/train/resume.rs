@@ -1,0 +1,49 @@
+//! Which settings may change between the sittings of a run.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use toml::{Table, Value};
+
+use crate::input::excerpt;
+use crate::train::Config;
+use crate::{Error, Result};
+
+/// The keys that do not change what a round learns. `from` matters only before the first.
+const FREE: [&str; 5] = ["version", "budget", "threads", "checkpoint", "from"];
+
+/// Refuses to go on with the run in `folder` under other settings, and names each that differs.
+pub(super) fn check_same(folder: &Path, stored: &Config, wanted: &Config) -> Result<()> {
+    let (stored, wanted) = (fixed_settings(stored)?, fixed_settings(wanted)?);
+    let show = |value: Option<&Value>| value.map_or("unset".into(), |value| excerpt(&value.to_string()));
+    let keys = stored.keys().chain(wanted.keys().filter(|key| !stored.contains_key(*key)));
+    let conflicts: Vec<String> = keys
+        .filter(|key| stored.get(*key) != wanted.get(*key))
+        .map(|key| format!("`{key}` is {}, not {}", show(stored.get(key)), show(wanted.get(key))))
+        .collect();
+    if conflicts.is_empty() {
+        return Ok(());
+    }
+    let folder = folder.display();
+    Err(Error::input(format!(
+        "cannot resume {folder} with other settings: its {}. Only the budget, `threads` and `checkpoint` may change. \
+         Go on with `plyground train --resume --out {folder}`, or start a new run from its model with --from",
+        conflicts.join("; its ")
+    )))
+}
+
+/// By dotted key.
+fn fixed_settings(config: &Config) -> Result<BTreeMap<String, Value>> {
+    let root = Table::try_from(config).map_err(|error| Error::failed(error.to_string()))?;
+    let mut open: Vec<(String, Value)> = root.into_iter().filter(|(key, _)| !FREE.contains(&key.as_str())).collect();
+    let mut settings = BTreeMap::new();
+    while let Some((key, value)) = open.pop() {
+        match value {
+            Value::Table(table) => {
+                open.extend(table.into_iter().map(|(inner, value)| (format!("{key}.{inner}"), value)))
+            }
+            value => settings.extend([(key, value)]),
+        }
+    }
+    Ok(settings)
+}

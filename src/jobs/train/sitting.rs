@@ -1,0 +1,176 @@
+//! Learning in a run's folder, with measurements and checkpoints, from its last checkpoint on.
+//!
+//! The checkpoint is the truth. It holds the metrics too, and each sitting begins by putting the
+//! other files back to what it says, so it does not matter between which two writes the last died.
+
+use std::time::Instant;
+
+use serde::{Deserialize, Serialize};
+
+use super::gauge::Gauge;
+use super::{TrainProgress, resume};
+use crate::model::Model;
+use crate::store::remove;
+use crate::train::metrics::{Metrics, VERSION};
+use crate::train::{Checkpoints, Config, RunFolder, Trainer};
+use crate::{Error, Result, Stop};
+
+/// The model is measured after every this share of the budget, and at each snapshot.
+const INTERVAL: f64 = 0.1;
+
+/// What a checkpoint holds beside the trainer's state. A stored format.
+#[derive(Serialize, Deserialize)]
+struct Journal {
+    config: String,
+    lines: Vec<Metrics>,
+    /// In CPU-seconds.
+    next_snapshot: u64,
+    /// Whether the last line is the final measurement.
+    finished: bool,
+}
+
+const JOURNAL: &str = "run.journal";
+
+pub(super) struct Sitting<'a> {
+    folder: &'a RunFolder,
+    checkpoints: Checkpoints,
+    trainer: &'a mut Trainer,
+    gauge: &'a dyn Gauge,
+    journal: Journal,
+    /// What the user should know about how the run was taken up.
+    notes: Vec<String>,
+}
+
+impl<'a> Sitting<'a> {
+    /// Takes up the folder's run with a new `trainer`, or starts one. `resume` is whether the user
+    /// expects to find one. Nothing is changed until all is checked.
+    pub fn open(folder: &'a RunFolder, trainer: &'a mut Trainer, gauge: &'a dyn Gauge, resume: bool) -> Result<Self> {
+        let (checkpoints, shown) = (Checkpoints::of(folder.path()), folder.path().display());
+        let config = trainer.config().to_toml()?;
+        let mut journal = Journal { config: config.clone(), lines: Vec::new(), next_snapshot: 1, finished: false };
+        let (mut notes, found) = (Vec::new(), checkpoints.newest()?);
+        if let Some(found) = &found {
+            let at = |error: Error| error.at(found.path.display());
+            journal = found.state.value(JOURNAL).map_err(at)?;
+            let stored: Config = toml::from_str(&journal.config).map_err(|error| at(Error::input(error.message())))?;
+            resume::check_same(folder.path(), &stored, trainer.config())?;
+            trainer.restore(&found.state).map_err(at)?;
+            for damaged in &found.damaged {
+                remove(damaged)?;
+                notes.push(format!("{} is damaged, so an earlier checkpoint is used.", damaged.display()));
+            }
+            notes.push(match trainer.is_done() {
+                true => format!("{shown} has spent its budget; to learn more, give it a longer one."),
+                false => format!("Resuming {shown} after {} games.", trainer.cost().games),
+            });
+        } else if checkpoints.exist() || folder.model_path().exists() {
+            return Err(Error::input(format!(
+                "cannot resume {shown}: its checkpoints in `state` are missing or damaged; \
+                 start a new run from its model with --from {shown}"
+            )));
+        } else if resume {
+            notes.push(format!("{shown} has nothing to resume yet, so the run starts from the beginning."));
+        }
+        journal = Journal { config, finished: journal.finished && trainer.is_done(), ..journal };
+        let mut sitting = Self { folder, checkpoints, trainer, gauge, journal, notes };
+        sitting.write_files(found.is_none())?;
+        Ok(sitting)
+    }
+
+    fn write_files(&mut self, is_new: bool) -> Result<()> {
+        self.folder.save_config(self.trainer.config())?;
+        if !self.journal.finished {
+            self.folder.reopen(self.journal.next_snapshot)?;
+        }
+        self.folder.save_metrics(&self.journal.lines)?;
+        if is_new { self.checkpoint() } else { self.trainer.model()?.save(self.folder.model_path()) }
+    }
+
+    /// Learns until the budget is spent, and returns the last progress. An interruption saves a
+    /// checkpoint. Any other error leaves the last one.
+    pub fn learn(mut self, progress: &mut dyn FnMut(&TrainProgress), stop: &Stop) -> Result<TrainProgress> {
+        match self.rounds(progress, stop) {
+            Err(Error::Interrupted) => self.checkpoint().and(Err(Error::Interrupted)),
+            other => other,
+        }
+    }
+
+    fn rounds(&mut self, progress: &mut dyn FnMut(&TrainProgress), stop: &Stop) -> Result<TrainProgress> {
+        let (every, mut saved) = (self.trainer.config().checkpoint.every.0, Instant::now());
+        progress(&self.progress());
+        while !self.journal.finished {
+            stop.check()?;
+            if self.is_measurement_due() {
+                self.measure(stop)?;
+            }
+            if self.journal.finished || saved.elapsed() >= every {
+                self.checkpoint()?;
+                saved = Instant::now();
+            }
+            if !self.journal.finished {
+                self.trainer.round(stop)?;
+            }
+            progress(&self.progress());
+        }
+        Ok(self.progress())
+    }
+
+    fn progress(&self) -> TrainProgress {
+        TrainProgress {
+            folder: self.folder.path().into(),
+            done: self.trainer.spent(),
+            cost: self.trainer.cost(),
+            scores: self.journal.lines.last().map(|line| line.scores.clone()).unwrap_or_default(),
+            evaluating: None,
+            notes: self.notes.clone(),
+        }
+    }
+
+    fn is_snapshot_due(&self) -> bool {
+        self.trainer.cost().cpu_seconds >= self.journal.next_snapshot as f64
+    }
+
+    fn is_measurement_due(&self) -> bool {
+        let Some(line) = self.journal.lines.last() else { return true };
+        let (spent, before) = (self.trainer.spent(), self.trainer.config().budget.spent(&line.cost()));
+        self.trainer.is_done() || spent < 1.0 && (self.is_snapshot_due() || spent >= before + INTERVAL)
+    }
+
+    fn measure(&mut self, stop: &Stop) -> Result<()> {
+        let (model, cost, last) = (self.trainer.model()?, self.trainer.cost(), self.trainer.is_done());
+        let scores = self.gauge.measure(&model, last, stop)?;
+        self.save_models(&model)?;
+        let (value_loss, prior_loss) = self.trainer.take_losses();
+        // No two lines have the same games: the later one takes the earlier's place.
+        let earlier = self.journal.lines.pop_if(|line| line.games == cost.games);
+        self.journal.lines.push(Metrics {
+            version: VERSION,
+            games: cost.games,
+            positions: cost.positions,
+            seconds: cost.seconds,
+            cpu_seconds: cost.cpu_seconds,
+            value_loss: value_loss.or_else(|| earlier.as_ref()?.value_loss),
+            prior_loss: prior_loss.or_else(|| earlier.as_ref()?.prior_loss),
+            scores,
+        });
+        self.journal.finished = last;
+        self.folder.save_metrics(&self.journal.lines)
+    }
+
+    fn save_models(&mut self, model: &Model) -> Result<()> {
+        if self.is_snapshot_due() {
+            let seconds = 1 << (self.trainer.cost().cpu_seconds as u64).max(1).ilog2();
+            self.folder.save_snapshot(model, seconds)?;
+            self.journal.next_snapshot = seconds.saturating_mul(2);
+        }
+        model.save(self.folder.model_path())
+    }
+
+    fn checkpoint(&mut self) -> Result<()> {
+        // The model comes first, since making it notices weights that have diverged.
+        let (model, mut state) = (self.trainer.model()?, self.trainer.save()?);
+        state.put_value(JOURNAL, &self.journal);
+        self.checkpoints.save(state, self.trainer.config().checkpoint.keep)?;
+        model.save(self.folder.model_path())
+    }
+}

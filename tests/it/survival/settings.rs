@@ -1,0 +1,114 @@
+//! What `--resume` and `--from` accept.
+
+use super::{Desk, TINY, contents, words};
+use crate::command::{json, plyground, refused};
+
+#[test]
+fn a_run_keeps_its_budget_until_it_is_given_a_longer_one() {
+    let desk = Desk::new(&format!("{TINY}evaluation = {{ players = ['policy:model=MODEL', 'random'], games = 4 }}"));
+    let first = desk.train("run", "--set budget.games=300");
+    assert_eq!(desk.train("run", "--resume"), first);
+    let (lines, run) = (desk.measured("run"), desk.path("run"));
+
+    assert_eq!(desk.train("run", "--resume --set budget.games=400 --threads 2 --no-eval")["games"], 400);
+    assert!(desk.measured("run").starts_with(&lines) && !std::fs::exists(desk.path("run/eval.json")).unwrap());
+    for named in [&["--out", &run][..], &[&run], &[&desk.path("run/config.toml")]] {
+        assert_eq!(json(&[&["train", "--resume"], named].concat())["runs"][0]["games"], 400);
+    }
+    std::fs::write(
+        desk.path("tiny.toml"),
+        std::fs::read_to_string(desk.path("tiny.toml")).unwrap().replace("240", "500"),
+    )
+    .unwrap();
+    assert_eq!(desk.train("run", "--resume")["games"], 500);
+}
+
+#[test]
+fn each_conflicting_setting_is_named_and_nothing_changes() {
+    let desk = Desk::new(TINY);
+    desk.train("run", "");
+    let before = contents(&desk.path("run"));
+    desk.refused(
+        "run",
+        "--resume --seed 5 --set learner.step=0.5",
+        &["`seed` is 1, not 5", "`learner.step` is 0.1, not 0.5"],
+    );
+    desk.refused("run", "--resume --set game.size=6", &["`game`", "rows=6"]);
+    desk.refused("run", "--resume --seeds 1,2", &["single run"]);
+    desk.refused("run", "", &["--resume"]);
+    desk.refused("", "--resume", &["no run to resume"]);
+    refused(&["train", "--resume", "--out", &desk.path("absent")], &["holds no run"]);
+    assert!(contents(&desk.path("run")) == before);
+}
+
+#[test]
+fn sibling_runs_and_default_folders_resume() {
+    let desk = Desk::new(TINY);
+    desk.train("family", "--seeds 1,2");
+    let (first, second) = (desk.checkpoints("family/seed-1"), desk.weights("family/seed-2"));
+    std::fs::remove_dir_all(desk.path("family/seed-2")).unwrap();
+    desk.train("family", "--seeds 1,2 --resume");
+    assert!(desk.checkpoints("family/seed-1") == first && desk.weights("family/seed-2") == second);
+
+    for flags in [&[][..], &[], &["--resume", "--set", "budget.games=256"]] {
+        let mut command = plyground(&[&["train", "tiny.toml"], flags].concat());
+        assert!(command.current_dir(desk.path("")).output().unwrap().status.success());
+    }
+    assert_eq!([desk.measured("runs/tiny").pop(), desk.measured("runs/tiny-2").pop()], [Some(240), Some(256)]);
+}
+
+/// With steps of zero, a run must give the opinions of the model that it started from.
+fn assert_starts_from_a_model(config: &str, game: &str, frozen: &str) {
+    let desk = Desk::new(config);
+    desk.train("parent", "");
+    let flags = format!("--seed 2 --set budget.games=8 {frozen}");
+    desk.train("child", &format!("{flags} --from {}", desk.path("parent")));
+    desk.train("stranger", &flags);
+    let opinions = |run: &str| {
+        let player = format!("mcts:sims=2,model={}", desk.path(run));
+        let analysis = json(&["analyze", "--game", game, "--player", &player]);
+        let mut priors: Vec<f64> =
+            analysis["moves"].as_array().unwrap().iter().map(|one| one["prior"].as_f64().unwrap()).collect();
+        priors.sort_by(f64::total_cmp);
+        priors.push(analysis["value"].as_f64().unwrap());
+        priors
+    };
+    let parent = opinions("parent");
+    let agrees = |run| opinions(run).iter().zip(&parent).all(|(a, b)| (a - b).abs() <= 1e-3 * b.abs().max(0.1));
+    assert!(agrees("child") && !agrees("stranger"));
+
+    std::fs::remove_dir_all(desk.path("parent")).unwrap();
+    assert_eq!(desk.train("child", &format!("{flags} --resume --set budget.games=16"))["games"], 16);
+}
+
+#[test]
+fn a_new_run_starts_from_an_existing_model() {
+    let frozen = "--set learner.step=0 --set learner.prior_step=0 --set learner.head_step=0";
+    assert_starts_from_a_model(TINY, "othello:size=4", frozen);
+    let game = "samegame:size=5,colours=3";
+    let dense = format!("game = '{game}'\nbudget.games = 40\nselfplay = {{ search = 'beam', random_plies = 0 }}");
+    assert_starts_from_a_model(&dense, game, frozen);
+}
+
+#[test]
+fn a_model_that_does_not_fit_is_no_start() {
+    let desk = Desk::new(TINY);
+    desk.train("parent", "");
+    let from = format!("--from {}", desk.path("parent"));
+    desk.refused("child", &format!("{from} --set model.stages=3"), &["cannot start from", "features"]);
+    desk.refused("child", &format!("{from} --set game.size=6"), &["cannot start from", "rows=4"]);
+    assert!(!std::fs::exists(desk.path("child")).unwrap());
+}
+
+#[test]
+fn a_match_does_not_resume_with_a_model_that_has_learned_on() {
+    let desk = Desk::new(TINY);
+    desk.train("run", "");
+    let (player, out) = (format!("policy:model={}", desk.path("run")), desk.path("match"));
+    json(&["eval", "--game", "othello:size=4", "--player", &player, "random", "--games", "4", "--out", &out]);
+    let more = ["eval", "--resume", "--out", &out, "--games", "8"].map(String::from);
+    desk.train("run", "--resume");
+    json(&words(&more));
+    desk.train("run", "--resume --set budget.games=300");
+    refused(&words(&more), &["model has changed"]);
+}
