@@ -23,6 +23,10 @@ pub mod games;
 pub mod model;
 pub mod players;
 
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod fuzzing;
+
 pub mod cli;
 pub mod jobs;
 

@@ -23,4 +23,6 @@ pub(crate) use config::{Budget, Config};
 pub(crate) use folder::RunFolder;
 pub(crate) use heat_maps::heat_maps;
 pub(crate) use remote::Recorder;
+#[cfg(any(test, fuzzing))]
+pub(crate) use state::State;
 pub(crate) use trainer::Trainer;

@@ -1,0 +1,78 @@
+//! Files that users write, and files of ours that may have been damaged.
+
+use super::{reaches_out, split_line, temporary, text};
+use crate::arena::{Book, Contest, OpeningSource, Terms};
+use crate::env::Reward;
+use crate::game::{Game, Stream};
+use crate::games::{GameTask, dispatch};
+use crate::input::ConfigText;
+use crate::jobs::{EvalSettings, Games, evaluate, inspect, read_setups};
+use crate::model::Model;
+use crate::train::{Config, State};
+use crate::{Error, Stop};
+
+/// A game's spec, and then a file of openings or positions.
+pub fn openings(data: &[u8]) -> bool {
+    let (spec, lines) = split_line(data);
+    let games = Games::built_in();
+    let Ok(game) = games.open(&spec) else { return false };
+    let file = temporary(lines);
+    let book = Book::new(game.venue(), &OpeningSource::File(file.path().into()), 1, Stream::Openings, &Stop::new());
+    book.is_ok() & read_setups(&games, &spec, file.path(), 1).is_ok()
+}
+
+/// A model file's header on one line, and then bytes that are repeated to fill its tensors.
+pub fn models(data: &[u8]) -> bool {
+    const MOST_BYTES: u64 = 1 << 16;
+    let (header, filling) = split_line(data);
+    let tensors: serde_json::Map<_, _> = serde_json::from_str(&header).unwrap_or_default();
+    let length = tensors.values().filter_map(|tensor| tensor["data_offsets"][1].as_u64()).max().unwrap_or(0);
+    let mut file = [&(header.len() as u64).to_le_bytes(), header.as_bytes()].concat();
+    file.extend(filling.iter().cycle().take(length.min(MOST_BYTES) as usize));
+    let Ok(model) = Model::from_bytes(data).or_else(|_| Model::from_bytes(&file)) else { return false };
+    inspect(&model);
+    let Ok(env) = Games::built_in().env(&model.info().plan.game, Reward::Result) else { return false };
+    env.predictor(&model).is_ok_and(|mut predictor| predictor.predict(&*env, &mut Vec::new()).is_ok())
+}
+
+/// A config of `train` or of `eval`.
+pub fn configs(data: &[u8]) -> bool {
+    struct Features<'a>(&'a Config);
+    impl GameTask for Features<'_> {
+        type Output = bool;
+
+        fn run<G: Game>(self, game: G) -> bool {
+            game.patterns(&self.0.plan(game.spec())).is_ok()
+        }
+    }
+    let source = ConfigText { origin: "the config".into(), text: text(data) };
+    if reaches_out(&source.text) {
+        return false;
+    }
+    if let Some(config) = Config::parse(&source).ok().filter(|config| config.check().is_ok()) {
+        let stored = ConfigText { text: config.to_toml().expect("a checked config can be stored"), ..source };
+        assert_eq!(Config::parse(&stored).as_ref(), Ok(&config));
+        return dispatch(&config.game, Features(&config)) == Ok(true);
+    }
+    // Stopped from the start, a match checks its settings and plays nothing.
+    let (games, stop) = (Games::built_in(), Stop::new());
+    stop.raise();
+    let Ok(mut settings) = source.parse::<EvalSettings>() else { return false };
+    (settings.threads, settings.games) = (Some(1), settings.games.map(|games| games.min(2)));
+    evaluate(&games, &settings, &mut |_| {}, &stop) == Err(Error::Interrupted)
+}
+
+/// The records of a match, without their header.
+pub fn records(data: &[u8]) -> bool {
+    let (game, stop) = (Games::built_in().open("othello:size=4").expect("a built-in game"), Stop::new());
+    let players = ["greedy", "random"].map(String::from);
+    let contest = Contest::new(game.venue(), &players, Terms::new(0, 1, 1)).expect("built-in players");
+    let book = Book::new(game.venue(), &OpeningSource::Default, 1, Stream::Openings, &stop).expect("usual openings");
+    let file = temporary(&[format!("{}\n", serde_json::json!(contest.header(&book))).as_bytes(), data].concat());
+    contest.run(&book, Some(file.path()), &mut |_| {}, &stop).is_ok_and(|evaluation| evaluation.games > 0)
+}
+
+/// A checkpoint without its checksum, which is then made right.
+pub fn checkpoints(data: &[u8]) -> bool {
+    matches!(State::decode(&[data, &crc32fast::hash(data).to_le_bytes()].concat()), Ok(Some(_)))
+}
