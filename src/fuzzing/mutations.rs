@@ -5,8 +5,34 @@ use crate::game::Random;
 const TRIALS: usize = 300;
 /// What parsers stumble over.
 const TOKENS: &[&str] = &[
-    "0", "-1", "1e308", "NaN", "255", "65536", "4294967296", "18446744073709551615", "99999999999999999999", "é", "İ",
-    "\u{feff}", "\0", "\n", "\r", " ", "\"", ",", ":", "=", "/", "-", "[", "]", ";", "#", "pass", "zz99",
+    "0",
+    "-1",
+    "1e308",
+    "NaN",
+    "255",
+    "65536",
+    "4294967296",
+    "18446744073709551615",
+    "99999999999999999999",
+    "é",
+    "İ",
+    "\u{feff}",
+    "\0",
+    "\n",
+    "\r",
+    " ",
+    "\"",
+    ",",
+    ":",
+    "=",
+    "/",
+    "-",
+    "[",
+    "]",
+    ";",
+    "#",
+    "pass",
+    "zz99",
 ];
 
 fn mutate(bytes: &mut Vec<u8>, random: &mut Random) {
@@ -48,4 +74,16 @@ macro_rules! tests {
     )*};
 }
 
-tests![specs, positions, moves, openings, models, configs, records, checkpoints, commands, #[cfg(unix)] replies];
+tests![
+    specs,
+    positions,
+    moves,
+    openings,
+    models,
+    configs,
+    records,
+    checkpoints,
+    commands,
+    #[cfg(unix)]
+    replies
+];

@@ -14,7 +14,8 @@ pub fn commands(data: &[u8]) -> bool {
     let (protocol, lines) = split_line(data);
     let settings = EngineSettings { protocol, player: "greedy".into(), game: None, seed: 0 };
     let mut answers = Vec::new();
-    engine(&Games::built_in(), &settings, Box::new(Cursor::new(lines.to_vec())), &mut answers).is_ok() && !answers.is_empty()
+    engine(&Games::built_in(), &settings, Box::new(Cursor::new(lines.to_vec())), &mut answers).is_ok()
+        && !answers.is_empty()
 }
 
 /// An outside engine's output, which `cat` plays back.

@@ -24,7 +24,10 @@ pub fn specs(data: &[u8]) -> bool {
     assert_eq!(games.open(&game.spec()).map(|again| again.spec()), Ok(game.spec()));
     game.replay(&Setup::new(game.spec())).expect("every game has a start");
     let drawn = matches!(OpeningSource::parse(&rest), Ok(OpeningSource::Drawn { .. }));
-    drawn | game.venue().enter(&[rest.clone()], false).is_ok() | TimeControl::parse(&rest).is_ok() | Sprt::parse(&rest).is_ok()
+    drawn
+        | game.venue().enter(&[rest.clone()], false).is_ok()
+        | TimeControl::parse(&rest).is_ok()
+        | Sprt::parse(&rest).is_ok()
 }
 
 /// A game's spec, and then a position.

@@ -10,6 +10,8 @@ mod eval;
 mod export;
 #[cfg(unix)]
 mod external;
+mod formats;
+mod help;
 mod monte_carlo;
 mod naive;
 mod notation;

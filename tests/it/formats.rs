@@ -1,0 +1,101 @@
+//! Files that earlier releases wrote open in this one, and those of later releases are refused by name.
+//! Never remake a fixture: add one for each new version.
+
+use std::path::Path;
+
+use tempfile::TempDir;
+
+use crate::command::{json, refused, text};
+
+/// A copy of a fixture's folder.
+fn copy_of(fixture: &str) -> TempDir {
+    fn copy(from: &Path, to: &Path) {
+        std::fs::create_dir_all(to).unwrap();
+        for entry in std::fs::read_dir(from).unwrap().flatten() {
+            let (from, to) = (entry.path(), to.join(entry.file_name()));
+            if from.is_dir() { copy(&from, &to) } else { std::fs::copy(from, to).map(drop).unwrap() }
+        }
+    }
+    let folder = TempDir::new().unwrap();
+    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(fixture), folder.path());
+    folder
+}
+
+fn path(folder: &TempDir, name: &str) -> String {
+    folder.path().join(name).to_str().unwrap().into()
+}
+
+/// Replaces the first `from` in a file.
+fn edit(path: &str, from: &[u8], to: &[u8]) {
+    let mut bytes = std::fs::read(path).unwrap();
+    let start = bytes.windows(from.len()).position(|window| window == from).unwrap();
+    bytes.splice(start..start + from.len(), to.iter().copied());
+    std::fs::write(path, bytes).unwrap();
+}
+
+#[test]
+fn a_model_in_format_1_has_the_opinions_that_it_had() {
+    let run = copy_of("run-1");
+    let stored: serde_json::Value =
+        serde_json::from_slice(&std::fs::read(path(&run, "analysis.json")).unwrap()).unwrap();
+    let player = format!("alphabeta:depth=1,model={}", path(&run, "model.safetensors"));
+    let now = json(&["analyze", "--game", "othello:size=4", "--moves", "b1 a3", "--player", &player]);
+    assert_eq!((&now["value"], &now["moves"]), (&stored["value"], &stored["moves"]));
+}
+
+#[test]
+fn a_run_in_format_1_is_reported_resumed_and_repeated() {
+    let run = copy_of("run-1");
+    let (folder, metrics) = (path(&run, ""), || std::fs::read_to_string(path(&run, "metrics.jsonl")).unwrap());
+    let before = metrics();
+    text(&["report", &folder]);
+    assert_eq!(json(&["train", &folder, "--resume", "--set", "budget.games=64"])["runs"][0]["games"], 64);
+    assert!(metrics().starts_with(&before) && metrics() != before);
+    let config = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/run-1/config.toml");
+    assert_eq!(json(&["train", config, "--out", &path(&run, "again")])["runs"][0]["games"], 32);
+}
+
+#[test]
+fn each_later_format_is_refused_by_name() {
+    let cases: [(&str, &str, &[u8], &[u8], &str); 7] = [
+        ("run-1", "model.safetensors", b"\"format_version\":\"1\"", b"\"format_version\":\"7\"", "inspect"),
+        ("run-1", "config.toml", b"version = 1", b"version = 7\nnew_key = 1", "train --resume"),
+        ("run-1", "metrics.jsonl", b"\"version\":1", b"\"version\":7", "report"),
+        ("run-1", "state/000001.checkpoint", b"PLYSTATE\x01", b"PLYSTATE\x07", "train --resume"),
+        ("match-1", "match.toml", b"format = 1", b"format = 7\nnew_key = 1", "eval --resume --out"),
+        ("match-1", "games.jsonl", b"\"format\":1", b"\"format\":7", "eval --resume --out"),
+        ("match-1", "eval.json", b"\"format\": 1", b"\"format\": 7", "report"),
+    ];
+    for (fixture, name, from, to, command) in cases {
+        let folder = copy_of(fixture);
+        let (file, folder) = (path(&folder, name), path(&folder, ""));
+        edit(&file, from, to);
+        if name.ends_with(".checkpoint") {
+            let bytes = std::fs::read(&file).unwrap();
+            let body = &bytes[..bytes.len() - 4];
+            std::fs::write(&file, [body, &crc32fast::hash(body).to_le_bytes()].concat()).unwrap();
+        }
+        refused(&command.split(' ').chain([&folder[..]]).collect::<Vec<_>>(), &[name, "version", " 7", "upgrade"]);
+    }
+}
+
+#[test]
+fn a_model_that_claims_terabytes_or_holds_nan_is_refused() {
+    let folder = copy_of("run-1");
+    let (model, bad) = (std::fs::read(path(&folder, "model.safetensors")).unwrap(), path(&folder, "bad"));
+    let start = 8 + u64::from_le_bytes(model[..8].try_into().unwrap()) as usize;
+    let mut header: serde_json::Value = serde_json::from_slice(&model[8..start]).unwrap();
+    let step = start + header["value.step"]["data_offsets"][0].as_u64().unwrap() as usize;
+    header["value.table"]["shape"] = serde_json::json!([2, 1_u64 << 40]);
+    header["value.table"]["data_offsets"][1] = (1_u64 << 42).into();
+    let header = header.to_string();
+    let cases = [
+        ([&(1_u64 << 42).to_le_bytes(), &model[8..]].concat(), "damaged"),
+        ([&(header.len() as u64).to_le_bytes(), header.as_bytes(), &model[start..]].concat(), "damaged"),
+        ([&model[..step], &f32::NAN.to_le_bytes(), &model[step + 4..]].concat(), "NaN"),
+    ];
+    for (bytes, word) in cases {
+        std::fs::write(&bad, bytes).unwrap();
+        refused(&["inspect", &bad], &[word]);
+    }
+}
