@@ -20,6 +20,7 @@ if hasattr(os, "sched_setaffinity"):
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
 os.environ["JAX_PLATFORMS"] = "cpu"
 
+import gymnasium
 import jax
 import pgx
 import plyground
@@ -41,6 +42,20 @@ def our_single() -> Work:
         steps, done = 0, False
         while not done:
             _, _, done, _ = env.step(choice(env.legal_actions()))
+            steps += 1
+        return steps
+
+    return game
+
+
+def our_gymnasium() -> Work:
+    """Through the wrappers that `gymnasium.make` adds, with the legal actions read from the mask."""
+    env, choice = gymnasium.make("plyground/Othello-v0", opponent=None), random.Random(0).choice
+
+    def game() -> int:
+        (_, info), steps, done = env.reset(), 0, False
+        while not done:
+            _, _, done, _, info = env.step(choice(info["action_mask"].nonzero()[0].tolist()))
             steps += 1
         return steps
 
@@ -117,6 +132,7 @@ def main() -> None:
     arguments = parser.parse_args()
     rows = [
         ("Env, choosing in Python", our_single(), "OpenSpiel", openspiel_single()),
+        ("Gymnasium, choosing in Python", our_gymnasium(), "OpenSpiel", openspiel_single()),
         (f"VecEnv of {BATCH}, step alone", our_batch(False), "pgx", pgx_batch(False)),
         (f"VecEnv of {BATCH}, with sampling", our_batch(True), "pgx", pgx_batch(True)),
     ]

@@ -3,7 +3,8 @@
     pip install '.[ray]'
     python python/benches/ray_scaling.py
 
-The rates are by the clock, so keep the machine idle. Starting Ray is not counted.
+The first rates are by the clock, so keep the machine idle. Starting Ray is not counted, and CPU time is the learner's
+and the workers', without Ray's daemons.
 """
 
 import argparse
@@ -23,7 +24,7 @@ GIGABIT_BYTES = 125e6
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--depth", type=int, default=4, help="of the self-play search in 8×8 Othello")
-    parser.add_argument("--games", type=int, default=5120)
+    parser.add_argument("--games", type=int, default=2048)
     arguments = parser.parse_args()
     changes = {"selfplay.depth": arguments.depth, "budget.games": arguments.games, "progress.players": []}
 
@@ -41,6 +42,7 @@ def main() -> None:
     native_rate, ray_rate = native["games"] / native["seconds"], games / spread["seconds"]
     game_bytes, worker_cpu = traffic["answer_bytes"] / games, spread["cpu_seconds"] - learner_cpu
     print(f"games a second: {native_rate:.0f} on threads, {ray_rate:.0f} on Ray ({ray_rate / native_rate:.0%})")
+    print(f"games a CPU second, Ray's share of the threads': {native['cpu_seconds'] / spread['cpu_seconds']:.0%}")
     print(f"to the learner: {game_bytes:.0f} bytes a game")
     print(
         f"to each worker: {traffic['brief_bytes'] / traffic['briefs']:,.0f} bytes of weights, {traffic['briefs']} times"

@@ -16,8 +16,10 @@ class Model:
     """A value and a prior for one game. `load_model` makes one."""
 
     def __init__(self, path: str | os.PathLike[str], game: str | None = None) -> None:
-        self._arguments = (os.fspath(path), game)
-        self._model = _native.Model(*self._arguments)
+        self._hold(_native.Model(os.fspath(path), game))
+
+    def _hold(self, model: _native.Model) -> None:
+        self._model = model
         #: The spec of the game that `predict` takes positions of.
         self.game: str = self._model.game
         #: `kind`, `plan`, `unit` (what a value means), `config` and `cost`.
@@ -44,8 +46,12 @@ class Model:
         """Writes the model as a safetensors file."""
         self._model.save(path)
 
-    def __reduce__(self) -> tuple[type["Model"], tuple[str, str | None]]:
-        return Model, self._arguments
+    # A pickle holds the weights and not their path: it may be opened on another machine, or after more training.
+    def __getstate__(self) -> tuple[bytes, str]:
+        return self._model.to_bytes(), self.game
+
+    def __setstate__(self, state: tuple[bytes, str]) -> None:
+        self._hold(_native.Model.from_bytes(*state))
 
     def __repr__(self) -> str:
         return f"<plyground.Model {self.info['kind']} for {self.game}>"

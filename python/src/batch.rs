@@ -175,7 +175,7 @@ impl Batch {
             Ok(())
         };
         let per_task = if rules.has_opponent() { 1 } else { BARE_STEPS_PER_TASK };
-        rules.watch.here(py, || match pool {
+        rules.detached(py, || match pool {
             None => {
                 let all = members.iter_mut().zip(seen.chunks_exact_mut(size));
                 all.zip(legal.chunks_exact_mut(rules.actions)).enumerate().try_for_each(one)

@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 
 use crate::errors::exception;
 use crate::guests::{self, Callables};
-use crate::watch::{Watch, lock};
+use crate::watch::{Habit, Watch, lock};
 
 /// How often a reset draws a start before it gives up on one in which the agent gets to move.
 const DRAWS: usize = 100;
@@ -24,7 +24,9 @@ pub struct Rules {
     pub actions: usize,
     #[pyo3(get)]
     pub shape: [usize; 3],
-    pub watch: Watch,
+    watch: Watch,
+    /// Only a built-in opponent has one. Python's own functions notice Ctrl-C, and expect the caller's thread.
+    habit: Option<Habit>,
     margin: bool,
     opponent: Option<Box<dyn Fn() -> Box<dyn AnyPlayer> + Send + Sync>>,
     /// A player may hold a large table or a process, so there are only as many as threads need.
@@ -52,6 +54,7 @@ impl Rules {
         evaluators: Callables,
     ) -> PyResult<Self> {
         let (watch, reward) = (Watch::default(), reward.parse().map_err(exception)?);
+        let habit = (opponent.is_some() && players.is_empty() && evaluators.is_empty()).then(Habit::default);
         let pattern = guests::games(players, evaluators, &watch).env(game, reward).map_err(exception)?;
         if pattern.to_move().is_none() {
             return Err(exception(Error::input(format!("every start of {game} is already over; use a larger board"))));
@@ -70,6 +73,7 @@ impl Rules {
             step_limit: step_limit.unwrap_or(u64::MAX),
             forfeits,
             watch,
+            habit,
             pattern,
         })
     }
@@ -81,6 +85,14 @@ impl Rules {
 }
 
 impl Rules {
+    /// Does work in which the opponent may think, without the GIL.
+    pub fn detached<T: Send>(&self, py: Python<'_>, work: impl FnOnce() -> Result<T> + Send) -> PyResult<T> {
+        match &self.habit {
+            Some(habit) => self.watch.by_habit(py, habit, work),
+            None => self.watch.here(py, work),
+        }
+    }
+
     pub fn has_opponent(&self) -> bool {
         self.opponent.is_some()
     }

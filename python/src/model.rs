@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use numpy::{PyArray1, PyArray2, PyArrayMethods};
 use plyground::jobs::{AnyEnv, Games, open_model};
+use plyground::model;
 use pyo3::prelude::*;
 
 use crate::errors::exception;
@@ -12,7 +13,7 @@ type Prediction<'py> = (Bound<'py, PyArray1<f32>>, Bound<'py, PyArray2<f32>>);
 
 #[pyclass(frozen, module = "plyground._native")]
 pub struct Model {
-    model: plyground::model::Model,
+    model: model::Model,
     env: Box<dyn AnyEnv>,
 }
 
@@ -20,12 +21,16 @@ pub struct Model {
 impl Model {
     #[new]
     fn new(py: Python<'_>, reference: &str, game: Option<&str>) -> PyResult<Self> {
-        let open = || {
-            let games = Games::built_in();
-            let model = open_model(&games, reference, game)?;
-            Ok(Self { env: games.env(game.unwrap_or(&model.info().plan.game), Default::default())?, model })
-        };
-        py.detach(open).map_err(exception)
+        py.detach(|| Self::playing(open_model(&Games::built_in(), reference, game)?, game)).map_err(exception)
+    }
+
+    #[staticmethod]
+    fn from_bytes(bytes: &[u8], game: &str) -> PyResult<Self> {
+        model::Model::from_bytes(bytes).and_then(|model| Self::playing(model, Some(game))).map_err(exception)
+    }
+
+    fn to_bytes(&self) -> PyResult<Vec<u8>> {
+        self.model.to_bytes().map_err(exception)
     }
 
     #[getter]
@@ -63,6 +68,13 @@ impl Model {
         };
         py.detach(predict).map_err(exception)?;
         Ok((PyArray1::from_vec(py, values), PyArray1::from_vec(py, priors).reshape([positions.len(), actions])?))
+    }
+}
+
+impl Model {
+    fn playing(model: model::Model, game: Option<&str>) -> plyground::Result<Self> {
+        let env = Games::built_in().env(game.unwrap_or(&model.info().plan.game), Default::default())?;
+        Ok(Self { model, env })
     }
 }
 

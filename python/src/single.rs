@@ -37,7 +37,7 @@ impl Env {
 
     fn reset(&mut self, py: Python<'_>, seed: Option<u64>, position: Option<&str>) -> PyResult<()> {
         let (rules, episode) = (self.rules.get(), &mut self.episode);
-        rules.watch.here(py, || episode.reset(rules, seed, position))
+        rules.detached(py, || episode.reset(rules, seed, position))
     }
 
     fn step<'py>(
@@ -49,7 +49,7 @@ impl Env {
         episode.check(rules, action).map_err(|error| exception(error.at(PLACE)))?;
         // A lone move takes less time than releasing the GIL does.
         let outcome = if rules.has_opponent() {
-            rules.watch.here(py, || episode.step(rules, action))?
+            rules.detached(py, || episode.step(rules, action))?
         } else {
             episode.step(rules, action).map_err(exception)?
         };

@@ -1,8 +1,9 @@
 //! Long work without the GIL, which Ctrl-C or an exception in a callback ends.
 
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use plyground::{Error, Stop};
 use pyo3::prelude::*;
@@ -12,6 +13,13 @@ use crate::errors::exception;
 const POLL: Duration = Duration::from_millis(50);
 /// Searches recurse with a position in each frame.
 pub const STACK_BYTES: usize = 64 << 20;
+
+/// Work that was short this many times running is taken to stay short.
+const SHORT_STREAK: u32 = 64;
+
+/// How many times running some recurring work has taken less than [`POLL`].
+#[derive(Default)]
+pub struct Habit(AtomicU32);
 
 /// A stop flag, with the Python exception that raised it. Clones share both.
 #[derive(Clone, Default)]
@@ -55,6 +63,19 @@ impl Watch {
                 thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
             })
         })
+    }
+
+    /// Works [`aside`](Self::aside) until the work has proved short, since a thread costs more than a quick move.
+    pub fn by_habit<T: Send>(
+        &self,
+        py: Python<'_>,
+        Habit(streak): &Habit,
+        work: impl FnOnce() -> plyground::Result<T> + Send,
+    ) -> PyResult<T> {
+        let (before, started) = (streak.load(Ordering::Relaxed), Instant::now());
+        let result = if before < SHORT_STREAK { self.aside(py, work) } else { self.here(py, work) };
+        streak.store(if started.elapsed() < POLL { before.saturating_add(1) } else { 0 }, Ordering::Relaxed);
+        result
     }
 
     /// The outcome for Python. The watch is then ready for more work.

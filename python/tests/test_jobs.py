@@ -1,7 +1,10 @@
 import json
+import pickle
+import shutil
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import numpy as np
@@ -51,6 +54,14 @@ def test_a_model_gives_the_same_for_observations_as_for_positions_and_as_the_com
     assert best["prior"] == pytest.approx(priors[0].max(), abs=1e-4)
     with pytest.raises(ValueError, match="shape"):
         model.predict(observations[0])
+
+
+def test_a_pickled_model_needs_no_file(tmp_path):
+    run = plyground.train("nim", out=tmp_path / "run", set={**QUICK, "budget.games": 300}, evaluate=False)
+    model, positions = plyground.load_model(run["folder"]), ["1-3-5-3-1", "0-2-2-0-0"]
+    pickled = pickle.dumps(model)
+    shutil.rmtree(run["folder"])
+    assert all(map(np.array_equal, pickle.loads(pickled).predict(positions), model.predict(positions)))
 
 
 def test_a_function_plays_as_the_built_in_player_that_it_copies():
@@ -103,6 +114,7 @@ def test_bad_files_and_settings_are_value_errors(tmp_path):
     [
         "train('othello', time='1h', threads=1, out='run', progress=tell)",
         "evaluate('othello', ['alphabeta:depth=40', 'random'], threads=1, progress=tell)",
+        "GymEnv('othello', opponent='perfect', colour='white').reset(options=tell(0))",
     ],
 )
 def test_ctrl_c_ends_a_job(call, tmp_path):
@@ -118,6 +130,8 @@ except KeyboardInterrupt:
     with subprocess.Popen([sys.executable, "-c", script], cwd=tmp_path, stdout=subprocess.PIPE) as process:
         try:
             process.stdout.readline()
+            # So that the signal finds it in the search, and not still in Python.
+            time.sleep(0.3)
             process.send_signal(signal.SIGINT)
             assert process.wait(60) == 7
         finally:

@@ -54,7 +54,11 @@ impl Model {
         entries.into_iter().chain(net).map(|(key, value)| (key.into(), value)).collect()
     }
 
-    pub(crate) fn to_bytes(&self) -> Result<Vec<u8>> {
+    /// The contents of the file that [`save`](Self::save) writes.
+    ///
+    /// # Errors
+    /// If the tensors cannot be encoded.
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
         let tensors = self.tensors();
         let views = tensors.iter().map(|tensor| {
             TensorView::new(tensor.dtype, tensor.shape.clone(), &tensor.bytes).map(|view| (&tensor.name, view))
@@ -65,7 +69,11 @@ impl Model {
             .map_err(|error| Error::failed(format!("cannot encode the model: {error}")))
     }
 
-    pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self> {
+    /// Reads the contents of a model file.
+    ///
+    /// # Errors
+    /// Damaged bytes, or those of a newer version.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let info = info(bytes)?;
         let file = SafeTensors::deserialize(bytes).map_err(damaged)?;
         if info.kind == "resnet" {
