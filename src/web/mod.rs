@@ -22,6 +22,8 @@ use workers::Workers;
 const LARGEST_BODY: usize = 64 << 10;
 /// Requests at once that need no search. They have workers of their own, so never wait for one.
 const MOST_LOOKUPS: usize = 64;
+/// A solver recurses with a position in each frame, to the end of the longest game.
+const STACK_BYTES: usize = 64 << 20;
 
 /// What requests share.
 struct Site {
@@ -76,7 +78,7 @@ impl Server {
         let serve = || {
             self.listener.set_nonblocking(true)?;
             // All work runs on blocking threads, so one thread is enough for the connections.
-            let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+            let runtime = tokio::runtime::Builder::new_current_thread().enable_all().thread_stack_size(STACK_BYTES).build()?;
             runtime.block_on(async { axum::serve(tokio::net::TcpListener::from_std(self.listener)?, app).await })
         };
         serve().map_err(|cause| Error::failed(format!("the server stopped: {cause}")))

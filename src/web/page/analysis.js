@@ -3,6 +3,8 @@
 import * as api from "./api.js";
 import { box, el, fill, vary } from "./dom.js";
 
+/** @typedef {"td" | "span"} Tag A figure in the table, or on the board. */
+
 /** The board shows this many of each evaluation's favourites. The table has every move. */
 const LABELLED = 12;
 
@@ -34,14 +36,18 @@ export class Analysis {
     const ranked = (key) => moves.filter((move) => move[key] !== null).sort((a, b) => Number(b[key]) - Number(a[key]));
     const [learned, written] = [ranked("learned"), ranked("handcrafted")];
     const figure = (/** @type {number | null} */ value) => (value === null ? "" : solo ? value.toFixed(0) : signed(100 * value));
-    /** @type {(opinion: Opinion) => [string, string][]} */
-    const figures = (opinion) => [
-      [`learned ${opinion.learned === learned[0]?.learned ? "best" : ""}`, figure(opinion.learned)],
-      ["prior", opinion.prior === null ? "" : `${(100 * opinion.prior).toFixed(0)}%`],
-      [`written ${opinion.handcrafted === written[0]?.handcrafted ? "best" : ""}`, figure(opinion.handcrafted)],
+    /** Totals of points are too long for a tile, and the two evaluations' are far apart, so tiles show differences.
+     * @type {(tag: Tag, kind: string, value: number | null, best: number | null) => HTMLElement} */
+    const cell = (tag, kind, value, best) => {
+      const text = solo && tag === "span" && value !== null ? signed(value - Number(best)) : figure(value);
+      return el(tag, { className: `${kind} ${value === best ? "best" : ""}` }, text);
+    };
+    /** @type {(tag: Tag, opinion: Opinion) => HTMLElement[]} */
+    const cells = (tag, opinion) => [
+      cell(tag, "learned", opinion.learned, learned[0]?.learned),
+      el(tag, { className: "prior" }, opinion.prior === null ? "" : `${(100 * opinion.prior).toFixed(0)}%`),
+      cell(tag, "written", opinion.handcrafted, written[0]?.handcrafted),
     ];
-    /** @type {(tag: "td" | "span", opinion: Opinion) => HTMLElement[]} */
-    const cells = (tag, opinion) => figures(opinion).map(([className, text]) => el(tag, { className }, text));
 
     this.#labels.splice(0).forEach((label) => label.remove());
     for (const opinion of new Set([...learned.slice(0, LABELLED), ...written.slice(0, LABELLED)])) {
@@ -51,7 +57,7 @@ export class Analysis {
     }
     const titles = ["Move", "Learned", "Prior", "Hand-written"].map((title) => el("th", {}, title));
     const rows = [...new Set([...learned, ...written])].map((move) => el("tr", {}, el("th", {}, move.move), ...cells("td", move)));
-    const unit = solo ? "Values are the points still to come." : "Values run from −100, a sure loss, to +100, a sure win.";
+    const unit = solo ? "Values estimate the points to come; tiles show the gap to the best." : "Values run from −100, a sure loss, to +100, a sure win.";
     const opinion = standIn ? "No model fits this board, so only the hand-written values show." : agreement(learned, written);
     fill(
       this.element,

@@ -28,7 +28,7 @@ export const isHuman = (seat) => seat.player === HUMAN.player;
 export function searchLevels(slips) {
   const player = "alphabeta";
   return [
-    ...slips.map((epsilon) => ({ note: `${100 * epsilon}% random moves`, opponent: { player, depth: 1, epsilon } })),
+    ...slips.map((epsilon) => ({ note: `${100 * epsilon}% random`, opponent: { player, depth: 1, epsilon } })),
     ...[2, 4].map((depth) => ({ note: `looks ${depth} moves ahead`, opponent: { player, depth } })),
     { note: "thinks for a second", opponent: { player, time_ms: THOUGHT_MS } },
   ];

@@ -127,6 +127,8 @@ interface Game {
   id: string;
   title: string;
   tagline: string;
+  /** What the opening status says, where the spec's keys change what `tagline` does. */
+  goal?(spec: string): string;
   rules: string[];
   /** The sides' names, one for each seat. */
   sides: string[];

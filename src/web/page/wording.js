@@ -33,7 +33,7 @@ export function status(match, scene) {
 /** @param {Match} match @param {Scene} scene */
 function lastMove(match, scene) {
   const move = scene.moves.at(-1);
-  if (!move) return match.game.tagline;
+  if (!move) return match.game.goal?.(scene.game) ?? match.game.tagline;
   const mover = name(match, scene.movers[scene.moves.length - 1]);
   return move === scene.pass ? `${mover} had no move, and passed.` : `${mover} played ${move}.`;
 }

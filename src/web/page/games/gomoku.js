@@ -6,15 +6,19 @@ export const gomoku = {
   id: "gomoku",
   title: "Gomoku",
   tagline: "Five in a row, before they get theirs.",
+  goal: (spec) => `The first to make a line of ${/connect=(\d+)/.exec(spec)?.[1]} wins.`,
   rules: [
     "Black moves first. Take turns to place a stone on any empty point.",
     "The first to make an unbroken line of five or more, across, down or diagonally, wins. A full board is a draw.",
   ],
   sides: ["Black", "White"],
-  fields: sizeFields([9, 11, 13, 15, 19], 15, [1, 50]),
+  fields: [
+    ...sizeFields([9, 11, 13, 15, 19], 15, [1, 50]),
+    { name: "connect", label: "Stones in a line", value: "5", range: [1, 50], when: ({ size }) => size === "own" },
+  ],
   levels: searchLevels([0.3, 0.1]),
   cover: { game: "gomoku", rows: 7, cols: 7, position: "-------/-X--O--/--XOX--/-OOXO--/--XOX--/--O-X--/------- X" },
-  spec: (choices) => `gomoku:${sizeKeys(choices)}`,
+  spec: (choices) => `gomoku:${sizeKeys(choices)},connect=${choices.size === "own" ? choices.connect : 5}`,
   score: () => [],
   view(start, play) {
     const board = stoneBoard("gomoku", start, play);

@@ -13,6 +13,7 @@ export const nim = {
   id: "nim",
   title: "Matches",
   tagline: "Take what you like, but not the last one.",
+  goal: (spec) => `Whoever takes the last match ${spec.includes("last=wins") ? "wins" : "loses"}.`,
   rules: [
     "Take turns to remove any number of matches from one column. Pointing at a match marks it and all above it, " +
       "and a click takes them.",
@@ -36,7 +37,7 @@ export const nim = {
     { name: "heaps", label: "Matches in each column", value: "1-3-5-7", when: ({ layout }) => layout === "own" },
   ],
   levels: [60, 40, 25, 10, 0].map((percent) => ({
-    note: percent ? `${percent}% random moves` : "perfect play",
+    note: percent ? `${percent}% random` : "perfect play",
     opponent: { player: "perfect", epsilon: percent / 100 },
   })),
   cover: { game: "nim:heaps=1-2-3-2-1", rows: 0, cols: 0, position: "1-2-3-2-1" },

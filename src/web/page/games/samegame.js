@@ -89,7 +89,7 @@ function view(start, play) {
     tiles = new Map(filled.map((cell, index) => [cell, place(staying[index] ?? fresh(cell), cell)]));
     board.cells.forEach((cell, index) => {
       cell.ariaLabel = `${board.names[index]}, ${TILES[Number(colours[index])] ?? "empty"}`;
-      cell.classList.toggle("last", board.names[index] === next.moves?.at(-1));
+      cell.classList.toggle("last", !next.over && board.names[index] === next.moves?.at(-1));
     });
     if (!matchMedia("(hover: hover)").matches) pointed = -1;
   }
