@@ -19,8 +19,14 @@ async function measure(label, games, flags) {
   };
   let running = true;
   const playing = Array.from({ length: games }, async (_, seed) => {
-    for (const moves = []; running; ) {
-      const reply = await post("move", { game: "othello", seed, moves: moves.join(" "), player: "alphabeta", time_ms: THOUGHT_MS });
+    for (const moves = []; running;) {
+      const reply = await post("move", {
+        game: "othello",
+        seed,
+        moves: moves.join(" "),
+        player: "alphabeta",
+        time_ms: THOUGHT_MS,
+      });
       if (reply.ok) moves.push(reply.move);
       else await sleep(RETRY_MS);
     }
@@ -37,7 +43,9 @@ async function measure(label, games, flags) {
   await Promise.all(playing);
   server.kill();
   times.sort((a, b) => a - b);
-  console.log(`${label}: median ${times[SAMPLES / 2].toFixed(1)} ms, 99th percentile ${times[SAMPLES * 0.99].toFixed(1)} ms`);
+  console.log(
+    `${label}: median ${times[SAMPLES / 2].toFixed(1)} ms, 99th percentile ${times[SAMPLES * 0.99].toFixed(1)} ms`,
+  );
 }
 
 await measure("idle", 0, []);

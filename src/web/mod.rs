@@ -78,7 +78,8 @@ impl Server {
         let serve = || {
             self.listener.set_nonblocking(true)?;
             // All work runs on blocking threads, so one thread is enough for the connections.
-            let runtime = tokio::runtime::Builder::new_current_thread().enable_all().thread_stack_size(STACK_BYTES).build()?;
+            let runtime =
+                tokio::runtime::Builder::new_current_thread().enable_all().thread_stack_size(STACK_BYTES).build()?;
             runtime.block_on(async { axum::serve(tokio::net::TcpListener::from_std(self.listener)?, app).await })
         };
         serve().map_err(|cause| Error::failed(format!("the server stopped: {cause}")))

@@ -8,7 +8,8 @@ after(close);
 const attributes = (page, selector, name) =>
   page.locator(selector).evaluateAll((elements, name) => elements.map((element) => element.getAttribute(name)), name);
 const stored = (page, game) => page.evaluate((game) => JSON.parse(localStorage.getItem(`plyground.${game}`)), game);
-const replay = (game, list, seed = 0) => plyground("replay", "--game", game, "--moves", list.join(" "), "--seed", `${seed}`);
+const replay = (game, list, seed = 0) =>
+  plyground("replay", "--game", game, "--moves", list.join(" "), "--seed", `${seed}`);
 
 async function clickToTheEnd(page) {
   while (await myTurn(page)) await page.locator(".legal").first().click();
@@ -23,8 +24,14 @@ test("a whole game of Othello ends with the discs and the result that the rules 
     assert.ok(end.over);
     assert.equal(await headline(page), ["You lose", "It's a draw", "You win!"][end.returns[0] + 1]);
     const cells = [...end.position.split(" ")[0].replaceAll("/", "")];
-    assert.deepEqual(await attributes(page, ".cell", "data-owner"), cells.map((cell) => ({ X: "black", O: "white", "-": "" })[cell]));
-    assert.deepEqual(await page.locator(".score").allTextContents(), ["X", "O"].map((side) => `${cells.filter((cell) => cell === side).length}`));
+    assert.deepEqual(
+      await attributes(page, ".cell", "data-owner"),
+      cells.map((cell) => ({ X: "black", O: "white", "-": "" })[cell]),
+    );
+    assert.deepEqual(
+      await page.locator(".score").allTextContents(),
+      ["X", "O"].map((side) => `${cells.filter((cell) => cell === side).length}`),
+    );
   }));
 
 test("a pass is announced and made, and undo steps over it", () =>
@@ -60,7 +67,11 @@ test("SameGame shows a group's points, lets tiles fall, and ends with the comput
       const drawn = await page.locator(".tile:not(.popped)").evaluateAll((tiles) => {
         const rows = Array.from({ length: 6 }, () => Array(6).fill("-"));
         for (const { style, classList } of tiles) {
-          rows[style.getPropertyValue("--row")][style.getPropertyValue("--col")] = ["circle", "square", "triangle"].indexOf(classList[1]);
+          rows[style.getPropertyValue("--row")][style.getPropertyValue("--col")] = [
+            "circle",
+            "square",
+            "triangle",
+          ].indexOf(classList[1]);
         }
         return rows.map((row) => row.join("")).join("/");
       });
@@ -89,20 +100,23 @@ test("Matches marks a match and those above it, and a perfect line wins against 
   }));
 
 test("Matches is lost from a lost layout, and the normal ending turns the last match into a win", () =>
-  visit(async (page) => {
-    await start(page, "Matches", { layout: "own", heaps: "1-2-3", player: "strongest" });
-    await clickToTheEnd(page);
-    assert.equal(await headline(page), "You lose");
-    await press(page, "New Game");
-    await choose(page, { heaps: "many" });
-    await press(page, "Start");
-    await shows(page, "is not a list of heaps");
-    await choose(page, { heaps: "3", last: "wins" });
-    await press(page, "Start");
-    await shows(page, "Your move");
-    await play(page, "a3");
-    await shows(page, "You win!");
-  }, { expected: /status of 400/ }));
+  visit(
+    async (page) => {
+      await start(page, "Matches", { layout: "own", heaps: "1-2-3", player: "strongest" });
+      await clickToTheEnd(page);
+      assert.equal(await headline(page), "You lose");
+      await press(page, "New Game");
+      await choose(page, { heaps: "many" });
+      await press(page, "Start");
+      await shows(page, "is not a list of heaps");
+      await choose(page, { heaps: "3", last: "wins" });
+      await press(page, "Start");
+      await shows(page, "Whoever takes the last match wins.");
+      await play(page, "a3");
+      await shows(page, "You win!");
+    },
+    { expected: /status of 400/ },
+  ));
 
 test("the surprise layout loses a match only when the computer starts", () =>
   visit(async (page) => {
@@ -132,9 +146,14 @@ test("a reload keeps the game, and undo takes back a move and its answer", () =>
 
 test("a game stored in format 1 opens", () =>
   visit(async (page) => {
-    await page.evaluate(() => localStorage.setItem("plyground.gomoku", `{"version":1,"choices":{},"spec":"gomoku:size=9",
+    await page.evaluate(() =>
+      localStorage.setItem(
+        "plyground.gomoku",
+        `{"version":1,"choices":{},"spec":"gomoku:size=9",
       "seed":1,"seats":[{"player":"human","model":"learned"},{"player":"easy","model":"learned"}],
-      "moves":["e5","d4"],"cursor":2,"paused":false,"seconds":125}`));
+      "moves":["e5","d4"],"cursor":2,"paused":false,"seconds":125}`,
+      ),
+    );
     await page.reload();
     await page.getByRole("link", { name: "Resume Gomoku" }).click();
     await myTurn(page);
@@ -143,21 +162,24 @@ test("a game stored in format 1 opens", () =>
   }));
 
 test("a move list is copied, pasted and stepped through, and a bad one is explained", () =>
-  visit(async (page) => {
-    await start(page, "Matches");
-    await press(page, "Copy / paste");
-    await page.getByLabel("Move list").last().fill("\ufeff# Othello seed=1\r\n1. F5 D6\r\n2. a1");
-    await press(page, "Load");
-    await shows(page, "move 3: `a1` is not a legal move");
-    await page.getByLabel("Move list").last().fill("# othello seed=1\nf5d6c3");
-    await press(page, "Load");
-    await shows(page, "Paused");
-    await press(page, "Step back");
-    await shows(page, "Move 2 of 3");
-    assert.deepEqual(await attributes(page, ".last", "data-cell"), ["d6"]);
-    await press(page, "Copy / paste");
-    assert.equal(await page.locator("textarea").inputValue(), "# othello:rows=8,cols=8 seed=1\nf5 d6 c3");
-  }, { expected: /status of 400/ }));
+  visit(
+    async (page) => {
+      await start(page, "Matches");
+      await press(page, "Copy / paste");
+      await page.getByLabel("Move list").last().fill("\ufeff# Othello seed=1\r\n1. F5 D6\r\n2. a1");
+      await press(page, "Load");
+      await shows(page, "move 3: `a1` is not a legal move");
+      await page.getByLabel("Move list").last().fill("# othello seed=1\nf5d6c3");
+      await press(page, "Load");
+      await shows(page, "Paused");
+      await press(page, "Step back");
+      await shows(page, "Move 2 of 3");
+      assert.deepEqual(await attributes(page, ".last", "data-cell"), ["d6"]);
+      await press(page, "Copy / paste");
+      assert.equal(await page.locator("textarea").inputValue(), "# othello:rows=8,cols=8 seed=1\nf5 d6 c3");
+    },
+    { expected: /status of 400/ },
+  ));
 
 test("the keyboard plays, and asks for a hint and the analysis", () =>
   visit(async (page) => {
@@ -188,16 +210,41 @@ test("two programs play each other, and Level changes who sits where", () =>
     await shows(page, "Second wins");
   }));
 
-test("on a phone every game fits the width, and SameGame takes two taps", () =>
+test("a move makes a sound unless muted, and the timer runs", () =>
   visit(async (page) => {
-    for (const title of ["Othello", "Gomoku", "Matches", "SameGame"]) {
-      await start(page, title);
-      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width, title);
-      if (title !== "SameGame") await page.getByRole("link", { name: "Exit" }).tap();
-    }
-    await page.locator(".legal").first().tap();
-    await page.locator(".tip").waitFor();
-    assert.deepEqual(await moves(page), []);
-    await page.locator(".legal").first().tap();
-    await page.locator(".moves button").waitFor();
-  }, { device: PHONE }));
+    await page.evaluate(() => {
+      const { start } = OscillatorNode.prototype;
+      window.notes = 0;
+      OscillatorNode.prototype.start = function (time) {
+        window.notes++;
+        start.call(this, time);
+      };
+    });
+    await start(page, "Othello", { mode: "people" });
+    await play(page, "f5");
+    await shows(page, "Black played f5.");
+    const notes = await page.evaluate(() => window.notes);
+    assert.ok(notes > 0);
+    await press(page, "Mute");
+    await play(page, "d6");
+    await shows(page, "White played d6.");
+    assert.equal(await page.evaluate(() => window.notes), notes);
+    await page.locator(".timer", { hasNotText: "0:00" }).waitFor();
+  }));
+
+test("on a phone every game fits the width, and SameGame takes two taps", () =>
+  visit(
+    async (page) => {
+      for (const title of ["Othello", "Gomoku", "Matches", "SameGame"]) {
+        await start(page, title);
+        assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width, title);
+        if (title !== "SameGame") await page.getByRole("link", { name: "Exit" }).tap();
+      }
+      await page.locator(".legal").first().tap();
+      await page.locator(".tip").waitFor();
+      assert.deepEqual(await moves(page), []);
+      await page.locator(".legal").first().tap();
+      await page.locator(".moves button").waitFor();
+    },
+    { device: PHONE },
+  ));

@@ -15,7 +15,15 @@ test("a training run's curve grows, and its name stays text", () =>
     mkdirSync(path.join(runs, name));
     const line = (seconds) => {
       const scores = [{ name: "<u>rival</u>", kind: "score", value: seconds / 10, ci: [0, 1] }];
-      const metrics = { version: 1, games: seconds, positions: 9, seconds, cpu_seconds: seconds, value_loss: 1, scores };
+      const metrics = {
+        version: 1,
+        games: seconds,
+        positions: 9,
+        seconds,
+        cpu_seconds: seconds,
+        value_loss: 1,
+        scores,
+      };
       appendFileSync(path.join(runs, name, "metrics.jsonl"), `${JSON.stringify(metrics)}\n`);
     };
     line(1);
@@ -23,7 +31,13 @@ test("a training run's curve grows, and its name stays text", () =>
     await shows(page, "<u>rival</u>");
     line(2);
     await shows(page, "2 games in 2 CPU seconds");
-    assert.equal(await page.locator(".chart g polyline").first().evaluate((curve) => curve.points.length), 2);
+    assert.equal(
+      await page
+        .locator(".chart g polyline")
+        .first()
+        .evaluate((curve) => curve.points.length),
+      2,
+    );
     assert.equal(await page.locator(".run h2").textContent(), name);
     assert.equal(await page.locator(".live").count(), 1);
     assert.equal(await page.locator("main :is(b, i, u)").count(), 0);
@@ -36,7 +50,10 @@ test("a finished run opens its report, and can be played and analysed", () =>
     plyground("report", out);
     await page.getByRole("link", { name: "Runs" }).click();
     await page.getByRole("link", { name: "small, quick" }).click();
-    const [report] = await Promise.all([page.waitForEvent("popup"), page.getByRole("link", { name: "Open the report" }).click()]);
+    const [report] = await Promise.all([
+      page.waitForEvent("popup"),
+      page.getByRole("link", { name: "Open the report" }).click(),
+    ]);
     assert.equal(await report.locator("h1").textContent(), "small, quick");
     await report.close();
     await press(page, "Play this model");
@@ -47,5 +64,8 @@ test("a finished run opens its report, and can be played and analysed", () =>
     await press(page, "Analysis");
     await shows(page, /Both prefer|They disagree/);
     const priors = await page.locator("td.prior").allTextContents();
-    assert.ok(Math.abs(priors.reduce((sum, prior) => sum + parseFloat(prior), 0) - 100) <= priors.length / 2, `${priors}`);
+    assert.ok(
+      Math.abs(priors.reduce((sum, prior) => sum + parseFloat(prior), 0) - 100) <= priors.length / 2,
+      `${priors}`,
+    );
   }));

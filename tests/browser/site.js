@@ -14,8 +14,14 @@ import { chromium } from "playwright-core";
 
 const ROOT = path.join(fileURLToPath(import.meta.url), "../../..");
 const BINARY = process.env.PLYGROUND ?? path.join(ROOT, "target/debug/plyground");
-const OFFLINE = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-  "--disable-component-update", "--disable-sync"];
+const OFFLINE = [
+  "--disable-gpu",
+  "--disable-quic",
+  "--no-first-run",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+];
 
 export const DESKTOP = { viewport: { width: 1280, height: 760 } };
 export const PHONE = { viewport: { width: 375, height: 720 }, hasTouch: true, isMobile: true };
@@ -24,13 +30,19 @@ export const plyground = (...args) => JSON.parse(execFileSync(BINARY, [...args, 
 
 function findChromium() {
   const names = ["chromium", "chromium-browser", "google-chrome"];
-  const paths = process.env.PATH.split(path.delimiter).flatMap((folder) => names.map((name) => path.join(folder, name)));
-  return process.env.CHROMIUM ?? paths.find(existsSync) ?? assert.fail("no Chromium on PATH; install it, or set CHROMIUM");
+  const paths = process.env.PATH.split(path.delimiter).flatMap((folder) =>
+    names.map((name) => path.join(folder, name)),
+  );
+  return (
+    process.env.CHROMIUM ?? paths.find(existsSync) ?? assert.fail("no Chromium on PATH; install it, or set CHROMIUM")
+  );
 }
 
 export async function startSite() {
   const runs = mkdtempSync(path.join(tmpdir(), "plyground-"));
-  const server = spawn(BINARY, ["serve", "--port", "0", "--searches", "8", "--runs", runs], { stdio: ["ignore", "pipe", "ignore"] });
+  const server = spawn(BINARY, ["serve", "--port", "0", "--searches", "8", "--runs", runs], {
+    stdio: ["ignore", "pipe", "ignore"],
+  });
   process.on("exit", () => server.kill());
   const { value: url } = await createInterface(server.stdout)[Symbol.asyncIterator]().next();
   const browser = await chromium.launch({ executablePath: findChromium(), args: OFFLINE });
@@ -40,14 +52,20 @@ export async function startSite() {
     const context = await browser.newContext(device);
     context.setDefaultTimeout(20_000);
     const errors = [];
-    context.on("console", (message) => message.type() === "error" && !expected?.test(message.text()) && errors.push(message.text()));
+    context.on(
+      "console",
+      (message) => message.type() === "error" && !expected?.test(message.text()) && errors.push(message.text()),
+    );
     context.on("weberror", (error) => errors.push(error.error().stack));
     context.on("request", (request) => request.url().startsWith(url) || errors.push(`a request to ${request.url()}`));
     if (process.env.PAGE_FROM_DISK) {
-      await context.route(({ pathname }) => !/^\/(api\/|report$)/.test(pathname), (route) => {
-        const name = new URL(route.request().url()).pathname.slice(1) || "index.html";
-        return route.fulfill({ path: path.join(ROOT, "src/web/page", name) });
-      });
+      await context.route(
+        ({ pathname }) => !/^\/(api\/|report$)/.test(pathname),
+        (route) => {
+          const name = new URL(route.request().url()).pathname.slice(1) || "index.html";
+          return route.fulfill({ path: path.join(ROOT, "src/web/page", name) });
+        },
+      );
     }
     try {
       const page = await context.newPage();
@@ -73,7 +91,9 @@ export const press = (page, name) => page.getByRole("button", { name, exact: tru
 export async function choose(page, choices) {
   for (const [name, value] of Object.entries(choices)) {
     const control = page.locator(`dialog [name=${name}]`);
-    await ((await control.evaluate((element) => element.tagName)) === "SELECT" ? control.selectOption(value) : control.fill(value));
+    await ((await control.evaluate((element) => element.tagName)) === "SELECT"
+      ? control.selectOption(value)
+      : control.fill(value));
   }
 }
 

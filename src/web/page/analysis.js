@@ -35,7 +35,8 @@ export class Analysis {
     /** @type {(key: "learned" | "handcrafted") => Opinion[]} */
     const ranked = (key) => moves.filter((move) => move[key] !== null).sort((a, b) => Number(b[key]) - Number(a[key]));
     const [learned, written] = [ranked("learned"), ranked("handcrafted")];
-    const figure = (/** @type {number | null} */ value) => (value === null ? "" : solo ? value.toFixed(0) : signed(100 * value));
+    const figure = (/** @type {number | null} */ value) =>
+      value === null ? "" : solo ? value.toFixed(0) : signed(100 * value);
     /** Totals of points are too long for a tile, and the two evaluations' are far apart, so tiles show differences.
      * @type {(tag: Tag, kind: string, value: number | null, best: number | null) => HTMLElement} */
     const cell = (tag, kind, value, best) => {
@@ -51,14 +52,22 @@ export class Analysis {
 
     this.#labels.splice(0).forEach((label) => label.remove());
     for (const opinion of new Set([...learned.slice(0, LABELLED), ...written.slice(0, LABELLED)])) {
-      const label = vary(el("span", { className: "opinion" }, ...cells("span", opinion)), { prior: opinion.prior ?? 0 });
+      const label = vary(el("span", { className: "opinion" }, ...cells("span", opinion)), {
+        prior: opinion.prior ?? 0,
+      });
       view.anchor(opinion.move)?.append(label);
       this.#labels.push(label);
     }
     const titles = ["Move", "Learned", "Prior", "Hand-written"].map((title) => el("th", {}, title));
-    const rows = [...new Set([...learned, ...written])].map((move) => el("tr", {}, el("th", {}, move.move), ...cells("td", move)));
-    const unit = solo ? "Values estimate the points to come; tiles show the gap to the best." : "Values run from −100, a sure loss, to +100, a sure win.";
-    const opinion = standIn ? "No model fits this board, so only the hand-written values show." : agreement(learned, written);
+    const rows = [...new Set([...learned, ...written])].map((move) =>
+      el("tr", {}, el("th", {}, move.move), ...cells("td", move)),
+    );
+    const unit = solo
+      ? "Values estimate the points to come; tiles show the gap to the best."
+      : "Values run from −100, a sure loss, to +100, a sure win.";
+    const opinion = standIn
+      ? "No model fits this board, so only the hand-written values show."
+      : agreement(learned, written);
     fill(
       this.element,
       box("scroll", el("table", {}, el("thead", {}, el("tr", {}, ...titles)), el("tbody", {}, ...rows))),

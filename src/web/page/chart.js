@@ -5,7 +5,7 @@ import { box, el } from "./dom.js";
 /** @typedef {{name: string, points: {x: number, y: number, ci?: [number, number] | null}[]}} Series */
 
 const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [400, 220, 46, 16, 10, 38];
-/** page.css has a colour and a dash pattern for this many series. */
+/** runs.css has a colour and a dash pattern for this many series. */
 const STYLES = 5;
 
 /** @param {string} tag @param {Record<string, string | number>} attributes @param {...(Node | string)} children */
@@ -28,7 +28,8 @@ function ticks(values) {
 }
 
 /** @type {(marks: number[], from: number, to: number) => (value: number) => number} */
-const scale = (marks, from, to) => (value) => from + ((to - from) * (value - marks[0])) / (marks[marks.length - 1] - marks[0]);
+const scale = (marks, from, to) => (value) =>
+  from + ((to - from) * (value - marks[0])) / (marks[marks.length - 1] - marks[0]);
 
 /** A chart, or nothing if there are no points. @param {string} title @param {Series[]} series */
 export function chart(title, series) {
@@ -57,8 +58,18 @@ export function chart(title, series) {
     ...lines,
   );
   const legend = series.map(({ name }, index) => {
-    const sample = svg("svg", { class: `series series-${index % STYLES}`, width: 26, height: 8 }, svg("polyline", { points: "0,4 26,4" }));
+    const sample = svg(
+      "svg",
+      { class: `series series-${index % STYLES}`, width: 26, height: 8 },
+      svg("polyline", { points: "0,4 26,4" }),
+    );
     return el("span", {}, sample, name);
   });
-  return el("figure", { className: "card chart" }, el("figcaption", {}, title), plot, series.length > 1 || series[0].name ? box("legend", ...legend) : null);
+  return el(
+    "figure",
+    { className: "card chart" },
+    el("figcaption", {}, title),
+    plot,
+    series.length > 1 || series[0].name ? box("legend", ...legend) : null,
+  );
 }

@@ -59,7 +59,10 @@ export const usesModel = (game, seat) => !["random", "greedy", "perfect"].includ
 
 /** A computer's name, and what guides it. @param {Game} game @param {Seat} seat @param {boolean} standIn */
 export function describe(game, seat, standIn) {
-  const title = playerOptions(game).find(([name]) => name === seat.player)?.[1].split(":")[0] ?? seat.player;
+  const title =
+    playerOptions(game)
+      .find(([name]) => name === seat.player)?.[1]
+      .split(":")[0] ?? seat.player;
   if (!usesModel(game, seat)) return [title, level(game, seat)?.note ?? "computer"];
   if (standIn || seat.model === "handcrafted") return [title, "hand-written"];
   return [title, seat.model === "learned" ? "learned model" : seat.model];

@@ -12,7 +12,13 @@ const HEADING = /^\s*#\s*(\S+)\s+seed\s*=\s*(\d+)/im;
 export function showRecord(match, open) {
   const { spec, seed, moves } = match.saved;
   const value = `# ${match.scene?.game ?? spec} seed=${seed}\n${moves.join(" ")}`;
-  const text = el("textarea", { value, rows: 7, spellcheck: false, ariaLabel: "Move list", onfocus: () => text.select() });
+  const text = el("textarea", {
+    value,
+    rows: 7,
+    spellcheck: false,
+    ariaLabel: "Move list",
+    onfocus: () => text.select(),
+  });
   const copy = button("Copy", async () => {
     text.select();
     try {
@@ -30,6 +36,10 @@ export function showRecord(match, open) {
     const line = { moves: scene.moves, cursor: scene.moves.length };
     open(game, { ...freshGame(game), ...line, spec: scene.game, seed: start.seed, paused: true });
   };
-  const advice = el("p", {}, "Copy this game, or paste another over it and load it. A bare list of moves is played on this board.");
+  const advice = el(
+    "p",
+    {},
+    "Copy this game, or paste another over it and load it. A bare list of moves is played on this board.",
+  );
   dialog("Move list", [advice, text, box("row", copy)], { label: "Load", run });
 }

@@ -8,13 +8,21 @@ import { gameOf } from "./games/index.js";
 import { askNewGame } from "./setup.js";
 
 const POLL_MS = 1500;
-const SCORE_TITLES = { score: "Score against each opponent", points: "Mean points", share: "Share of won positions played right" };
+const SCORE_TITLES = {
+  score: "Score against each opponent",
+  points: "Mean points",
+  share: "Share of won positions played right",
+};
 
 /** @typedef {(game: Game, saved: Saved) => void} Open */
 
 /** @param {string | null} chosen @param {Open} open @param {AbortSignal} left Aborted when the screen goes. */
 export function runsScreen(chosen, open, left) {
-  const [list, heading, charts] = [el("nav", { className: "run-list", ariaLabel: "Runs" }), box("run-heading"), box("charts")];
+  const [list, heading, charts] = [
+    el("nav", { className: "run-list", ariaLabel: "Runs" }),
+    box("run-heading"),
+    box("charts"),
+  ];
   const problem = el("p", { className: "problem", role: "alert" });
   /** @type {Map<Element, string>} */
   const drawn = new Map();
@@ -46,13 +54,22 @@ export function runsScreen(chosen, open, left) {
 }
 
 const noRuns = () =>
-  box("card empty", el("h2", {}, "No runs yet"), el("p", {}, "Start one in another terminal, and watch it learn here:"), el("code", {}, "plyground train othello"));
+  box(
+    "card empty",
+    el("h2", {}, "No runs yet"),
+    el("p", {}, "Start one in another terminal, and watch it learn here:"),
+    el("code", {}, "plyground train othello"),
+  );
 
 /** @param {Run} run @param {boolean} current */
 function entry(run, current) {
   return el(
     "a",
-    { className: "card", href: `#runs?${new URLSearchParams({ run: run.name })}`, ariaCurrent: current ? "page" : null },
+    {
+      className: "card",
+      href: `#runs?${new URLSearchParams({ run: run.name })}`,
+      ariaCurrent: current ? "page" : null,
+    },
     el("strong", {}, run.name),
     run.training && el("span", { className: "live" }, "training"),
     el("small", {}, run.game ?? "results"),
@@ -87,15 +104,27 @@ function boardOf(run) {
 function curves(metrics) {
   const last = metrics.at(-1);
   if (!last) return [el("p", { className: "faint totals" }, "This folder has no training curves yet.")];
-  const scores = metrics.flatMap((line) => line.scores.map((score) => ({ ...score, x: line.cpu_seconds, y: score.value })));
+  const scores = metrics.flatMap((line) =>
+    line.scores.map((score) => ({ ...score, x: line.cpu_seconds, y: score.value })),
+  );
   const strength = Object.entries(SCORE_TITLES).map(([kind, title]) => {
     const points = scores.filter((score) => score.kind === kind);
     const names = [...new Set(points.map(({ name }) => name))];
-    return chart(title, names.map((name) => ({ name, points: points.filter((point) => point.name === name) })));
+    return chart(
+      title,
+      names.map((name) => ({ name, points: points.filter((point) => point.name === name) })),
+    );
   });
   /** @type {(title: string, key: "value_loss" | "prior_loss") => HTMLElement | null} */
   const loss = (title, key) =>
-    chart(title, [{ name: "", points: metrics.flatMap(({ cpu_seconds: x, [key]: y }) => (y === null ? [] : { x, y })) }]);
+    chart(title, [
+      { name: "", points: metrics.flatMap(({ cpu_seconds: x, [key]: y }) => (y === null ? [] : { x, y })) },
+    ]);
   const totals = `${last.games.toLocaleString("en")} games in ${last.cpu_seconds.toFixed(0)} CPU seconds. Bands are 95% intervals.`;
-  return [el("p", { className: "faint totals" }, totals), ...strength, loss("Value loss", "value_loss"), loss("Prior loss", "prior_loss")];
+  return [
+    el("p", { className: "faint totals" }, totals),
+    ...strength,
+    loss("Value loss", "value_loss"),
+    loss("Prior loss", "prior_loss"),
+  ];
 }

@@ -14,9 +14,16 @@ function seatFields(game, runs) {
   const solo = game.sides.length === 1;
   /** @type {[string, string][]} */
   const modes = solo
-    ? [["alone", "I play"], ["watch", "Watch the computer"]]
-    : [["first", "Me first, against the computer"], ["second", "The computer first, against me"],
-       ["people", "Two people"], ["watch", "Watch two programs"]];
+    ? [
+        ["alone", "I play"],
+        ["watch", "Watch the computer"],
+      ]
+    : [
+        ["first", "Me first, against the computer"],
+        ["second", "The computer first, against me"],
+        ["people", "Two people"],
+        ["watch", "Watch two programs"],
+      ];
   /** @type {(suffix: string, label: string, seated: (choices: Choices) => boolean) => Field[]} */
   const side = (suffix, label, seated) => [
     { name: `player${suffix}`, label, value: "easy", options: playerOptions(game), when: seated },
@@ -66,7 +73,9 @@ function form(fields, choices) {
     control.value ||= value;
     return control;
   });
-  const labels = fields.map(({ name, label }, index) => el("label", { className: `field-${name}` }, label, controls[index]));
+  const labels = fields.map(({ name, label }, index) =>
+    el("label", { className: `field-${name}` }, label, controls[index]),
+  );
   const refresh = () => {
     controls.forEach((control) => (choices[control.name] = control.value));
     fields.forEach(({ when }, index) => (labels[index].hidden = controls[index].disabled = when?.(choices) === false));

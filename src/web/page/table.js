@@ -46,8 +46,27 @@ export function tableScreen(game, saved, open, left) {
     open(game, { ...saved, seats: [rival], plan: match.rival?.plan, moves: [], cursor: 0, paused: false, seconds: 0 });
   });
   const endings = box("row", again, watch);
-  const statusCard = box("card status", el("div", { role: "status" }, headline, detail), timer, endings, note, problem, retry);
-  const record = box("card record", box("row", first, back, forward, last, button("Copy / paste", () => showRecord(match, open))), moves);
+  const statusCard = box(
+    "card status",
+    el("div", { role: "status" }, headline, detail),
+    timer,
+    endings,
+    note,
+    problem,
+    retry,
+  );
+  const record = box(
+    "card record",
+    box(
+      "row",
+      first,
+      back,
+      forward,
+      last,
+      button("Copy / paste", () => showRecord(match, open)),
+    ),
+    moves,
+  );
   const panel = box("panel", statusCard, box("row actions", undo, hint, analyse, pause), analysis.element, record);
   const element = box(`table table-${game.id}`, seats, stage, panel);
 

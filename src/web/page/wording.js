@@ -42,7 +42,9 @@ function lastMove(match, scene) {
 function verdict(match, scene) {
   if (scene.returns.length === 1) return [`${name(match, 0)} scored ${scene.returns[0]}`, rivalScore(match, scene)];
   const score = match.game.score(scene).sort((a, b) => b - a);
-  const detail = score.length ? score.join(" to ") : `After ${scene.moves.length} move${scene.moves.length === 1 ? "" : "s"}`;
+  const detail = score.length
+    ? score.join(" to ")
+    : `After ${scene.moves.length} move${scene.moves.length === 1 ? "" : "s"}`;
   const winner = scene.returns.indexOf(1);
   if (winner < 0) return ["It's a draw", detail];
   if (isYou(match, winner)) return ["You win!", detail];

@@ -9,7 +9,8 @@ const WIDEST_ROOMY = 10;
 export const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
 /** @type {(col: number) => string} */
-export const columnName = (col) => (col < 26 ? "" : columnName(Math.floor(col / 26) - 1)) + (10 + (col % 26)).toString(36);
+export const columnName = (col) =>
+  (col < 26 ? "" : columnName(Math.floor(col / 26) - 1)) + (10 + (col % 26)).toString(36);
 
 /** A character for each cell, in reading order. @param {Picture} scene */
 export const symbols = (scene) => [...scene.position.split(" ")[0].replaceAll("/", "")];
@@ -19,7 +20,10 @@ export const symbols = (scene) => [...scene.position.split(" ")[0].replaceAll("/
  * @param {string} kind @param {Picture} scene @param {(cell: number, event: MouseEvent) => void} click
  */
 export function cellBoard(kind, { rows, cols }, click) {
-  const names = Array.from({ length: rows * cols }, (_, cell) => columnName(cell % cols) + (Math.floor(cell / cols) + 1));
+  const names = Array.from(
+    { length: rows * cols },
+    (_, cell) => columnName(cell % cols) + (Math.floor(cell / cols) + 1),
+  );
   let current = Math.floor(rows / 2) * cols + Math.floor(cols / 2);
   const cells = names.map((name, index) => {
     const cell = el("button", { className: "cell", tabIndex: index === current ? 0 : -1 });
@@ -42,7 +46,12 @@ export function cellBoard(kind, { rows, cols }, click) {
   /** @type {(className: string, count: number, name: (index: number) => string) => HTMLElement} */
   const ruler = (className, count, name) =>
     el("div", { className, ariaHidden: "true" }, ...Array.from({ length: count }, (_, at) => el("span", {}, name(at))));
-  const frame = box("frame", ruler("files", cols, columnName), ruler("ranks", rows, (row) => `${row + 1}`), grid);
+  const frame = box(
+    "frame",
+    ruler("files", cols, columnName),
+    ruler("ranks", rows, (row) => `${row + 1}`),
+    grid,
+  );
   const element = vary(box(`board ${kind} ${cols > WIDEST_ROOMY ? "dense" : ""}`, frame), { rows, cols });
   const byName = new Map(names.map((name, index) => [name, cells[index]]));
   return { element, grid, cells, names, anchor: byName.get.bind(byName), focus: () => cells[current].focus() };
@@ -50,7 +59,11 @@ export function cellBoard(kind, { rows, cols }, click) {
 
 /** A board of black and white pieces. @param {string} kind @param {Picture} start @param {(move: string) => void} play */
 export function stoneBoard(kind, start, play) {
-  const board = cellBoard(kind, start, (cell) => board.cells[cell].classList.contains("legal") && play(board.names[cell]));
+  const board = cellBoard(
+    kind,
+    start,
+    (cell) => board.cells[cell].classList.contains("legal") && play(board.names[cell]),
+  );
   for (const cell of board.cells) cell.append(el("span", { className: "piece" }));
 
   /** @param {Picture} scene @param {boolean} playable */

@@ -45,6 +45,11 @@ function longestLine(scene, last) {
     }
     return cells;
   };
-  const lines = [[0, 1], [1, 0], [1, 1], [1, -1]].map(([down, across]) => [last, ...ray(down, across), ...ray(-down, -across)]);
+  const lines = [
+    [0, 1],
+    [1, 0],
+    [1, 1],
+    [1, -1],
+  ].map(([down, across]) => [last, ...ray(down, across), ...ray(-down, -across)]);
   return lines.reduce((longest, line) => (line.length > longest.length ? line : longest));
 }

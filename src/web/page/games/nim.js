@@ -33,7 +33,15 @@ export const nim = {
         ["own", "My own…"],
       ],
     },
-    { name: "last", label: "The last match", value: "loses", options: [["loses", "Loses"], ["wins", "Wins"]] },
+    {
+      name: "last",
+      label: "The last match",
+      value: "loses",
+      options: [
+        ["loses", "Loses"],
+        ["wins", "Wins"],
+      ],
+    },
     { name: "heaps", label: "Matches in each column", value: "1-3-5-7", when: ({ layout }) => layout === "own" },
   ],
   levels: [60, 40, 25, 10, 0].map((percent) => ({
@@ -106,7 +114,11 @@ function view(start, play) {
       const [column, taken] = parts(move);
       return matches[column]?.[heaps[column] - taken];
     },
-    focus: () => matches.flat().find((match) => !match.disabled)?.focus(),
+    focus: () =>
+      matches
+        .flat()
+        .find((match) => !match.disabled)
+        ?.focus(),
     draw(scene, canPlay) {
       [heaps, playable] = [sizes(scene.position), canPlay];
       const [lastColumn, taken] = parts(scene.moves?.at(-1) ?? "a0");

@@ -1,7 +1,7 @@
 import { box, el, vary } from "../dom.js";
 import { cellBoard, sizeFields, sizeKeys, symbols } from "./cells.js";
 
-/** Each colour has a shape of its own in boards.css, so none has to be told by its hue. */
+/** Each colour has a shape of its own in samegame.css, so none has to be told by its hue. */
 const TILES = ["circle", "square", "triangle", "diamond", "dash", "cross", "hexagon", "star", "hourglass"];
 
 /** @type {Game} */
@@ -19,10 +19,21 @@ export const samegame = {
   fields: [
     ...sizeFields([6, 8, 10, 15, 20], 15, [1, 50]),
     { name: "colours", label: "Colours", value: "5", range: [1, TILES.length] },
-    { name: "scoring", label: "Scoring", value: "plain", options: [["plain", "Groups only"], ["standard", "With end bonus"]] },
+    {
+      name: "scoring",
+      label: "Scoring",
+      value: "plain",
+      options: [
+        ["plain", "Groups only"],
+        ["standard", "With end bonus"],
+      ],
+    },
   ],
   levels: [
-    ...[1, 4, 20, 100].map((width) => ({ note: `a beam of ${width}`, opponent: { player: "beam", width, time_ms: 1000 } })),
+    ...[1, 4, 20, 100].map((width) => ({
+      note: `a beam of ${width}`,
+      opponent: { player: "beam", width, time_ms: 1000 },
+    })),
     { note: "plans for two seconds", opponent: { player: "beam", time_ms: 2000 } },
   ],
   cover: { game: "samegame", rows: 6, cols: 6, position: "0-----/01--3-/211-34/221304/420331/400311" },
@@ -55,13 +66,18 @@ function view(start, play) {
   /** @type {(element: HTMLElement, cell: number) => HTMLElement} */
   const place = (element, cell) => vary(element, { row: Math.floor(cell / cols), col: cell % cols });
   /** Column by column, from the bottom up. Falling and closing up both keep tiles in this order. */
-  const upward = Array.from({ length: rows * cols }, (_, at) => (rows - 1 - (at % rows)) * cols + Math.floor(at / rows));
+  const upward = Array.from(
+    { length: rows * cols },
+    (_, at) => (rows - 1 - (at % rows)) * cols + Math.floor(at / rows),
+  );
 
   /** @param {number} cell */
   function point(cell) {
     pointed = cell;
     const group = playable ? groupAt(cell) : null;
-    const members = [...tiles].filter(([at, tile]) => tile.classList.toggle("marked", group !== null && groupAt(at) === group));
+    const members = [...tiles].filter(([at, tile]) =>
+      tile.classList.toggle("marked", group !== null && groupAt(at) === group),
+    );
     tip.hidden = group === null;
     if (group === null) return;
     const points = scene.gains?.[scene.actions?.indexOf(group) ?? 0];
