@@ -12,7 +12,7 @@ use crate::jobs::{self, ExportSettings};
 pub(super) struct Args {
     #[command(flatten)]
     model: ModelArgs,
-    /// safetensors or npz [default: the extension of --out]
+    /// safetensors, npz, onnx or c [default: the extension of --out]
     #[arg(long)]
     format: Option<String>,
     /// The file to write
@@ -28,7 +28,8 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
     let model = args.model.open(context)?;
     // The write is short. Finishing it leaves no temporary file behind.
     context.catch_interrupts();
-    context.show(&jobs::export(&model, &ExportSettings { out: args.out, format, force: args.force })?, |export| {
+    let settings = ExportSettings { out: args.out, format, force: args.force, game: args.model.game };
+    context.show(&jobs::export(&context.games, &model, &settings)?, |export| {
         format!("wrote {} ({}, {} bytes)", export.path, export.format, compact(export.bytes as f64))
     })
 }

@@ -14,6 +14,7 @@ mod model;
 mod output;
 mod perft;
 mod play;
+mod predict;
 mod progress;
 mod replay;
 mod report;
@@ -51,6 +52,8 @@ enum Command {
     Export(export::Args),
     /// Show a model's game, kind and size, and how it was trained
     Inspect(inspect::Args),
+    /// Show a model's value and prior in some positions, and the inputs that its exports take
+    Predict(predict::Args),
     /// Ask a player for its move in a position, and its reasons
     Analyze(analyze::Args),
     /// Play a list of moves, and show the position and its legal moves
@@ -87,6 +90,16 @@ fn command() -> clap::Command {
 /// Runs the `plyground` command with these arguments, the program's name first, and returns its
 /// exit status: 0 done, 2 bad input, 1 any other failure, 130 interrupted.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    run_with(Games::built_in(), arguments)
+}
+
+/// The whole of a program that has every `plyground` command, for these games and their guests.
+/// `docs/extending.md` shows its use.
+pub fn main(games: Games) -> std::process::ExitCode {
+    run_with(games, std::env::args_os()).into()
+}
+
+fn run_with(games: Games, arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let cli = match command().try_get_matches_from(arguments).and_then(|matches| Cli::from_arg_matches(&matches)) {
         Ok(cli) => cli,
         Err(error) => {
@@ -94,7 +107,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
             return error.exit_code() as u8;
         }
     };
-    let context = Context { games: Games::built_in(), json: cli.json, stop: Stop::new() };
+    let context = Context { games, json: cli.json, stop: Stop::new() };
     match execute(cli.command, &context) {
         Ok(()) => 0,
         Err(error) => {
@@ -111,6 +124,7 @@ fn execute(command: Command, context: &Context) -> Result<()> {
         Command::Completions(args) => completions::run(&args, context),
         Command::Export(args) => export::run(args, context),
         Command::Inspect(args) => inspect::run(args, context),
+        Command::Predict(args) => predict::run(args, context),
         Command::Train(args) => train::run(args, context),
         Command::Engine(args) => engine::run(args, context),
         Command::Games => games::run(context),

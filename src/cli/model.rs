@@ -10,7 +10,7 @@ pub(super) struct ModelArgs {
     model: String,
     /// The game that the model must play; it says which `learned` is meant
     #[arg(long)]
-    game: Option<String>,
+    pub(super) game: Option<String>,
 }
 
 impl ModelArgs {

@@ -18,22 +18,30 @@ pub enum Format {
     Safetensors,
     /// NumPy's archive of arrays.
     Npz,
+    /// A graph from observations to the value and the prior's logits.
+    Onnx,
+    /// A C99 header with the value's weights and a function that evaluates a board.
+    C,
 }
 
 impl Format {
-    const ALL: [Self; 2] = [Self::Safetensors, Self::Npz];
+    const ALL: [Self; 4] = [Self::Safetensors, Self::Npz, Self::Onnx, Self::C];
 
     /// The name that `--format` takes.
     pub fn name(self) -> &'static str {
         match self {
             Self::Safetensors => "safetensors",
             Self::Npz => "npz",
+            Self::Onnx => "onnx",
+            Self::C => "c",
         }
     }
 
     /// The format that a file's extension stands for.
     pub fn of_path(path: &Path) -> Option<Self> {
-        path.extension()?.to_str()?.parse().ok()
+        let extension = path.extension()?.to_str()?;
+        let header = ["h", "hpp"].iter().any(|known| known.eq_ignore_ascii_case(extension));
+        if header { Some(Self::C) } else { extension.parse().ok() }
     }
 
     pub(crate) fn names() -> Vec<&'static str> {

@@ -1,20 +1,74 @@
 //! A model's weights in formats that other tools read. `docs/export.md` specifies them.
 
+mod c;
 mod format;
 mod npz;
+mod onnx;
+
+use safetensors::Dtype;
 
 pub use format::Format;
 
-use crate::Result;
-use crate::model::Model;
+use crate::game::{Blueprint, Game};
+use crate::model::{Body, Model, Tensor};
+use crate::{Error, Result};
 
-/// The bytes of a file in `format` that holds the whole of `model`.
-///
-/// # Errors
-/// If the model cannot be encoded.
-pub fn encode(model: &Model, format: Format) -> Result<Vec<u8>> {
-    match format {
-        Format::Safetensors => model.to_bytes(),
-        Format::Npz => npz::encode(&model.tensors(), &model.metadata()),
+/// A model, with what its exports need to know of the game that it is to play.
+pub(crate) struct Subject {
+    model: Model,
+    game: String,
+    observation: [usize; 3],
+    actions: usize,
+    /// For a pattern model whose features can be found without Plyground.
+    blueprint: Option<Box<dyn Blueprint>>,
+}
+
+impl Subject {
+    /// # Errors
+    /// If the model cannot play `game`.
+    pub fn new<G: Game>(game: &G, model: &Model) -> Result<Self> {
+        model.check(game)?;
+        let blueprint = match model.body() {
+            Body::Pattern(_) => game.patterns(&model.info().plan)?.blueprint(),
+            Body::Resnet(_) => None,
+        };
+        let (observation, actions) = (game.observation_shape(), game.actions());
+        Ok(Self { model: model.clone(), game: game.spec(), observation, actions, blueprint })
+    }
+
+    /// The bytes of a file in `format`. A C header's identifiers derive from `name`.
+    ///
+    /// # Errors
+    /// A format that this model cannot take.
+    pub fn encode(&self, format: Format, name: &str) -> Result<Vec<u8>> {
+        match format {
+            Format::Safetensors => self.model.to_bytes_of(&self.tensors()),
+            Format::Npz => npz::encode(&self.tensors(), &self.model.metadata()),
+            Format::Onnx => Ok(onnx::encode(self)),
+            Format::C => c::encode(self, name).map(String::into_bytes).ok_or_else(|| self.refuse(format)),
+        }
+    }
+
+    /// The model's own tensors, and then those that define its features.
+    fn tensors(&self) -> Vec<Tensor> {
+        let definitions = self.blueprint.iter().flat_map(|blueprint| blueprint.definitions());
+        let definitions = definitions.map(|(name, array)| Tensor {
+            name: name.into(),
+            dtype: Dtype::I32,
+            bytes: array.bytes(),
+            shape: array.shape,
+        });
+        self.model.tensors().into_iter().chain(definitions).collect()
+    }
+
+    fn refuse(&self, format: Format) -> Error {
+        let others: Vec<&str> = Format::names().into_iter().filter(|&name| name != format.name()).collect();
+        Error::input(format!(
+            "a {} model of {} cannot take the format `{format}`, which is for pattern models that look up cells of the \
+             board; choose from {}",
+            self.model.info().kind,
+            self.game,
+            others.join(", ")
+        ))
     }
 }

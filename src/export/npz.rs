@@ -21,6 +21,7 @@ pub(super) fn encode(tensors: &[Tensor], metadata: &BTreeMap<String, String>) ->
     for tensor in tensors {
         let dtype = match tensor.dtype {
             Dtype::I16 => "<i2",
+            Dtype::I32 => "<i4",
             Dtype::F32 => "<f4",
             other => return Err(failure(format!("`{}` has the type {other}", tensor.name))),
         };

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Game, Unit};
+use super::{Action, Blueprint, Game, Unit};
 
 /// The width of the accumulator in models that have a dense head.
 pub const HIDDEN: usize = 32;
@@ -120,6 +120,13 @@ pub trait Patterns<G: Game>: Send + Sync {
     /// A faster way to the sum of `rows` over the features of `state`, if the game has one. It may
     /// be incremental: a game with one stage gets the same `rows` in every call.
     fn accumulate(&mut self, _state: &G::State, _rows: &[Row]) -> Option<[i32; HIDDEN]> {
+        None
+    }
+
+    /// How an export finds these features in an observation. Only this crate can say; the ONNX
+    /// graph of any other patterns takes the features as its input.
+    #[doc(hidden)]
+    fn blueprint(&self) -> Option<Box<dyn Blueprint>> {
         None
     }
 }

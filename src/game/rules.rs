@@ -264,12 +264,13 @@ pub trait Game: Clone + Send + Sync + 'static {
         None
     }
 
-    /// The features of a pattern model with this plan, for use in this game.
+    /// The features of a pattern model with this plan, for use in this game. By default they are
+    /// what the observation shows in the plan's tuples of cells, or in lines and blocks if it has none.
     ///
     /// # Errors
     /// If such a model cannot play this game, or the plan is impossible.
-    fn patterns(&self, _plan: &Plan) -> Result<Box<dyn Patterns<Self>>> {
-        Err(Error::input(format!("{} has no features for a pattern model", self.spec())))
+    fn patterns(&self, plan: &Plan) -> Result<Box<dyn Patterns<Self>>> {
+        super::tuple_patterns(self, plan, self.observation_shape()[0])
     }
 }
 

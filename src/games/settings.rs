@@ -37,8 +37,13 @@ pub(super) fn trained_game(plan: &Plan, name: &str) -> Result<Spec> {
 
 /// For games whose features are fixed: checks that the plan asks for no others, and fills it in.
 pub(super) fn fixed_plan(plan: &Plan) -> Result<Plan> {
-    if plan.stages.is_some_and(|stages| stages != 1) || !plan.tuples.is_empty() {
-        return Err(Error::input("this game has one stage and features of its own; leave out `stages` and `tuples`"));
+    if !plan.tuples.is_empty() {
+        return Err(Error::input("this game has no board of cells; leave out `tuples`"));
+    }
+    if plan.stages.is_some_and(|stages| stages != 1) {
+        return Err(Error::input(
+            "this game's own features have one stage; leave out `stages`, or on a board list `tuples` too",
+        ));
     }
     Ok(Plan { stages: Some(1), ..plan.clone() })
 }

@@ -8,16 +8,18 @@ use super::engine::Seated;
 use super::play::{Opinion, Scene};
 use super::train::Prepared;
 use super::workloads::{Tally, Workload};
-use super::{Analysis, AnyEnv, GameFacts, PerftBranch, Replay, Setup};
+use super::{Analysis, AnyEnv, GameFacts, PerftBranch, PredictSettings, Prediction, Replay, Setup};
 use crate::arena::Venue;
 use crate::env::Reward;
+use crate::export::Subject;
 use crate::game::Game;
 use crate::games::{About, GAMES, GameTask, dispatch};
+use crate::input::unknown;
 use crate::model::Model;
 use crate::players::{Catalog, Guests};
 use crate::remote::Workers;
 use crate::train::{Config, Recorder};
-use crate::{Result, Stop};
+use crate::{Error, Result, Spec, Stop};
 
 /// The jobs that a game can run. Each method only calls the generic function in that job's file.
 pub(crate) trait AnyGame: Send + Sync {
@@ -29,6 +31,8 @@ pub(crate) trait AnyGame: Send + Sync {
     fn with_models(&self, models: Vec<(String, Model)>) -> Arc<dyn AnyGame>;
     fn recorder(&self, model: &Model) -> Result<Recorder>;
     fn open_model(&self, reference: &str) -> Result<Model>;
+    fn subject(&self, model: &Model) -> Result<Subject>;
+    fn predict(&self, model: &Model, settings: &PredictSettings, stop: &Stop) -> Result<Vec<Prediction>>;
     fn venue(&self) -> &dyn Venue;
     fn seat(&self, player: &str) -> Result<Box<dyn Seated>>;
     fn analyze(
@@ -81,6 +85,14 @@ impl<G: Game> AnyGame for Catalog<G> {
 
     fn recorder(&self, model: &Model) -> Result<Recorder> {
         Recorder::new(self.game(), model)
+    }
+
+    fn subject(&self, model: &Model) -> Result<Subject> {
+        Subject::new(self.game(), model)
+    }
+
+    fn predict(&self, model: &Model, settings: &PredictSettings, stop: &Stop) -> Result<Vec<Prediction>> {
+        super::predict::run(self.game(), model, settings, stop)
     }
 
     fn venue(&self) -> &dyn Venue {
@@ -148,6 +160,39 @@ impl Games {
             }
         }
         Self { about: GAMES.to_vec(), open: Arc::new(|spec| dispatch(spec, Erase)), workers: None }
+    }
+
+    /// No games yet; see [`with_game`](Self::with_game).
+    pub fn none() -> Self {
+        Self { about: Vec::new(), open: Arc::new(|_| Err(Error::input("this program has no games"))), workers: None }
+    }
+
+    /// The same games and one more, which replaces any of its name. `build` makes it from a spec
+    /// that names it, and should refuse unknown keys with [`Spec::allow`]. Its [`Game::spec`] must
+    /// be such a spec too. Add guests after games.
+    #[must_use]
+    pub fn with_game<G: Game>(
+        mut self,
+        about: About,
+        build: impl Fn(&Spec) -> Result<G> + Send + Sync + 'static,
+    ) -> Self {
+        self.about.retain(|other| other.name != about.name);
+        self.about.push(about);
+        let (all, others) = (self.about.clone(), self.open);
+        self.open = Arc::new(move |text| {
+            let spec = Spec::parse("game", text)?;
+            let is_named = |game: &About| {
+                [game.name].iter().chain(game.aliases).any(|name| name.eq_ignore_ascii_case(spec.name()))
+            };
+            if is_named(&about) {
+                Ok(Arc::new(Catalog::new(build(&spec)?)))
+            } else if all.iter().any(is_named) {
+                others(text)
+            } else {
+                Err(unknown("game", spec.name(), &all.iter().map(|game| game.name).collect::<Vec<_>>()))
+            }
+        });
+        self
     }
 
     /// The same games, in which player specs may also name `guests`.

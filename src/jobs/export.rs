@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use crate::export::{Format, encode};
+use super::Games;
+use crate::export::Format;
 use crate::model::Model;
 use crate::{Error, Result, store};
 
@@ -18,12 +19,14 @@ pub struct ExportSettings {
     pub format: Option<Format>,
     /// Whether to replace a file that exists.
     pub force: bool,
+    /// The game that an ONNX graph or a C header is for; `None` for the one that the model was trained on.
+    pub game: Option<String>,
 }
 
 impl ExportSettings {
     /// A new file, in the format that its extension names.
     pub fn new(out: impl Into<PathBuf>) -> Self {
-        Self { out: out.into(), format: None, force: false }
+        Self { out: out.into(), format: None, force: false, game: None }
     }
 
     fn format(&self) -> Result<Format> {
@@ -52,22 +55,23 @@ pub struct Export {
     pub format: Format,
     /// Its size.
     pub bytes: usize,
-    /// The game that the model was trained on.
+    /// The game that it is for.
     pub game: String,
 }
 
 /// Writes `model` to a file, whole or not at all.
 ///
 /// # Errors
-/// A format that is unknown or at odds with the file's name, a file that exists without
-/// [`force`](ExportSettings::force), or a failure to write.
-pub fn export(model: &Model, settings: &ExportSettings) -> Result<Export> {
+/// A format that is unknown or at odds with the file's name or the model, a game that the model
+/// cannot play, a file that exists without [`force`](ExportSettings::force), or a failure to write.
+pub fn export(games: &Games, model: &Model, settings: &ExportSettings) -> Result<Export> {
     let out = &settings.out;
     check_target(out, settings.force)?;
     let format = settings.format()?;
-    let bytes = encode(model, format)?;
+    let game = super::models::game_for(games, model, settings.game.as_deref())?;
+    let bytes = game.subject(model)?.encode(format, &out.file_stem().unwrap_or_default().to_string_lossy())?;
     if settings.force { store::write_atomically(out, &bytes) } else { store::write_new(out, &bytes) }?;
-    Ok(Export { path: out.display().to_string(), format, bytes: bytes.len(), game: model.info().plan.game.clone() })
+    Ok(Export { path: out.display().to_string(), format, bytes: bytes.len(), game: game.spec() })
 }
 
 fn check_target(out: &Path, force: bool) -> Result<()> {

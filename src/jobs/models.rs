@@ -1,6 +1,8 @@
 //! Finding the model that a user names.
 
-use super::Games;
+use std::sync::Arc;
+
+use super::{AnyGame, Games};
 use crate::model::Model;
 use crate::{Error, Result};
 
@@ -15,5 +17,15 @@ pub fn open_model(games: &Games, reference: &str, game: Option<&str>) -> Result<
             Err(Error::input("each game has its own `learned` model; name the game too, like --game othello"))
         }
         None => Model::load(reference),
+    }
+}
+
+/// Opens `game`, or else the game that `model` was trained on.
+pub(super) fn game_for(games: &Games, model: &Model, game: Option<&str>) -> Result<Arc<dyn AnyGame>> {
+    match game {
+        Some(game) => games.open(game),
+        None => games.open(&model.info().plan.game).map_err(|error| {
+            Error::input(format!("this program cannot open the model's game ({error}); use the one that trained it"))
+        }),
     }
 }

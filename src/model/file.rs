@@ -59,7 +59,11 @@ impl Model {
     /// # Errors
     /// If the tensors cannot be encoded.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        let tensors = self.tensors();
+        self.to_bytes_of(&self.tensors())
+    }
+
+    /// A file with this model's metadata and these tensors.
+    pub(crate) fn to_bytes_of(&self, tensors: &[Tensor]) -> Result<Vec<u8>> {
         let views = tensors.iter().map(|tensor| {
             TensorView::new(tensor.dtype, tensor.shape.clone(), &tensor.bytes).map(|view| (&tensor.name, view))
         });
@@ -125,7 +129,7 @@ pub(super) fn info(bytes: &[u8]) -> Result<Info> {
         plan: field(&metadata, "plan")?,
         unit: field(&metadata, "unit")?,
         config: metadata.get("config").cloned().unwrap_or_default(),
-        cost: field(&metadata, "cost")?,
+        cost: if metadata.contains_key("cost") { field(&metadata, "cost")? } else { Default::default() },
     })
 }
 

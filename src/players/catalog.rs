@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::Player;
 use super::epsilon::Epsilon;
-use super::guest::{self, Guests};
+use super::guest::Guests;
 use super::human::Ask;
 use super::settings::Settings;
 use crate::game::Game;
@@ -57,6 +57,10 @@ impl<G: Game> Recipe<G> {
     /// `deterministic` is as in [`Entrant::is_deterministic`].
     pub fn new<P: Player<G> + 'static>(deterministic: bool, make: impl Fn() -> P + Send + Sync + 'static) -> Self {
         Self { deterministic, make: Arc::new(move || Box::new(make())) }
+    }
+
+    pub fn boxed(deterministic: bool, make: Arc<dyn Fn() -> Box<dyn Player<G>> + Send + Sync>) -> Self {
+        Self { deterministic, make }
     }
 }
 
@@ -147,13 +151,13 @@ impl<G: Game> Catalog<G> {
     /// An unknown player, key or evaluation, a value out of range, or a model that does not fit.
     pub fn entrant(&self, text: &str) -> Result<Entrant<G>> {
         let spec = Spec::parse("player", text)?;
-        if let Some((_, choose)) = self.guests.players.iter().find(|(name, _)| name == spec.name()) {
-            return self.finish(text, Settings::new(spec, &[], self.clocked)?, guest::recipe(&self.game, choose));
+        if let Some(recipe) = self.guests.recipe(&self.game, spec.name())? {
+            return self.finish(text, Settings::new(spec, &[], self.clocked)?, recipe);
         }
         let kinds = kinds::<G>();
         let kind = kinds.iter().find(|(about, _)| about.name == spec.name());
         let Some((about, read)) = kind.filter(|(about, _)| about.seats.contains(&self.game.players())) else {
-            return Err(unsuited(spec.name(), kind.is_some(), &self.game.spec(), &self.players()));
+            return Err(unsuited(spec.name(), kind.is_some(), &self.game.spec(), &self.players(), &self.guests));
         };
         let mut settings = Settings::new(spec, about.keys, self.clocked)?;
         let recipe = read(self, &mut settings)?;
@@ -172,8 +176,8 @@ impl<G: Game> Catalog<G> {
     }
 }
 
-fn unsuited(name: &str, exists: bool, game: &str, suited: &[AboutPlayer]) -> Error {
-    let names: Vec<&str> = suited.iter().map(|about| about.name).collect();
+fn unsuited(name: &str, exists: bool, game: &str, suited: &[AboutPlayer], guests: &Guests) -> Error {
+    let names: Vec<&str> = suited.iter().map(|about| about.name).chain(guests.player_names()).collect();
     if !exists {
         return unknown("player", name, &names);
     }

@@ -1,11 +1,12 @@
 //! Players and evaluations that the calling program supplies, such as Python functions.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use super::catalog::Recipe;
 use super::{Decision, Player, Turn};
-use crate::Result;
 use crate::game::{Action, Evaluator, Game, Random, Unit, Value};
+use crate::{Error, Result};
 
 /// An unfinished position as an environment shows it, from the mover's side.
 #[derive(Clone, Copy, Debug)]
@@ -22,11 +23,17 @@ pub struct View<'a> {
 pub(super) type Choose = Arc<dyn Fn(View<'_>) -> Result<Action> + Send + Sync>;
 pub(super) type Judge = Arc<dyn Fn(View<'_>) -> f32 + Send + Sync>;
 
-/// Functions that player specs can name. Any thread may call them.
+/// A [`Make`] of some game's player or evaluator.
+pub(super) type Typed = Arc<dyn Any + Send + Sync>;
+type Make<G, T> = Arc<dyn Fn(&G) -> Box<T> + Send + Sync>;
+
+/// Players and evaluations that player specs can name. Any thread may call them.
 #[derive(Clone, Default)]
 pub struct Guests {
     pub(super) players: Vec<(String, Choose)>,
     pub(super) evaluations: Vec<(String, Judge)>,
+    pub(super) typed_players: Vec<(String, Typed)>,
+    pub(super) typed_evaluations: Vec<(String, Typed)>,
 }
 
 impl Guests {
@@ -40,6 +47,58 @@ impl Guests {
     pub fn add_evaluation(&mut self, name: &str, judge: impl Fn(View<'_>) -> f32 + Send + Sync + 'static) {
         self.evaluations.push((name.into(), Arc::new(judge)));
     }
+
+    /// As [`add_player`](Self::add_player), for a player that knows the rules of the game type `G`.
+    /// Each thread calls `make` for a player of its own. Other games refuse the name.
+    pub fn add_player_for<G: Game, P: Player<G> + 'static>(
+        &mut self,
+        name: &str,
+        make: impl Fn(&G) -> P + Send + Sync + 'static,
+    ) {
+        let make: Make<G, dyn Player<G>> = Arc::new(move |game| Box::new(make(game)));
+        self.typed_players.push((name.trim().to_lowercase(), Arc::new(make)));
+    }
+
+    /// As [`add_evaluation`](Self::add_evaluation), for an evaluator of the game type `G`. Each
+    /// thread calls `make` for one of its own. Other games refuse the name.
+    pub fn add_evaluation_for<G: Game, E: Evaluator<G> + 'static>(
+        &mut self,
+        name: &str,
+        make: impl Fn(&G) -> E + Send + Sync + 'static,
+    ) {
+        let make: Make<G, dyn Evaluator<G>> = Arc::new(move |game| Box::new(make(game)));
+        self.typed_evaluations.push((name.into(), Arc::new(make)));
+    }
+
+    /// The player of this name, if there is one.
+    pub(super) fn recipe<G: Game>(&self, game: &G, name: &str) -> Result<Option<Recipe<G>>> {
+        let game = game.clone();
+        if let Some((_, choose)) = self.players.iter().find(|(known, _)| known == name) {
+            let choose = choose.clone();
+            return Ok(Some(Recipe::new(false, move || Guest::new(&game, choose.clone()))));
+        }
+        let named: Vec<&Typed> =
+            self.typed_players.iter().filter(|(known, _)| known == name).map(|(_, typed)| typed).collect();
+        match named.iter().find_map(|typed| typed.downcast_ref::<Make<G, dyn Player<G>>>()).cloned() {
+            Some(make) => Ok(Some(Recipe::boxed(false, Arc::new(move || make(&game))))),
+            None if named.is_empty() => Ok(None),
+            None => Err(for_another_game(name, &game.spec())),
+        }
+    }
+
+    pub(super) fn player_names(&self) -> impl Iterator<Item = &str> {
+        let typed = self.typed_players.iter().map(|(name, _)| name.as_str());
+        self.players.iter().map(|(name, _)| name.as_str()).chain(typed)
+    }
+}
+
+pub(super) fn for_another_game(name: &str, game: &str) -> Error {
+    Error::input(format!("`{name}` was written for another game or size of board than {game}; choose another"))
+}
+
+/// The way to make an evaluator, if it is one for `G`.
+pub(super) fn typed_evaluator<G: Game>(typed: &Typed) -> Option<&Make<G, dyn Evaluator<G>>> {
+    typed.downcast_ref()
 }
 
 /// A function, with the buffers of its views.
@@ -67,11 +126,6 @@ impl<G: Game, F> Guest<G, F> {
             View { observation: &self.observation, shape: self.game.observation_shape(), mask: &self.mask },
         )
     }
-}
-
-pub(super) fn recipe<G: Game>(game: &G, choose: &Choose) -> Recipe<G> {
-    let (game, choose) = (game.clone(), choose.clone());
-    Recipe::new(false, move || Guest::new(&game, choose.clone()))
 }
 
 pub(super) fn evaluator<G: Game>(game: &G, judge: &Judge) -> Box<dyn Evaluator<G>> {

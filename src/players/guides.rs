@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::Catalog;
-use super::guest::{self, Judge};
+use super::guest::{self, Judge, Typed};
 use super::settings::Settings;
 use crate::Result;
 use crate::game::{Evaluator, Game, Policy};
@@ -21,6 +21,8 @@ pub(super) enum Guide {
     Learned(Model),
     /// Only ever a value.
     Guest(Judge),
+    /// Likewise.
+    TypedGuest(Typed),
 }
 
 impl Guide {
@@ -29,6 +31,7 @@ impl Guide {
             Self::HandWritten(name) => game.heuristic(name).expect(CHECKED),
             Self::Learned(model) => model.evaluator(game).expect(CHECKED),
             Self::Guest(judge) => guest::evaluator(game, judge),
+            Self::TypedGuest(typed) => guest::typed_evaluator(typed).expect(CHECKED)(game),
         }
     }
 
@@ -36,7 +39,7 @@ impl Guide {
         match self {
             Self::HandWritten(_) => game.handcrafted_prior().expect(CHECKED),
             Self::Learned(model) => model.policy(game).expect(CHECKED),
-            Self::Guest(_) => unreachable!("no prior is read as a guest"),
+            Self::Guest(_) | Self::TypedGuest(_) => unreachable!("no prior is read as a guest"),
         }
     }
 
@@ -100,7 +103,12 @@ impl<G: Game> Catalog<G> {
     ) -> Result<Guides> {
         let game = self.game();
         let prior_names: &[&str] = if game.handcrafted_prior().is_some() { &[HANDCRAFTED] } else { &[] };
+        let fits = |typed: &Typed| guest::typed_evaluator::<G>(typed).is_some();
         let shelf = Shelf {
+            typed_guests: &self.guests.typed_evaluations,
+            check_typed: &|name, typed| {
+                if fits(typed) { Ok(()) } else { Err(guest::for_another_game(name, &game.spec())) }
+            },
             in_memory: &self.models,
             guests: &self.guests.evaluations,
             open: &|reference| Model::open(game, reference),
@@ -120,6 +128,8 @@ impl<G: Game> Catalog<G> {
 struct Shelf<'a> {
     in_memory: &'a [(String, Model)],
     guests: &'a [(String, Judge)],
+    typed_guests: &'a [(String, Typed)],
+    check_typed: &'a dyn Fn(&str, &Typed) -> Result<()>,
     open: &'a dyn Fn(&str) -> Result<Model>,
 }
 
@@ -138,6 +148,14 @@ impl Shelf<'_> {
             if let Some((_, judge)) = self.guests.iter().find(|(guest, _)| *guest == name && key != PRIORS.key) {
                 settings.show(key, &name);
                 return Ok(Some(Guide::Guest(judge.clone())));
+            }
+            let named = || self.typed_guests.iter().filter(|(guest, _)| *guest == name && key != PRIORS.key);
+            if let Some((_, typed)) =
+                named().find(|(_, typed)| (self.check_typed)(&name, typed).is_ok()).or(named().next())
+            {
+                (self.check_typed)(&name, typed)?;
+                settings.show(key, &name);
+                return Ok(Some(Guide::TypedGuest(typed.clone())));
             }
             let words: Vec<&'static str> = none.into_iter().chain(hand_written.iter().copied()).collect();
             if let Some(&word) = words.iter().find(|word| word.eq_ignore_ascii_case(&name)) {

@@ -1,5 +1,6 @@
 //! Freestyle Gomoku on any board from 1×1 to 50×50.
 
+mod export;
 mod heuristics;
 mod lines;
 mod notation;

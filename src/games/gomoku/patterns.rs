@@ -13,7 +13,7 @@ use crate::{Error, Result, simd};
 /// A move's features come in a set for each of the most urgent things on the board; see `urgency`.
 const URGENCIES: usize = 5;
 /// Distances from the edge are told apart up to this.
-const EDGE_DISTANCES: usize = 5;
+pub(super) const EDGE_DISTANCES: usize = 5;
 
 #[derive(Clone)]
 pub(super) struct ShapePatterns<W, const LINES: usize, const WORDS: usize> {
@@ -80,7 +80,7 @@ impl<W: Word, const LINES: usize, const WORDS: usize> ShapePatterns<W, LINES, WO
 }
 
 #[inline(always)]
-fn pair(first: Shape, second: Shape) -> usize {
+pub(super) fn pair(first: Shape, second: Shape) -> usize {
     first as usize * SHAPES.len() + second as usize
 }
 
@@ -91,7 +91,7 @@ fn feature_count() -> usize {
 
 /// The features of a combination above 0, for the mover (`side` 0) or the opponent (1).
 #[inline(always)]
-fn features_of(combinations: &[[Shape; 4]], combination: usize, side: usize) -> impl Iterator<Item = usize> {
+pub(super) fn features_of(combinations: &[[Shape; 4]], combination: usize, side: usize) -> impl Iterator<Item = usize> {
     let shapes = combinations[combination];
     let strongest = combinations.len() + pair(shapes[0], shapes[1]);
     let first_single = combinations.len() + SHAPES.len().pow(2);
@@ -141,6 +141,11 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Patterns<Gomoku<W, LINES, 
 
     fn fork(&self) -> Box<dyn Patterns<Gomoku<W, LINES, WORDS>>> {
         Box::new(self.clone())
+    }
+
+    fn blueprint(&self) -> Option<Box<dyn crate::game::Blueprint>> {
+        let game = &self.tracker.game;
+        super::export::blueprint(game.grid, game.connect, self.move_features_per_urgency(), &self.edge_distances)
     }
 
     fn features(&mut self, state: &State<W, LINES, WORDS>, out: &mut Vec<Feature>) {

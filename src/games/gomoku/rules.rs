@@ -340,6 +340,9 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Game for Gomoku<W, LINES, 
     }
 
     fn patterns(&self, plan: &Plan) -> Result<Box<dyn Patterns<Self>>> {
+        if !plan.tuples.is_empty() {
+            return crate::game::tuple_patterns(self, plan, 2);
+        }
         Ok(Box::new(ShapePatterns::new(self, plan)?))
     }
 }

@@ -1,5 +1,6 @@
 //! Nim, under the normal ending or the misère one (the game of Matches).
 
+mod export;
 mod nim_sum;
 mod notation;
 mod patterns;

@@ -137,6 +137,10 @@ impl<B: Bitboard> Patterns<Othello<B>> for TuplePatterns<B> {
         Box::new(self.clone())
     }
 
+    fn blueprint(&self) -> Option<Box<dyn crate::game::Blueprint>> {
+        Some(super::export::blueprint(&self.game, self.fork()))
+    }
+
     fn features(&mut self, state: &State<B>, out: &mut Vec<Feature>) {
         simd::widest(
             #[inline(always)]

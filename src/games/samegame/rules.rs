@@ -242,6 +242,9 @@ impl<W: Word, const N: usize> Game for SameGame<W, N> {
     }
 
     fn patterns(&self, plan: &Plan) -> Result<Box<dyn Patterns<Self>>> {
+        if !plan.tuples.is_empty() {
+            return crate::game::tuple_patterns(self, plan, self.colours);
+        }
         Ok(Box::new(TilePatterns::new(self, plan)?))
     }
 }

@@ -88,6 +88,11 @@ impl Opponent {
                 Err(reason) => stand_in = Some(reason),
             }
         }
+        let needs_evaluation = matches!(self.kind, Minimax | AlphaBeta | Beam) && spec.text("model").is_none();
+        if needs_evaluation && setup.open(games)?.facts().heuristics.is_empty() {
+            // Playouts need nothing but the rules.
+            return Ok((format!("mcts:time={}", format_duration(self.time)), None));
+        }
         Ok((spec.to_string(), stand_in))
     }
 }

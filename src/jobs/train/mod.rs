@@ -1,6 +1,7 @@
 //! The training job: learn by self-play, compare with the hand-written players, and report.
 
 mod gauge;
+mod general;
 mod resume;
 mod run;
 mod settings;
@@ -88,7 +89,7 @@ pub fn train(
     stop: &Stop,
 ) -> Result<Training> {
     let settings = &settings.resolved()?;
-    let siblings = settings.siblings()?;
+    let siblings = settings.siblings(games)?;
     let name = settings.name(&siblings[0].config);
     let given = settings.out.clone().or_else(|| RunFolder::latest(&name).filter(|_| settings.resume));
     if let Some(folder) = &given {
@@ -138,7 +139,7 @@ fn prepare_config(games: &Games, config: &Config, stop: &Stop) -> Result<Prepare
 
 /// Learns by the first run's settings with no folder and no measurements, for a benchmark.
 pub(super) fn learn_only(games: &Games, settings: &TrainSettings, stop: &Stop) -> Result<Cost> {
-    let mut trainer = prepare_config(games, &settings.siblings()?[0].config, stop)?.into_trainer();
+    let mut trainer = prepare_config(games, &settings.siblings(games)?[0].config, stop)?.into_trainer();
     while trainer.spent() < 1.0 {
         trainer.round(stop)?;
     }

@@ -138,8 +138,8 @@ impl TrainSettings {
     }
 
     /// Every run that these settings ask for, checked.
-    pub(super) fn siblings(&self) -> Result<Vec<Sibling>> {
-        let source = ConfigText::find(&self.config, BUILT_IN)?;
+    pub(super) fn siblings(&self, games: &crate::jobs::Games) -> Result<Vec<Sibling>> {
+        let source = super::general::find_config(games, &self.config, BUILT_IN)?;
         let base: Config = Config::parse(&source)?;
         let seeds: Vec<String> = self.seeds.iter().map(|seed| format!("seed={seed}")).collect();
         let points = self.sweep.as_deref().map(sweep_points).transpose()?.unwrap_or_default();

@@ -1,0 +1,68 @@
+//! `plyground predict`
+
+use std::path::PathBuf;
+
+use super::Context;
+use super::model::ModelArgs;
+use super::output::{log, print, table};
+use crate::jobs::{self, PredictSettings, Prediction, Sample, Setup};
+use crate::{Error, Result};
+
+/// The moves that the text shows. JSON has them all.
+const SHOWN: usize = 3;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    #[command(flatten)]
+    model: ModelArgs,
+    /// Start from this position, in the game's notation
+    #[arg(long, allow_hyphen_values = true)]
+    position: Option<String>,
+    /// Play these moves first, like "f5 d6 c3"
+    #[arg(long, value_name = "LIST")]
+    moves: Option<String>,
+    /// Each line of this file, a position or a move list
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["position", "moves"])]
+    positions: Option<PathBuf>,
+    /// This many positions from random games
+    #[arg(long, value_name = "N", conflicts_with_all = ["position", "moves", "positions"])]
+    random: Option<usize>,
+    /// The seed of all chance, such as a SameGame board
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// With --json, add each position's observation and features
+    #[arg(long)]
+    inputs: bool,
+}
+
+pub(super) fn run(args: Args, context: &Context) -> Result<()> {
+    if args.inputs && !context.json {
+        return Err(Error::input("--inputs are printed only as JSON; add --json"));
+    }
+    let model = args.model.open(context)?;
+    let (game, seed) = (args.model.game.as_ref().unwrap_or(&model.info().plan.game).clone(), args.seed);
+    let sample = match (args.random, args.positions) {
+        (Some(count), _) => Sample::Random { count, seed },
+        (_, Some(path)) => {
+            let (setups, notes) = jobs::read_setups(&context.games, &game, &path, seed)?;
+            notes.iter().for_each(|note| log(note));
+            Sample::Listed(setups)
+        }
+        _ => Sample::Listed(vec![Setup { game, position: args.position, moves: args.moves.unwrap_or_default(), seed }]),
+    };
+    let settings = PredictSettings { sample, game: args.model.game, inputs: args.inputs };
+    let predictions = jobs::predict(&context.games, &model, &settings, &context.stop)?;
+    if context.json {
+        // With a number on each line, as other commands print, it would be four times the size.
+        return print(&serde_json::to_string(&predictions).map_err(|error| Error::failed(error.to_string()))?);
+    }
+    let heading = ["value", "likeliest moves", "position"].map(String::from).to_vec();
+    print(&table(&[heading].into_iter().chain(predictions.iter().map(row)).collect::<Vec<_>>(), &[1, 2]))
+}
+
+fn row(prediction: &Prediction) -> Vec<String> {
+    let mut moves: Vec<_> = prediction.legal.iter().zip(&prediction.priors).collect();
+    moves.sort_by(|a, b| b.1.total_cmp(a.1));
+    let likeliest: Vec<String> = moves.iter().take(SHOWN).map(|(name, prior)| format!("{name} {prior:.2}")).collect();
+    vec![format!("{:+.3}", prediction.value), likeliest.join(", "), prediction.position.clone()]
+}

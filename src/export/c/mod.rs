@@ -1,0 +1,102 @@
+//! A pattern model's value as one C99 header.
+//!
+//! Its parts say `prefix_` and `PREFIX_`, which become the file's name, so that a program can hold
+//! several models.
+
+use std::fmt::Write;
+
+use safetensors::Dtype;
+
+use super::Subject;
+use crate::game::{Unit, c_array};
+use crate::model::Tensor;
+
+/// C99 tells identifiers apart by their first 63 characters, and the header adds up to 20.
+const LONGEST_PREFIX: usize = 40;
+
+/// `None` if the game cannot give this model's features in C.
+pub(super) fn encode(subject: &Subject, name: &str) -> Option<String> {
+    let blueprint = subject.blueprint.as_ref()?;
+    let features = blueprint.c_source()?;
+    let (tensors, [_, rows, cols]) = (subject.model.tensors(), subject.observation);
+    let shape = &tensors.iter().find(|tensor| tensor.name == "value.table")?.shape;
+
+    let mut code = String::from("#ifndef PREFIX_MODEL_H\n#define PREFIX_MODEL_H\n\n#include <stdint.h>\n\n");
+    let width = shape.get(2).copied().unwrap_or(1);
+    for (name, size) in [("ROWS", rows), ("COLS", cols), ("STAGES", shape[0]), ("FEATURES", shape[1]), ("WIDTH", width)]
+    {
+        writeln!(code, "#define PREFIX_{name} {size}").ok();
+    }
+    writeln!(code, "#define PREFIX_SCALE {}\n", float(blueprint.scale())).ok();
+    code.extend(tensors.iter().filter_map(array));
+    write!(code, "\n{}\n{features}\n#endif\n", include_str!("weights.h")).ok();
+
+    let prefix = identifier(name);
+    let code =
+        code.replace("prefix_", &format!("{prefix}_")).replace("PREFIX_", &format!("{}_", prefix.to_uppercase()));
+    Some(introduction(subject, &prefix) + &code)
+}
+
+fn introduction(subject: &Subject, prefix: &str) -> String {
+    let meaning = match subject.model.info().unit {
+        Unit::Margin { scale } => format!("the final margin; the expected result is tanh(value / {scale})"),
+        Unit::Logit => "a logit; the expected result, from -1 to 1, is tanh(value)".into(),
+        Unit::Result => "the expected result, from -1 to 1".into(),
+        Unit::Points => "the points still to come".into(),
+    };
+    // Nothing that is left can end a comment, join two lines or form a trigraph.
+    let plain = |c: char| if c.is_ascii_alphanumeric() || ":=,.-_ ".contains(c) { c } else { '_' };
+    let game: String = subject.game.chars().map(plain).collect();
+    format!(
+        "/* A learned evaluation for {game}, exported by Plyground. C99 or C++; it needs no library.
+ *
+ *     float value = {prefix}_evaluate(board);
+ *
+ * `board` has a byte for each cell, row by row from the top left. It is 0 for an empty cell, and else 1 + the cell's
+ * plane in the observation: with two players, 1 for the player to move and 2 for the opponent. No other is allowed.
+ * The game must be unfinished, and the value is for the player to move.
+ * It is {meaning}.
+ * The functions follow the tables, and keep no state. Include it in one source file only:
+ * each gets a copy of the tables.
+ */
+"
+    )
+}
+
+/// The definition of a tensor of the value.
+fn array(tensor: &Tensor) -> Option<String> {
+    let name = format!("prefix_{}", tensor.name.strip_prefix("value.")?);
+    Some(match tensor.dtype {
+        Dtype::I16 => c_array("int16_t", &name, tensor.bytes.as_chunks().0.iter().map(|&x| i16::from_le_bytes(x))),
+        _ => c_array("float", &name, tensor.bytes.as_chunks().0.iter().map(|&x| float(f32::from_le_bytes(x)))),
+    })
+}
+
+/// The shortest literal that reads back as the same float.
+fn float(value: f32) -> String {
+    format!("{value:e}f")
+}
+
+/// A lower-case identifier that starts with a letter. C++ reserves those with two underscores in a row.
+fn identifier(name: &str) -> String {
+    let words: Vec<&str> = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let mut identifier = words.join("_").to_lowercase();
+    if !identifier.starts_with(|c: char| c.is_ascii_alphabetic()) {
+        identifier.insert_str(0, "model_");
+    }
+    identifier.truncate(LONGEST_PREFIX);
+    identifier.trim_end_matches('_').into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::identifier;
+
+    #[test]
+    fn any_file_name_gives_an_identifier() {
+        let cases = [("Othello-v2", "othello_v2"), ("8x8", "model_8x8"), ("_a */ b(); ", "a_b"), ("五目", "model")];
+        for (name, expected) in cases {
+            assert_eq!(identifier(name), expected);
+        }
+    }
+}

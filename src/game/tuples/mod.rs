@@ -1,0 +1,183 @@
+//! Features for any game on a grid: what its observation shows in tuples of cells.
+//!
+//! A position's features are the contents of every tuple. A move's are the contents of the tuples
+//! that it concerns, with weights of their own, so that no move has to be played to judge it.
+
+mod defaults;
+mod portable;
+mod tables;
+#[cfg(test)]
+mod tests;
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+pub(crate) use portable::{Lookup, Reading};
+
+use super::{Action, Blueprint, Feature, Game, Grid, Layout, Patterns, Plan, Unit};
+use crate::{Error, Result, Spec};
+use tables::{Board, Tables};
+
+/// The patterns of the plan's tuples, or of default lines and blocks if it has none. Only the first
+/// `planes` of the observation are read: one that marks the remaining cells would add nothing.
+pub(crate) fn tuple_patterns<G: Game>(game: &G, plan: &Plan, planes: usize) -> Result<Box<dyn Patterns<G>>> {
+    check_rules(&plan.game, &game.spec())?;
+    let shape @ [_, rows, cols] = game.observation_shape();
+    let grid = Grid { rows, cols };
+    let (unit, scale) = match (game.players(), game.largest_margin()) {
+        (1, _) => (Unit::Points, grid.cells()),
+        (_, ..=1) => (Unit::Logit, 1),
+        (_, i32::MAX) => (Unit::Margin { scale: 1.0 }, 1),
+        (_, largest) => (Unit::Margin { scale: largest as f32 / 4.0 }, (largest as usize).div_ceil(4)),
+    };
+    let moves_are_cells = game.grid() == Some(grid);
+    let board = Board { grid, planes, actions: game.actions(), moves_are_cells, symmetries: game.symmetries() };
+    let tables = Tables::new(board, plan, scale)?;
+    let blank = Seen { codes: vec![0; grid.cells()], indices: tables.blank_indices() };
+    Ok(Box::new(TuplePatterns {
+        game: game.clone(),
+        tables: Arc::new(tables),
+        unit,
+        observation: vec![0.0; shape.iter().product()],
+        codes: blank.codes.clone(),
+        seen: [blank.clone(), blank],
+    }))
+}
+
+/// Where games start makes no difference to a model.
+fn check_rules(trained: &str, played: &str) -> Result<()> {
+    let rules = |spec: &str| {
+        let mut spec = Spec::parse("game", spec)?;
+        spec.take("start");
+        spec.take("plies");
+        Ok::<_, Error>(spec)
+    };
+    match rules(trained)? == rules(played)? {
+        true => Ok(()),
+        false => {
+            Err(Error::input("a model of tuples plays only the game of its plan, with every key as written there"))
+        }
+    }
+}
+
+#[derive(Clone)]
+struct TuplePatterns<G> {
+    game: G,
+    tables: Arc<Tables>,
+    unit: Unit,
+    /// Scratch.
+    observation: Vec<f32>,
+    codes: Vec<u8>,
+    /// The last position with each player to move. Observations are the mover's, so those of
+    /// different players have little in common.
+    seen: [Seen; 2],
+}
+
+#[derive(Clone)]
+struct Seen {
+    codes: Vec<u8>,
+    /// The feature of each look-up.
+    indices: Vec<u32>,
+}
+
+thread_local! {
+    /// An observation and its codes, since [`Patterns::stage`] cannot write to the patterns' own.
+    static STAGE_SCRATCH: RefCell<(Vec<f32>, Vec<u8>)> = RefCell::default();
+}
+
+/// Gives each cell its code: 1 + the first of `planes` that marks it, or 0 if none does.
+fn read_codes(observation: &[f32], planes: usize, codes: &mut [u8]) {
+    codes.fill(0);
+    for (plane, marks) in observation.chunks_exact(codes.len()).take(planes).enumerate().rev() {
+        for (code, &mark) in codes.iter_mut().zip(marks) {
+            *code = if mark > 0.5 { plane as u8 + 1 } else { *code };
+        }
+    }
+}
+
+impl Seen {
+    fn follow(&mut self, codes: &[u8], tables: &Tables) {
+        for ((old, &new), readers) in self.codes.iter_mut().zip(codes).zip(&tables.readers) {
+            if *old != new {
+                let change = u32::from(new).wrapping_sub(u32::from(*old));
+                for &(lookup, power) in readers {
+                    let index = &mut self.indices[lookup as usize];
+                    *index = index.wrapping_add(power.wrapping_mul(change));
+                }
+                *old = new;
+            }
+        }
+    }
+}
+
+impl<G: Game> TuplePatterns<G> {
+    fn follow(&mut self, state: &G::State) -> (&Seen, &Tables) {
+        self.game.observe(state, &mut self.observation);
+        read_codes(&self.observation, self.tables.board.planes, &mut self.codes);
+        let seen = &mut self.seen[self.game.to_move(state).map_or(0, |seat| seat.index())];
+        seen.follow(&self.codes, &self.tables);
+        (seen, &self.tables)
+    }
+}
+
+impl<G: Game> Patterns<G> for TuplePatterns<G> {
+    fn layout(&self) -> Layout {
+        let Tables { stages, features, move_features, .. } = *self.tables;
+        Layout { stages, features, move_features, dense_head: false, unit: self.unit }
+    }
+
+    fn plan(&self) -> Plan {
+        Plan { game: self.game.spec(), stages: Some(self.tables.stages), tuples: self.tables.names() }
+    }
+
+    fn fork(&self) -> Box<dyn Patterns<G>> {
+        Box::new(self.clone())
+    }
+
+    fn features(&mut self, state: &G::State, out: &mut Vec<Feature>) {
+        out.extend(self.follow(state).0.indices.iter().map(|&index| Feature::new(index as usize)));
+    }
+
+    fn move_features(&mut self, state: &G::State, moves: &[Action], out: &mut Vec<Feature>, ends: &mut Vec<u32>) {
+        let (seen, tables) = self.follow(state);
+        for &action in moves {
+            let feature =
+                |&(lookup, shift): &(u32, u32)| Feature::new((seen.indices[lookup as usize] + shift) as usize);
+            out.extend(tables.concerns[usize::from(action)].iter().map(feature));
+            ends.push(out.len() as u32);
+        }
+    }
+
+    fn stage(&self, state: &G::State) -> usize {
+        if self.tables.stages == 1 {
+            return 0;
+        }
+        STAGE_SCRATCH.with_borrow_mut(|(observation, codes)| {
+            observation.resize(self.observation.len(), 0.0);
+            codes.resize(self.codes.len(), 0);
+            self.game.observe(state, observation);
+            read_codes(observation, self.tables.board.planes, codes);
+            self.tables.stage(codes.iter().filter(|&&code| code != 0).count())
+        })
+    }
+
+    fn scale(&self, _: &G::State) -> f32 {
+        self.tables.scale as f32
+    }
+
+    fn canonical(&self, index: usize) -> usize {
+        self.tables.canonical(index)
+    }
+
+    fn canonical_move(&self, index: usize) -> usize {
+        self.tables.canonical_move(index)
+    }
+
+    fn sum(&mut self, state: &G::State, weights: &[i16]) -> Option<i32> {
+        Some(self.follow(state).0.indices.iter().map(|&index| i32::from(weights[index as usize])).sum())
+    }
+
+    fn blueprint(&self) -> Option<Box<dyn Blueprint>> {
+        Some(Box::new(portable::TupleBlueprint::new(&self.tables)))
+    }
+}

@@ -1,0 +1,138 @@
+//! Tuples in exports.
+
+use std::fmt::Write;
+
+use super::tables::Tables;
+use crate::game::graph::{Array, Wire};
+use crate::game::{Blueprint, Grid, Sums, blueprint};
+
+/// One image of a tuple. Its feature is `start + Σ digit(cells[i]) * radix^i`.
+#[derive(Clone)]
+pub(crate) struct Lookup {
+    pub start: usize,
+    pub cells: Vec<usize>,
+}
+
+/// How a value is read from tuples. A cell's code is 1 + the first plane that marks it, or else 0.
+pub(crate) struct Reading {
+    pub grid: Grid,
+    /// The digit for each code. Its length is the radix, and planes past the codes are not read.
+    pub digits: Vec<usize>,
+    pub lookups: Vec<Lookup>,
+    /// The stage for each number of cells whose code is not 0.
+    pub stages: Vec<usize>,
+    /// The features in a stage.
+    pub features: usize,
+    pub scale: usize,
+}
+
+impl Reading {
+    fn cells(&self, filler: i32) -> Array {
+        Array::padded(&self.lookups.iter().map(|lookup| lookup.cells.clone()).collect::<Vec<_>>(), filler)
+    }
+
+    pub fn starts(&self) -> Array {
+        Array::list(self.lookups.iter().map(|lookup| lookup.start))
+    }
+
+    pub fn definitions(&self) -> Vec<(&'static str, Array)> {
+        vec![
+            ("tuples.digits", Array::list(self.digits.iter().copied())),
+            ("tuples.cells", self.cells(-1)),
+            ("tuples.starts", self.starts()),
+            ("tuples.stages", Array::list(self.stages.iter().copied())),
+            ("tuples.scale", Array::list([self.scale])),
+        ]
+    }
+
+    /// The number of marked cells `[batch]`, and the feature of each look-up `[batch, look-ups]`.
+    pub fn read<'g>(&self, observation: Wire<'g>) -> (Wire<'g>, Wire<'g>) {
+        let (graph, radix, cells) = (observation.graph, self.digits.len(), self.grid.cells());
+        let planes = radix - 1;
+        let marks = observation.reshape(&[0, 0, cells as i64]).gather(1, graph.table([planes], |[plane]| plane));
+        // The first plane that marks a cell has the highest rank.
+        let rank = (marks * graph.table([planes, 1], |[plane, _]| planes - plane)).largest(&[1]);
+        let digits = graph.table([radix], |[rank]| self.digits[(radix - rank) % radix]).at(rank);
+        let places = self.cells(cells as i32);
+        let powers = graph.table([places.shape[1]], |[place]| radix.pow(place as u32));
+        let entries = (digits.with_zero(2).gather(1, graph.array(&places)) * powers).sum(&[2]);
+        (rank.min(graph.integer(1)).sum(&[1]), entries + graph.array(&self.starts()))
+    }
+
+    /// The sums for what [`read`](Self::read) returned, beside those of a prior.
+    pub fn sums<'g>(
+        &self,
+        (marked, indices): (Wire<'g>, Wire<'g>),
+        tables: blueprint::Tables<'g>,
+        prior: Wire<'g>,
+    ) -> Sums<'g> {
+        let stage = marked.graph.table([self.stages.len()], |[marked]| self.stages[marked]).at(marked);
+        Sums { stage, value: tables.value_rows(indices + (stage * self.features).unsqueeze(&[1])).sum(&[1]), prior }
+    }
+
+    pub fn c_source(&self) -> String {
+        let radix = self.digits.len();
+        let mut lookups = String::new();
+        for Lookup { start, cells } in &self.lookups {
+            let term = |(place, cell): (usize, &usize)| format!(" + {} * d[{cell}]", radix.pow(place as u32));
+            let terms: String = cells.iter().enumerate().map(term).collect();
+            writeln!(lookups, "    prefix_add(sums, stage, {start}{terms});").ok();
+        }
+        let list = |numbers: &[usize]| numbers.iter().map(usize::to_string).collect::<Vec<_>>().join(", ");
+        let source = include_str!("accumulate.h").replace("/* digits */", &list(&self.digits));
+        let source = source.replace("/* stages */", &list(&self.stages)).replace("    /* look-ups */\n", &lookups);
+        if radix == 3 && self.grid.cells() <= 64 { source + include_str!("bits.h") } else { source }
+    }
+}
+
+pub(super) struct TupleBlueprint {
+    reading: Reading,
+    /// For each action, the look-ups that it concerns, and what is added to their features.
+    concerned: Vec<Vec<usize>>,
+    shifts: Vec<Vec<usize>>,
+}
+
+impl TupleBlueprint {
+    pub fn new(tables: &Tables) -> Self {
+        let grid = tables.board.grid;
+        let column = |part: fn(&(u32, u32)) -> u32| {
+            tables.concerns.iter().map(|pairs| pairs.iter().map(|pair| part(pair) as usize).collect()).collect()
+        };
+        let reading = Reading {
+            grid,
+            digits: (0..tables.board.radix()).collect(),
+            lookups: tables.lookups.clone(),
+            stages: (0..=grid.cells()).map(|marked| tables.stage(marked)).collect(),
+            features: tables.features,
+            scale: tables.scale,
+        };
+        Self { reading, concerned: column(|pair| pair.0), shifts: column(|pair| pair.1) }
+    }
+}
+
+impl Blueprint for TupleBlueprint {
+    fn definitions(&self) -> Vec<(&'static str, Array)> {
+        let mut definitions = self.reading.definitions();
+        definitions.push(("tuples.move_lookups", Array::padded(&self.concerned, -1)));
+        definitions.push(("tuples.move_shifts", Array::padded(&self.shifts, 0)));
+        definitions
+    }
+
+    fn sums<'g>(&self, observation: Wire<'g>, tables: blueprint::Tables<'g>) -> Sums<'g> {
+        let (graph, read @ (_, indices)) = (observation.graph, self.reading.read(observation));
+        let concerned = Array::padded(&self.concerned, 0);
+        let counts = graph.table([concerned.shape[0], concerned.shape[1]], |[action, at]| {
+            usize::from(at < self.concerned[action].len())
+        });
+        let features = indices.gather(1, graph.array(&concerned)) + graph.array(&Array::padded(&self.shifts, 0));
+        self.reading.sums(read, tables, (tables.prior_weights(features) * counts).sum(&[2]))
+    }
+
+    fn c_source(&self) -> Option<String> {
+        Some(self.reading.c_source())
+    }
+
+    fn scale(&self) -> f32 {
+        self.reading.scale as f32
+    }
+}

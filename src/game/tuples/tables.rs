@@ -1,0 +1,219 @@
+//! Tuples laid out for look-up: a table for each tuple, read at each of its symmetric images.
+
+use std::collections::HashSet;
+
+use super::Lookup;
+use super::defaults::lines_and_blocks;
+use crate::game::{Feature, Grid, Plan, Symmetry};
+use crate::input::excerpt;
+use crate::{Error, Result};
+
+/// A default tuple has at most this many entries, so that a minute of games visits the common ones.
+const DEFAULT_ENTRIES: usize = 6561;
+/// Default tuples are shortened until the prior has at most this many weights.
+const DEFAULT_MOVE_FEATURES: usize = 1 << 22;
+const MOST_ENTRIES: usize = 1 << 20;
+const MOST_PLANES: usize = u8::MAX as usize;
+const MOST_STAGES: usize = 64;
+/// This many int16 weights cannot overflow an int32.
+const MOST_LOOKUPS: usize = 1 << 16;
+const MOST_WEIGHTS: usize = 1 << 26;
+
+/// What tuples need to know of a game.
+#[derive(Clone)]
+pub(super) struct Board {
+    /// The rows and columns of the observation.
+    pub grid: Grid,
+    /// The planes that are read.
+    pub planes: usize,
+    pub actions: usize,
+    /// Whether a move concerns only the tuples that hold its cell. If not, it concerns them all.
+    pub moves_are_cells: bool,
+    pub symmetries: Vec<Symmetry>,
+}
+
+struct Table {
+    cells: Vec<usize>,
+    entries: usize,
+    /// Its first value feature.
+    start: usize,
+    /// Its first move feature. It has `entries` of them for each of its cells, or else of all actions.
+    move_start: usize,
+    /// The symmetries that map it onto itself, each with the place where each of its cells goes.
+    mirrors: Vec<(usize, Vec<usize>)>,
+}
+
+pub(super) struct Tables {
+    pub board: Board,
+    pub stages: usize,
+    /// What the sum is multiplied by, so that one step size suits any game's scores.
+    pub scale: usize,
+    pub features: usize,
+    pub move_features: usize,
+    pub lookups: Vec<Lookup>,
+    /// For each cell, the look-ups that read it, each with the power of its digit.
+    pub readers: Vec<Vec<(u32, u32)>>,
+    /// For each action, the look-ups that it concerns, each with what turns its feature into the move's.
+    pub concerns: Vec<Vec<(u32, u32)>>,
+    tables: Vec<Table>,
+}
+
+impl Board {
+    /// The number of codes that a cell can have.
+    pub fn radix(&self) -> usize {
+        self.planes + 1
+    }
+
+    /// The most cells in a tuple of at most `entries` entries.
+    fn longest(&self, entries: usize) -> usize {
+        entries.ilog(self.radix()).max(1) as usize
+    }
+
+    fn parse(&self, names: &[String]) -> Result<Vec<usize>> {
+        let longest = self.longest(MOST_ENTRIES);
+        let cells: Vec<usize> =
+            names.iter().take(longest).filter_map(|name| self.grid.parse_cell(name.trim())).collect();
+        let repeats = (1..cells.len()).any(|at| cells[..at].contains(&cells[at]));
+        if cells.is_empty() || cells.len() != names.len() || repeats {
+            let (tuple, last) = (excerpt(&names.join(" ")), self.grid.cell_name(self.grid.cells() - 1));
+            return Err(Error::input(format!(
+                "the tuple `{tuple}` must be 1 to {longest} different cells of the board, from a1 to {last}"
+            )));
+        }
+        Ok(cells)
+    }
+}
+
+impl Tables {
+    pub fn new(board: Board, plan: &Plan, scale: usize) -> Result<Self> {
+        if !(1..=MOST_PLANES).contains(&board.planes) || board.grid.cells() == 0 {
+            return Err(Error::input(format!("tuples need an observation of 1 to {MOST_PLANES} planes of cells")));
+        }
+        let stages = plan.stages.unwrap_or(1);
+        if !(1..=MOST_STAGES).contains(&stages) {
+            return Err(Error::input(format!("use 1 to {MOST_STAGES} `stages`")));
+        }
+        let tables = if plan.tuples.is_empty() {
+            let defaults =
+                |longest| Self::lay_out(&board, lines_and_blocks(board.grid, longest), DEFAULT_MOVE_FEATURES);
+            (1..=board.longest(DEFAULT_ENTRIES)).rev().find_map(defaults)
+        } else {
+            let tuples = plan.tuples.iter().map(|names| board.parse(names)).collect::<Result<_>>()?;
+            Self::lay_out(&board, tuples, Feature::LIMIT)
+        };
+        match tables.filter(|tables| tables.features * stages <= MOST_WEIGHTS) {
+            Some(tables) => Ok(Self { stages, scale, ..tables }),
+            None => Err(Error::input("the model would be too large; use fewer `stages`, or fewer or shorter `tuples`")),
+        }
+    }
+
+    /// Drops each tuple that covers the same cells as an image of an earlier one. `None` if the
+    /// rest are too large.
+    fn lay_out(board: &Board, tuples: Vec<Vec<usize>>, most_move_features: usize) -> Option<Self> {
+        let mut all = Self {
+            board: board.clone(),
+            stages: 1,
+            scale: 1,
+            features: 0,
+            move_features: 0,
+            lookups: Vec::new(),
+            readers: vec![Vec::new(); board.grid.cells()],
+            concerns: vec![Vec::new(); board.actions],
+            tables: Vec::new(),
+        };
+        let mut covered = HashSet::new();
+        for cells in tuples {
+            if covered.contains(&sorted(&cells)) {
+                continue;
+            }
+            let entries = board.radix().pow(cells.len() as u32);
+            let moves = if board.moves_are_cells { cells.len() } else { board.actions };
+            let mut table =
+                Table { cells, entries, start: all.features, move_start: all.move_features, mirrors: Vec::new() };
+            all.features += entries;
+            all.move_features += entries * moves;
+            for (number, symmetry) in board.symmetries.iter().enumerate() {
+                let image: Vec<usize> = table.cells.iter().map(|&cell| symmetry.cells[cell]).collect();
+                // An image in other colours would need digits of its own.
+                if symmetry.planes.is_sorted() && covered.insert(sorted(&image)) {
+                    all.add_lookup(&table, image, symmetry);
+                } else if let Some(order) =
+                    image.iter().map(|at| table.cells.iter().position(|own| own == at)).collect()
+                {
+                    table.mirrors.push((number, order));
+                }
+            }
+            all.tables.push(table);
+            if all.move_features > most_move_features || all.lookups.len() > MOST_LOOKUPS {
+                return None;
+            }
+        }
+        Some(all)
+    }
+
+    fn add_lookup(&mut self, table: &Table, cells: Vec<usize>, symmetry: &Symmetry) {
+        let lookup = self.lookups.len() as u32;
+        for (digit, &cell) in cells.iter().enumerate() {
+            self.readers[cell].push((lookup, self.board.radix().pow(digit as u32) as u32));
+        }
+        let actions: Vec<usize> = if self.board.moves_are_cells {
+            cells.clone()
+        } else {
+            symmetry.actions.iter().map(|&a| a.into()).collect()
+        };
+        for (slot, action) in actions.into_iter().enumerate() {
+            self.concerns[action].push((lookup, (table.move_start + slot * table.entries - table.start) as u32));
+        }
+        self.lookups.push(Lookup { start: table.start, cells });
+    }
+
+    /// The tuples that were kept, as a plan lists them.
+    pub fn names(&self) -> Vec<Vec<String>> {
+        let names = |table: &Table| table.cells.iter().map(|&cell| self.board.grid.cell_name(cell)).collect();
+        self.tables.iter().map(names).collect()
+    }
+
+    /// Each look-up's feature where no cell is marked.
+    pub fn blank_indices(&self) -> Vec<u32> {
+        self.lookups.iter().map(|lookup| lookup.start as u32).collect()
+    }
+
+    pub fn stage(&self, marked: usize) -> usize {
+        marked * self.stages / (self.board.grid.cells() + 1)
+    }
+
+    /// The lowest feature among `index` and its mirror images.
+    pub fn canonical(&self, index: usize) -> usize {
+        let table = &self.tables[self.tables.partition_point(|table| table.start <= index) - 1];
+        let images = table.mirrors.iter().map(|mirror| table.start + self.mirrored(index - table.start, mirror));
+        images.fold(index, usize::min)
+    }
+
+    /// As [`canonical`](Self::canonical). A mirror moves the move along with the cells.
+    pub fn canonical_move(&self, index: usize) -> usize {
+        let table = &self.tables[self.tables.partition_point(|table| table.move_start <= index) - 1];
+        let (slot, entry) = ((index - table.move_start) / table.entries, (index - table.move_start) % table.entries);
+        let image = |mirror @ (symmetry, order): &(usize, Vec<usize>)| {
+            let actions = &self.board.symmetries[*symmetry].actions;
+            let slot = if self.board.moves_are_cells { order[slot] } else { actions[slot].into() };
+            table.move_start + slot * table.entries + self.mirrored(entry, mirror)
+        };
+        table.mirrors.iter().map(image).fold(index, usize::min)
+    }
+
+    fn mirrored(&self, mut entry: usize, (symmetry, order): &(usize, Vec<usize>)) -> usize {
+        let (radix, planes) = (self.board.radix(), &self.board.symmetries[*symmetry].planes);
+        let digit = |&place: &usize| {
+            let code = entry % radix;
+            entry /= radix;
+            code.checked_sub(1).map_or(0, |plane| planes[plane] + 1) * radix.pow(place as u32)
+        };
+        order.iter().map(digit).sum()
+    }
+}
+
+fn sorted(cells: &[usize]) -> Vec<usize> {
+    let mut cells = cells.to_vec();
+    cells.sort_unstable();
+    cells
+}
