@@ -71,7 +71,11 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
     if let Some(out) = &settings.out {
         output::log(&format!("The games, the results and report.html are in {}", out.display()));
         if evaluation.interrupted {
-            output::log(&format!("To go on: plyground eval --resume --out {}", output::quote(&out.to_string_lossy())));
+            output::log(&format!(
+                "To go on: {} eval --resume --out {}",
+                context.program,
+                output::quote(&out.to_string_lossy())
+            ));
         }
     }
     if evaluation.interrupted { Err(Error::Interrupted) } else { Ok(()) }

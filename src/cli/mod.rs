@@ -77,6 +77,8 @@ enum Command {
 /// What every subcommand is given.
 struct Context {
     games: Games,
+    /// How to call this program, for the commands that messages suggest.
+    program: String,
     json: bool,
     /// Raised by the first Ctrl-C or SIGTERM, in commands that call [`Context::catch_interrupts`].
     stop: Stop,
@@ -90,16 +92,17 @@ fn command() -> clap::Command {
 /// Runs the `plyground` command with these arguments, the program's name first, and returns its
 /// exit status: 0 done, 2 bad input, 1 any other failure, 130 interrupted.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    run_with(Games::built_in(), arguments)
+    run_with(Games::built_in(), "plyground".into(), arguments)
 }
 
 /// The whole of a program that has every `plyground` command, for these games and their guests.
 /// `docs/extending.md` shows its use.
 pub fn main(games: Games) -> std::process::ExitCode {
-    run_with(games, std::env::args_os()).into()
+    let program = output::quote(&std::env::args_os().next().unwrap_or_default().to_string_lossy());
+    run_with(games, program, std::env::args_os()).into()
 }
 
-fn run_with(games: Games, arguments: impl IntoIterator<Item = OsString>) -> u8 {
+fn run_with(games: Games, program: String, arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let cli = match command().try_get_matches_from(arguments).and_then(|matches| Cli::from_arg_matches(&matches)) {
         Ok(cli) => cli,
         Err(error) => {
@@ -107,7 +110,7 @@ fn run_with(games: Games, arguments: impl IntoIterator<Item = OsString>) -> u8 {
             return error.exit_code() as u8;
         }
     };
-    let context = Context { games, json: cli.json, stop: Stop::new() };
+    let context = Context { games, program, json: cli.json, stop: Stop::new() };
     match execute(cli.command, &context) {
         Ok(()) => 0,
         Err(error) => {

@@ -71,12 +71,12 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
     drop(progress);
     if let (Err(Error::Interrupted), Some((folder, _))) = (&training, phase) {
         let how = match settings.seeds.is_empty() && settings.sweep.is_none() {
-            true => format!("plyground train --resume --out {}", quote(&folder.to_string_lossy())),
+            true => format!("{} train --resume --out {}", context.program, quote(&folder.to_string_lossy())),
             false => "repeat the command with --resume".into(),
         };
         output::log(&format!("The model so far is in {}. To go on: {how}", folder.display()));
     }
-    context.show(&training?, describe)
+    context.show(&training?, |training| describe(training, &context.program))
 }
 
 struct Display {
@@ -118,7 +118,7 @@ fn word_score(score: &Score) -> String {
     }
 }
 
-fn describe(training: &Training) -> String {
+fn describe(training: &Training, program: &str) -> String {
     let mut text: String = training.runs.iter().map(describe_run).collect();
     let Some(Run { folder, game, .. }) = training.runs.last() else { return text };
     let path = |path: &Path| quote(&path.to_string_lossy());
@@ -127,9 +127,9 @@ fn describe(training: &Training) -> String {
     let (run, game, player) = (path(folder), quote(game), quote(&player.to_string()));
     write!(
         text,
-        "Report: {}\n\nNext, try:\n  plyground inspect {run}\n  plyground analyze --game {game} --player {player}\n  \
-         plyground eval --game {game} --player {player} --player mcts --games 100\n  \
-         plyground export {run} --format npz --out {}\n",
+        "Report: {}\n\nNext, try:\n  {program} inspect {run}\n  {program} analyze --game {game} --player {player}\n  \
+         {program} eval --game {game} --player {player} --player mcts --games 100\n  \
+         {program} export {run} --format npz --out {}\n",
         training.report.display(),
         path(&folder.join("weights.npz")),
     )

@@ -1,4 +1,4 @@
-//! `export` and `inspect`. That Python reads the files is checked in `tests/python`.
+//! `export`, `inspect` and `predict`. That other programs read the files is checked in `tests/python`.
 
 use std::collections::HashMap;
 use std::fs;
@@ -84,7 +84,7 @@ fn a_file_is_replaced_only_with_force() {
     assert_eq!(fs::read(&out).unwrap(), b"precious");
     text(&["export", &model, "--format", "NPZ", "--out", &out, "--force"]);
     let archive = zip::ZipArchive::new(fs::File::open(&out).unwrap()).unwrap();
-    assert!(archive.len() == 5 && archive.index_for_name("value.table.npy").is_some());
+    assert!(["value.table.npy", "tuples.cells.npy"].iter().all(|name| archive.index_for_name(name).is_some()));
     assert_eq!(folder.files(), 2);
 }
 
@@ -94,7 +94,7 @@ fn a_bad_export_is_refused_and_writes_nothing() {
     let (model, out, cut) = (folder.model(), folder.path("out.npz"), folder.path("cut.safetensors"));
     let bytes = fs::read(&model).unwrap();
     fs::write(&cut, &bytes[..bytes.len() - 1]).unwrap();
-    refused(&["export", &model, "--format", "pickle", "--out", &out], &["safetensors", "npz"]);
+    refused(&["export", &model, "--format", "pickle", "--out", &out], &["safetensors", "npz", "onnx"]);
     refused(&["export", &model, "--out", &folder.path("out.bin")], &["--format"]);
     refused(&["export", &model, "--format", "npz", "--out", &model, "--force"], &["named as safetensors"]);
     refused(&["export", &model, "--format", "npz", "--out", &folder.path(""), "--force"], &["not a plain file"]);
@@ -102,6 +102,53 @@ fn a_bad_export_is_refused_and_writes_nothing() {
     refused(&["export", &cut, "--out", &out], &["cut.safetensors", "cut off"]);
     refused(&["export", &folder.path("absent"), "--out", &out], &["absent"]);
     refused(&["export", "learned", "--out", &out], &["--game"]);
+    refused(&["export", &model, "--format", "onnx", "--out", &folder.path("out.h")], &["named as c"]);
     refused(&["inspect", &cut], &["cut off"]);
     assert_eq!((folder.files(), fs::read(&model).unwrap()), (2, bytes));
+}
+
+#[test]
+fn predict_gives_the_models_own_value_prior_and_features() {
+    let folder = Folder::new();
+    let found = json(&["predict", &folder.model(), "--moves", "b1 a1", "--inputs"]);
+    // The opponent has one corner, and the other three are empty.
+    assert_eq!((&found[0]["value"], &found[0]["features"]), (&json!(-2.0), &json!([0, 1, 1, 1])));
+    assert_eq!((&found[0]["legal"], &found[0]["priors"][0]), (&json!(["a2", "d3", "c4"]), &json!(0.333_333_34)));
+    assert!(text(&["predict", &folder.model(), "--moves", "b1 a1"]).contains("-2.000"));
+
+    let listing = folder.path("positions.txt");
+    fs::write(&listing, "b1 a1\r\n\r\n----/-OX-/-XO-/---- X\r\n").unwrap();
+    let listed = json(&["predict", &folder.model(), "--positions", &listing]);
+    assert_eq!(
+        [&listed[0]["value"], &listed[1]["value"], &listed[0]["features"]],
+        [&json!(-2.0), &json!(0.0), &json!(null)]
+    );
+}
+
+#[test]
+fn predict_refuses_finished_games_and_too_many_positions() {
+    let folder = Folder::new();
+    let model = folder.model();
+    refused(&["predict", &model, "--position", "XXXX/XXXX/XXXX/XXXX O"], &["already over"]);
+    refused(&["predict", &model, "--random", "1000000000000"], &["ask for 1 to"]);
+    refused(&["predict", &model, "--random", "0"], &["ask for 1 to"]);
+    refused(&["predict", &model, "--inputs"], &["--json"]);
+}
+
+#[test]
+fn bad_tuples_in_a_config_are_refused_with_the_fix() {
+    let folder = Folder::new();
+    let out = folder.path("run");
+    let train = |config: &str, setting: &str, words: &[&str]| {
+        refused(&["train", config, "--out", &out, "--set", setting], words)
+    };
+    for tuple in [r#"["a1", "p1"]"#, r#"["a1", "A1"]"#, "[]"] {
+        train("gomoku", &format!("model.tuples=[{tuple}]"), &["different cells", "a1 to o15"]);
+    }
+    let row = |row: usize| ('a'..='l').map(|col| format!("{col}{row}")).collect::<Vec<_>>();
+    train("gomoku", &format!("model.tuples={:?}", (1..=7).map(row).collect::<Vec<_>>()), &["too large"]);
+    train("samegame", &format!("model.tuples={:?}", [row(1)]), &["1 to 7 different cells"]);
+    train("gomoku", "model.stages=3", &["list `tuples`"]);
+    train("nim", r#"model.tuples=[["a1"]]"#, &["leave out `tuples`"]);
+    assert_eq!(folder.files(), 1);
 }

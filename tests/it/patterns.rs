@@ -18,8 +18,25 @@ const GAMES: [&str; 12] = [
     "nim:heaps=9,last=wins",
 ];
 
+/// Games whose own features give way to a config's tuples.
+const WITH_TUPLES: [&str; 3] =
+    ["gomoku:size=6,connect=4", "gomoku:rows=4,cols=7,connect=4", "samegame:size=5,colours=3"];
+
 fn plan(game: &impl Game) -> Plan {
-    serde_json::from_value(serde_json::json!({"game": game.spec(), "stages": null, "tuples": []})).unwrap()
+    let listed = WITH_TUPLES.iter().any(|spec| dispatch(spec, FullSpec).unwrap() == game.spec());
+    let tuples = [&["a1", "b2", "c3", "b1"][..], &["c2"], &["a2", "b2", "c2", "d2"], &["b1", "a2"]];
+    let (stages, tuples) = if listed { (Some(3), &tuples[..]) } else { (None, &[][..]) };
+    serde_json::from_value(serde_json::json!({"game": game.spec(), "stages": stages, "tuples": tuples})).unwrap()
+}
+
+struct FullSpec;
+
+impl GameTask for FullSpec {
+    type Output = String;
+
+    fn run<G: Game>(self, game: G) -> String {
+        game.spec()
+    }
 }
 
 /// Unfinished positions in the order of a search: siblings, then on, then another game.
@@ -79,7 +96,7 @@ impl GameTask for Incremental {
 
 #[test]
 fn incremental_updates_give_what_a_fresh_start_gives() {
-    GAMES.iter().for_each(|spec| dispatch(spec, Incremental).unwrap());
+    GAMES.iter().chain(&WITH_TUPLES).for_each(|spec| dispatch(spec, Incremental).unwrap());
 }
 
 /// The image of a position, made from its text alone.
@@ -132,7 +149,7 @@ impl GameTask for Symmetric {
 
 #[test]
 fn a_mirrored_board_and_its_mirrored_move_share_their_weights_square_or_not() {
-    GAMES.iter().for_each(|spec| dispatch(spec, Symmetric).unwrap());
+    GAMES.iter().chain(&WITH_TUPLES).for_each(|spec| dispatch(spec, Symmetric).unwrap());
 }
 
 #[test]

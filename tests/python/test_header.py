@@ -1,0 +1,95 @@
+"""C headers under gcc and g++, against the features that `plyground predict` lists."""
+
+import subprocess
+import unittest
+
+import numpy as np
+from programs import documented, line_models, new_folder, resnets, run, scrambled, tuple_models
+from safetensors.numpy import load_file
+
+STRICT = ["-Wall", "-Wextra", "-Werror", "-pedantic", "-Wconversion", "-Wshadow"]
+COMPILERS = [["gcc", "-std=c99", "-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover"], ["g++", "-x", "c++"]]
+DRIVER = r"""
+#include <stdio.h>
+
+#include "my model.h"
+#include "my model.h"
+
+int main(void) {
+    unsigned char board[MY_MODEL_ROWS * MY_MODEL_COLS];
+    int32_t sums[MY_MODEL_WIDTH];
+    int i;
+    while (fread(board, sizeof board, 1, stdin) == 1) {
+        printf("%.9g %d", (double)my_model_evaluate(board), my_model_accumulate(board, sums));
+        for (i = 0; i < MY_MODEL_WIDTH; i++) printf(" %ld", (long)sums[i]);
+        printf("\n");
+    }
+    return 0;
+}
+"""
+
+
+def compiled(folder, source, compiler=("gcc", "-std=c99")):
+    (folder / "main.c").write_text(source)
+    subprocess.run([*compiler, *STRICT, "main.c", "-o", "main"], cwd=folder, check=True)
+    return folder / "main"
+
+
+def output(program, given=b""):
+    # The leak check needs ptrace, which containers often forbid.
+    done = subprocess.run(program, input=given, capture_output=True, check=True, env={"ASAN_OPTIONS": "detect_leaks=0"})
+    return np.array([line.split() for line in done.stdout.splitlines()], float)
+
+
+class Headers(unittest.TestCase):
+    def check(self, models):
+        for model in models:
+            folder, predictions = model.export("my model.h").parent, model.predictions()
+            table = load_file(model.path)["value.table"].astype(np.int64)
+            sums = [np.dot(found["counts"], table[found["stage"], found["features"]]) for found in predictions]
+            stages, values, scales = np.array([[p["stage"], p["value"], p["scale"]] for p in predictions]).T
+            planes = 3 if model.game.startswith("samegame") else 2
+            cells = len(predictions[0]["position"].split()[0].replace("/", ""))
+            marks = np.array([found["observation"] for found in predictions]).reshape(1000, -1, cells)[:, :planes]
+            boards = (np.arange(1, planes + 1) @ marks).astype(np.uint8).tobytes()
+            for compiler in COMPILERS:
+                with self.subTest(model.game, compiler=compiler[0]):
+                    found = output(compiled(folder, DRIVER, compiler), boards)
+                    np.testing.assert_array_equal(found[:, 1:], np.column_stack([stages, sums]))
+                    np.testing.assert_allclose(found[:, 0] / scales, values / scales, rtol=0, atol=1e-4)
+
+    def test_tuples_give_the_same_integers(self):
+        self.check(tuple_models())
+
+    def test_gomokus_lines_give_the_same_integers(self):
+        self.check(line_models())
+
+    def test_the_documented_program_values_the_start(self):
+        model = scrambled("othello")
+        (source,) = documented("c")
+        found = output(compiled(model.export("othello.h").parent, source))
+        self.assertAlmostEqual(found[0, 0], model.call("predict")[0]["value"], places=5)
+
+    def test_two_headers_share_a_program_and_take_bitboards_and_other_boards(self):
+        othello, gomoku = scrambled("othello:rows=5,cols=9"), scrambled("gomoku:size=9")
+        folder = othello.export("a.h").parent
+        gomoku.export("b.h").rename(folder / "b.h")
+        first, second = othello.predictions(9)[-1], gomoku.on("gomoku:rows=50,cols=50").predictions(9)[-1]
+        own, other, _ = np.reshape(first["observation"], (3, 45)) @ (1 << np.arange(45))
+        board = ", ".join(map(str, [1, 2, 0] @ np.reshape(second["observation"], (3, 2500))))
+        source = f"""#include <stdio.h>\n#include "a.h"\n#include "b.h"
+            int main(void) {{
+                static const unsigned char board[] = {{{board}}};
+                printf("%f %f", a_evaluate_bits({own}u, {other}u), b_evaluate_sized(board, 50, 50));
+                return 0;
+            }}
+        """
+        np.testing.assert_allclose(output(compiled(folder, source)), [[first["value"], second["value"]]], atol=1e-4)
+
+    def test_a_model_with_no_header_is_told_its_formats(self):
+        games = ["samegame:size=8", "nim:heaps=6-2-7-4-5", "gomoku:rows=2,cols=10,connect=8"]
+        for model in [resnets()[0], *map(scrambled, games)]:
+            folder = new_folder()
+            message = run("export", model.path, "--out", folder / "model.h", status=2).stderr
+            self.assertIn("choose from safetensors, npz, onnx\n", message)
+            self.assertEqual(list(folder.iterdir()), [])
