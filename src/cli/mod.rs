@@ -18,6 +18,7 @@ mod predict;
 mod progress;
 mod replay;
 mod report;
+mod selfplay;
 mod serve;
 mod setup;
 mod train;
@@ -50,6 +51,8 @@ enum Command {
     Eval(Box<eval::Args>),
     /// Write a model's weights in a format that other tools read
     Export(export::Args),
+    /// Save a model's games against itself as .npz shards, to train on elsewhere
+    Selfplay(selfplay::Args),
     /// Show a model's game, kind and size, and how it was trained
     Inspect(inspect::Args),
     /// Show a model's value and prior in some positions, and the inputs that its exports take
@@ -134,6 +137,7 @@ fn execute(command: Command, context: &Context) -> Result<()> {
         Command::Eval(args) => eval::run(*args, context),
         Command::Replay(args) => replay::run(args, context),
         Command::Play(args) => play::run(args, context),
+        Command::Selfplay(args) => selfplay::run(args, context),
         Command::Serve(args) => serve::run(args, context),
         Command::Perft(args) => perft::run(args, context),
         Command::Report(args) => report::run(args, context),

@@ -2,7 +2,7 @@
 
 mod c;
 mod format;
-mod npz;
+pub(crate) mod npz;
 mod onnx;
 
 use safetensors::Dtype;

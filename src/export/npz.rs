@@ -16,10 +16,12 @@ const NPY_MAGIC: &[u8] = b"\x93NUMPY\x01\x00";
 const NPY_ALIGNMENT: usize = 64;
 
 /// One array for each tensor, and `metadata`, a string that holds a JSON object.
-pub(super) fn encode(tensors: &[Tensor], metadata: &BTreeMap<String, String>) -> Result<Vec<u8>> {
+pub(crate) fn encode(tensors: &[Tensor], metadata: &BTreeMap<String, String>) -> Result<Vec<u8>> {
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
     for tensor in tensors {
         let dtype = match tensor.dtype {
+            Dtype::BOOL => "|b1",
+            Dtype::U8 => "|u1",
             Dtype::I16 => "<i2",
             Dtype::I32 => "<i4",
             Dtype::F32 => "<f4",

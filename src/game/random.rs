@@ -25,6 +25,8 @@ pub(crate) enum Stream {
     Players = 5,
     /// The members of a vector environment.
     Environments = 6,
+    /// The batches that a resnet draws from its replay buffer.
+    Batches = 20,
 }
 
 impl Random {

@@ -18,6 +18,7 @@ use crate::input::unknown;
 use crate::model::Model;
 use crate::players::{Catalog, Guests};
 use crate::remote::Workers;
+use crate::train::deep::DataRecorder;
 use crate::train::{Config, Recorder};
 use crate::{Error, Result, Spec, Stop};
 
@@ -30,6 +31,7 @@ pub(crate) trait AnyGame: Send + Sync {
     fn with_guests(&self, guests: Guests) -> Arc<dyn AnyGame>;
     fn with_models(&self, models: Vec<(String, Model)>) -> Arc<dyn AnyGame>;
     fn recorder(&self, model: &Model) -> Result<Recorder>;
+    fn data_recorder(&self, model: &Model) -> Result<DataRecorder>;
     fn open_model(&self, reference: &str) -> Result<Model>;
     fn subject(&self, model: &Model) -> Result<Subject>;
     fn predict(&self, model: &Model, settings: &PredictSettings, stop: &Stop) -> Result<Vec<Prediction>>;
@@ -93,6 +95,10 @@ impl<G: Game> AnyGame for Catalog<G> {
 
     fn predict(&self, model: &Model, settings: &PredictSettings, stop: &Stop) -> Result<Vec<Prediction>> {
         super::predict::run(self.game(), model, settings, stop)
+    }
+
+    fn data_recorder(&self, model: &Model) -> Result<DataRecorder> {
+        model.check(self.game()).map(|()| DataRecorder::new(self.game()))
     }
 
     fn venue(&self) -> &dyn Venue {

@@ -1,6 +1,10 @@
 //! Gumbel root selection with sequential halving (Danihelka and others, 2022): a tree search that
 //! improves on its prior even with few simulations.
 
+mod stepwise;
+
+pub(crate) use stepwise::StepwiseGumbel;
+
 use super::mcts::{Growth, Mcts, ROOT, Selection, Tree};
 use super::{banked, softmax};
 use crate::game::{Action, Evaluator, Game, Policy, Random};

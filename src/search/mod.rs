@@ -17,7 +17,7 @@ pub(crate) use alphabeta::{AlphaBeta, Switches};
 pub(crate) use beam::{Beam, WIDEST};
 pub(crate) use budget::{Budget, Meter};
 pub(crate) use exact::{best_solver, solve_move};
-pub(crate) use gumbel::Gumbel;
+pub(crate) use gumbel::{Gumbel, StepwiseGumbel};
 pub(crate) use mcts::{Growth, Mcts, ROOT, Selection, Tree};
 pub(crate) use minimax::Minimax;
 pub(crate) use nrpa::Nrpa;

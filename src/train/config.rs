@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::deep::settings::{self as deep, Processor, Warmup};
 use crate::game::Plan;
 use crate::input::{ConfigText, format_duration, parse_duration};
 use crate::{Error, Result};
@@ -26,6 +27,7 @@ pub(crate) struct Config {
     pub budget: Budget,
     pub checkpoint: CheckpointConfig,
     pub model: ModelConfig,
+    pub warmup: Option<Warmup>,
     pub selfplay: SelfPlayConfig,
     pub targets: TargetConfig,
     pub learner: LearnerConfig,
@@ -63,9 +65,20 @@ pub(crate) struct Span(pub Duration);
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct ModelConfig {
+    pub kind: Kind,
+    pub channels: Option<usize>,
+    pub blocks: Option<usize>,
     pub stages: Option<usize>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub tuples: Vec<Vec<String>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Kind {
+    #[default]
+    Pattern,
+    Resnet,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -123,6 +136,8 @@ pub(crate) struct LearnerConfig {
     pub batch: usize,
     pub replay: usize,
     pub reuse: f64,
+    pub weight_decay: Option<f64>,
+    pub device: Option<Processor>,
 }
 
 /// A match of the first player against each of the others. `MODEL` in a spec is the run's model.
@@ -144,6 +159,7 @@ impl Default for Config {
             budget: Budget::default(),
             checkpoint: CheckpointConfig::default(),
             model: ModelConfig::default(),
+            warmup: None,
             selfplay: SelfPlayConfig::default(),
             targets: TargetConfig::default(),
             learner: LearnerConfig::default(),
@@ -198,6 +214,8 @@ impl Default for LearnerConfig {
             batch: 128,
             replay: 1,
             reuse: 0.0,
+            weight_decay: None,
+            device: None,
         }
     }
 }
@@ -223,7 +241,7 @@ impl From<Span> for String {
     }
 }
 
-fn within<T: PartialOrd + Display>(key: &str, value: T, range: RangeInclusive<T>) -> Result<()> {
+pub(crate) fn within<T: PartialOrd + Display>(key: &str, value: T, range: RangeInclusive<T>) -> Result<()> {
     if range.contains(&value) {
         return Ok(());
     }
@@ -274,6 +292,7 @@ impl Config {
         within("learner.batch", learner.batch, 1..=65_536)?;
         within("learner.replay", learner.replay, 1..=(1 << 20) / play.round as usize)?;
         within("learner.reuse", learner.reuse, 0.0..=100.0)?;
+        deep::check(self)?;
         within("progress.games", self.progress.games, 2..=100_000)
     }
 

@@ -3,11 +3,13 @@
 use super::metrics::{HeatMap, HeatMaps, VERSION};
 use crate::Result;
 use crate::game::{Game, Grid, Random, Stream, Unit, Value};
-use crate::model::Model;
+use crate::model::{Body, Model};
 use crate::search::softmax;
 
 /// The moves to look at, over all positions.
 const MOVES: usize = 300_000;
+/// A resnet looks at fewer: as many as take about this many multiplications.
+const MULTIPLICATIONS: usize = 100_000_000_000;
 /// The share of moves drawn at random, which brings rare cells into play.
 const EXPLORATION: f32 = 0.2;
 
@@ -19,12 +21,16 @@ struct Totals {
 }
 
 pub(crate) fn heat_maps<G: Game>(game: &G, model: &Model, seed: u64) -> Result<HeatMaps> {
-    let (mut evaluator, mut policy) = (model.evaluator(game)?, model.policy(game)?);
+    let (mut evaluator, mut policy) = model.guides(game)?;
     let zeros = vec![0.0; game.actions()];
     let mut totals = Totals { values: zeros.clone(), priors: zeros.clone(), counts: zeros };
     let (mut random, mut moves, mut logits) = (Random::derived(seed, Stream::Learner, 1), Vec::new(), Vec::new());
     let (mut state, mut seen) = (game.start(&mut random), 0);
-    while seen < MOVES {
+    let wanted = match model.body() {
+        Body::Pattern(_) => MOVES,
+        Body::Resnet(net) => (MULTIPLICATIONS / net.parameters.len() / net.shape.cells()).clamp(1, MOVES / 10),
+    };
+    while seen < wanted {
         game.moves(&state, &mut moves);
         seen += moves.len().max(1);
         let Some(mover) = game.to_move(&state) else {

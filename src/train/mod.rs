@@ -2,6 +2,7 @@
 
 mod checkpoints;
 mod config;
+pub(crate) mod deep;
 mod folder;
 mod heat_maps;
 mod learner;
@@ -19,7 +20,7 @@ mod teacher;
 mod trainer;
 
 pub(crate) use checkpoints::Checkpoints;
-pub(crate) use config::{Budget, Config};
+pub(crate) use config::{Budget, Config, within};
 pub(crate) use folder::RunFolder;
 pub(crate) use heat_maps::heat_maps;
 pub(crate) use remote::Recorder;

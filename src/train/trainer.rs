@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::config::Config;
+use super::config::{Config, Kind};
+use super::deep::DeepRounds;
 use super::pattern_rounds::PatternRounds;
 use super::rounds::{Round, Rounds};
 use super::state::State;
@@ -27,7 +28,10 @@ impl Trainer {
     /// A trainer with untrained weights. `config` must have passed its own check.
     pub fn new<G: Game>(game: &G, config: &Config) -> Result<Self> {
         let config = Config { game: game.spec(), ..config.clone() };
-        let rounds = Box::new(PatternRounds::new(game, &config)?);
+        let rounds: Box<dyn Rounds> = match config.model.kind {
+            Kind::Pattern => Box::new(PatternRounds::new(game, &config)?),
+            Kind::Resnet => Box::new(DeepRounds::new(game, &config)?),
+        };
         Ok(Self { pool: pool(config.threads)?, config, cost: Cost::default(), rounds })
     }
 

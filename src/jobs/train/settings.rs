@@ -25,6 +25,7 @@ const BUILT_IN: &[(&str, &str)] = configs![
     "gomoku-strong",
     "samegame-strong",
     "nim-strong",
+    "othello-resnet",
 ];
 
 /// The settings of a training job.

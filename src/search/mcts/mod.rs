@@ -4,7 +4,8 @@ mod tree;
 mod walk;
 
 pub(crate) use self::tree::{ROOT, Selection, Tree};
-use self::walk::{Need, Walk};
+pub(super) use self::walk::Need;
+use self::walk::Walk;
 use super::{Budget, Meter, Playouts, banked, outcome, softmax};
 use crate::Stop;
 use crate::game::{Action, Evaluator, Game, Policy, Random, Seat};

@@ -1,0 +1,161 @@
+//! Self-play games as `.npz` shards, for training elsewhere. `docs/deep.md` specifies them.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use safetensors::Dtype;
+use serde::Serialize;
+
+use super::Games;
+use crate::export::npz;
+use crate::model::{Model, Tensor};
+use crate::train::deep::{Batch, DataRecorder, Style};
+use crate::train::within;
+use crate::{Error, Result, Stop, store};
+
+const FORMAT_VERSION: u32 = 1;
+/// A shard is written once its arrays reach this size.
+const SHARD_BYTES: usize = 32 << 20;
+const GAMES_PER_THREAD_AND_ROUND: u64 = 16;
+/// As in training and in the players.
+const RADIUS: usize = 2;
+
+/// Which games to play, and where to put them.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SelfPlaySettings {
+    /// A new or empty folder for the shards.
+    pub out: PathBuf,
+    /// The game's spec; `None` for the one that the model was trained on.
+    pub game: Option<String>,
+    /// How many games to play.
+    pub games: u64,
+    /// The simulations of Gumbel search for each move.
+    pub sims: u32,
+    /// Each game starts with up to this many random moves, which are not recorded.
+    pub random_plies: usize,
+    /// The value target, from the search's value alone (0) to the outcome alone (1).
+    pub lambda: f64,
+    /// The shards depend on this, and not on the threads.
+    pub seed: u64,
+    /// 0 means one for each core.
+    pub threads: usize,
+}
+
+/// What was written.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct SelfPlayData {
+    /// The game's spec.
+    pub game: String,
+    /// The games played.
+    pub games: u64,
+    /// The positions in them.
+    pub positions: u64,
+    /// The files, in the order of their positions.
+    pub shards: Vec<PathBuf>,
+}
+
+impl SelfPlaySettings {
+    /// The defaults, with this folder.
+    pub fn new(out: impl Into<PathBuf>) -> Self {
+        Self { out: out.into(), game: None, games: 1000, sims: 100, random_plies: 10, lambda: 1.0, seed: 1, threads: 0 }
+    }
+
+    fn check(&self) -> Result<()> {
+        within("games", self.games, 1..=1 << 40)?;
+        within("sims", self.sims, 2..=100_000)?;
+        within("random-plies", self.random_plies, 0..=2500)?;
+        within("lambda", self.lambda, 0.0..=1.0)?;
+        within("threads", self.threads, 0..=1024)?;
+        let is_empty = std::fs::read_dir(&self.out).is_ok_and(|mut entries| entries.next().is_none());
+        if self.out.exists() && !is_empty {
+            return Err(Error::input(format!("{} is in use; choose a new or empty folder", self.out.display())));
+        }
+        Ok(())
+    }
+}
+
+/// Has `model` play itself, and writes each position with its targets. `progress` hears of the
+/// games so far.
+///
+/// # Errors
+/// Bad settings or a game that the model cannot play, before any work starts; a failure to write;
+/// or an interruption, which first writes the rounds of games that are finished.
+pub fn self_play(
+    games: &Games,
+    model: &Model,
+    settings: &SelfPlaySettings,
+    progress: &mut dyn FnMut(&SelfPlayData),
+    stop: &Stop,
+) -> Result<SelfPlayData> {
+    settings.check()?;
+    let recorder = games.open(settings.game.as_ref().unwrap_or(&model.info().plan.game))?.data_recorder(model)?;
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(settings.threads).build();
+    let pool = pool.map_err(|error| Error::failed(format!("cannot start the threads: {error}; use fewer")))?;
+    std::fs::create_dir_all(&settings.out).map_err(|cause| Error::writing(&settings.out, cause))?;
+
+    let &SelfPlaySettings { seed, sims, random_plies, lambda, .. } = settings;
+    let style = Style { seed, sims, radius: RADIUS, random_plies, epsilon: 0.0, lambda };
+    let round = GAMES_PER_THREAD_AND_ROUND * pool.current_num_threads() as u64;
+    let shard_size = SHARD_BYTES / (recorder.observation.iter().product::<usize>() + 5 * recorder.actions + 4);
+    let (mut data, mut shard) = (SelfPlayData { game: recorder.spec.clone(), ..Default::default() }, Batch::default());
+    let write = |shard: &mut Batch, data: &mut SelfPlayData| {
+        let path = settings.out.join(format!("shard-{:05}.npz", data.shards.len()));
+        store::write_new(&path, &encode(&recorder, settings, std::mem::take(shard))?)?;
+        data.shards.push(path);
+        Ok(())
+    };
+    let mut play = || {
+        while data.games < settings.games {
+            let numbers = data.games..settings.games.min(data.games + round);
+            let examples = pool.install(|| recorder.play(model, &style, numbers, stop))?;
+            for index in 0..examples.len() {
+                recorder.spread(&examples, index, &mut shard);
+                if shard.values.len() >= shard_size {
+                    write(&mut shard, &mut data)?;
+                }
+            }
+            (data.games, data.positions) = (data.games + examples.games, data.positions + examples.len() as u64);
+            progress(&data);
+        }
+        Ok(())
+    };
+    let outcome: Result<()> = play();
+    if !shard.values.is_empty() {
+        write(&mut shard, &mut data)?;
+    }
+    outcome.map(|()| data)
+}
+
+fn encode(recorder: &DataRecorder, settings: &SelfPlaySettings, batch: Batch) -> Result<Vec<u8>> {
+    let count = batch.values.len();
+    let tensor = |name: &str, dtype, row: &[usize], bytes| Tensor {
+        name: name.into(),
+        dtype,
+        shape: [&[count], row].concat(),
+        bytes,
+    };
+    let floats = |numbers: &[f32]| numbers.iter().flat_map(|number| number.to_le_bytes()).collect();
+    let tensors = [
+        tensor(
+            "observations",
+            Dtype::U8,
+            &recorder.observation,
+            batch.observations.iter().map(|&bit| bit as u8).collect(),
+        ),
+        tensor("masks", Dtype::BOOL, &[recorder.actions], batch.masks.iter().map(|&legal| legal.into()).collect()),
+        tensor("policies", Dtype::F32, &[recorder.actions], floats(&batch.policies)),
+        tensor("values", Dtype::F32, &[], floats(&batch.values)),
+    ];
+    let metadata = [
+        ("format_version", FORMAT_VERSION.to_string()),
+        ("game", recorder.spec.clone()),
+        ("unit", if recorder.players == 1 { "points" } else { "result" }.into()),
+        ("point_of_view", "player to move".into()),
+        ("sims", settings.sims.to_string()),
+        ("lambda", settings.lambda.to_string()),
+        ("seed", settings.seed.to_string()),
+    ];
+    npz::encode(&tensors, &BTreeMap::from(metadata.map(|(key, value)| (key.into(), value))))
+}
