@@ -113,7 +113,7 @@ mod x86 {
     }
 
     macro_rules! kernel {
-        ($name:ident, $features:literal, $lanes:literal, $load:ident, $store:ident, $splat:ident, $fma:ident, $add:ident, $max:ident) => {
+        ($name:ident, $features:literal, $lanes:literal, $vector:ty, $splat:ident, $fma:ident, $add:ident, $max:ident) => {
             #[target_feature(enable = $features)]
             fn $name(layer: &Convolution, frame: &Frame, input: &[f32], output: &mut [f32], residual: bool) {
                 let (inputs, outputs, run) = (layer.inputs, layer.bias.len(), 3 * layer.inputs);
@@ -127,16 +127,17 @@ mod x86 {
                             *start = (tile[at.min(tile.len() - 1)] - frame.width - 1) * inputs;
                         }
                         // SAFETY: a cell's window lies within the frame's places, which both maps hold.
-                        // The weights are 3 × `run` rows of `outputs`, and two vectors from `first`
-                        // end within a row, as they do within the bias.
+                        // The weights are 3 × `run` aligned rows of `outputs`, and two vectors from
+                        // `first` end within a row, as they do within the bias.
+                        // The inner loop uses no intrinsic loads, whose debug checks would triple its time.
                         unsafe {
-                            let bias = layer.bias.as_ptr().add(first);
-                            let mut sums = [[$load(bias), $load(bias.add($lanes))]; TILE];
+                            let bias = layer.bias.as_ptr().add(first).cast::<[$vector; 2]>().read_unaligned();
+                            let mut sums = [bias; TILE];
                             let mut weights = layer.weights.as_ptr().cast::<f32>().add(first);
                             for row in 0..3 {
                                 let mut numbers = input.as_ptr().add(row * frame.width * inputs);
                                 for _ in 0..run {
-                                    let (low, high) = ($load(weights), $load(weights.wrapping_add($lanes)));
+                                    let [low, high] = weights.cast::<[$vector; 2]>().read();
                                     for at in 0..TILE {
                                         let number = $splat(numbers.wrapping_add(starts[at]).read());
                                         sums[at] = [$fma(number, low, sums[at][0]), $fma(number, high, sums[at][1])];
@@ -144,13 +145,13 @@ mod x86 {
                                     (numbers, weights) = (numbers.wrapping_add(1), weights.wrapping_add(outputs));
                                 }
                             }
-                            for at in 0..TILE {
-                                let Some(place) = tile.get(at) else { break };
-                                for half in 0..2 {
-                                    let out = output.as_mut_ptr().add(place * outputs + first + half * $lanes);
-                                    let sum = if residual { $add(sums[at][half], $load(out)) } else { sums[at][half] };
-                                    $store(out, $max(sum, $splat(0.0)));
+                            for (&place, [mut low, mut high]) in tile.iter().zip(sums) {
+                                let out = output.as_mut_ptr().add(place * outputs + first).cast::<[$vector; 2]>();
+                                if residual {
+                                    let before = out.read_unaligned();
+                                    (low, high) = ($add(low, before[0]), $add(high, before[1]));
                                 }
+                                out.write_unaligned([$max(low, $splat(0.0)), $max(high, $splat(0.0))]);
                             }
                         }
                     }
@@ -159,28 +160,8 @@ mod x86 {
         };
     }
 
-    kernel!(
-        avx2,
-        "avx2,fma",
-        8,
-        _mm256_loadu_ps,
-        _mm256_storeu_ps,
-        _mm256_set1_ps,
-        _mm256_fmadd_ps,
-        _mm256_add_ps,
-        _mm256_max_ps
-    );
-    kernel!(
-        avx512,
-        "avx512f",
-        16,
-        _mm512_loadu_ps,
-        _mm512_storeu_ps,
-        _mm512_set1_ps,
-        _mm512_fmadd_ps,
-        _mm512_add_ps,
-        _mm512_max_ps
-    );
+    kernel!(avx2, "avx2,fma", 8, __m256, _mm256_set1_ps, _mm256_fmadd_ps, _mm256_add_ps, _mm256_max_ps);
+    kernel!(avx512, "avx512f", 16, __m512, _mm512_set1_ps, _mm512_fmadd_ps, _mm512_add_ps, _mm512_max_ps);
 
     #[test]
     fn each_kernel_agrees_with_the_portable_one() {
