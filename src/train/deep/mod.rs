@@ -9,6 +9,8 @@ mod network;
 mod recorder;
 mod selfplay;
 pub(super) mod settings;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
