@@ -143,3 +143,14 @@ except KeyboardInterrupt:
 def test_the_command_keeps_its_output_and_exit_status():
     assert json.loads(command("perft", "--game", "othello", "--depth", "5", "--json").stdout)["nodes"] == 1396
     assert command("perft", "--game", "chess", "--depth", "1").returncode == 2
+
+
+def test_a_resnet_trains_and_loads_like_any_model(tmp_path):
+    changes = {**QUICK, "budget.games": 4}
+    model = plyground.load_model(plyground.train("othello-resnet", out=tmp_path, set=changes, evaluate=False)["folder"])
+    observations, masks = plyground.VecEnv("othello:size=6", num_envs=2).reset()
+    values, priors = model.predict(observations)
+    assert model.info["kind"] == "resnet" and np.array_equal(priors > 0, masks)
+    asked = ["--game", "othello:size=6", "--player", f"policy:model={tmp_path}", "--json"]
+    assert json.loads(command("analyze", *asked).stdout)["moves"][0]["prior"] == pytest.approx(priors[0].max())
+    assert values[0] == values[1] != 0

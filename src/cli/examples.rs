@@ -23,6 +23,7 @@ fn examples(command: &str) -> &'static [&'static str] {
             "eval --resume --out matches/first --games 100",
         ],
         "export" => &["export runs/othello --format npz --out weights.npz"],
+        "selfplay" => &["selfplay learned --game othello --games 100 --out data"],
         "inspect" => &["inspect runs/othello", "inspect learned --game gomoku"],
         "analyze" => &[
             "analyze --game othello --moves f5d6c3 --player alphabeta:depth=6",

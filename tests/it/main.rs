@@ -4,6 +4,7 @@ mod analyze;
 mod bench;
 mod command;
 mod conformance;
+mod deep;
 mod engine;
 mod env;
 mod eval;

@@ -26,6 +26,7 @@ const BUILT_IN: &[(&str, &str)] = configs![
     "samegame-strong",
     "nim-strong",
     "othello-resnet",
+    "samegame-resnet",
 ];
 
 /// The settings of a training job.

@@ -73,17 +73,17 @@ impl Processor {
 
 /// Checks the resnet's keys, and refuses a key that this kind of model would ignore.
 pub(crate) fn check(config: &Config) -> Result<()> {
-    const EXAMPLE: &str = "the built-in config othello-resnet shows a resnet's keys";
+    const EXAMPLE: &str = "start from the config othello-resnet or samegame-resnet and --set its `game`";
     let changed = changed_keys(config)?;
     let mut unshared = changed.iter().map(String::as_str).filter(|key| !SHARED_KEYS.contains(key));
     if config.model.kind == Kind::Pattern {
         return match unshared.find(|key| RESNET_KEYS.contains(key)).or(config.warmup.as_ref().map(|_| "warmup")) {
-            Some(key) => Err(Error::input(format!("`{key}` is for a resnet; drop it, or set `model.kind`: {EXAMPLE}"))),
+            Some(key) => Err(Error::input(format!("`{key}` is for a resnet; drop it, or {EXAMPLE}"))),
             None => Ok(()),
         };
     }
     if let Some(key) = unshared.find(|key| !RESNET_KEYS.contains(key)) {
-        return Err(Error::input(format!("`{key}` is for a pattern model; drop it: {EXAMPLE}")));
+        return Err(Error::input(format!("`{key}` is for a pattern model; drop it, or {EXAMPLE}")));
     }
     if config.selfplay.search != Search::Gumbel {
         return Err(Error::input("a resnet learns by Gumbel search; set `selfplay.search` to \"gumbel\""));
