@@ -76,7 +76,11 @@ impl Session<'_> {
     fn play(&mut self) -> Result<()> {
         let against = self.computer.map(|_| format!(" against {}", self.player)).unwrap_or_default();
         self.say(&format!("{}{against}, seed {}", self.scene.replay.game, self.setup.seed))?;
-        self.say("Type a move, or hint, undo, moves or quit.")?;
+        if let Some(computer) = self.computer {
+            self.say(&format!("You are {}.", self.name(1 - computer)))?;
+        }
+        let form = if self.scene.rows == 0 { "a heap's letter and how many to take" } else { "a cell" };
+        self.say(&format!("Type a move ({form}, like b2), or hint, undo, moves or quit."))?;
         while let Some(seat) = self.scene.replay.to_move {
             if let Some(pass) = self.scene.forced_pass().map(String::from) {
                 self.say(&format!("{} has no move, and passes.", self.name(seat)))?;

@@ -31,7 +31,7 @@ fn a_mistyped_move_gets_a_second_try_and_a_hint_wins() {
 #[test]
 fn the_computer_can_start_and_win() {
     let text = play(&["--game", "nim:heaps=3", "--player", "perfect", "--second"], "undo\na1\n");
-    assert_in_order(&text, &["plays a2", "nothing to undo", "The computer wins."]);
+    assert_in_order(&text, &["You are Player 2.", "plays a2", "nothing to undo", "The computer wins."]);
 }
 
 #[test]
