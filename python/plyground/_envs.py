@@ -5,17 +5,18 @@ from typing import Any, SupportsIndex
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._settings import HasBatch, HasEnv, checked_seed, game_spec
+from ._settings import HasBatch, HasEnv, any_seed, checked_seed, game_spec
 from ._types import Flags, Floats, Integers
 
 
 class Env(HasEnv):
     """One game. Observations are from the mover's side, and a reward belongs to the player who just acted."""
 
-    def __init__(self, game: str, *, seed: int = 0, reward: str = "result", **keys: Any) -> None:
+    def __init__(self, game: str, *, seed: int | None = 0, reward: str = "result", **keys: Any) -> None:
         self._open({"game": game_spec(game, keys), "reward": reward})
         self.observation_shape: tuple[int, ...] = tuple(self._rules.shape)
         self.num_actions: int = self._rules.actions
+        seed = any_seed() if seed is None else seed
         self.reset(seed)
         self._first_seed: int | None = seed
 
@@ -48,12 +49,20 @@ class VecEnv(HasBatch):
     """Many games as in `Env`, stepped together. A finished game restarts in the same step."""
 
     def __init__(
-        self, game: str, num_envs: int = 1, seed: int = 0, *, reward: str = "result", threads: int = 1, **keys: Any
+        self,
+        game: str,
+        num_envs: int = 1,
+        seed: int | None = 0,
+        *,
+        reward: str = "result",
+        threads: int = 1,
+        **keys: Any,
     ) -> None:
         self._open({"game": game_spec(game, keys), "reward": reward}, num_envs, "SameStep", threads)
         self.num_envs = num_envs
         self.observation_shape: tuple[int, ...] = tuple(self._rules.shape)
         self.num_actions: int = self._rules.actions
+        seed = any_seed() if seed is None else seed
         self.reset(seed)
         self._first_seed: int | None = seed
 

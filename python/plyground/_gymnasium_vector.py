@@ -11,8 +11,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._gymnasium import METADATA, observation_space
 from ._picture import Frame, check_render_mode, frame
-from ._settings import HasBatch, agent_settings, checked_seed, position_option
+from ._settings import HasBatch, agent_settings, checked_seed, choice, position_option
 from ._types import Evaluator, Flags, Floats, Integers, Json, Player
+
+MODES = {mode.value.lower(): mode for mode in AutoresetMode}
 
 
 class GymVectorEnv(HasBatch, VectorEnv[Floats, Any, NDArray[Any]]):
@@ -38,7 +40,7 @@ class GymVectorEnv(HasBatch, VectorEnv[Floats, Any, NDArray[Any]]):
     ) -> None:
         if max_episode_steps is not None and max_episode_steps < 1:
             raise ValueError(f"`max_episode_steps` is {max_episode_steps}; use a positive number or None")
-        self.autoreset_mode = AutoresetMode(autoreset_mode)
+        self.autoreset_mode = choice("autoreset_mode", getattr(autoreset_mode, "value", autoreset_mode), MODES)
         self.metadata = {**self.metadata, "autoreset_mode": self.autoreset_mode}
         self.render_mode = check_render_mode(render_mode)
         settings = agent_settings(game, opponent, colour, illegal, reward, evaluators, keys)

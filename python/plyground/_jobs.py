@@ -37,6 +37,8 @@ def train(
     threads: int | None = None,
     time: str | float | None = None,
     set: Mapping[str, Any] | Sequence[str] = (),
+    resume: bool = False,
+    from_model: Path | None = None,
     evaluate: bool = True,
     progress: Progress | None = None,
     _workers: Workers | None = None,
@@ -45,14 +47,18 @@ def train(
 
     `config` is a TOML file or a built-in name. `set` changes its keys, as in `{"budget.games": 5000}`. `time` is like
     "90s", or a number of seconds. `progress` is called after each round of games, from another thread. Ctrl-C, or an
-    exception in `progress`, saves the model as it stands and is then raised.
+    exception in `progress`, saves a checkpoint and is then raised. `resume` goes on from the checkpoint in `out`, or in
+    `config` if that is a run's folder. `from_model` starts a new run from a model's weights.
     """
     changes = list(_changes(set)) if isinstance(set, Mapping) else [set] if isinstance(set, str) else list(set)
-    span = time if time is None or isinstance(time, str) else f"{time}s"
+    span = time if time is None or isinstance(time, str) else f"{time:f}s"
     changes += _changes({"seed": seed, "threads": threads, "budget.time": span})
+    if from_model is not None:
+        changes.append(f"from={_encode(from_model)}")
     if _workers is not None:
         _workers.open({}, {})
-    run: Json = json.loads(_native.train(os.fspath(config), changes, out, evaluate, _decoding(progress), _workers))
+    result = _native.train(os.fspath(config), changes, out, resume, evaluate, _decoding(progress), _workers)
+    run: Json = json.loads(result)
     return run
 
 

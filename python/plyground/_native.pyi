@@ -2,26 +2,29 @@
 
 from collections.abc import Callable
 from os import PathLike
-from typing import SupportsIndex, TypeAlias
+from typing import SupportsIndex, TypeAlias, final
 
 from numpy.typing import ArrayLike
+from typing_extensions import Self
 
 from ._jobs import Workers
 from ._types import Evaluator, Flags, Floats, Integers, Player
 
+__all__ = ["Batch", "Env", "Model", "Rules", "Worker", "__version__", "command", "evaluate", "train"]
 __version__: str
 
 # An episode's seed, start, moves and steps, and whether it has ended.
 _Saved: TypeAlias = tuple[int, str | None, list[int], int, bool]
 _Path: TypeAlias = str | PathLike[str]
 
+@final
 class Rules:
     spec: str
     players: int
     actions: int
     shape: list[int]
-    def __init__(
-        self,
+    def __new__(
+        cls,
         game: str,
         reward: str,
         *,
@@ -31,10 +34,11 @@ class Rules:
         step_limit: int | None = None,
         players: dict[str, Player] = ...,
         evaluators: dict[str, Evaluator] = ...,
-    ) -> None: ...
+    ) -> Self: ...
 
+@final
 class Env:
-    def __init__(self, rules: Rules, saved: _Saved | None = None) -> None: ...
+    def __new__(cls, rules: Rules, saved: _Saved | None = None) -> Self: ...
     def save(self) -> _Saved: ...
     def reset(self, seed: int | None, position: str | None) -> None: ...
     def step(self, action: SupportsIndex) -> tuple[Floats, float, bool, bool, Flags, bool]:
@@ -47,9 +51,10 @@ class Env:
     def position(self) -> str: ...
     def text(self) -> str: ...
 
+@final
 class Batch:
     sample_seed: int
-    def __init__(self, rules: Rules, count: int, restart: str, threads: int) -> None:
+    def __new__(cls, rules: Rules, count: int, restart: str, threads: int) -> Self:
         """`restart` is the value of a `gymnasium.vector.AutoresetMode`."""
     def save(self) -> list[tuple[_Saved, list[float]]]: ...
     def restore(self, saved: list[tuple[_Saved, list[float]]]) -> None: ...
@@ -63,10 +68,11 @@ class Batch:
     def positions(self) -> list[str]: ...
     def texts(self) -> list[str]: ...
 
+@final
 class Model:
     game: str
     shape: list[int]
-    def __init__(self, reference: str, game: str | None) -> None: ...
+    def __new__(cls, reference: str, game: str | None) -> Self: ...
     @staticmethod
     def from_bytes(bytes: bytes, game: str) -> Model: ...
     def to_bytes(self) -> bytes: ...
@@ -74,8 +80,9 @@ class Model:
     def save(self, path: _Path) -> None: ...
     def predict(self, positions: list[str]) -> tuple[Floats, Floats]: ...
 
+@final
 class Worker:
-    def __init__(self, players: dict[str, Player], evaluators: dict[str, Evaluator]) -> None: ...
+    def __new__(cls, players: dict[str, Player], evaluators: dict[str, Evaluator]) -> Self: ...
     def brief(self, brief: bytes) -> None: ...
     def run(self, task: bytes) -> bytes: ...
 
@@ -84,6 +91,7 @@ def train(
     config: str,
     set: list[str],
     out: _Path | None,
+    resume: bool,
     evaluate: bool,
     progress: Callable[[str], object] | None,
     pool: Workers | None,

@@ -1,6 +1,8 @@
 """From Python's arguments to the specs and rules of the native module."""
 
+import difflib
 import operator
+import secrets
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
@@ -31,6 +33,10 @@ def game_spec(game: str, keys: Mapping[str, Any]) -> str:
         for key, value in keys.items()
     ]
     return game + ("," if ":" in game else ":") + ",".join(pairs) if pairs else game
+
+
+def any_seed() -> int:
+    return secrets.randbits(64)
 
 
 def checked_seed(seed: int) -> int:
@@ -83,7 +89,12 @@ def agent_settings(
 
 def position_option(options: Mapping[str, Any] | None) -> str | None:
     """The position among a reset's options. Wrappers and checkers pass keys of their own, which are ignored."""
-    position = (options or {}).get("position")
+    if options is None:
+        return None
+    for key in options:
+        if key != "position" and difflib.get_close_matches(str(key).lower(), ["position"], cutoff=0.8):
+            raise ValueError(f"unknown option {key!r}; did you mean 'position'?")
+    position = options.get("position")
     if position is not None and not isinstance(position, str):
         raise TypeError(f"a position is text in the game's notation, not {type(position).__name__}")
     return position

@@ -8,7 +8,7 @@ from pettingzoo import AECEnv
 
 from ._gymnasium import METADATA, observation_space
 from ._picture import Frame, check_render_mode, frame
-from ._settings import ILLEGAL, HasEnv, checked_seed, choice, game_spec, position_option
+from ._settings import ILLEGAL, HasEnv, any_seed, checked_seed, choice, game_spec, position_option
 from ._types import Json
 
 __all__ = ["BoardEnv", "env"]
@@ -46,7 +46,7 @@ class BoardEnv(HasEnv, AECEnv):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: Json | None = None) -> None:
         """Starts a game, from `options["position"]` if there is one."""
         if seed is None and not self._seeded:
-            seed = int(np.random.default_rng().integers(2**63))
+            seed = any_seed()
         self._env.reset(None if seed is None else checked_seed(seed), position_option(options))
         self._seeded = True
         self.agents = list(self.possible_agents)
@@ -56,6 +56,11 @@ class BoardEnv(HasEnv, AECEnv):  # type: ignore[misc]
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, Json] = {agent: {} for agent in self.agents}
         self.agent_selection = self.agents[self._env.seat()]
+
+    def last(self, observe: bool = True) -> Any:
+        if not self._seeded:
+            raise ValueError("environment 0: the episode has not begun; call reset() first")
+        return super().last(observe)
 
     def observe(self, agent: str) -> Json:
         seat = self.possible_agents.index(agent)

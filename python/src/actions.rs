@@ -35,8 +35,10 @@ pub fn many(actions: &Bound<'_, PyAny>, count: usize, envs: usize) -> PyResult<V
 }
 
 fn convert<'py>(actions: &Bound<'py, PyAny>, envs: usize) -> PyResult<Bound<'py, PyArray1<i64>>> {
-    let array = actions.py().import("numpy")?.call_method1("asarray", (actions,))?.cast_into::<PyUntypedArray>()?;
     let place = format!("environments 0 to {}", envs - 1);
+    let array = actions.py().import("numpy")?.call_method1("asarray", (actions,));
+    let array = array.map_err(|cause| PyValueError::new_err(format!("{place}: the actions are no array: {cause}")))?;
+    let array = array.cast_into::<PyUntypedArray>()?;
     if array.shape() != [envs] {
         let shape = array.getattr("shape")?;
         return Err(PyValueError::new_err(format!("{place}: the actions have shape {shape}; give shape ({envs},)")));

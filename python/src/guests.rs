@@ -30,11 +30,13 @@ pub fn games(players: Callables, evaluations: Callables, watch: &Watch) -> Games
         let (watch, shown) = (watch.clone(), name.clone());
         guests.add_evaluation(&name, move |view| {
             let value = watch.call(|py| {
-                let value: f32 = evaluation.call1(py, (observation(py, view)?,))?.extract(py)?;
-                if value.is_finite() {
-                    Ok(value)
-                } else {
-                    Err(PyValueError::new_err(format!("evaluator `{shown}` returned {value}; return a finite number")))
+                let answer = evaluation.bind(py).call1((observation(py, view)?,))?;
+                match answer.extract::<f32>() {
+                    Ok(value) if value.is_finite() => Ok(value),
+                    _ => Err(PyValueError::new_err(format!(
+                        "evaluator `{shown}` returned {:.80}; return one finite number",
+                        answer.repr()?.to_string()
+                    ))),
                 }
             });
             // The search has been told to stop, and its result is dropped.

@@ -20,24 +20,26 @@ pub fn command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
 }
 
 #[pyfunction]
+#[allow(clippy::too_many_arguments)]
 pub fn train(
     py: Python<'_>,
     config: &str,
     set: Vec<String>,
     out: Option<PathBuf>,
+    resume: bool,
     evaluate: bool,
     progress: Option<Py<PyAny>>,
     pool: Option<Bound<'_, PyAny>>,
 ) -> PyResult<String> {
     let mut settings = TrainSettings::new(config);
-    (settings.set, settings.out, settings.skip_evaluation) = (set, out, !evaluate);
+    (settings.set, settings.out, settings.resume, settings.skip_evaluation) = (set, out, resume, !evaluate);
     let watch = Watch::default();
     let games = workers::attach(Games::built_in(), pool, &watch)?;
     let mut tell = |now: &TrainProgress| {
         let (folder, cost) = (now.folder.to_string_lossy(), now.cost);
         let now = json!({
             "folder": folder, "done": now.done, "games": cost.games, "seconds": cost.seconds,
-            "cpu_seconds": cost.cpu_seconds, "scores": now.scores, "evaluating": now.evaluating,
+            "cpu_seconds": cost.cpu_seconds, "scores": now.scores, "evaluating": now.evaluating, "notes": now.notes,
         });
         report(&watch, progress.as_ref(), &now);
     };

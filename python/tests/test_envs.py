@@ -69,6 +69,11 @@ def test_starts_depend_on_the_seed_and_the_index_alone():
     assert len(set(large + other)) == 18
 
 
+def test_without_a_seed_each_environment_draws_its_own():
+    assert plyground.Env("samegame", seed=None).position() != plyground.Env("samegame", seed=None).position()
+    assert plyground.VecEnv("samegame", seed=None).positions() != plyground.VecEnv("samegame", seed=None).positions()
+
+
 def test_arrays_are_never_changed_by_later_steps():
     batch = plyground.VecEnv("othello", num_envs=8)
     handed = [*batch.reset(), *batch.step(batch.sample_actions()), batch.to_move()]
@@ -83,6 +88,7 @@ def test_arrays_are_never_changed_by_later_steps():
     [
         ([19, 19], ValueError, r"environments 0 to 2.*shape \(2,\)"),
         ([[19], [19], [19]], ValueError, r"shape \(3, 1\)"),
+        ([19, [19], 19], ValueError, "environments 0 to 2: the actions are no array"),
         ([19.0, 19.0, 19.0], TypeError, "float64"),
         ([True, True, True], TypeError, "bool"),
         ([19, 19, 65], ValueError, "environment 2: action 65 is out of range"),
@@ -95,7 +101,7 @@ def test_bad_actions_are_named_and_move_nothing(actions, error, message):
     batch = plyground.VecEnv("othello", num_envs=3)
     before = batch.positions()
     with pytest.raises(error, match=message):
-        batch.step(np.array(actions))
+        batch.step(actions)
     assert batch.positions() == before
 
 

@@ -78,6 +78,8 @@ def test_an_episode_starts_from_a_position():
     for bad in ["XXX/OO-/--- O", "nonsense"]:
         with pytest.raises(ValueError):
             env.reset(options={"position": bad})
+    with pytest.raises(ValueError, match="did you mean 'position'"):
+        env.reset(options={"postion": "---/---/--- X"})
     assert env.step(2)[1:3] == (1.0, True)
 
 

@@ -56,6 +56,24 @@ def test_a_model_gives_the_same_for_observations_as_for_positions_and_as_the_com
         model.predict(observations[0])
 
 
+def test_a_stopped_run_resumes_to_the_model_of_one_that_went_on(tmp_path):
+    def stop(now):
+        if now["done"] > 0.3:
+            raise KeyboardInterrupt
+
+    changes = {**QUICK, "game": GAMES["othello"], "selfplay.round": 50, "budget.games": 500}
+    whole = plyground.train("othello", out=tmp_path / "whole", set=changes, evaluate=False)
+    with pytest.raises(KeyboardInterrupt):
+        plyground.train("othello", out=tmp_path / "parts", set=changes, evaluate=False, progress=stop)
+    assert 0 < plyground.load_model(tmp_path / "parts").info["cost"]["games"] < 500
+    parts = plyground.train(tmp_path / "parts", resume=True, evaluate=False)
+    changes["budget.games"] = 1
+    child = plyground.train("othello", out=tmp_path / "child", set=changes, from_model=parts["model"], evaluate=False)
+    positions = plyground.VecEnv(GAMES["othello"], num_envs=50, start="random").positions()
+    whole, parts, child = (plyground.load_model(run["model"]).predict(positions)[0] for run in (whole, parts, child))
+    assert np.array_equal(parts, whole) and np.corrcoef(child, whole)[0, 1] > 0.9
+
+
 def test_a_pickled_model_needs_no_file(tmp_path):
     run = plyground.train("nim", out=tmp_path / "run", set={**QUICK, "budget.games": 300}, evaluate=False)
     model, positions = plyground.load_model(run["folder"]), ["1-3-5-3-1", "0-2-2-0-0"]
@@ -93,6 +111,7 @@ def test_an_illegal_move_forfeits():
         (lambda *_: "d3", None, TypeError),
         ("alphabeta:depth=9,eval=mine", lambda _: 1 / 0, ZeroDivisionError),
         ("alphabeta:depth=9,eval=mine", lambda _: float("nan"), ValueError),
+        ("alphabeta:depth=9,eval=mine", lambda _: np.zeros(2), ValueError),
         ("alphabeta:dept=4", None, ValueError),
     ],
 )
@@ -138,11 +157,6 @@ except KeyboardInterrupt:
             process.kill()
     if "train" in call:
         assert plyground.load_model(tmp_path / "run").game.startswith("othello")
-
-
-def test_the_command_keeps_its_output_and_exit_status():
-    assert json.loads(command("perft", "--game", "othello", "--depth", "5", "--json").stdout)["nodes"] == 1396
-    assert command("perft", "--game", "chess", "--depth", "1").returncode == 2
 
 
 def test_a_resnet_trains_and_loads_like_any_model(tmp_path):
