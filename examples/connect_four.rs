@@ -9,12 +9,7 @@ use plyground::games::About;
 use plyground::jobs::Games;
 use plyground::{Error, Result};
 
-const ABOUT: About = About {
-    name: "connect4",
-    aliases: &[],
-    summary: "Drop a disc into a column. The first line of four wins.",
-    keys: &[],
-};
+const ABOUT: About = About::new("connect4", "Drop a disc into a column. The first line of four wins.");
 const GRID: Grid = Grid { rows: 6, cols: 7 };
 const CELLS: usize = GRID.rows * GRID.cols;
 /// A board has a byte for each row, the top one first. The spare bit keeps lines from wrapping round.

@@ -127,7 +127,7 @@ fn play_out(
     }
     // A generator each, so that one player's use of chance does not shift the other's.
     let mut randoms = Seat::BOTH.map(|_| Random::new(random.bits()));
-    let clock = control.map(|TimeControl { base, increment }| Clock { remaining: base, increment, move_limit: None });
+    let clock = control.map(|TimeControl { base, increment }| Clock::new(base, increment));
     let mut clocks = [clock; 2];
     while let Some(seat) = table.to_move() {
         stop.check()?;

@@ -13,6 +13,7 @@ pub type Action = u16;
 
 /// What the moves listed by [`Game::forcing`] mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Forcing {
     /// The mover may make one of these threats, or leave the position as it is evaluated.
     Optional,
@@ -22,6 +23,7 @@ pub enum Forcing {
 
 /// How a game's matches start when the user does not say.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct OpeningRule {
     /// The number of random plies.
     pub plies: usize,
@@ -31,6 +33,13 @@ pub struct OpeningRule {
     pub depth: u32,
     /// An opening is balanced if that search's expected result is within ± this.
     pub band: f32,
+}
+
+impl OpeningRule {
+    /// So many random plies, balanced or not.
+    pub fn random(plies: usize) -> Self {
+        Self { plies, balanced: false, depth: 4, band: 0.3 }
+    }
 }
 
 /// The rules of a game of perfect information for one or two players, with its settings.
@@ -244,7 +253,7 @@ pub trait Game: Clone + Send + Sync + 'static {
 
     /// The default openings of matches.
     fn opening_rule(&self) -> OpeningRule {
-        OpeningRule { plies: if self.players() == 1 { 0 } else { 4 }, balanced: false, depth: 4, band: 0.3 }
+        OpeningRule::random(if self.players() == 1 { 0 } else { 4 })
     }
 
     /// As [`moves`](Self::moves), but only those from which a random opening draws.

@@ -25,6 +25,7 @@ pub trait GameTask {
 
 /// A game's entry in `plyground games`.
 #[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
 pub struct About {
     /// The name in a spec.
     pub name: &'static str,
@@ -34,6 +35,13 @@ pub struct About {
     pub summary: &'static str,
     /// Each key with its default, and what it may be.
     pub keys: &'static [(&'static str, &'static str)],
+}
+
+impl About {
+    /// A game with no aliases and no keys.
+    pub const fn new(name: &'static str, summary: &'static str) -> Self {
+        Self { name, aliases: &[], summary, keys: &[] }
+    }
 }
 
 macro_rules! games {

@@ -154,6 +154,12 @@ pub struct Games {
     pub(super) workers: Option<Arc<dyn Workers>>,
 }
 
+impl std::fmt::Debug for Games {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_set().entries(self.about.iter().map(|about| about.name)).finish()
+    }
+}
+
 impl Games {
     /// The built-in games.
     pub fn built_in() -> Self {
@@ -211,6 +217,7 @@ impl Games {
 
     /// The same games, but `workers` play those of self-play and of evaluations. Learning and the
     /// progress matches stay in this process.
+    #[doc(hidden)]
     #[must_use]
     pub fn with_workers(self, workers: Arc<dyn Workers>) -> Self {
         Self { workers: Some(workers), ..self }
@@ -220,6 +227,7 @@ impl Games {
     ///
     /// # Errors
     /// An unknown game or key, or a value out of range.
+    #[doc(hidden)]
     pub fn env(&self, spec: &str, reward: Reward) -> Result<Box<dyn AnyEnv>> {
         Ok(self.open(spec)?.env(reward))
     }

@@ -25,9 +25,15 @@ mod train;
 mod worker;
 mod workloads;
 
-pub use crate::remote::Workers;
+// The Python extension needs these, and is built from the same release. They may change in any.
+#[doc(hidden)]
+pub use {
+    crate::remote::Workers,
+    any_env::{AnyEnv, AnyPlayer, AnyPredictor},
+    worker::Worker,
+};
+
 pub use analyze::{Analysis, MoveAnalysis, analyze, read_setups};
-pub use any_env::{AnyEnv, AnyPlayer, AnyPredictor};
 pub(crate) use any_game::AnyGame;
 pub use any_game::Games;
 pub use bench::{Bench, BenchSettings, Rate, bench};
@@ -46,4 +52,3 @@ pub(crate) use runs::{find_run, list_runs};
 pub use selfplay::{SelfPlayData, SelfPlaySettings, self_play};
 pub use setup::Setup;
 pub use train::{Run, Score, ScoreKind, TrainProgress, TrainSettings, Training, train};
-pub use worker::Worker;

@@ -25,6 +25,7 @@ pub trait Player<G: Game>: Send {
 }
 
 /// What a player is told when it must move.
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Turn<'a, G: Game> {
     /// The position to move in.
@@ -50,6 +51,7 @@ impl<'a, G: Game> Turn<'a, G> {
 
 /// A player's time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Clock {
     /// What is left for the whole game.
     pub remaining: Duration,
@@ -57,6 +59,13 @@ pub struct Clock {
     pub increment: Duration,
     /// A limit on this one move, if there is one.
     pub move_limit: Option<Duration>,
+}
+
+impl Clock {
+    /// A clock with no limit on a single move.
+    pub fn new(remaining: Duration, increment: Duration) -> Self {
+        Self { remaining, increment, move_limit: None }
+    }
 }
 
 /// A move, and what the player found on the way to it.

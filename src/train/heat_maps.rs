@@ -8,6 +8,7 @@ use crate::search::softmax;
 
 /// The moves to look at, over all positions.
 const MOVES: usize = 300_000;
+const FEWEST_MOVES: u64 = 1000;
 /// A resnet looks at fewer: as many as take about this many multiplications.
 const MULTIPLICATIONS: usize = 100_000_000_000;
 /// The share of moves drawn at random, which brings rare cells into play.
@@ -30,6 +31,8 @@ pub(crate) fn heat_maps<G: Game>(game: &G, model: &Model, seed: u64) -> Result<H
         Body::Pattern(_) => MOVES,
         Body::Resnet(net) => (MULTIPLICATIONS / net.parameters.len() / net.shape.cells()).clamp(1, MOVES / 10),
     };
+    // A short run must not spend longer on its picture than on learning.
+    let wanted = wanted.min(model.info().cost.positions.max(FEWEST_MOVES) as usize);
     while seen < wanted {
         game.moves(&state, &mut moves);
         seen += moves.len().max(1);

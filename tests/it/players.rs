@@ -168,7 +168,7 @@ fn a_clock_ends_a_search_that_its_own_budget_would_not() {
     for spec in ["alphabeta:depth=60", "minimax:depth=60", "mcts:sims=1000000000", "montecarlo:playouts=1000000000"] {
         for remaining in [Duration::ZERO, Duration::from_millis(50)] {
             let mut turn = Turn::new(&state, &stop);
-            turn.clock = Some(Clock { remaining, increment: Duration::ZERO, move_limit: None });
+            turn.clock = Some(Clock::new(remaining, Duration::ZERO));
             after(&game, &state, player(&game, spec).choose(&turn, &mut Random::new(0)).unwrap().action);
         }
     }

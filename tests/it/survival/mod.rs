@@ -28,6 +28,16 @@ learner = { replay = 3, reuse = 1.0 }
 progress = { players = ["alphabeta:depth=1,eval=MODEL", "random"], games = 2 }
 "#;
 
+const TINY_RESNET: &str = r#"
+game = "othello:size=4"
+threads = 1
+budget.games = 20
+checkpoint.every = "1us"
+model = { kind = "resnet", channels = 16, blocks = 0 }
+selfplay = { search = "gumbel", sims = 2, round = 4, random_plies = 2 }
+learner = { replay = 2, reuse = 1.0, batch = 16 }
+"#;
+
 /// A scratch folder with a config in it.
 struct Desk(TempDir);
 

@@ -6,7 +6,7 @@ use plyground::game::Random;
 use plyground::jobs::{Games, TrainProgress, TrainSettings, train};
 use plyground::{Error, Stop};
 
-use super::{Desk, TINY};
+use super::{Desk, TINY, TINY_RESNET};
 
 /// Trains in sittings of a round or two. Each is stopped between rounds or, from another thread,
 /// somewhere within the next one.
@@ -42,6 +42,11 @@ fn assert_stops_change_nothing(config: &str) {
 #[test]
 fn a_stopped_linear_model_ends_with_the_same_weights() {
     assert_stops_change_nothing(&TINY.replace("1us", "1h"));
+}
+
+#[test]
+fn a_stopped_resnet_ends_with_the_same_weights() {
+    assert_stops_change_nothing(&TINY_RESNET.replace("1us", "1h"));
 }
 
 #[test]
