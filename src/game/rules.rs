@@ -213,6 +213,13 @@ pub trait Game: Clone + Send + Sync + 'static {
         Forcing::Optional
     }
 
+    /// Where [`forcing`](Self::forcing) finds nothing obligatory, but a threat leaves few moves that
+    /// do not lose by force: replaces the contents of `moves` with at least one move, among which is
+    /// a best one, and returns `true`. Otherwise `moves` is left in any state.
+    fn answers(&self, _state: &Self::State, _moves: &mut Vec<Action>) -> bool {
+        false
+    }
+
     /// Whether having the move never hurts, so that null-move pruning is sound.
     fn null_move_is_sound(&self) -> bool {
         false

@@ -1,6 +1,6 @@
 //! The contract for a game's own exact solver.
 
-use super::{Action, Game};
+use super::{Action, Evaluator, Game};
 
 /// The outcome of perfect play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,6 +19,10 @@ pub trait Solver<G: Game>: Send {
     /// it returns. Once `spend` answers `false` it gives up and returns `None`. The solution and
     /// the node count depend only on the calls made since [`forget`](Self::forget).
     fn solve(&mut self, state: &G::State, spend: &mut dyn FnMut(u64) -> bool) -> Option<Solution>;
+
+    /// Offers an evaluation of the final margin to order moves by. It changes the work, and which
+    /// of equal moves is chosen, but never the margin.
+    fn order_by(&mut self, _evaluator: Box<dyn Evaluator<G>>) {}
 
     /// Drops what earlier calls have left in the scratch.
     fn forget(&mut self) {}

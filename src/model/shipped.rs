@@ -4,7 +4,14 @@ use super::{Model, file};
 use crate::game::Plan;
 use crate::{Error, Result};
 
-const SHIPPED: &[&[u8]] = &include!("../../checkpoints/shipped.rs");
+macro_rules! checkpoints {
+    ($($name:literal),* $(,)?) => {
+        &[$(include_bytes!(concat!("../../checkpoints/", $name, ".safetensors"))),*]
+    };
+}
+
+static SHIPPED: &[&[u8]] =
+    checkpoints!["othello", "gomoku", "samegame-plain", "samegame-standard", "nim-loses", "nim-wins"];
 
 /// The first shipped model whose plan `fits` the game with this spec.
 pub(super) fn find(game: &str, fits: &dyn Fn(&Plan) -> bool) -> Result<Model> {

@@ -31,6 +31,8 @@ pub(super) const ABOUT: AboutPlayer = AboutPlayer {
     seats: &[2],
 };
 
+/// Nearer the leaves, a prior takes longer than the nodes that it saves.
+const TIMED_PRIORS_FROM: i32 = 2;
 const MOST_SOLVED: usize = 10_000;
 /// `solve=auto` solves this many plies in a millisecond, and one more for each `SOLVE_GROWTH` times that.
 const SOLVED_IN_A_MILLISECOND: f64 = 11.5;
@@ -42,7 +44,8 @@ struct Style {
     switches: Switches,
     /// Whether `switches.solve` follows the time of each move.
     auto_solve: bool,
-    by_priors: bool,
+    /// The least depth at which priors order the moves.
+    priors_from: i32,
 }
 
 /// What the defaults depend on.
@@ -69,7 +72,12 @@ impl Style {
             solve: if auto_solve { 0 } else { spec.number("solve", 0..=MOST_SOLVED)?.unwrap_or(0) },
             radius: facts.radius,
         };
-        Ok(Self { switches, auto_solve, by_priors: facts.learned && (timed || spec.text("model").is_some()) })
+        let priors_from = match (facts.learned, timed, spec.text("model")) {
+            (true, true, _) => TIMED_PRIORS_FROM,
+            (true, false, Some(_)) => 1,
+            _ => i32::MAX,
+        };
+        Ok(Self { switches, auto_solve, priors_from })
     }
 
     fn show(&self, settings: &mut Settings) {
@@ -106,7 +114,7 @@ pub(super) fn read<G: Game>(catalog: &Catalog<G>, settings: &mut Settings) -> Re
     };
     let styles = [Style::read(settings, facts, false)?, Style::read(settings, facts, true)?];
     styles[usize::from(settings.is_timed(&pace))].show(settings);
-    let priors = priors.filter(|_| styles[usize::from(pace.is_timed(true))].by_priors);
+    let priors = priors.filter(|_| styles[usize::from(pace.is_timed(true))].priors_from < i32::MAX);
     Ok(Recipe::new(pace.repeats(), move || {
         let (evaluator, policy) = eval.with_priors(priors.as_ref(), &game);
         let search = AlphaBeta::new(game.clone(), evaluator, policy, styles[0].switches);
@@ -147,7 +155,7 @@ impl<G: Game> Player<G> for AlphaBetaPlayer<G> {
         let budget = self.pace.for_turn(&self.game, turn);
         let style = self.styles[usize::from(self.pace.is_timed(turn.clock.is_some()))];
         self.search.switches = style.switches_for(budget.time);
-        self.search.by_priors = style.by_priors;
+        self.search.priors_from = style.priors_from;
         let found = self.search.search(turn.state, &budget, turn.stop);
         let mut decision = Decision::from_found(&found);
         if turn.explain {

@@ -4,6 +4,7 @@ use super::catalog::Recipe;
 use super::settings::Settings;
 use super::{AboutPlayer, Catalog, Decision, MoveReport, Player, Turn};
 use crate::game::{Action, Game, Random, Solver, Value};
+use crate::model::Model;
 use crate::search::{Budget, Meter, best_solver, solve_move};
 use crate::{Error, Result};
 
@@ -21,7 +22,15 @@ const EXPLAINING_PARTS: u64 = 16;
 
 pub(super) fn read<G: Game>(catalog: &Catalog<G>, settings: &mut Settings) -> Result<Recipe<G>> {
     let (game, cap) = (catalog.game().clone(), settings.pace(Budget::default())?.budget);
-    Ok(Recipe::new(true, move || Perfect { game: game.clone(), solver: best_solver(&game), cap }))
+    // It only orders the moves, so where no shipped model fits, the result is the same.
+    let model = game.solver().and_then(|_| Model::open(&game, "learned").ok());
+    Ok(Recipe::new(true, move || {
+        let mut solver = best_solver(&game);
+        if let Some(evaluator) = model.as_ref().and_then(|model| model.evaluator(&game).ok()) {
+            solver.order_by(evaluator);
+        }
+        Perfect { game: game.clone(), solver, cap }
+    }))
 }
 
 struct Perfect<G: Game> {

@@ -1,8 +1,6 @@
 //! Beam search for one-player games.
 
-use std::collections::HashMap;
-use std::collections::hash_map::Entry;
-use std::hash::{BuildHasherDefault, Hasher};
+use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use crate::Stop;
@@ -15,36 +13,40 @@ const WIDENING: f64 = 16.0;
 /// The share of the time left that the last run aims at.
 const AIM: f64 = 0.85;
 
+/// Slots in the record of positions met, for each place in the beam.
+const SEEN_PER_PLACE: usize = 64;
+
 /// A beam searcher with its scratch.
 pub(crate) struct Beam<G: Game> {
     game: G,
     evaluator: Box<dyn Evaluator<G>>,
-    shortlist: Shortlist,
+    /// A lossy record of the positions that a run has met: the top of a key, and the most points.
+    seen: Vec<(u32, i32)>,
     /// The positions that all its runs have reached.
     pub nodes: u64,
 }
 
-/// A move from a position of the last ply.
+/// A move from a kept position. Those are numbered in order, from 0 for the start.
 #[derive(Clone, Copy)]
 struct Link {
     parent: u32,
     action: Action,
 }
 
-#[derive(Clone, Copy)]
-struct Candidate {
+struct Candidate<S> {
+    state: S,
     key: u64,
-    points: i32,
-    to_go: f32,
+    /// The points so far plus the value to go.
+    promise: f32,
     link: Link,
 }
 
 impl<G: Game> Beam<G> {
     pub fn new(game: G, evaluator: Box<dyn Evaluator<G>>) -> Self {
-        Self { game, evaluator, shortlist: Shortlist::default(), nodes: 0 }
+        Self { game, evaluator, seen: Vec::new(), nodes: 0 }
     }
 
-    /// The best line to the end of the game that is found by keeping, at each ply, the `width`
+    /// The best line to the end of the game that is found by keeping, at each stage, the `width`
     /// distinct positions with the most points so far plus value to go. Once the stop flag is raised
     /// it returns the best finished line so far, which may be none.
     pub fn plan(&mut self, state: &G::State, width: usize, stop: &Stop) -> Vec<Action> {
@@ -68,49 +70,62 @@ impl<G: Game> Beam<G> {
         }
     }
 
-    /// Past the deadline, the beam narrows to one position so as to finish its line.
-    fn run(&mut self, state: &G::State, width: usize, deadline: Option<Instant>, stop: &Stop) -> (i32, Vec<Action>) {
-        let (mut beam, mut next_beam, mut moves) = (vec![state.clone()], Vec::new(), Vec::new());
-        let mut plies: Vec<Vec<Link>> = Vec::new();
-        let mut best: Option<(i32, usize, Link)> = None;
-        while !beam.is_empty() {
-            self.shortlist.begin(width);
-            for (parent, state) in beam.iter().enumerate() {
-                if stop.is_raised() || (parent > 0 && deadline.is_some_and(|deadline| Instant::now() > deadline)) {
-                    self.shortlist.width = 1;
+    /// A position's stage is how far [`Game::remaining`] has fallen, so that it competes only with
+    /// those as far along; without that, its ply. Past the deadline, the beam narrows to one
+    /// position so as to finish its line.
+    fn run(&mut self, start: &G::State, width: usize, deadline: Option<Instant>, stop: &Stop) -> (i32, Vec<Action>) {
+        let (mut width, mut moves, mut links) = (width.max(1), Vec::new(), Vec::new());
+        let mut best: Option<(i32, Link)> = None;
+        self.seen.clear();
+        self.seen.resize((width * SEEN_PER_PLACE).next_power_of_two(), (0, i32::MIN));
+        let mut stages = VecDeque::from([Shortlist::default()]);
+        let link = Link { parent: 0, action: 0 };
+        stages[0].offer(Candidate { state: start.clone(), key: 0, promise: 0.0, link }, width);
+        while let Some(stage) = stages.pop_front() {
+            for (rank, Candidate { state, link, .. }) in stage.finish(width).iter().enumerate() {
+                if stop.is_raised() || (rank % 16 == 1 && deadline.is_some_and(|deadline| Instant::now() > deadline)) {
+                    width = 1;
                     break;
                 }
+                let (parent, remaining) = (links.len() as u32, self.game.remaining(state));
+                links.push(*link);
                 self.game.moves(state, &mut moves);
                 self.nodes += moves.len() as u64;
                 for &action in &moves {
                     let mut next = state.clone();
                     self.game.play(&mut next, action);
-                    let (points, link) =
-                        (self.game.score(&next).margin(Seat::First), Link { parent: parent as u32, action });
-                    if self.game.to_move(&next).is_some() {
-                        self.shortlist.offer(self.game.key(&next), points, link, || self.evaluator.value(&next).0);
-                    } else if best.is_none_or(|(most, ..)| points > most) {
-                        best = Some((points, plies.len(), link));
+                    let (points, link) = (self.game.score(&next).margin(Seat::First), Link { parent, action });
+                    if self.game.to_move(&next).is_none() {
+                        best = best.filter(|&(most, _)| most >= points).or(Some((points, link)));
+                    } else if let Some(key) = self.if_new(&next, points) {
+                        let ahead = remaining.zip(self.game.remaining(&next));
+                        let ahead = ahead.map_or(0, |(before, after)| before.saturating_sub(after + 1));
+                        stages.resize_with(stages.len().max(ahead + 1), Shortlist::default);
+                        let promise = points as f32 + self.evaluator.value(&next).0.max(f32::MIN);
+                        stages[ahead].offer(Candidate { state: next, key, promise, link }, width);
                     }
                 }
             }
-            let links = self.shortlist.finish();
-            next_beam.clear();
-            next_beam.extend(links.iter().map(|link| {
-                let mut next = beam[link.parent as usize].clone();
-                self.game.play(&mut next, link.action);
-                next
-            }));
-            plies.push(links);
-            std::mem::swap(&mut beam, &mut next_beam);
         }
-        best.map_or((i32::MIN, Vec::new()), |(points, ply, link)| (points, trace(&plies[..ply], link)))
+        best.map_or((i32::MIN, Vec::new()), |(points, link)| (points, trace(&links, link)))
+    }
+
+    /// The position's key, unless it has been met with as many points.
+    #[inline]
+    fn if_new(&mut self, state: &G::State, points: i32) -> Option<u64> {
+        let key = self.game.key(state);
+        let (slot, tag) = (key as usize & (self.seen.len() - 1), (key >> 32) as u32);
+        let (known, most) = self.seen[slot];
+        (known != tag || most < points).then(|| {
+            self.seen[slot] = (tag, points);
+            key
+        })
     }
 }
 
-fn trace(plies: &[Vec<Link>], mut link: Link) -> Vec<Action> {
+fn trace(links: &[Link], mut link: Link) -> Vec<Action> {
     let mut line = vec![link.action];
-    for links in plies.iter().rev() {
+    while link.parent > 0 {
         link = links[link.parent as usize];
         line.push(link.action);
     }
@@ -118,89 +133,51 @@ fn trace(plies: &[Vec<Link>], mut link: Link) -> Vec<Action> {
     line
 }
 
-/// The best distinct positions of a ply, in memory proportional to the width.
-#[derive(Default)]
-struct Shortlist {
-    width: usize,
-    candidates: Vec<Candidate>,
-    places: HashMap<u64, usize, BuildHasherDefault<KeyHasher>>,
-    /// No candidate at or below this can make the list any more.
+/// The best positions of a stage, in memory proportional to the width.
+struct Shortlist<S> {
+    candidates: Vec<Candidate<S>>,
+    /// No candidate below this can make the list any more.
     floor: f32,
 }
 
-impl Candidate {
-    fn promise(&self) -> f32 {
-        self.points as f32 + self.to_go
+impl<S> Default for Shortlist<S> {
+    fn default() -> Self {
+        Self { candidates: Vec::new(), floor: f32::NEG_INFINITY }
     }
 }
 
-impl Shortlist {
-    fn begin(&mut self, width: usize) {
-        (self.width, self.floor) = (width.max(1), f32::NEG_INFINITY);
-        self.candidates.clear();
-        self.places.clear();
-    }
-
+impl<S> Shortlist<S> {
     #[inline]
-    fn offer(&mut self, key: u64, points: i32, link: Link, to_go: impl FnOnce() -> f32) {
-        match self.places.entry(key) {
-            Entry::Occupied(place) => {
-                let known = &mut self.candidates[*place.get()];
-                if points > known.points {
-                    (known.points, known.link) = (points, link);
-                }
-            }
-            Entry::Vacant(place) => {
-                let candidate = Candidate { key, points, to_go: to_go().max(f32::MIN), link };
-                if candidate.promise() > self.floor {
-                    place.insert(self.candidates.len());
-                    self.candidates.push(candidate);
-                    if self.candidates.len() >= 4 * self.width + 64 {
-                        self.cut();
-                        self.places.clear();
-                        self.places.extend(self.candidates.iter().enumerate().map(|(at, kept)| (kept.key, at)));
-                    }
-                }
+    fn offer(&mut self, candidate: Candidate<S>, width: usize) {
+        if candidate.promise > self.floor {
+            self.candidates.push(candidate);
+            if self.candidates.len() >= 2 * width + 8 {
+                self.cut(width);
             }
         }
     }
 
-    fn cut(&mut self) {
-        if self.candidates.len() > self.width {
-            let (_, last, _) = self.candidates.select_nth_unstable_by(self.width - 1, best_first);
-            self.floor = last.promise();
-            self.candidates.truncate(self.width);
+    /// Keeps the best `width` distinct positions.
+    fn cut(&mut self, width: usize) {
+        // Sorting numbers, and not positions, moves far less memory.
+        let mut order: Vec<(u64, f32, usize)> =
+            self.candidates.iter().enumerate().map(|(at, candidate)| (candidate.key, candidate.promise, at)).collect();
+        order.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
+        order.dedup_by_key(|entry| entry.0);
+        if order.len() > width {
+            self.floor = order.select_nth_unstable_by(width - 1, |a, b| b.1.total_cmp(&a.1)).1.1;
+            order.truncate(width);
         }
+        let mut kept = vec![false; self.candidates.len()];
+        order.iter().for_each(|entry| kept[entry.2] = true);
+        let mut kept = kept.into_iter();
+        self.candidates.retain(|_| kept.next() == Some(true));
     }
 
-    /// Best first, which raises the next ply's floor early.
-    fn finish(&mut self) -> Vec<Link> {
-        self.cut();
-        self.candidates.sort_unstable_by(best_first);
-        self.candidates.iter().map(|candidate| candidate.link).collect()
-    }
-}
-
-fn best_first(a: &Candidate, b: &Candidate) -> std::cmp::Ordering {
-    b.promise().total_cmp(&a.promise()).then(a.key.cmp(&b.key))
-}
-
-/// Keys are hashes already.
-#[derive(Default)]
-struct KeyHasher(u64);
-
-impl Hasher for KeyHasher {
-    fn write(&mut self, bytes: &[u8]) {
-        self.0 = bytes.iter().fold(self.0, |key, &byte| key.rotate_left(8) ^ u64::from(byte));
-    }
-
-    #[inline]
-    fn write_u64(&mut self, key: u64) {
-        self.0 = key;
-    }
-
-    #[inline]
-    fn finish(&self) -> u64 {
-        self.0
+    /// Best first, which raises the floors of later stages early.
+    fn finish(mut self, width: usize) -> Vec<Candidate<S>> {
+        self.cut(width);
+        self.candidates.sort_unstable_by(|a, b| b.promise.total_cmp(&a.promise).then(a.key.cmp(&b.key)));
+        self.candidates
     }
 }

@@ -9,6 +9,14 @@ pub(crate) fn softmax(logits: &mut [f32]) {
     logits.iter_mut().for_each(|weight| *weight *= share);
 }
 
+/// What to take off finite logits to make them the logarithms of their softmax, within a percent or so.
+pub(super) fn log_total(logits: &[f32]) -> f32 {
+    const NEGLIGIBLE: f32 = -7.0;
+    let largest = logits.iter().copied().fold(f32::MIN, f32::max);
+    let gaps = logits.iter().map(|logit| logit - largest).filter(|&gap| gap > NEGLIGIBLE);
+    largest + gaps.map(f32::exp).sum::<f32>().ln()
+}
+
 /// Draws an index by the softmax of `logits`, which it overwrites.
 pub(super) fn sample(logits: &mut [f32], random: &mut Random) -> usize {
     let mut left = exponentiate(logits) * random.unit();

@@ -74,6 +74,45 @@ impl<W: Word, const LINES: usize, const WORDS: usize> ShapePatterns<W, LINES, WO
         chances.take_while(|&(seat, shape)| self.census[seat.index()][shape as usize] == 0).count()
     }
 
+    #[inline(always)]
+    fn append_moves(
+        &mut self,
+        state: &State<W, LINES, WORDS>,
+        moves: &[Action],
+        out: &mut Vec<Feature>,
+        ends: &mut Vec<u32>,
+    ) {
+        self.follow(state);
+        let base = self.urgency(state.mover) * self.move_features_per_urgency();
+        let pairs = base + 2 * self.combinations.len();
+        let edges = pairs + SHAPES.len().pow(2);
+        let effects = edges + EDGE_DISTANCES;
+        let (mover, combinations, tracker) = (state.mover, self.combinations, &mut self.tracker);
+        for cell in moves.iter().map(|&action| usize::from(action)) {
+            let (own, opponent) = (tracker.combination(cell, mover), tracker.combination(cell, mover.other()));
+            let (attack, defence) = (combinations[own], combinations[opponent]);
+            let edge = usize::from(self.edge_distances[cell]);
+            out.extend(
+                [base + 2 * own, base + 2 * opponent + 1, pairs + pair(attack[0], defence[0]), edges + edge]
+                    .map(Feature::new),
+            );
+            // The threats that a stone makes and spoils elsewhere cost an update to find, which
+            // a quiet cell does not repay.
+            if attack[0].max(defence[0]) >= Shape::ClosedThree || attack[1] >= Shape::BrokenTwo {
+                for &(seat, old, new) in tracker.peek_threats(cell, mover) {
+                    for (gained, combination) in [old, new].into_iter().enumerate() {
+                        let [first, second, ..] = combinations[usize::from(combination)];
+                        if first >= Shape::ClosedThree {
+                            let kind = 2 * usize::from(seat != mover) + gained;
+                            out.push(Feature::new(effects + kind * SHAPES.len().pow(2) + pair(first, second)));
+                        }
+                    }
+                }
+            }
+            ends.push(out.len() as u32);
+        }
+    }
+
     fn move_features_per_urgency(&self) -> usize {
         2 * self.combinations.len() + 5 * SHAPES.len().pow(2) + EDGE_DISTANCES
     }
@@ -179,35 +218,10 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Patterns<Gomoku<W, LINES, 
         out: &mut Vec<Feature>,
         ends: &mut Vec<u32>,
     ) {
-        self.follow(state);
-        let base = self.urgency(state.mover) * self.move_features_per_urgency();
-        let pairs = base + 2 * self.combinations.len();
-        let edges = pairs + SHAPES.len().pow(2);
-        let effects = edges + EDGE_DISTANCES;
-        let (mover, combinations, tracker) = (state.mover, self.combinations, &mut self.tracker);
-        for cell in moves.iter().map(|&action| usize::from(action)) {
-            let (own, opponent) = (tracker.combination(cell, mover), tracker.combination(cell, mover.other()));
-            let (attack, defence) = (combinations[own], combinations[opponent]);
-            let edge = usize::from(self.edge_distances[cell]);
-            out.extend(
-                [base + 2 * own, base + 2 * opponent + 1, pairs + pair(attack[0], defence[0]), edges + edge]
-                    .map(Feature::new),
-            );
-            // The threats that a stone makes and spoils elsewhere cost an update to find, which
-            // a quiet cell does not repay.
-            if attack[0].max(defence[0]) >= Shape::ClosedThree || attack[1] >= Shape::BrokenTwo {
-                for &(seat, old, new) in tracker.peek(cell, mover) {
-                    for (gained, combination) in [old, new].into_iter().enumerate() {
-                        let [first, second, ..] = combinations[usize::from(combination)];
-                        if first >= Shape::ClosedThree {
-                            let kind = 2 * usize::from(seat != mover) + gained;
-                            out.push(Feature::new(effects + kind * SHAPES.len().pow(2) + pair(first, second)));
-                        }
-                    }
-                }
-            }
-            ends.push(out.len() as u32);
-        }
+        simd::widest(
+            #[inline(always)]
+            || self.append_moves(state, moves, out, ends),
+        );
     }
 
     fn accumulate(&mut self, state: &State<W, LINES, WORDS>, rows: &[Row]) -> Option<[i32; HIDDEN]> {

@@ -301,6 +301,10 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Game for Gomoku<W, LINES, 
         self.forcing_moves(state, moves)
     }
 
+    fn answers(&self, state: &Self::State, moves: &mut Vec<Action>) -> bool {
+        self.answer_threats(state, moves)
+    }
+
     /// An extra stone never hurts when longer lines win too.
     fn null_move_is_sound(&self) -> bool {
         true

@@ -11,6 +11,40 @@ use crate::simd;
 /// and if it is the opponent's.
 const RANKS: [[i16; 3]; 2] = [[4000, 40, 6], [600, 30, 3]];
 
+/// A player with more windows that lack two stones than this is not analysed.
+const MOST_FOURS: usize = 32;
+
+/// A player's windows that lack two stones. A stone on either gap threatens to win on the other.
+struct Fours {
+    /// In pairs.
+    gaps: [Action; 2 * MOST_FOURS],
+    count: usize,
+}
+
+impl Fours {
+    fn is_whole(&self) -> bool {
+        self.count <= self.gaps.len()
+    }
+
+    fn gaps(&self) -> &[Action] {
+        self.gaps.get(..self.count).unwrap_or_default()
+    }
+
+    /// Where a stone on `cell` would threaten to win.
+    fn partners(&self, cell: Action) -> impl Iterator<Item = Action> {
+        let gaps = self.gaps();
+        (0..gaps.len()).filter(move |&at| gaps[at] == cell).map(|at| gaps[at ^ 1])
+    }
+
+    /// The cells where a stone would threaten to win in two places.
+    fn doubles(&self) -> impl Iterator<Item = Action> {
+        let gaps = self.gaps();
+        let is_double =
+            move |at: &usize| (0..*at).any(|other| gaps[other] == gaps[*at] && gaps[other ^ 1] != gaps[at ^ 1]);
+        (0..gaps.len()).filter(is_double).map(|at| gaps[at])
+    }
+}
+
 impl<W: Word, const LINES: usize, const WORDS: usize> Gomoku<W, LINES, WORDS> {
     /// For each `n` from 1 to `N`, the windows of a winning line's length that hold only `seat`'s
     /// stones and exactly `n` empty cells. A window is marked at its lowest bit.
@@ -82,6 +116,43 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Gomoku<W, LINES, WORDS> {
                 Forcing::Optional
             },
         )
+    }
+
+    /// A move that makes two fours, if there is one. Else, if the opponent has such moves, the
+    /// cells that stop them all and the mover's own fours.
+    pub(super) fn answer_threats(&self, state: &State<W, LINES, WORDS>, moves: &mut Vec<Action>) -> bool {
+        let [own, opponent] = simd::widest(
+            #[inline(always)]
+            || [self.fours(state, state.mover), self.fours(state, state.mover.other())],
+        );
+        moves.clear();
+        if let Some(win) = own.doubles().next() {
+            moves.push(win);
+            return true;
+        }
+        let Some(threat) = opponent.doubles().next().filter(|_| own.is_whole() && opponent.is_whole()) else {
+            return false;
+        };
+        let stops = |cell: Action, threat: Action| cell == threat || opponent.partners(threat).any(|gap| gap == cell);
+        let near = opponent.partners(threat).chain([threat]);
+        moves.extend(near.filter(|&cell| opponent.doubles().all(|threat| stops(cell, threat))));
+        moves.extend(own.gaps());
+        if moves.is_empty() {
+            moves.push(threat);
+        }
+        moves.sort_unstable();
+        moves.dedup();
+        true
+    }
+
+    #[inline(always)]
+    fn fours(&self, state: &State<W, LINES, WORDS>, seat: Seat) -> Fours {
+        let (mut fours, [_, windows]) = (Fours { gaps: [0; 2 * MOST_FOURS], count: 0 }, self.windows(state, seat));
+        self.each_gap(state, &windows, |cell| {
+            fours.gaps[fours.count % (2 * MOST_FOURS)] = cell as Action;
+            fours.count += 1;
+        });
+        fours
     }
 
     /// Ranks cells by the nearly full windows that they lie in.

@@ -1,6 +1,6 @@
 //! The shapes at every empty cell, kept up to date stone by stone.
 
-use super::shape::{COMBINATIONS, ShapeTable, TABLE_REACH, classify_both, shape_table};
+use super::shape::{COMBINATIONS, Shape, ShapeTable, TABLE_REACH, classify_both, shape_table};
 use super::{Gomoku, State};
 use crate::bits::ones;
 use crate::game::Seat;
@@ -65,7 +65,14 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Tracker<W, LINES, WORDS> {
     /// What a stone of `seat`'s on an empty cell would change in the position followed last.
     #[inline(always)]
     pub fn peek(&mut self, cell: usize, seat: Seat) -> &[Change] {
-        let count = self.set::<false>(cell, Some(seat));
+        let count = self.set::<false, false>(cell, Some(seat));
+        &self.changes[..count]
+    }
+
+    /// As [`peek`](Self::peek), but it may leave out cells where no stone would make a three.
+    #[inline(always)]
+    pub fn peek_threats(&mut self, cell: usize, seat: Seat) -> &[Change] {
+        let count = self.set::<false, true>(cell, Some(seat));
         &self.changes[..count]
     }
 
@@ -76,7 +83,10 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Tracker<W, LINES, WORDS> {
         let cell = usize::from(state.last);
         let newest = self.game.owner(state, cell).map(|seat| (cell, seat));
         self.follow_without(state, newest, changed);
-        newest.map_or(&[], |(cell, seat)| self.peek(cell, seat))
+        match newest {
+            Some((cell, seat)) => self.peek(cell, seat),
+            None => &[],
+        }
     }
 
     #[inline(always)]
@@ -101,7 +111,7 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Tracker<W, LINES, WORDS> {
             }
             for cell in ones(stale).map(|col| row * cols + col) {
                 let owner = self.game.owner(state, cell).filter(|&seat| left_out != Some((cell, seat)));
-                let count = self.set::<true>(cell, owner);
+                let count = self.set::<true, false>(cell, owner);
                 changed(&self.changes[..count]);
             }
         }
@@ -110,7 +120,7 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Tracker<W, LINES, WORDS> {
     /// Lists in `changes` what giving `cell` this owner changes, and returns how many there are.
     /// The tracker itself changes only if `KEEP`.
     #[inline(always)]
-    fn set<const KEEP: bool>(&mut self, cell: usize, owner: Option<Seat>) -> usize {
+    fn set<const KEEP: bool, const THREATS: bool>(&mut self, cell: usize, owner: Option<Seat>) -> usize {
         let (lines, connect, slot) = (&*self.game.lines, self.game.connect, self.slots[cell] as usize);
         let (shapes, touched) = (&mut self.shapes[..], &mut self.touched[..]);
         let (mut count, mut centre) = (0, 0);
@@ -158,8 +168,16 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Tracker<W, LINES, WORDS> {
         if KEEP {
             shapes[slot] = centre;
         }
+        count += 1;
+        if THREATS {
+            for index in 0..std::mem::take(&mut count) {
+                let [before, after] = touched[index];
+                touched[count] = [before, after];
+                count += usize::from(has_threat(before) | has_threat(after));
+            }
+        }
         let (changes, mut changed) = (&mut self.changes[..], 0);
-        for &[before, after] in &touched[..=count] {
+        for &[before, after] in &touched[..count] {
             for seat in Seat::BOTH {
                 let (old, new) = (number(self.numbers, before, seat), number(self.numbers, after, seat));
                 changes[changed] = (seat, old, new);
@@ -168,6 +186,13 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Tracker<W, LINES, WORDS> {
         }
         changed
     }
+}
+
+/// Whether any of the eight shapes is a three or more.
+#[inline(always)]
+fn has_threat(shapes: u32) -> bool {
+    const CARRY: u32 = 0x0101_0101 * (16 - Shape::ClosedThree as u32);
+    (((shapes & 0x0f0f_0f0f) + CARRY) | ((shapes >> 4 & 0x0f0f_0f0f) + CARRY)) & 0x1010_1010 != 0
 }
 
 #[inline(always)]

@@ -3,6 +3,7 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 mod bitboard;
+mod byte_sums;
 mod export;
 mod geometry;
 mod heuristics;

@@ -4,6 +4,7 @@
 use std::sync::Arc;
 
 use super::bitboard::Bitboard;
+use super::byte_sums::ByteSums;
 use super::lookups::{LONGEST_TUPLE, Lanes, Lookups};
 use super::tuples::default_tuples;
 use super::{Othello, State};
@@ -23,6 +24,8 @@ const MOST_WEIGHTS: usize = 1 << 26;
 pub(super) struct TuplePatterns<B> {
     game: Othello<B>,
     lookups: Arc<Lookups>,
+    /// The faster way to the lanes, where the board is small enough.
+    byte_sums: Option<Arc<ByteSums>>,
     stages: usize,
     /// The stage for each number of discs.
     stage_by_discs: Arc<[u8]>,
@@ -52,6 +55,7 @@ impl<B: Bitboard> TuplePatterns<B> {
             stage_by_discs: (0..=grid.cells()).map(|discs| stage(grid, discs, stages) as u8).collect(),
             seen: [B::NONE; 2],
             lanes: vec![[0; 16]; lookups.registers],
+            byte_sums: ByteSums::new(&lookups, grid.cells()).map(Arc::new),
             lookups: Arc::new(lookups),
         })
     }
@@ -61,19 +65,17 @@ impl<B: Bitboard> TuplePatterns<B> {
     fn follow(&mut self, state: &State<B>) -> i32 {
         let now = Seat::BOTH.map(|seat| state.discs(seat));
         let before = std::mem::replace(&mut self.seen, now);
-        // The default 8×8 tuples fill three registers. A known count keeps them out of memory.
-        if let Ok(lanes) = <&mut [Lanes; 3]>::try_from(&mut self.lanes[..]) {
-            let mut registers = *lanes;
-            add_changes(&mut registers, &self.lookups.steps, before, now);
-            *lanes = registers;
-        } else {
-            add_changes(&mut self.lanes, &self.lookups.steps, before, now);
-        }
+        add_changes(&mut self.lanes, &self.lookups.steps, before, now);
         if state.mover == Seat::First { 1 } else { -1 }
     }
 
     #[inline(always)]
     fn append(&mut self, state: &State<B>, offset: usize, out: &mut Vec<Feature>) {
+        if let Some(sums) = &self.byte_sums {
+            let features = sums.features(state.own.words()[0], state.opponent.words()[0]);
+            let features = &features[..self.lookups.centres.len()];
+            return out.extend(features.iter().map(|&feature| Feature::new(offset + feature as usize)));
+        }
         let sign = self.follow(state);
         let lanes = self.lookups.centres.iter().zip(self.lanes.as_flattened());
         out.extend(lanes.map(|(&centre, &lane)| Feature::new(offset + index(centre, sign, lane))));
@@ -179,6 +181,9 @@ impl<B: Bitboard> Patterns<Othello<B>> for TuplePatterns<B> {
         Some(simd::widest(
             #[inline(always)]
             || {
+                if let Some(sums) = &self.byte_sums {
+                    return sums.sum(state.own.words()[0], state.opponent.words()[0], weights);
+                }
                 let sign = self.follow(state);
                 let lanes = self.lookups.centres.iter().zip(self.lanes.as_flattened());
                 lanes.fold(0i32, |sum, (&centre, &lane)| sum.wrapping_add(weights[index(centre, sign, lane)].into()))

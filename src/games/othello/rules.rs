@@ -27,7 +27,7 @@ pub struct State<B = u64> {
     /// Where the mover may play. Knowing whether the game is over needs it anyway.
     pub(super) legal: B,
     pub(super) mover: Seat,
-    over: bool,
+    pub(super) over: bool,
 }
 
 impl<B: Bitboard> State<B> {

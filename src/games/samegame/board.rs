@@ -2,16 +2,15 @@
 //!
 //! Bit 0 of a column is its bottom tile, so gravity is taking bits out.
 
-use crate::bits::ones;
 use crate::games::word::Word;
 
 /// The most colours that a game can have.
 pub(super) const COLOURS: usize = 9;
 /// A tile is its colour plus one, in this many bits; an empty cell is 0.
-const PLANES: usize = 4;
+pub(super) const PLANES: usize = 4;
 
 /// A set of cells, column by column.
-pub(super) type Cells<W, const N: usize> = [W; N];
+type Cells<W, const N: usize> = [W; N];
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Board<W, const N: usize> {
@@ -33,8 +32,6 @@ pub(super) struct Group {
     /// Its first cell in reading order: the leftmost of its highest tiles.
     pub col: usize,
     pub height: u32,
-    /// The columns that it spans, as bits.
-    pub columns: u64,
 }
 
 impl<W: Word, const N: usize> Board<W, N> {
@@ -81,36 +78,17 @@ impl<W: Word, const N: usize> Board<W, N> {
         }
         links
     }
-
-    /// Takes out `cells`, which lie in `columns`. The tiles above fall, and empty columns close.
-    #[inline(always)]
-    pub fn remove(&mut self, cells: &Cells<W, N>, columns: u64) {
-        // From the right, so that closing a column does not move those still to do.
-        for col in ones(columns.reverse_bits()).map(|bit| 63 - bit) {
-            let mut column = self.planes.each_ref().map(|plane| plane[col].wide());
-            for (fallen, height) in ones(cells[col].wide()).enumerate() {
-                let below = (1 << (height - fallen)) - 1;
-                column = column.map(|tiles| tiles & below | tiles >> 1 & !below);
-            }
-            for (plane, tiles) in self.planes.iter_mut().zip(column) {
-                plane[col] = W::narrow(tiles);
-                if column == [0; PLANES] {
-                    plane[col..].rotate_left(1);
-                }
-            }
-        }
-    }
 }
 
 /// Each cell's right-hand neighbour.
 #[inline(always)]
-pub(super) fn from_the_right<W: Word, const N: usize>(cells: &Cells<W, N>) -> Cells<W, N> {
+fn from_the_right<W: Word, const N: usize>(cells: &Cells<W, N>) -> Cells<W, N> {
     std::array::from_fn(|col| if col + 1 < N { cells[col + 1] } else { W::ZERO })
 }
 
 /// Each cell's left-hand neighbour.
 #[inline(always)]
-pub(super) fn from_the_left<W: Word, const N: usize>(cells: &Cells<W, N>) -> Cells<W, N> {
+fn from_the_left<W: Word, const N: usize>(cells: &Cells<W, N>) -> Cells<W, N> {
     std::array::from_fn(|col| if col > 0 { cells[col - 1] } else { W::ZERO })
 }
 
@@ -132,13 +110,12 @@ impl<W: Word, const N: usize> Links<W, N> {
     pub fn flood(&self, col: usize, height: u32, seen: &mut Cells<W, N>) -> Group {
         let mut seeds = [0u64; N];
         seeds[col] = 1 << height;
-        let (mut size, mut columns, mut waiting, mut first) = (0, 0, 1u64 << col, 0);
+        let (mut size, mut waiting, mut first) = (0, 1u64 << col, 0);
         while waiting != 0 {
             let col = waiting.trailing_zeros() as usize;
             let run = self.vertical_runs(col, seeds[col]) & !seen[col].wide();
             seen[col] |= W::narrow(run);
             size += run.count_ones();
-            columns |= 1 << col;
             first = first.max((64 - run.leading_zeros()) << 8 | (255 - col as u32));
             waiting &= waiting - 1;
             let (left, right) = (col.saturating_sub(1), (col + 1).min(N - 1));
@@ -148,7 +125,7 @@ impl<W: Word, const N: usize> Links<W, N> {
                 waiting |= u64::from(reached != 0) << side;
             }
         }
-        Group { size, col: 255 - (first & 255) as usize, height: (first >> 8) - 1, columns }
+        Group { size, col: 255 - (first & 255) as usize, height: (first >> 8) - 1 }
     }
 
     /// The tiles of a column that are joined to `seeds` within it.
@@ -162,14 +139,14 @@ impl<W: Word, const N: usize> Links<W, N> {
         seeds
     }
 
-    /// Visits every group that has a tile among `within`.
+    /// Visits every group.
     #[inline(always)]
-    pub fn each_group(&self, within: &Cells<W, N>, mut visit: impl FnMut(Group)) {
+    pub fn each_group(&self, mut visit: impl FnMut(Group)) {
         let grouped = self.grouped();
         let mut seen = [W::ZERO; N];
         for col in 0..N {
             loop {
-                let unseen = (grouped[col] & within[col] & !seen[col]).wide();
+                let unseen = (grouped[col] & !seen[col]).wide();
                 if unseen == 0 {
                     break;
                 }

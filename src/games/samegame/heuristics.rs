@@ -1,11 +1,11 @@
 //! SameGame's hand-written evaluation and prior.
 
-use super::board::count;
+use super::cells::fastest;
 use super::rules::{CLEARING_BONUS, points};
+use super::tiles::Grouped;
 use super::{SameGame, Scoring, State};
 use crate::game::{Action, Evaluator, Policy, Unit, Value};
 use crate::games::word::Word;
-use crate::simd;
 
 /// The points that the board would give if each colour went in one group, less a penalty for each
 /// tile that has no like neighbour.
@@ -21,10 +21,7 @@ impl Handcrafted {
 impl<W: Word, const N: usize> Evaluator<SameGame<W, N>> for Handcrafted {
     fn value(&mut self, state: &State<W, N>) -> Value {
         let tiles: u16 = state.counts.iter().sum();
-        let grouped = simd::widest(
-            #[inline(always)]
-            || count(&state.board.links().grouped()),
-        );
+        let grouped = fastest(Grouped(&state.board));
         let isolated = f32::from(tiles) - grouped as f32;
         let potential: i32 = state.counts.iter().filter(|&&count| count > 1).map(|&count| points(count.into())).sum();
         let clearable = self.0 == Scoring::Standard && !state.counts.contains(&1);

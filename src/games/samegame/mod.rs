@@ -1,10 +1,15 @@
 //! SameGame on any board from 1×1 to 50×50.
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
 mod board;
+mod cells;
 mod heuristics;
+mod measures;
 mod notation;
 mod patterns;
 mod rules;
+mod tiles;
 
 pub use rules::{SameGame, Scoring, State};
 

@@ -1,9 +1,11 @@
 //! The rules of SameGame.
 
 use super::board::{Board, COLOURS, Group, count, packed};
+use super::cells::fastest;
 use super::heuristics::{Handcrafted, Prior};
 use super::notation;
 use super::patterns::TilePatterns;
+use super::tiles::Removal;
 use crate::game::{
     Action, Evaluator, Game, Grid, Patterns, Plan, Policy, Random, Score, Seat, Symmetry, illegal_move, mix,
 };
@@ -68,14 +70,15 @@ impl<W: Word, const N: usize> SameGame<W, N> {
     pub(super) fn state(&self, board: Board<W, N>) -> State<W, N> {
         let counts = std::array::from_fn(|colour| count(&board.tiles(colour)) as u16);
         let mut state = State { counts, board, points: 0, over: false };
-        self.end_if_stuck(&mut state);
+        if !state.board.links().any() {
+            self.end(&mut state);
+        }
         state
     }
 
-    #[inline(always)]
-    fn end_if_stuck(&self, state: &mut State<W, N>) {
-        state.over = !state.board.links().any();
-        if state.over && self.scoring == Scoring::Standard {
+    fn end(&self, state: &mut State<W, N>) {
+        state.over = true;
+        if self.scoring == Scoring::Standard {
             let left = state.counts.iter().filter(|&&count| count > 0).map(|&count| -points(count.into()));
             state.points += left.reduce(|a, b| a + b).unwrap_or(CLEARING_BONUS);
         }
@@ -91,17 +94,6 @@ impl<W: Word, const N: usize> SameGame<W, N> {
     #[inline(always)]
     fn action(&self, group: Group) -> Action {
         ((self.grid.rows - 1 - group.height as usize) * self.grid.cols + group.col) as Action
-    }
-
-    /// Removes the group with a tile at `col` and `height`.
-    #[inline(always)]
-    pub(super) fn remove(&self, state: &mut State<W, N>, col: usize, height: u32) {
-        let mut cells = [W::ZERO; N];
-        let group = state.board.links().flood(col, height, &mut cells);
-        state.counts[state.board.colour(col, height).unwrap_or(0)] -= group.size as u16;
-        state.points += points(group.size);
-        state.board.remove(&cells, group.columns);
-        self.end_if_stuck(state);
     }
 }
 
@@ -139,17 +131,20 @@ impl<W: Word, const N: usize> Game for SameGame<W, N> {
         moves.clear();
         simd::widest(
             #[inline(always)]
-            || state.board.links().each_group(&[!W::ZERO; N], |group| moves.push(self.action(group))),
+            || state.board.links().each_group(|group| moves.push(self.action(group))),
         );
         moves.sort_unstable();
     }
 
     fn play(&self, state: &mut State<W, N>, action: Action) {
         let (col, height) = self.place(action.into());
-        simd::widest(
-            #[inline(always)]
-            || self.remove(state, col, height),
-        );
+        let colour = state.board.colour(col, height).unwrap_or(0);
+        let (size, playable) = fastest(Removal { board: &mut state.board, col, height });
+        state.counts[colour] -= size as u16;
+        state.points += points(size);
+        if !playable {
+            self.end(state);
+        }
     }
 
     #[inline]
@@ -226,7 +221,9 @@ impl<W: Word, const N: usize> Game for SameGame<W, N> {
     }
 
     fn key(&self, state: &State<W, N>) -> u64 {
-        packed(state.board.planes.as_flattened()).fold(0, |key, word| mix(key ^ word))
+        // Each word is mixed by itself, so that they need not wait for each other.
+        let words = packed(state.board.planes.as_flattened()).zip(1..);
+        words.fold(0, |key: u64, (word, place)| key.wrapping_add(mix(word ^ mix(place))))
     }
 
     fn heuristics(&self) -> &'static [&'static str] {

@@ -1,6 +1,6 @@
 //! Driving a Piskvork engine.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::{UNLIMITED_MILLIS, parse_pair, parse_point, point};
 use crate::Result;
@@ -9,10 +9,15 @@ use crate::protocol::client::{Answer, Client, not_a_move, refused};
 use crate::protocol::process::{Patience, Process};
 use crate::protocol::{Request, Setup, split_position, split_word};
 
+/// Rapfi drops a command that follows its move at once, since it still counts itself as thinking.
+const BREATH: Duration = Duration::from_millis(3);
+
 pub(in crate::protocol) struct Manager {
     process: Process,
     grid: Grid,
     init: Vec<String>,
+    /// When the engine last gave a move.
+    answered: Option<Instant>,
 }
 
 fn start_command(Grid { rows, cols }: Grid) -> String {
@@ -31,7 +36,7 @@ impl Manager {
     pub(in crate::protocol) fn greet(mut process: Process, setup: &Setup, wait: Duration) -> Self {
         process.send(&start_command(setup.grid));
         process.peek_for(wait, |line| ["OK", "ERROR", "UNKNOWN"].contains(&keyword(line).as_str()));
-        Self { process, grid: setup.grid, init: setup.init.clone() }
+        Self { process, grid: setup.grid, init: setup.init.clone(), answered: None }
     }
 
     /// The next line that `wanted` accepts. Others, such as `MESSAGE` and `DEBUG`, are skipped.
@@ -73,6 +78,7 @@ impl Manager {
 
 impl Client for Manager {
     fn ask(&mut self, request: &Request, known: Option<usize>, patience: &mut Patience) -> Result<Answer> {
+        std::thread::sleep(self.answered.map_or(Duration::ZERO, |at| BREATH.saturating_sub(at.elapsed())));
         let news = known.map(|known| &request.plies[known..]);
         match news {
             None => self.set_up(request, patience)?,
@@ -101,6 +107,7 @@ impl Client for Manager {
             self.process.send(&command);
             line = self.expect(&command, is_move, patience)?;
         }
+        self.answered = Some(Instant::now());
         Ok(Answer { action: parse_point(self.grid, &line).ok_or_else(|| not_a_move(&line))?, ..Answer::default() })
     }
 

@@ -2,6 +2,7 @@
 
 mod node;
 mod ordering;
+mod selective;
 
 use self::ordering::Ordering;
 use super::table::Table;
@@ -27,7 +28,8 @@ pub(crate) struct Switches {
     pub quiescence: bool,
     /// Cut off where even passing would be good enough. Ignored where that is unsound.
     pub nullmove: bool,
-    /// Search late moves less deeply or not at all, and obligatory moves alone and at no cost in depth.
+    /// Search late moves less deeply or not at all, cut off where the evaluation is far ahead, and
+    /// answer threats alone: obligatory moves at no cost in depth.
     pub selective: bool,
     /// Solve positions with at most this many plies remaining.
     pub solve: usize,
@@ -47,14 +49,19 @@ pub(crate) struct AlphaBeta<G: Game> {
     game: G,
     evaluator: Box<dyn Evaluator<G>>,
     policy: Option<Box<dyn Policy<G>>>,
-    /// Whether to use `policy`, if there is one.
-    pub by_priors: bool,
+    /// `policy`, if there is one, orders the moves of nodes with at least this much depth left.
+    pub priors_from: i32,
     pub switches: Switches,
     solver: Option<Box<dyn Solver<G>>>,
     table: Table,
     ordering: Ordering,
     /// The root's moves, best first, with their worths at the last depth.
     root: Vec<(Action, i32)>,
+    /// Each root move's priority, by action.
+    root_priorities: Vec<i32>,
+    logit_worth: Option<f32>,
+    /// Whether nodes just above the leaves need none of the techniques.
+    plain_frontier: bool,
     /// Counts whatever keeps a value from being a proof: evaluated leaves, and moves left out.
     guesses: u64,
     moves: Vec<Action>,
@@ -73,10 +80,13 @@ impl<G: Game> AlphaBeta<G> {
         let ordering = Ordering::new(game.actions());
         let (table, root, moves, ranks, logits) = Default::default();
         Self {
+            root_priorities: vec![0; game.actions()],
+            logit_worth: selective::logit_worth(evaluator.unit()),
+            plain_frontier: false,
             game,
             evaluator,
             policy,
-            by_priors: true,
+            priors_from: 1,
             switches,
             solver: None,
             table,
@@ -178,6 +188,7 @@ impl<G: Game> AlphaBeta<G> {
         // Reductions can hide the end of the game from a search that is only just deep enough.
         let useful = if self.switches.selective || self.switches.nullmove { DEEPEST } else { remaining };
         let deepest = budget.depth.unwrap_or(DEEPEST).min(useful).max(1);
+        self.plain_frontier = !(self.switches.selective || self.switches.quiescence || self.game.has_radius());
         let all_moves = self.list_root(state, mover, deepest, values.is_some());
         if self.switches.tt {
             self.table.reserve(expected_nodes(budget, self.game.actions()));
@@ -216,16 +227,22 @@ impl<G: Game> AlphaBeta<G> {
 
     /// Lists the root's moves in the order to try them, and says if no better one can be missing.
     fn list_root(&mut self, state: &G::State, mover: Seat, deepest: u32, every_move: bool) -> bool {
-        let obliged =
-            self.switches.selective && !every_move && self.game.forcing(state, &mut self.moves) == Forcing::Obligatory;
+        let obliged = self.switches.selective
+            && !every_move
+            && (self.game.forcing(state, &mut self.moves) == Forcing::Obligatory
+                || self.game.answers(state, &mut self.moves));
         if !obliged {
             self.game.nearby_moves(state, self.switches.radius, &mut self.moves);
         }
         self.root.clear();
         if self.switches.ordering && deepest > 1 && !every_move {
             let list = self.ordering.push(&self.moves);
-            self.rank(state, mover, list.start, deepest as i32, 0);
-            self.root.extend(list.clone().map(|index| (self.ordering.pick(index), -INFINITY)));
+            self.rank(state, mover, list.start, Some(deepest as i32), 0);
+            for index in list.clone() {
+                let action = self.ordering.pick(index);
+                self.root_priorities[usize::from(action)] = self.ordering.priority(index);
+                self.root.push((action, -INFINITY));
+            }
             self.ordering.pop(list);
         } else {
             self.root.extend(self.moves.iter().map(|&action| (action, -INFINITY)));
@@ -248,7 +265,10 @@ impl<G: Game> AlphaBeta<G> {
             let worth = if every_move || index == 0 {
                 self.child(&next, mover, depth, 1, (-INFINITY, INFINITY), meter)
             } else {
-                self.scout(&next, mover, (depth, 0), 1, (best, INFINITY), meter)
+                let late = self.switches.selective && self.switches.ordering && best > -worth::WIN;
+                let priority = self.root_priorities[usize::from(action)];
+                let reduction = if late { self.reduction(depth + 1, index, priority).min(depth - 1).max(0) } else { 0 };
+                self.scout(&next, mover, (depth, reduction), 1, (best, INFINITY), meter)
             };
             if meter.is_spent() {
                 return;

@@ -1,22 +1,23 @@
 //! The recursion: principal variation search, failing soft.
 
 use super::AlphaBeta;
+use super::selective::{WIDE, is_hopeless};
 use crate::game::{Forcing, Game, Seat};
 use crate::search::Meter;
+use crate::search::softmax::log_total;
 use crate::search::table::Entry;
 use crate::search::worth::{self, INFINITY, WIN};
+use crate::simd;
 
-/// A position with more moves than this is wide: its late moves are rarely best.
-const WIDE: usize = 24;
-/// How many plies a null move's search is shorter than a real move's.
-const NULL_REDUCTION: i32 = 2;
+const KEEP: i32 = 1;
+const FRONTIER: i32 = 1;
 /// The most optional threats in one line of quiescence.
 const MOST_THREATS: i32 = 2;
 /// A logit's worth in the ranks of [`Game::rank_moves`].
-const RANKS_PER_LOGIT: f32 = 100.0;
+pub(super) const RANKS_PER_LOGIT: f32 = 100.0;
 
 /// Alpha and beta. A worth strictly between them is exact, and any other is a bound.
-type Window = (i32, i32);
+pub(super) type Window = (i32, i32);
 
 impl<G: Game> AlphaBeta<G> {
     /// What `next` is worth to `mover`, who has just moved, with `depth` plies still to go.
@@ -32,7 +33,9 @@ impl<G: Game> AlphaBeta<G> {
     ) -> i32 {
         let Some(seat) = self.game.to_move(next) else { return worth::finished(&self.game, next, mover) };
         let window = if seat == mover { (alpha, beta) } else { (-beta, -alpha) };
-        let worth = if depth > 0 {
+        let worth = if depth == FRONTIER && self.plain_frontier {
+            self.frontier(next, seat, ply, window, meter)
+        } else if depth > 0 {
             self.node(next, seat, depth, ply, window, meter)
         } else if self.switches.quiescence || self.switches.selective {
             self.quiesce(next, seat, depth, window, meter)
@@ -68,7 +71,7 @@ impl<G: Game> AlphaBeta<G> {
     }
 
     #[inline(always)]
-    fn evaluate(&mut self, state: &G::State) -> i32 {
+    pub(super) fn evaluate(&mut self, state: &G::State) -> i32 {
         self.guesses += 1;
         worth::evaluated(self.evaluator.value(state))
     }
@@ -91,8 +94,9 @@ impl<G: Game> AlphaBeta<G> {
             return entry.worth;
         }
         let obliged = switches.selective && self.game.forcing(state, &mut self.moves) == Forcing::Obligatory;
-        if !obliged {
-            if switches.nullmove && self.null_move_holds(state, mover, depth, ply, window, meter) {
+        let threatened = obliged || (switches.selective && self.game.answers(state, &mut self.moves));
+        if !threatened {
+            if self.stands_clear(state, mover, depth, ply, window, meter) {
                 return beta;
             }
             self.game.nearby_moves(state, switches.radius, &mut self.moves);
@@ -101,17 +105,21 @@ impl<G: Game> AlphaBeta<G> {
         let hinted = switches.ordering && known.is_some_and(|entry| self.ordering.promote(list.start, entry.action));
         let (mut best, mut best_action) = (-INFINITY, self.ordering.action(list.start));
         for (tried, index) in list.clone().enumerate() {
-            let late = switches.selective && switches.ordering && best > -WIN;
-            if late && list.len() > WIDE && tried >= moves_worth_trying(depth) {
-                self.guesses += 1;
-                break;
-            }
             // The table's move often cuts off, and then the others need no ranks.
             let ranked = switches.ordering && tried >= usize::from(hinted) && index + 1 < list.end;
             if ranked && tried == usize::from(hinted) {
-                self.rank(state, mover, index, depth, ply);
+                // A move's probability depends on all the others, the table's too.
+                let first = if switches.selective { list.start } else { index };
+                // Just above the leaves, a few more evaluations cost less than knowledge would.
+                self.rank(state, mover, first, (depth > 1 || list.len() > WIDE).then_some(depth), ply);
             }
             let action = if ranked { self.ordering.pick(index) } else { self.ordering.action(index) };
+            let late = switches.selective && switches.ordering && tried > 0 && best > -WIN;
+            let reduction = if late { self.reduction(depth, tried, self.ordering.priority(index)) } else { 0 };
+            if late && list.len() > WIDE && is_hopeless(depth, tried, reduction) {
+                self.guesses += 1;
+                break;
+            }
             if !meter.step() {
                 break;
             }
@@ -121,8 +129,7 @@ impl<G: Game> AlphaBeta<G> {
             let worth = if tried == 0 {
                 self.child(&next, mover, left, ply + 1, (alpha, beta), meter)
             } else {
-                let reduction = if late { reduction(left, tried) } else { 0 };
-                self.scout(&next, mover, (left, reduction), ply + 1, (alpha, beta), meter)
+                self.scout(&next, mover, (left, reduction.min(left - KEEP).max(0)), ply + 1, (alpha, beta), meter)
             };
             if worth > best {
                 (best, best_action, alpha) = (worth, action, alpha.max(worth));
@@ -133,13 +140,48 @@ impl<G: Game> AlphaBeta<G> {
             }
         }
         self.ordering.pop(list);
-        if guesses == self.guesses && !obliged && best < beta && best.abs() < WIN && self.radius_hides_moves(state) {
+        if guesses == self.guesses && !threatened && best < beta && best.abs() < WIN && self.radius_hides_moves(state) {
             self.guesses += 1;
         }
         if switches.tt && !meter.is_spent() {
             self.table.put(key, Entry::new(best, window, best_action, depth as u8, guesses == self.guesses));
         }
         best
+    }
+
+    /// A node just above the leaves, where they are few and cheap: the table and a sorted list
+    /// would cost more than they save, so it only tries the killers first.
+    fn frontier(&mut self, state: &G::State, mover: Seat, ply: usize, (alpha, beta): Window, meter: &mut Meter) -> i32 {
+        simd::widest(
+            #[inline(always)]
+            || {
+                self.game.moves(state, &mut self.moves);
+                if self.switches.ordering {
+                    self.ordering.killers_first(&mut self.moves, ply);
+                }
+                let mut best = -INFINITY;
+                for index in 0..self.moves.len() {
+                    let (action, mut next) = (self.moves[index], state.clone());
+                    if !meter.step() {
+                        break;
+                    }
+                    self.game.play(&mut next, action);
+                    best = best.max(match self.game.to_move(&next) {
+                        // A pass is the only move, so the list is free again.
+                        _ if self.game.pass() == Some(action) => {
+                            self.child(&next, mover, 1, ply + 1, (alpha, beta), meter)
+                        }
+                        None => worth::finished(&self.game, &next, mover),
+                        Some(seat) => self.evaluate(&next) * if seat == mover { 1 } else { -1 },
+                    });
+                    if best >= beta {
+                        self.ordering.note_killer(action, ply);
+                        break;
+                    }
+                }
+                best
+            },
+        )
     }
 
     /// Whether an entry may stand for a search of this depth. A deeper one knows more, but would
@@ -150,41 +192,23 @@ impl<G: Game> AlphaBeta<G> {
         stored == depth || if stored < depth { entry.is_complete() } else { self.switches.selective }
     }
 
-    /// Ranks the moves from `first` to the top of the stack.
+    /// Ranks the moves from `first` to the top of the stack, for a search of this depth. With no
+    /// depth, only killers and history count.
     #[inline]
-    pub(super) fn rank(&mut self, state: &G::State, mover: Seat, first: usize, depth: i32, ply: usize) {
+    pub(super) fn rank(&mut self, state: &G::State, mover: Seat, first: usize, depth: Option<i32>, ply: usize) {
         self.ranks.clear();
-        // Just above the leaves, a few more evaluations cost less than knowledge would.
-        if depth > 1 || self.ordering.count(first) > WIDE {
+        if let Some(depth) = depth {
             self.ordering.copy_moves(first, &mut self.moves);
-            if let Some(policy) = self.policy.as_mut().filter(|_| self.by_priors) {
+            if let Some(policy) = self.policy.as_mut().filter(|_| depth >= self.priors_from) {
                 policy.logits(state, &self.moves, &mut self.logits);
-                self.ranks.extend(self.logits.iter().map(|logit| (logit.clamp(-99.0, 99.0) * RANKS_PER_LOGIT) as i32));
+                let total = if self.switches.selective { log_total(&self.logits) } else { 0.0 };
+                let rank = |logit: &f32| ((logit - total).clamp(-99.0, 99.0) * RANKS_PER_LOGIT) as i32;
+                self.ranks.extend(self.logits.iter().map(rank));
             } else {
                 self.game.rank_moves(state, &self.moves, &mut self.ranks);
             }
         }
         self.ordering.rank(first, &self.ranks, mover, ply);
-    }
-
-    /// Whether the mover reaches beta even after giving up the turn.
-    #[inline]
-    fn null_move_holds(
-        &mut self,
-        state: &G::State,
-        mover: Seat,
-        depth: i32,
-        ply: usize,
-        (alpha, beta): Window,
-        meter: &mut Meter,
-    ) -> bool {
-        let worth_trying = depth > NULL_REDUCTION && alpha + 1 == beta && beta.abs() < WIN;
-        if !self.game.null_move_is_sound() || !worth_trying || self.evaluate(state) < beta || !meter.step() {
-            return false;
-        }
-        let mut next = state.clone();
-        self.game.play_null_move(&mut next);
-        self.child(&next, mover, depth - 1 - NULL_REDUCTION, ply + 1, (alpha, beta), meter) >= beta
     }
 
     /// Follows forcing moves; without quiescence, only obligatory ones. `depth` counts the optional ones so far, down from 0.
@@ -214,21 +238,5 @@ impl<G: Game> AlphaBeta<G> {
             self.game.moves(state, &mut self.moves);
             near < self.moves.len()
         }
-    }
-}
-
-/// How many moves of a wide position a selective search tries.
-#[inline]
-fn moves_worth_trying(depth: i32) -> usize {
-    (4 + 2 * depth) as usize
-}
-
-/// The plies to take off the `left` that follow a late move.
-#[inline]
-fn reduction(left: i32, tried: usize) -> i32 {
-    if left < 2 || tried < 2 {
-        0
-    } else {
-        (1 + i32::from(tried >= 4) + i32::from(tried >= 8 && left >= 6)).min(left - 1)
     }
 }

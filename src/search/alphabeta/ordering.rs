@@ -56,12 +56,6 @@ impl Ordering {
         action_of(self.stack[index])
     }
 
-    /// The number of moves from `first` to the top.
-    #[inline]
-    pub fn count(&self, first: usize) -> usize {
-        self.stack.len() - first
-    }
-
     #[inline]
     pub fn copy_moves(&self, first: usize, moves: &mut Vec<Action>) {
         moves.clear();
@@ -100,13 +94,39 @@ impl Ordering {
         action_of(best)
     }
 
-    /// Notes that `action` cut off after the moves at `failed` did not.
+    /// The priority of the move at `index`, in ranks.
     #[inline]
-    pub fn reward(&mut self, failed: Range<usize>, action: Action, mover: Seat, depth: i32, ply: usize) {
+    pub fn priority(&self, index: usize) -> i32 {
+        (self.stack[index] >> Action::BITS) as i32 / RANK
+    }
+
+    /// Brings the newest of this ply's killers that is among `moves` to their front.
+    #[inline(always)]
+    pub fn killers_first(&self, moves: &mut [Action], ply: usize) {
+        let killers = self.killers[ply % KILLER_PLIES];
+        let mut places = [usize::MAX; 2];
+        for (index, &action) in moves.iter().enumerate() {
+            places[0] = if action == killers[0] { index } else { places[0] };
+            places[1] = if action == killers[1] { index } else { places[1] };
+        }
+        let first = if places[0] < moves.len() { places[0] } else { places[1] };
+        if first < moves.len() {
+            moves.swap(0, first);
+        }
+    }
+
+    #[inline(always)]
+    pub fn note_killer(&mut self, action: Action, ply: usize) {
         let killers = &mut self.killers[ply % KILLER_PLIES];
         if killers[0] != action {
             *killers = [action, killers[0]];
         }
+    }
+
+    /// Notes that `action` cut off after the moves at `failed` did not.
+    #[inline]
+    pub fn reward(&mut self, failed: Range<usize>, action: Action, mover: Seat, depth: i32, ply: usize) {
+        self.note_killer(action, ply);
         let step = (32 * depth * depth).min(HISTORY_LIMIT / 4);
         let mut nudge = |action: Action, by: i32| {
             let history = &mut self.history[usize::from(action)][mover.index()];

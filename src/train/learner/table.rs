@@ -11,6 +11,8 @@ use crate::train::config::Optimiser;
 
 /// Weights past this have diverged.
 const LARGEST_WEIGHT: f32 = 1e6;
+/// The largest weight of a plain sum is this many steps. Finer ones play no better, and compress worse.
+const LINEAR_STEPS: i16 = 1023;
 /// Keeps a step finite when all gradients so far were zero.
 const TINY: f32 = 1e-12;
 
@@ -71,12 +73,12 @@ impl<const WIDTH: usize> SparseTable<WIDTH> {
         sums
     }
 
-    /// The finest steps at which the largest weight still fits; `None` if the weights have diverged.
+    /// Integer weights, in steps that follow the largest; `None` if the weights have diverged.
     pub fn quantise(&self, mirrors: &Folding) -> Option<Table> {
         // The bits of a float's magnitude order like the magnitude, with NaN above all.
         let magnitudes = self.entries.iter().flat_map(|entry| entry.weights).map(|weight| weight.abs().to_bits());
         let largest = Some(f32::from_bits(magnitudes.max()?)).filter(|&largest| largest < LARGEST_WEIGHT)?;
-        let step = largest.max(TINY) / f32::from(i16::MAX);
+        let step = largest.max(TINY) / f32::from(if WIDTH == 1 { LINEAR_STEPS } else { i16::MAX });
         // Adding this leaves the rounded integer in a float's low bits.
         const ROUNDER: f32 = (3 << 22) as f32;
         let per_step = 1.0 / step;

@@ -1,6 +1,7 @@
 //! The exact endgame solver for boards up to 8×8: null-window searches that close in on the margin.
 
 mod board;
+mod foresight;
 mod last;
 mod table;
 
@@ -9,7 +10,7 @@ use self::table::Table;
 use super::bitboard::Bitboard;
 use super::{Othello, State};
 use crate::bits::ones;
-use crate::game::{Action, Solution, Solver};
+use crate::game::{Action, Evaluator, Solution, Solver};
 use crate::simd;
 
 /// Below every margin, and every guess.
@@ -18,8 +19,6 @@ const BELOW_ALL: i32 = -10_000;
 const SORT_FROM: i32 = 7;
 /// From this many, it looks each move up in the table before searching any.
 const LOOK_UP_FROM: i32 = 12;
-/// From this many, it sorts by a short search too.
-const LOOK_AHEAD_FROM: i32 = 13;
 /// Nodes are reported in batches of at least this many.
 const BATCH: u64 = 2048;
 
@@ -29,7 +28,7 @@ pub(super) fn for_game<B: Bitboard>(game: &Othello<B>) -> Option<Box<dyn Solver<
         return None;
     }
     let board = Board::new(game.geometry.grid);
-    Some(Box::new(Endgame { board, table: Table::default(), stack: Vec::new(), nodes: 0 }))
+    Some(Box::new(Endgame { board, table: Table::default(), stack: Vec::new(), evaluator: None, nodes: 0 }))
 }
 
 struct Endgame {
@@ -37,6 +36,8 @@ struct Endgame {
     table: Table,
     /// The moves of each position on the current line.
     stack: Vec<Move>,
+    /// Knows better than [`Board::guess`] which move to try first.
+    evaluator: Option<Box<dyn Evaluator<Othello>>>,
     /// Not yet reported.
     nodes: u64,
 }
@@ -176,42 +177,6 @@ impl Endgame {
         })
     }
 
-    /// Adds a short search's opinion to the cost of each move. Far from the end, a bad first move
-    /// costs far more than this does.
-    #[inline(always)]
-    fn look_ahead(&mut self, base: usize, empties: i32) {
-        if empties >= LOOK_AHEAD_FROM && self.stack.len() > base + 1 {
-            let depth = ((empties - LOOK_AHEAD_FROM) / 2).min(6);
-            for index in base..self.stack.len() {
-                let Move { next, replies, .. } = self.stack[index];
-                self.stack[index].cost += self.guess(next, replies, depth, BELOW_ALL, -BELOW_ALL);
-            }
-        }
-    }
-
-    fn guess(&mut self, discs: Discs, legal: u64, depth: i32, mut alpha: i32, beta: i32) -> i32 {
-        simd::widest(
-            #[inline(always)]
-            || {
-                if depth == 0 || legal == 0 {
-                    return self.board.guess(discs, legal);
-                }
-                let (corners, x_squares) = (self.board.geometry.corners, self.board.x_squares);
-                for cell in
-                    [corners, !(corners | x_squares), x_squares].into_iter().flat_map(|cells| ones(legal & cells))
-                {
-                    let next = discs.placed(cell, self.board.flips(discs, cell));
-                    self.nodes += 1;
-                    alpha = alpha.max(-self.guess(next, self.board.legal(next), depth - 1, -beta, -alpha));
-                    if alpha >= beta {
-                        break;
-                    }
-                }
-                alpha
-            },
-        )
-    }
-
     /// The most that the mover can get, if the opponent's stable discs hold that to `alpha`.
     #[inline(always)]
     fn stability_bound(&self, discs: Discs, empties: i32, alpha: i32) -> Option<i32> {
@@ -226,6 +191,11 @@ impl Endgame {
 impl<B: Bitboard> Solver<Othello<B>> for Endgame {
     fn solve(&mut self, state: &State<B>, spend: &mut dyn FnMut(u64) -> bool) -> Option<Solution> {
         self.solve_discs(Discs { own: state.own.words()[0], opponent: state.opponent.words()[0] }, spend)
+    }
+
+    fn order_by(&mut self, evaluator: Box<dyn Evaluator<Othello<B>>>) {
+        // This solver is made only where `B` is `u64`.
+        self.evaluator = (Box::new(evaluator) as Box<dyn std::any::Any>).downcast().ok().map(|evaluator| *evaluator);
     }
 
     fn forget(&mut self) {
