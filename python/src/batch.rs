@@ -23,6 +23,8 @@ type Masks<'py> = Bound<'py, PyArray2<bool>>;
 type Column<'py, T> = Bound<'py, PyArray1<T>>;
 type Stepped<'py> =
     (Observations<'py>, Column<'py, f32>, Column<'py, bool>, Column<'py, bool>, Masks<'py>, Column<'py, bool>);
+/// A member's index, and the member with its observation and mask, as zipping gives them.
+type Row<'a> = (usize, ((&'a mut Member, &'a mut [f32]), &'a mut [bool]));
 
 /// When an environment whose episode has ended starts the next.
 #[derive(Clone, Copy, PartialEq)]
@@ -168,7 +170,7 @@ impl Batch {
         let masks = PyArray2::zeros(py, [members.len(), rules.actions], false);
         let (mut observation_writer, mut mask_writer) = (observations.readwrite(), masks.readwrite());
         let (seen, legal) = (observation_writer.as_slice_mut()?, mask_writer.as_slice_mut()?);
-        let one = |(index, ((member, seen), legal)): (usize, ((&mut Member, &mut [f32]), &mut [bool]))| {
+        let one = |(index, ((member, seen), legal)): Row<'_>| {
             change(rules, index, member).map_err(|error| at(index, error))?;
             member.episode.observe(rules, member.episode.seat(), seen);
             member.episode.mask(legal);

@@ -51,7 +51,7 @@ export class Analysis {
     ];
 
     this.#labels.splice(0).forEach((label) => label.remove());
-    for (const opinion of new Set([...learned.slice(0, LABELLED), ...written.slice(0, LABELLED)])) {
+    for (const opinion of new Set([...favourites(learned, "learned"), ...favourites(written, "handcrafted")])) {
       const label = vary(el("span", { className: "opinion" }, ...cells("span", opinion)), {
         prior: opinion.prior ?? 0,
       });
@@ -74,6 +74,13 @@ export class Analysis {
       el("p", { className: "faint", title: standIn ?? "" }, `${opinion} ${unit}`),
     );
   }
+}
+
+/** The moves to label. Among very many, those that tie for last would be an arbitrary few.
+ * @param {Opinion[]} ranked Best first. @param {"learned" | "handcrafted"} key */
+function favourites(ranked, key) {
+  const worst = ranked.length > 2 * LABELLED ? ranked.at(-1)?.[key] : null;
+  return ranked.slice(0, LABELLED).filter((move, place) => place === 0 || move[key] !== worst);
 }
 
 /** @param {Opinion[]} learned @param {Opinion[]} written Each best first. */
