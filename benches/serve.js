@@ -5,18 +5,21 @@ import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 
-const [GAMES, SAMPLES, THOUGHT_MS, RETRY_MS] = [20, 500, 1000, 400];
+const [GAMES, SAMPLES, THOUGHT_MS, RETRY_MS] = [20, 300, 1000, 400];
+const [ANSWERED, BUSY, LATE] = [200, 429, 422];
 
 async function measure(label, games, flags) {
   const binary = process.argv[2] ?? "target/release/plyground";
   const server = spawn(binary, ["serve", "--port", "0", ...flags], { stdio: ["ignore", "pipe", "ignore"] });
+  process.on("exit", () => server.kill());
   const { value: url } = await createInterface(server.stdout)[Symbol.asyncIterator]().next();
   const post = async (route, body) => {
     const headers = { "Content-Type": "application/json" };
     const response = await fetch(`${url}api/${route}`, { method: "POST", headers, body: JSON.stringify(body) });
-    if (!response.ok && response.status !== 429) throw new Error(await response.text());
-    return { ok: response.ok, ...(await response.json()) };
+    if (!response.ok && ![BUSY, LATE].includes(response.status)) throw new Error(await response.text());
+    return { ok: response.ok, status: response.status, ...(await response.json()) };
   };
+  const searches = { [ANSWERED]: 0, [BUSY]: 0, [LATE]: 0 };
   let running = true;
   const playing = Array.from({ length: games }, async (_, seed) => {
     for (const moves = []; running;) {
@@ -27,6 +30,7 @@ async function measure(label, games, flags) {
         player: "alphabeta",
         time_ms: THOUGHT_MS,
       });
+      searches[reply.status]++;
       if (reply.ok) moves.push(reply.move);
       else await sleep(RETRY_MS);
     }
@@ -46,6 +50,10 @@ async function measure(label, games, flags) {
   console.log(
     `${label}: median ${times[SAMPLES / 2].toFixed(1)} ms, 99th percentile ${times[SAMPLES * 0.99].toFixed(1)} ms`,
   );
+  if (games)
+    console.log(
+      `  searches: ${searches[ANSWERED]} answered, ${searches[BUSY]} told to wait, ${searches[LATE]} too late`,
+    );
 }
 
 await measure("idle", 0, []);
