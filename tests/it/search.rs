@@ -1,10 +1,11 @@
 //! Minimax, alpha-beta and the exact solvers, against brute force and published results.
 
-use plyground::game::{Game, Random, Seat};
+use plyground::game::{Forcing, Game, Random, Seat};
 use plyground::games::gomoku::Gomoku;
 use plyground::games::nim::{Last, Nim};
 use plyground::games::othello::Othello;
 use plyground::games::samegame::{SameGame, Scoring};
+use plyground::players::MoveReport;
 
 use crate::command::outside_data;
 use crate::turns::{after, ask, brute_force, brute_force_move, decide, moves, play_out, player, random_game, value};
@@ -257,4 +258,31 @@ fn a_win_that_pruning_claims_to_prove_is_a_true_one() {
         }
     }
     assert!(proofs > 50, "{proofs}");
+}
+
+#[test]
+fn the_answers_to_a_threat_include_a_best_move() {
+    let (game, mut answers, mut threats) = (gomoku(5, 5, 4), Vec::new(), 0);
+    let mut perfect = player(&game, "perfect");
+    for state in (0..150).flat_map(|seed| random_game(&game, seed).into_iter().skip(10)) {
+        if game.forcing(&state, &mut answers) == Forcing::Optional && game.answers(&state, &mut answers) {
+            let truth = ask(perfect.as_mut(), &state, true);
+            let is_best = |report: &MoveReport| report.value == truth.value && answers.contains(&report.action);
+            assert!(truth.moves.iter().any(is_best), "{}", game.position(&state));
+            threats += 1;
+        }
+    }
+    assert!(threats > 50, "{threats}");
+}
+
+#[test]
+fn an_open_three_is_answered_at_its_ends_or_by_a_four() {
+    let game = gomoku(15, 15, 5);
+    let answers = |names: &str| {
+        let mut moves = Vec::new();
+        assert!(game.answers(&gomoku_after(&game, names), &mut moves));
+        moves.iter().map(|&action| game.move_name(action)).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(answers("h8 a1 i8 a15 j8"), "g8 k8");
+    assert_eq!(answers("o15 a1 h8 b1 i8 c1 j8"), "d1 e1 g8 k8");
 }

@@ -70,8 +70,7 @@ fn gomoku_grows_stronger_in_value_and_prior() {
 #[test]
 fn samegame_grows_stronger_in_value_and_prior() {
     let players = ["beam:width=1,eval=RUN", "policy:model=RUN"];
-    for [before, after] in before_and_after("samegame", "samegame:size=10", &["budget.games=2500"], &players, "greedy")
-    {
+    for [before, after] in before_and_after("samegame", "samegame:size=10", &["budget.games=800"], &players, "greedy") {
         assert!(after > 1.5 * before, "{before} to {after}");
     }
 }
