@@ -23,10 +23,10 @@ GIGABIT_BYTES = 125e6
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--depth", type=int, default=4, help="of the self-play search in 8×8 Othello")
-    parser.add_argument("--games", type=int, default=2048)
+    parser.add_argument("--depth", type=int, default=5, help="of the self-play search in 8×8 Othello")
+    parser.add_argument("--seconds", type=int, default=15, help="by the clock, for each side")
     arguments = parser.parse_args()
-    changes = {"selfplay.depth": arguments.depth, "budget.games": arguments.games, "progress.players": []}
+    changes = {"selfplay.depth": arguments.depth, "budget.time": f"{arguments.seconds}s", "progress.players": []}
 
     def run(train: Callable[..., dict[str, Any]], **settings: Any) -> tuple[dict[str, Any], float]:
         """A run, and this process's CPU time from its first round to its last."""
@@ -40,9 +40,10 @@ def main() -> None:
     spread, learner_cpu = run(plyground.ray.train, workers=WORKERS)
     traffic, games = spread["ray"], spread["games"]
     native_rate, ray_rate = native["games"] / native["seconds"], games / spread["seconds"]
+    native_yield, ray_yield = native["games"] / native["cpu_seconds"], games / spread["cpu_seconds"]
     game_bytes, worker_cpu = traffic["answer_bytes"] / games, spread["cpu_seconds"] - learner_cpu
     print(f"games a second: {native_rate:.0f} on threads, {ray_rate:.0f} on Ray ({ray_rate / native_rate:.0%})")
-    print(f"games a CPU second, Ray's share of the threads': {native['cpu_seconds'] / spread['cpu_seconds']:.0%}")
+    print(f"games a CPU second, Ray's share of the threads': {ray_yield / native_yield:.0%}")
     print(f"to the learner: {game_bytes:.0f} bytes a game")
     print(
         f"to each worker: {traffic['brief_bytes'] / traffic['briefs']:,.0f} bytes of weights, {traffic['briefs']} times"
