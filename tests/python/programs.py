@@ -78,13 +78,13 @@ class Model:
 
 
 @cache
-def trained(game, *settings):
-    """A pattern model of a few games."""
+def trained(game, *settings, config=None):
+    """A model of a few games, by the game's own config unless another is named."""
     out, name = new_folder() / "run", game.split(":")[0]
     settings = [f"game={game}", "budget.games=20", "progress.players=[]", *settings]
     flags = [word for setting in settings for word in ("--set", setting)]
     program = CONNECT_FOUR if name == "connect4" else "plyground"
-    plyground("train", name, "--out", out, "--threads", 1, "--no-eval", *flags, program=program)
+    plyground("train", config or name, "--out", out, "--threads", 1, "--no-eval", *flags, program=program)
     return Model(out / "model.safetensors", game)
 
 
@@ -150,7 +150,7 @@ def resnets():
 def line_models():
     """Gomoku's own features, with each size of window and of state."""
     usual = scrambled("gomoku:size=9")
-    others = ["gomoku:rows=1,cols=9,connect=2", "gomoku:rows=7,cols=5,connect=4", "gomoku:size=8,connect=7"]
+    others = ["gomoku:rows=1,cols=9,connect=2", "gomoku:rows=7,cols=5,connect=4", "gomoku:size=8,connect=6"]
     return [usual.on("gomoku"), usual.on("gomoku:rows=6,cols=18"), *map(scrambled, others)]
 
 
@@ -159,7 +159,7 @@ def tuple_models():
     own = ("model.stages=3", 'model.tuples=[["a1","B2","c3","b1"],["c2"],["b3","c3"],["d4","a4","a1"]]')
     return [
         scrambled("othello"),
-        scrambled("othello:rows=5,cols=9"),
+        scrambled("othello:rows=5,cols=9", "model.stages=2"),
         scrambled("othello:size=4", *own),
         scrambled("gomoku:size=6,connect=4", *own),
         scrambled("samegame:size=5,colours=3", *own),

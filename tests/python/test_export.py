@@ -77,7 +77,7 @@ class Archives(unittest.TestCase):
         self.assertEqual(sorted(cells[cells[:, 1] < 0, 0]), [8, 9, 13, 16, 19, 22, 26, 27])
 
     def test_othellos_definitions_give_the_features_of_moves(self):
-        model = scrambled("othello:rows=5,cols=9")
+        model = scrambled("othello:rows=5,cols=9", "model.stages=2")
         tensors = load_file(model.export("model.safetensors"))
         for found in model.predictions(40):
             after = plyground(

@@ -65,13 +65,13 @@ class Headers(unittest.TestCase):
         self.check(line_models())
 
     def test_the_documented_program_values_the_start(self):
-        model = scrambled("othello")
+        model = scrambled("othello", "model.stages=1")
         (source,) = documented("c")
         found = output(compiled(model.export("othello.h").parent, source))
         self.assertAlmostEqual(found[0, 0], model.call("predict")[0]["value"], places=5)
 
     def test_two_headers_share_a_program_and_take_bitboards_and_other_boards(self):
-        othello, gomoku = scrambled("othello:rows=5,cols=9"), scrambled("gomoku:size=9")
+        othello, gomoku = scrambled("othello:rows=5,cols=9", "model.stages=2"), scrambled("gomoku:size=9")
         folder = othello.export("a.h").parent
         gomoku.export("b.h").rename(folder / "b.h")
         first, second = othello.predictions(9)[-1], gomoku.on("gomoku:rows=50,cols=50").predictions(9)[-1]

@@ -54,7 +54,7 @@ class Graphs(unittest.TestCase):
         self.check_from_observations([larger, larger.on("nim:heaps=3-5-4"), larger.on("nim:heaps=0-2-0-3-1-0-4")])
 
     def test_a_resnet_of_each_game(self):
-        self.check_from_observations(resnets())
+        self.check_from_observations([trained("othello:size=4", config="othello-resnet"), *resnets()])
 
     def test_other_features_are_inputs(self):
         same = "samegame:size=8"

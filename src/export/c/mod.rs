@@ -56,8 +56,8 @@ fn introduction(subject: &Subject, prefix: &str) -> String {
  * plane in the observation: with two players, 1 for the player to move and 2 for the opponent. No other is allowed.
  * The game must be unfinished, and the value is for the player to move.
  * It is {meaning}.
- * The functions follow the tables, and keep no state. Include it in one source file only:
- * each gets a copy of the tables.
+ * The functions are at the end of this file, and keep no state.
+ * Include it in one source file only, since each gets a copy of the tables.
  */
 "
     )

@@ -31,7 +31,14 @@ pub(crate) fn tuple_patterns<G: Game>(game: &G, plan: &Plan, planes: usize) -> R
         (_, largest) => (Unit::Margin { scale: largest as f32 / 4.0 }, (largest as usize).div_ceil(4)),
     };
     let moves_are_cells = game.grid() == Some(grid);
-    let board = Board { grid, planes, actions: game.actions(), moves_are_cells, symmetries: game.symmetries() };
+    let board = Board {
+        grid,
+        planes,
+        actions: game.actions(),
+        players: game.players(),
+        moves_are_cells,
+        symmetries: game.symmetries(),
+    };
     let tables = Tables::new(board, plan, scale)?;
     let blank = Seen { codes: vec![0; grid.cells()], indices: tables.blank_indices() };
     Ok(Box::new(TuplePatterns {

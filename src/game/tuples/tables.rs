@@ -27,6 +27,7 @@ pub(super) struct Board {
     /// The planes that are read.
     pub planes: usize,
     pub actions: usize,
+    pub players: usize,
     /// Whether a move concerns only the tuples that hold its cell. If not, it concerns them all.
     pub moves_are_cells: bool,
     pub symmetries: Vec<Symmetry>,
@@ -89,7 +90,7 @@ impl Tables {
         if !(1..=MOST_PLANES).contains(&board.planes) || board.grid.cells() == 0 {
             return Err(Error::input(format!("tuples need an observation of 1 to {MOST_PLANES} planes of cells")));
         }
-        let stages = plan.stages.unwrap_or(1);
+        let stages = plan.stages.unwrap_or(board.players);
         if !(1..=MOST_STAGES).contains(&stages) {
             return Err(Error::input(format!("use 1 to {MOST_STAGES} `stages`")));
         }
@@ -178,8 +179,11 @@ impl Tables {
         self.lookups.iter().map(|lookup| lookup.start as u32).collect()
     }
 
+    /// With two players, an even number of stages pairs up by the parity of the marked cells. Where
+    /// each move adds a piece, that is whose turn it is: the observation hides it, and zugzwang turns on it.
     pub fn stage(&self, marked: usize) -> usize {
-        marked * self.stages / (self.board.grid.cells() + 1)
+        let turns = if self.board.players == 2 && self.stages.is_multiple_of(2) { 2 } else { 1 };
+        marked * (self.stages / turns) / (self.board.grid.cells() + 1) * turns + marked % turns
     }
 
     /// The lowest feature among `index` and its mirror images.

@@ -15,7 +15,7 @@ fn plan(tuples: &[&[&str]]) -> Plan {
 fn board() -> Board {
     let mirror = Symmetry { actions: vec![3, 2, 1, 0], ..GRID.symmetries(2, 12).swap_remove(1) };
     let symmetries = vec![Symmetry::identity([2, 3, 4], 4), mirror];
-    Board { grid: GRID, planes: 2, actions: 4, moves_are_cells: false, symmetries }
+    Board { grid: GRID, planes: 2, actions: 4, players: 2, moves_are_cells: false, symmetries }
 }
 
 #[test]
@@ -53,8 +53,21 @@ fn default_tuples_cover_any_board_and_stay_small() {
     for (rows, cols, planes) in [(1, 1, 1), (1, 9, 2), (2, 2, 3), (19, 19, 2), (40, 40, 9)] {
         let (grid, actions) = (Grid { rows, cols }, rows * cols);
         let symmetries = vec![Symmetry::identity([planes, rows, cols], actions)];
-        let board = Board { grid, planes, actions, moves_are_cells: true, symmetries };
+        let board = Board { grid, planes, actions, players: 2, moves_are_cells: true, symmetries };
         let tables = Tables::new(board, &plan(&[]), 1).unwrap();
         assert!(tables.readers.iter().all(|readers| !readers.is_empty()) && tables.move_features <= 1 << 22);
     }
+}
+
+#[test]
+fn an_even_number_of_stages_tells_two_players_turns_apart() {
+    let stages = |players: usize, stages: Option<usize>| {
+        let tables = Tables::new(Board { players, ..board() }, &Plan { stages, ..plan(&[]) }, 1).unwrap();
+        (0..=12).map(|marked| tables.stage(marked).to_string()).collect::<String>()
+    };
+    assert_eq!([stages(2, None), stages(2, Some(4))], ["0101010101010", "0101010323232"]);
+    assert_eq!(
+        [stages(1, None), stages(1, Some(2)), stages(2, Some(3))],
+        ["0000000000000", "0000000111111", "0000011112222"]
+    );
 }
