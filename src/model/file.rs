@@ -13,6 +13,7 @@ use serde::de::DeserializeOwned;
 use super::pattern::Weights;
 use super::resnet::Net;
 use super::{Body, Info, Model};
+use crate::game::Unit;
 use crate::input::excerpt;
 use crate::{Error, Result};
 
@@ -124,10 +125,14 @@ pub(super) fn info(bytes: &[u8]) -> Result<Info> {
             excerpt(&kind)
         )));
     }
+    let unit = field(&metadata, "unit")?;
+    if matches!(unit, Unit::Margin { scale } if !(scale > 0.0 && scale.is_finite())) {
+        return Err(damaged("metadata `unit`: the scale must be a number above zero"));
+    }
     Ok(Info {
         kind,
         plan: field(&metadata, "plan")?,
-        unit: field(&metadata, "unit")?,
+        unit,
         config: metadata.get("config").cloned().unwrap_or_default(),
         cost: if metadata.contains_key("cost") { field(&metadata, "cost")? } else { Default::default() },
     })
