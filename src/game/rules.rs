@@ -31,7 +31,8 @@ pub struct OpeningRule {
     pub balanced: bool,
     /// The depth of the `handcrafted` search that judges balance.
     pub depth: u32,
-    /// An opening is balanced if that search's expected result is within ± this.
+    /// An opening is balanced if the expected result is within ± this, by that search and by one two
+    /// plies shallower.
     pub band: f32,
 }
 

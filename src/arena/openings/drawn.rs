@@ -25,7 +25,7 @@ pub(super) struct Drawn {
     seed: u64,
     stream: Stream,
     symmetries: Vec<Symmetry>,
-    /// Its one player, if it has any, judges balance.
+    /// Its players, if it has any, judge balance.
     field: Field,
     balance: Option<Balance>,
     search: Mutex<Search>,
@@ -60,10 +60,13 @@ impl Drawn {
     pub fn new(venue: &dyn Venue, plies: usize, balanced: bool, seed: u64, stream: Stream) -> Result<Self> {
         let profile = venue.profile();
         let rule = profile.opening_rule;
-        let (judge, balance) = match profile.handcrafted_unit {
-            _ if !balanced => (None, None),
+        let (judges, balance) = match profile.handcrafted_unit {
+            _ if !balanced => (Vec::new(), None),
             Some(unit) if profile.players == 2 => (
-                Some(format!("alphabeta:depth={},eval=handcrafted", rule.depth)),
+                // The shallower search turns most candidates away at a hundredth of the cost.
+                [rule.depth.saturating_sub(2).max(1), rule.depth]
+                    .map(|depth| format!("alphabeta:depth={depth},eval=handcrafted"))
+                    .into(),
                 Some(Balance { unit, band: rule.band }),
             ),
             _ => {
@@ -73,7 +76,7 @@ impl Drawn {
                 )));
             }
         };
-        let field = venue.enter(judge.as_slice(), false)?;
+        let field = venue.enter(&judges, false)?;
         let (search, judged) = Default::default();
         Ok(Self { plies, seed, stream, symmetries: profile.symmetries, field, balance, search, judged })
     }
@@ -172,12 +175,15 @@ impl Drawn {
         if table.to_move().is_none() {
             return Ok(false);
         }
-        table.new_game(0)?;
-        let decision = table.choose(0, None, &mut Random::new(0), stop)?;
-        Ok(decision.value.is_some_and(|value| {
-            let result = if decision.exact && value.0 != 0.0 { 1.0 } else { unit.expected_result(value) };
-            result.abs() <= band
-        }))
+        for judge in 0..2 {
+            table.new_game(judge)?;
+            let decision = table.choose(judge, None, &mut Random::new(0), stop)?;
+            let value = decision.value.filter(|value| !decision.exact || value.0 == 0.0);
+            if !value.is_some_and(|value| unit.expected_result(value).abs() <= band) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 }
 

@@ -9,8 +9,6 @@ use crate::search::table::Entry;
 use crate::search::worth::{self, INFINITY, WIN};
 use crate::simd;
 
-const KEEP: i32 = 1;
-const FRONTIER: i32 = 1;
 /// The most optional threats in one line of quiescence.
 const MOST_THREATS: i32 = 2;
 /// A logit's worth in the ranks of [`Game::rank_moves`].
@@ -33,7 +31,7 @@ impl<G: Game> AlphaBeta<G> {
     ) -> i32 {
         let Some(seat) = self.game.to_move(next) else { return worth::finished(&self.game, next, mover) };
         let window = if seat == mover { (alpha, beta) } else { (-beta, -alpha) };
-        let worth = if depth == FRONTIER && self.plain_frontier {
+        let worth = if depth == 1 && self.plain_frontier {
             self.frontier(next, seat, ply, window, meter)
         } else if depth > 0 {
             self.node(next, seat, depth, ply, window, meter)
@@ -129,7 +127,7 @@ impl<G: Game> AlphaBeta<G> {
             let worth = if tried == 0 {
                 self.child(&next, mover, left, ply + 1, (alpha, beta), meter)
             } else {
-                self.scout(&next, mover, (left, reduction.min(left - KEEP).max(0)), ply + 1, (alpha, beta), meter)
+                self.scout(&next, mover, (left, reduction.min(left - 1).max(0)), ply + 1, (alpha, beta), meter)
             };
             if worth > best {
                 (best, best_action, alpha) = (worth, action, alpha.max(worth));
