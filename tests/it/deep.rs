@@ -7,6 +7,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::command::{json, plyground, refused};
+use crate::runs::{path, strength, weights};
 
 /// A small net that learns in seconds.
 const QUICK: [&str; 7] = [
@@ -19,10 +20,6 @@ const QUICK: [&str; 7] = [
     "evaluation.players=[]",
 ];
 
-fn path(folder: &TempDir, name: &str) -> String {
-    folder.path().join(name).to_str().unwrap().into()
-}
-
 fn arguments<'a>(out: &'a str, settings: &[&'a str]) -> Vec<&'a str> {
     let settings = QUICK.iter().chain(settings).flat_map(|&setting| ["--set", setting]);
     ["train", "othello-resnet", "--out", out].into_iter().chain(settings).collect()
@@ -32,19 +29,6 @@ fn train(folder: &TempDir, name: &str, settings: &[&str]) -> String {
     let out = path(folder, name);
     json(&arguments(&out, settings));
     out
-}
-
-/// The tensors' bytes, without the header, which holds the time that training took.
-fn weights(run: &str) -> Vec<u8> {
-    let bytes = std::fs::read(Path::new(run).join("model.safetensors")).unwrap();
-    bytes[8 + u64::from_le_bytes(bytes[..8].try_into().unwrap()) as usize..].to_vec()
-}
-
-/// The first player's score, or its mean points.
-fn strength(game: &str, player: &str, opponent: &str) -> f64 {
-    let result = json(&["eval", "--game", game, "--player", player, "--player", opponent, "--games", "200"]);
-    let first = &result["players"][0];
-    first.get("score").unwrap_or(&first["mean_score"]).as_f64().unwrap()
 }
 
 /// The strength of each player, with `RUN` for the run, after one game and after `settings`' budget.

@@ -6,6 +6,7 @@ use std::path::Path;
 use tempfile::TempDir;
 
 use crate::command::{json, refused, text};
+use crate::runs::path;
 
 /// A copy of a fixture's folder.
 fn copy_of(fixture: &str) -> TempDir {
@@ -19,10 +20,6 @@ fn copy_of(fixture: &str) -> TempDir {
     let folder = TempDir::new().unwrap();
     copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(fixture), folder.path());
     folder
-}
-
-fn path(folder: &TempDir, name: &str) -> String {
-    folder.path().join(name).to_str().unwrap().into()
 }
 
 /// Replaces the first `from` in a file.
@@ -98,4 +95,20 @@ fn a_model_that_claims_terabytes_or_holds_nan_is_refused() {
         std::fs::write(&bad, bytes).unwrap();
         refused(&["inspect", &bad], &[word]);
     }
+}
+
+#[test]
+fn a_resnet_in_format_1_has_the_opinions_that_it_had_and_is_resumed() {
+    let run = copy_of("resnet-1");
+    let (folder, stored) = (path(&run, ""), std::fs::read(path(&run, "prediction.json")).unwrap());
+    let numbers = |predictions: serde_json::Value| -> Vec<f64> {
+        let one =
+            |found: &serde_json::Value| [&[found["value"].clone()], &found["logits"].as_array().unwrap()[..]].concat();
+        predictions.as_array().unwrap().iter().flat_map(one).map(|number| number.as_f64().unwrap()).collect()
+    };
+    let now = numbers(json(&["predict", &folder, "--random", "4", "--seed", "1"]));
+    let then = numbers(serde_json::from_slice(&stored).unwrap());
+    // Processors without fused multiply-add round differently.
+    assert!(now.len() == then.len() && now.iter().zip(then).all(|(now, then)| (now - then).abs() < 1e-4));
+    assert_eq!(json(&["train", &folder, "--resume", "--set", "budget.games=24"])["runs"][0]["games"], 24);
 }

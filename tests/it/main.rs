@@ -21,6 +21,7 @@ mod play;
 mod players;
 mod report;
 mod rules;
+mod runs;
 mod search;
 mod serve;
 mod survival;

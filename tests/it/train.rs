@@ -7,10 +7,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::command::{json, plyground, refused};
-
-fn path(folder: &TempDir, name: &str) -> String {
-    folder.path().join(name).to_str().unwrap().into()
-}
+use crate::runs::{path, strength, weights};
 
 fn arguments<'a>(config: &'a str, out: &'a str, settings: &[&'a str]) -> Vec<&'a str> {
     let settings = settings.iter().flat_map(|&setting| ["--set", setting]);
@@ -19,19 +16,6 @@ fn arguments<'a>(config: &'a str, out: &'a str, settings: &[&'a str]) -> Vec<&'a
 
 fn train(config: &str, out: &str, settings: &[&str]) -> Value {
     json(&[&arguments(config, out, settings)[..], &["--no-eval", "--set", "progress.players=[]"]].concat())
-}
-
-/// The tensors' bytes, without the header, which holds the time that training took.
-fn weights(run: &str) -> Vec<u8> {
-    let bytes = std::fs::read(Path::new(run).join("model.safetensors")).unwrap();
-    bytes[8 + u64::from_le_bytes(bytes[..8].try_into().unwrap()) as usize..].to_vec()
-}
-
-/// The first player's score, or its mean points.
-fn strength(game: &str, player: &str, opponent: &str) -> f64 {
-    let result = json(&["eval", "--game", game, "--player", player, "--player", opponent, "--games", "100"]);
-    let first = &result["players"][0];
-    first.get("score").unwrap_or(&first["mean_score"]).as_f64().unwrap()
 }
 
 /// The strengths of `player`, with `RUN` for the run, after one game and after `settings`' budget.

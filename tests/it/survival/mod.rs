@@ -69,8 +69,7 @@ impl Desk {
 
     /// The tensors' bytes, without the header, which holds the time that training took.
     fn weights(&self, run: &str) -> Vec<u8> {
-        let bytes = std::fs::read(self.0.path().join(run).join("model.safetensors")).unwrap();
-        bytes[8 + u64::from_le_bytes(bytes[..8].try_into().unwrap()) as usize..].to_vec()
+        crate::runs::weights(&self.path(run))
     }
 
     /// Oldest first.
