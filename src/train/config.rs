@@ -59,7 +59,7 @@ impl Default for CheckpointConfig {
 
 /// A duration, written like `90s`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[serde(try_from = "toml::Value", into = "String")]
 pub(crate) struct Span(pub Duration);
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -226,11 +226,12 @@ impl Default for Comparison {
     }
 }
 
-impl TryFrom<String> for Span {
+/// From any value, so that a bare number is told to add its unit.
+impl TryFrom<toml::Value> for Span {
     type Error = Error;
 
-    fn try_from(text: String) -> Result<Self> {
-        let duration = parse_duration(&text)?;
+    fn try_from(value: toml::Value) -> Result<Self> {
+        let duration = parse_duration(&value.as_str().map_or_else(|| value.to_string(), String::from))?;
         if duration.is_zero() { Err(Error::input("use a time above zero")) } else { Ok(Self(duration)) }
     }
 }

@@ -8,7 +8,9 @@ use plyground::games::samegame::{SameGame, Scoring};
 use crate::turns::{ask, brute_force, brute_force_move, decide, moves, play_out, player, random_game, value};
 use crate::twice::Twice;
 
-const TREES: [&str; 3] = ["mcts:sims=5000", "mcts:sims=5000,value=handcrafted", "mcts:sims=5000,priors=handcrafted"];
+/// UCT proves a draw only once it has refuted every worse move, which takes wide exploration.
+const TREES: [&str; 3] =
+    ["mcts:sims=5000,c=10", "mcts:sims=5000,value=handcrafted", "mcts:sims=5000,priors=handcrafted"];
 
 /// Returns the number of drawn positions.
 fn assert_proves_results<G: Game>(game: &G, plies: usize, games: u64) -> usize {

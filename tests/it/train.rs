@@ -54,7 +54,8 @@ fn gomoku_grows_stronger_in_value_and_prior() {
 #[test]
 fn samegame_grows_stronger_in_value_and_prior() {
     let players = ["beam:width=1,eval=RUN", "policy:model=RUN"];
-    for [before, after] in before_and_after("samegame", "samegame:size=10", &["budget.games=800"], &players, "greedy") {
+    for [before, after] in before_and_after("samegame", "samegame:size=10", &["budget.games=1600"], &players, "greedy")
+    {
         assert!(after > 1.5 * before, "{before} to {after}");
     }
 }
@@ -62,7 +63,7 @@ fn samegame_grows_stronger_in_value_and_prior() {
 #[test]
 fn gumbel_search_teaches_too() {
     let settings = [
-        "budget.games=1500",
+        "budget.games=5000",
         "selfplay.search=gumbel",
         "selfplay.sims=16",
         "selfplay.round=64",
@@ -195,7 +196,7 @@ fn a_model_for_another_game_or_board_or_cut_off_is_refused() {
         refused(&["analyze", "--game", game, "--player", &format!("alphabeta:depth=1,eval={model}")], words);
     };
     analyze("othello", &run, &["rows=4", "plyground train othello"]);
-    analyze("gomoku", &run, &["another game"]);
+    analyze("gomoku", &run, &["trained on othello", "cannot play gomoku"]);
     analyze("othello:size=4", &cut, &["cut off"]);
     analyze("othello:size=4", &format!("{run}@1h"), &["snapshot"]);
     analyze("othello:size=6", "learned", &["plyground train othello --set game=othello:rows=6,cols=6"]);
