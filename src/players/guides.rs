@@ -14,6 +14,8 @@ pub(super) const HANDCRAFTED: &str = "handcrafted";
 const LEARNED: &str = "learned";
 const CHECKED: &str = "it was made once when the spec was read";
 
+type ValueAndPriors<G> = (Box<dyn Evaluator<G>>, Option<Box<dyn Policy<G>>>);
+
 /// An evaluation or a prior that is known to suit the game.
 #[derive(Clone)]
 pub(super) enum Guide {
@@ -44,11 +46,7 @@ impl Guide {
     }
 
     /// This value and those priors. Where one model gives both, they share their work.
-    pub fn with_priors<G: Game>(
-        &self,
-        priors: Option<&Self>,
-        game: &G,
-    ) -> (Box<dyn Evaluator<G>>, Option<Box<dyn Policy<G>>>) {
+    pub fn with_priors<G: Game>(&self, priors: Option<&Self>, game: &G) -> ValueAndPriors<G> {
         match (self, priors) {
             (Self::Learned(model), Some(Self::Learned(other))) if model.is(other) => {
                 let (evaluator, policy) = model.guides(game).expect(CHECKED);

@@ -54,7 +54,8 @@ fn a_run_in_format_1_is_reported_resumed_and_repeated() {
 
 #[test]
 fn each_later_format_is_refused_by_name() {
-    let cases: [(&str, &str, &[u8], &[u8], &str); 7] = [
+    type Edit<'a> = (&'a str, &'a str, &'a [u8], &'a [u8], &'a str);
+    let cases: [Edit; 7] = [
         ("run-1", "model.safetensors", b"\"format_version\":\"1\"", b"\"format_version\":\"7\"", "inspect"),
         ("run-1", "config.toml", b"version = 1", b"version = 7\nnew_key = 1", "train --resume"),
         ("run-1", "metrics.jsonl", b"\"version\":1", b"\"version\":7", "report"),

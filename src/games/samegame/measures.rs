@@ -142,8 +142,8 @@ impl<W: Word, const N: usize> Kernel<W, N> for Measuring<'_, W, N> {
         other_colours(&tiles, main, &kin, shares);
         debug_assert_eq!(shares.count, BOARD_MEASURES);
         let (isolated, commonest) = (!tiles.grouped(), u32::from(state.counts[ranking[0]]));
-        for rank in 0..colours {
-            let (own, number) = (tiles.of_colour(ranking[rank]), u32::from(state.counts[ranking[rank]]));
+        for (rank, &colour) in ranking[..colours].iter().enumerate() {
+            let (own, number) = (tiles.of_colour(colour), u32::from(state.counts[colour]));
             shares.amount(number, 15);
             shares.share(number, if rank == 0 { all } else { commonest });
             shares.share((own & isolated).count(), number);

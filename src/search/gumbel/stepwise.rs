@@ -132,7 +132,7 @@ mod tests {
                 let choice = whole.search(&state, sims, &mut random.clone(), &mut expected);
                 stepwise.start(&state, sims);
                 loop {
-                    let leaf = stepwise.waiting().clone();
+                    let leaf = *stepwise.waiting();
                     game.moves(&leaf, &mut moves);
                     whim().logits(&leaf, &moves, &mut logits);
                     if !stepwise.answer(whim().value(&leaf).0, &moves, &mut logits, &mut random) {

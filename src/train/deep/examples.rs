@@ -133,7 +133,7 @@ mod tests {
             let text: Vec<char> = game.position(&start).replace('/', "").chars().collect();
             let mut image = text.clone();
             (0..36).for_each(|cell| image[symmetry.cells[cell]] = text[cell]);
-            let (mut state, mut twin) = (start.clone(), game.parse_position(&String::from_iter(image)).unwrap());
+            let (mut state, mut twin) = (start, game.parse_position(&String::from_iter(image)).unwrap());
             let mut examples = Examples::new(108, 37);
             while game.to_move(&state).is_some() {
                 game.moves(&state, &mut moves);
