@@ -20,22 +20,29 @@ pub(crate) fn check_version(what: &str, found: u64, known: u32) -> Result<()> {
 
 /// Replaces `path` with `bytes` in one step, creating its folder if need be.
 pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
-    write(path, bytes, true).map_err(|cause| cannot_write(path, &cause))
+    write(path, true, |file| file.write_all(bytes).map_err(|cause| cannot_write(path, &cause)))
+}
+
+/// As [`write_atomically`], with what `fill` writes. If that fails, `path` stays as it was.
+pub(crate) fn stream_atomically(path: &Path, fill: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
+    write(path, true, fill)
 }
 
 /// As [`write_atomically`], but fails if `path` exists, even one that has only just appeared.
 pub(crate) fn write_new(path: &Path, bytes: &[u8]) -> Result<()> {
-    write(path, bytes, false).map_err(|cause| cannot_write(path, &cause))
+    write(path, false, |file| file.write_all(bytes).map_err(|cause| cannot_write(path, &cause)))
 }
 
-fn write(path: &Path, bytes: &[u8], replace: bool) -> std::io::Result<()> {
+fn write(path: &Path, replace: bool, fill: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
+    let failed = |cause: std::io::Error| cannot_write(path, &cause);
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    std::fs::create_dir_all(folder)?;
+    std::fs::create_dir_all(folder).map_err(failed)?;
     // Opened by hand, so that the file follows the umask and errors do not name it.
-    let mut file = tempfile::Builder::new().prefix(PARTIAL).make_in(folder, |path| File::create_new(path))?;
-    file.as_file_mut().write_all(bytes)?;
-    file.as_file().sync_all()?;
-    if replace { file.persist(path) } else { file.persist_noclobber(path) }?;
+    let mut file =
+        tempfile::Builder::new().prefix(PARTIAL).make_in(folder, |path| File::create_new(path)).map_err(failed)?;
+    fill(file.as_file_mut())?;
+    file.as_file().sync_all().map_err(failed)?;
+    if replace { file.persist(path) } else { file.persist_noclobber(path) }.map_err(|cause| failed(cause.error))?;
     // The rename lasts only once the folder is synced. Not every file system can do that.
     if let Ok(folder) = File::open(folder) {
         folder.sync_all().ok();

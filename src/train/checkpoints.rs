@@ -1,9 +1,10 @@
 //! A run's `state` folder: numbered checkpoints, of which the newest few are kept.
 
+use std::io::BufWriter;
 use std::path::{Path, PathBuf};
 
-use super::state::State;
-use crate::store::{entries, remove, write_atomically};
+use super::state::{Saver, State};
+use crate::store::{cannot_write, entries, remove, stream_atomically};
 use crate::{Error, Result};
 
 const FOLDER: &str = "state";
@@ -31,9 +32,15 @@ impl Checkpoints {
     }
 
     /// Adds one, and only then removes all but the newest `keep`.
-    pub fn save(&self, state: State, keep: usize) -> Result<()> {
+    pub fn save(&self, keep: usize, fill: impl FnOnce(&mut Saver<'_>) -> Result<()>) -> Result<()> {
         let older = self.numbers();
-        write_atomically(&self.path(older.first().map_or(0, |newest| newest.saturating_add(1))), &state.encode())?;
+        let path = self.path(older.first().map_or(0, |newest| newest.saturating_add(1)));
+        stream_atomically(&path, |file| {
+            let mut out = BufWriter::new(file);
+            let mut state = Saver::new(&mut out);
+            fill(&mut state)?;
+            state.finish().map_err(|cause| cannot_write(&path, &cause))
+        })?;
         older.into_iter().skip(keep - 1).try_for_each(|number| remove(&self.path(number)))
     }
 

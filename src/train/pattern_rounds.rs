@@ -14,7 +14,7 @@ use super::remote::Crew;
 use super::rounds::{Played, Round, Rounds};
 use super::samples::Samples;
 use super::selfplay::{SelfPlay, Setup};
-use super::state::{State, unfit};
+use super::state::{Saver, State, unfit};
 use super::teacher;
 use crate::game::{Game, Layout};
 use crate::model::pattern::Weights;
@@ -127,9 +127,9 @@ impl Rounds for PatternRounds {
         Ok(())
     }
 
-    fn save(&self, state: &mut State) -> Result<()> {
+    fn save(&self, state: &mut Saver<'_>) -> Result<()> {
         if let Some(weights) = self.weights.clone().filter(|_| self.interrupted) {
-            state.put_bytes("frozen", Model::new(self.info.clone(), weights).to_bytes()?);
+            state.put_bytes("frozen", &Model::new(self.info.clone(), weights).to_bytes()?);
         }
         state.put_samples("played", &self.played);
         self.learner.save(state)

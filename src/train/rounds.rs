@@ -8,7 +8,7 @@ use std::time::Instant;
 use cpu_time::ProcessTime;
 
 use super::config::Budget;
-use super::state::State;
+use super::state::{Saver, State};
 use crate::model::{Cost, Model};
 use crate::remote::Workers;
 use crate::{Result, Stop};
@@ -34,7 +34,7 @@ pub(super) trait Rounds: Send {
     fn hand_to(&mut self, workers: Arc<dyn Workers>) -> Result<()>;
 
     /// Writes all that later rounds depend on. Names that begin with `run.` are taken.
-    fn save(&self, state: &mut State) -> Result<()>;
+    fn save(&self, state: &mut Saver<'_>) -> Result<()>;
 
     /// Reads what `save` wrote, into one that is new and has the same settings but for the budget.
     fn restore(&mut self, state: &State) -> Result<()>;

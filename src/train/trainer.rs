@@ -6,7 +6,7 @@ use super::config::{Config, Kind};
 use super::deep::DeepRounds;
 use super::pattern_rounds::PatternRounds;
 use super::rounds::{Round, Rounds};
-use super::state::State;
+use super::state::{Saver, State};
 use crate::game::Game;
 use crate::model::{Cost, Model};
 use crate::remote::Workers;
@@ -88,11 +88,9 @@ impl Trainer {
     }
 
     /// All that later rounds depend on.
-    pub fn save(&self) -> Result<State> {
-        let mut state = State::default();
+    pub fn save(&self, state: &mut Saver<'_>) -> Result<()> {
         state.put_value("run.cost", &self.cost);
-        self.rounds.save(&mut state)?;
-        Ok(state)
+        self.rounds.save(state)
     }
 
     /// Goes on from what a trainer with the same settings saved. Its budget may have been another.

@@ -168,9 +168,11 @@ impl<'a> Sitting<'a> {
 
     fn checkpoint(&mut self) -> Result<()> {
         // The model comes first, since making it notices weights that have diverged.
-        let (model, mut state) = (self.trainer.model()?, self.trainer.save()?);
-        state.put_value(JOURNAL, &self.journal);
-        self.checkpoints.save(state, self.trainer.config().checkpoint.keep)?;
+        let model = self.trainer.model()?;
+        self.checkpoints.save(self.trainer.config().checkpoint.keep, |state| {
+            state.put_value(JOURNAL, &self.journal);
+            self.trainer.save(state)
+        })?;
         model.save(self.folder.model_path())
     }
 }

@@ -3,7 +3,7 @@
 use crate::Result;
 use crate::bits::ones;
 use crate::game::{Action, Symmetry};
-use crate::train::state::{State, unfit};
+use crate::train::state::{Saver, State, unfit};
 
 /// The positions of some games.
 #[derive(Clone, Debug, PartialEq)]
@@ -92,7 +92,7 @@ impl Examples {
         }
     }
 
-    pub(super) fn save(&self, name: &str, state: &mut State) {
+    pub(super) fn save(&self, name: &str, state: &mut Saver<'_>) {
         state.put(&format!("{name}.bits"), self.bits.iter().copied());
         state.put(&format!("{name}.values"), self.values.iter().copied());
         state.put(&format!("{name}.ends"), self.ends.iter().map(|&end| end as u64));

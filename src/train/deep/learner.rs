@@ -13,7 +13,7 @@ use super::settings::{self, Processor};
 use crate::game::{Random, Stream, Symmetry};
 use crate::model::resnet::{Net, Shape};
 use crate::train::config::{Config, LearnerConfig};
-use crate::train::state::{State, unfit};
+use crate::train::state::{Saver, State, unfit};
 use crate::{Error, Result};
 
 /// The step size rises from zero over this many steps, while AdamW's moments are still rough.
@@ -187,7 +187,7 @@ impl Learner {
         Ok(())
     }
 
-    pub fn save(&self, state: &mut State) {
+    pub fn save(&self, state: &mut Saver<'_>) {
         state.put("net.parameters", floats(self.parameters.clone()));
         state.put("net.points_scale", self.points_scale);
         state.put_value("net.losses", &self.losses);

@@ -20,7 +20,7 @@ pub(crate) use selfplay::Style;
 
 use super::config::{Budget, Config};
 use super::rounds::{Played, Round, Rounds};
-use super::state::State;
+use super::state::{Saver, State};
 use crate::game::{Game, Random, Seat, Stream};
 use crate::model::resnet::Shape;
 use crate::model::{Body, Cost, Info, Model};
@@ -130,7 +130,7 @@ impl Rounds for DeepRounds {
         Err(Error::input("a resnet trains on one machine's threads; leave out the workers, or train a pattern model"))
     }
 
-    fn save(&self, state: &mut State) -> Result<()> {
+    fn save(&self, state: &mut Saver<'_>) -> Result<()> {
         self.learner.save(state);
         Ok(())
     }

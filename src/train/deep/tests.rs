@@ -58,7 +58,11 @@ fn stopping_anywhere_and_resuming_on_other_threads_gives_the_weights_of_an_unbro
             Err(Error::Interrupted) => (2 * delay + Duration::from_micros(500), stops + 1),
             Err(error) => panic!("{error}"),
         };
-        let state = State::decode(&broken.save().unwrap().encode()).unwrap().unwrap();
+        let mut file = Vec::new();
+        let mut saver = crate::train::state::Saver::new(&mut file);
+        broken.save(&mut saver).unwrap();
+        saver.finish().unwrap();
+        let state = State::decode(&file).unwrap().unwrap();
         broken = trainer(1 + stops % 3);
         broken.restore(&state).unwrap();
     }

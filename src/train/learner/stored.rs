@@ -11,11 +11,11 @@ use super::{Learner, Losses};
 use crate::Result;
 use crate::game::Layout;
 use crate::model::pattern::{Stage, Table, Weights};
-use crate::train::state::State;
+use crate::train::state::{Saver, State};
 
 /// What a stage of the value does for the [`Learner`]'s methods of the same names.
 pub(super) trait Stored {
-    fn save(&self, name: &str, state: &mut State) -> Result<()>;
+    fn save(&self, name: &str, state: &mut Saver<'_>) -> Result<()>;
 
     fn restore(&mut self, name: &str, state: &State) -> Result<()>;
 
@@ -23,7 +23,7 @@ pub(super) trait Stored {
 }
 
 impl Learner {
-    pub fn save(&self, state: &mut State) -> Result<()> {
+    pub fn save(&self, state: &mut Saver<'_>) -> Result<()> {
         // Every field is named, so that a new one cannot be forgotten.
         let Self { config: _, mirrors: _, seed: _, stages, prior, replay, lessons, losses } = self;
         let Replay { rounds, capacity: _ } = replay;
@@ -55,7 +55,7 @@ impl Learner {
 }
 
 impl<const WIDTH: usize> SparseTable<WIDTH> {
-    fn save(&self, name: &str, state: &mut State) {
+    fn save(&self, name: &str, state: &mut Saver<'_>) {
         state.put(name, self.entries.iter().flat_map(|&Entry { weights, squares }| [weights, squares]).flatten());
     }
 
@@ -75,7 +75,7 @@ impl<const WIDTH: usize> SparseTable<WIDTH> {
 }
 
 impl Stored for Linear {
-    fn save(&self, name: &str, state: &mut State) -> Result<()> {
+    fn save(&self, name: &str, state: &mut Saver<'_>) -> Result<()> {
         self.table.save(name, state);
         Ok(())
     }
@@ -90,7 +90,7 @@ impl Stored for Linear {
 }
 
 impl Stored for Dense {
-    fn save(&self, name: &str, state: &mut State) -> Result<()> {
+    fn save(&self, name: &str, state: &mut Saver<'_>) -> Result<()> {
         self.table.save(name, state);
         state.put(&format!("{name}.started"), self.started.iter().map(|&started| u8::from(started)));
         state.put_network(&format!("{name}.head"), &self.head, &self.optimiser)

@@ -5,11 +5,13 @@
 
 mod network;
 mod samples;
+mod saver;
+
+pub(crate) use saver::Saver;
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::store::check_version;
@@ -50,12 +52,6 @@ macro_rules! numbers {
 numbers!(u8, u16, u32, u64, f32);
 
 impl State {
-    /// Adds `numbers` to the end of the entry `name`.
-    pub fn put<T: Number>(&mut self, name: &str, numbers: impl IntoIterator<Item = T>) {
-        let bytes = self.entries.entry(name.into()).or_default();
-        numbers.into_iter().for_each(|number| number.write(bytes));
-    }
-
     pub fn get<T: Number>(&self, name: &str) -> Result<Vec<T>> {
         T::read_all(self.bytes(name)?).ok_or_else(|| unfit(name))
     }
@@ -65,17 +61,8 @@ impl State {
         Some(self.get(name)?).filter(|numbers| numbers.len() == count).ok_or_else(|| unfit(name))
     }
 
-    /// Sets an entry to something small, as JSON. Its floats must be finite.
-    pub fn put_value(&mut self, name: &str, value: &impl Serialize) {
-        self.put_bytes(name, serde_json::json!(value).to_string().into_bytes());
-    }
-
     pub fn value<T: DeserializeOwned>(&self, name: &str) -> Result<T> {
         serde_json::from_slice(self.bytes(name)?).map_err(|_| unfit(name))
-    }
-
-    pub fn put_bytes(&mut self, name: &str, bytes: Vec<u8>) {
-        self.entries.insert(name.into(), bytes);
     }
 
     pub fn bytes(&self, name: &str) -> Result<&[u8]> {
@@ -84,19 +71,6 @@ impl State {
 
     pub fn has(&self, name: &str) -> bool {
         self.entries.contains_key(name)
-    }
-
-    pub fn encode(self) -> Vec<u8> {
-        let mut file = [MAGIC, &FORMAT_VERSION.to_le_bytes()].concat();
-        file.reserve(self.entries.iter().map(|(name, bytes)| 16 + name.len() + bytes.len()).sum::<usize>() + 4);
-        for (name, bytes) in self.entries {
-            for part in [name.as_bytes(), &bytes] {
-                (part.len() as u64).write(&mut file);
-                file.extend_from_slice(part);
-            }
-        }
-        crc32fast::hash(&file).write(&mut file);
-        file
     }
 
     /// `None` if the file is damaged.
@@ -119,7 +93,7 @@ impl State {
         }
         let mut state = Self::default();
         while !rest.is_empty() {
-            state.put_bytes(std::str::from_utf8(part(&mut rest)?).ok()?, part(&mut rest)?.to_vec());
+            state.entries.insert(std::str::from_utf8(part(&mut rest)?).ok()?.into(), part(&mut rest)?.to_vec());
         }
         Some(state)
     }
@@ -135,11 +109,12 @@ mod tests {
     use super::*;
 
     fn sample() -> Vec<u8> {
-        let mut state = State::default();
-        state.put("weights", [1.5f32, -0.0]);
-        state.put("weights", [f32::MIN_POSITIVE]);
+        let mut file = Vec::new();
+        let mut state = Saver::new(&mut file);
+        state.put("weights", [1.5f32, -0.0, f32::MIN_POSITIVE]);
         state.put_value("count", &u64::MAX);
-        state.encode()
+        state.finish().unwrap();
+        file
     }
 
     #[test]

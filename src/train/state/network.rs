@@ -4,7 +4,7 @@ use burn::module::{Module, ModuleMapper, ModuleVisitor, Param};
 use burn::optim::ModuleOptimizer;
 use burn::tensor::{Bytes, Tensor, TensorData};
 
-use super::{State, unfit};
+use super::{Saver, State, unfit};
 use crate::{Error, Result};
 
 /// A module's parameters in the order of its fields. The optimiser knows each by its id.
@@ -38,17 +38,19 @@ impl ModuleMapper for Parameters {
     }
 }
 
-impl State {
+impl Saver<'_> {
     pub fn put_network(&mut self, name: &str, module: &impl Module, optimiser: &ModuleOptimizer) -> Result<()> {
         let Parameters { ids, values } = Parameters::of(module);
         self.put(&format!("{name}.ids"), ids);
         self.put(&format!("{name}.values"), values);
         let moments = optimiser.into_bytes();
         let moments = moments.map_err(|error| Error::failed(format!("cannot encode the optimiser: {error}")))?;
-        self.put_bytes(&format!("{name}.optimiser"), moments.to_vec());
+        self.put_bytes(&format!("{name}.optimiser"), &moments);
         Ok(())
     }
+}
 
+impl State {
     /// Overwrites a module and an optimiser that were made with the same settings as the stored ones.
     pub fn get_network<M: Module>(&self, name: &str, module: &mut M, optimiser: &mut ModuleOptimizer) -> Result<()> {
         let fresh = Parameters::of(module);

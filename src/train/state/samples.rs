@@ -1,11 +1,11 @@
 //! A round's samples in a [`State`].
 
-use super::{State, unfit};
+use super::{Saver, State, unfit};
 use crate::Result;
 use crate::game::{Feature, Layout};
 use crate::train::samples::{MoveTarget, PriorSample, Samples, Stretch, ValueSample};
 
-impl State {
+impl Saver<'_> {
     pub(in crate::train) fn put_samples(&mut self, name: &str, round: &[Samples]) {
         self.put(name, round.iter().map(|samples| samples.games));
         for (task, Samples { games: _, values, priors, features, moves }) in round.iter().enumerate() {
@@ -24,7 +24,9 @@ impl State {
             self.put(&name("moves"), moves.iter().flat_map(target));
         }
     }
+}
 
+impl State {
     pub(in crate::train) fn samples(&self, name: &str, layout: &Layout) -> Result<Vec<Samples>> {
         let task = |(task, games): (usize, u64)| {
             let name = |part: &str| format!("{name}.{task}.{part}");
