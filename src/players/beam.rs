@@ -38,9 +38,9 @@ struct BeamPlan<G: Game> {
 }
 
 impl<G: Game> Plan<G> for BeamPlan<G> {
-    fn plan(&mut self, turn: &Turn<'_, G>, budget: &Budget, _: &mut Random) -> Decision {
+    fn plan(&mut self, turn: &Turn<'_, G>, budget: &Budget, random: &mut Random) -> Decision {
         let pv = match budget.time {
-            Some(time) => self.beam.plan_within(turn.state, self.width.unwrap_or(WIDEST), time, turn.stop),
+            Some(time) => self.beam.plan_within(turn.state, self.width, time, turn.stop, random),
             None => self.beam.plan(turn.state, self.width.unwrap_or(WIDTH), turn.stop),
         };
         Decision { pv, nodes: std::mem::take(&mut self.beam.nodes), ..Decision::default() }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use crate::Stop;
-use crate::game::{Action, Evaluator, Game, Seat};
+use crate::game::{Action, Evaluator, Game, Random, Seat};
 
 /// The widest beam.
 pub(crate) const WIDEST: usize = 200_000;
@@ -12,6 +12,17 @@ pub(crate) const WIDEST: usize = 200_000;
 const WIDENING: f64 = 16.0;
 /// The share of the time left that the last run aims at.
 const AIM: f64 = 0.85;
+/// The share of the time for widening, if no width is given. A still wider beam mostly fills with
+/// the value's mistakes, so the rest goes to revisions.
+const WIDENING_SHARE: f64 = 0.4;
+/// A revision starts within this share of the best line.
+const REVISED: f32 = 0.85;
+/// A revision's width is this times the root of the widest run's.
+const REVISION_WIDTH: f64 = 7.0;
+/// In a revision, each move shifts the value by up to this share of it, either way.
+const WHIM: f32 = 0.035;
+/// The share of that shift that is passed down a line, so that whole families are favoured.
+const HEREDITY: f32 = 0.9;
 
 /// Slots in the record of positions met, for each place in the beam.
 const SEEN_PER_PLACE: usize = 64;
@@ -38,6 +49,8 @@ struct Candidate<S> {
     key: u64,
     /// The points so far plus the value to go.
     promise: f32,
+    /// The share by which a revision shifted that value.
+    whim: f32,
     link: Link,
 }
 
@@ -50,39 +63,81 @@ impl<G: Game> Beam<G> {
     /// distinct positions with the most points so far plus value to go. Once the stop flag is raised
     /// it returns the best finished line so far, which may be none.
     pub fn plan(&mut self, state: &G::State, width: usize, stop: &Stop) -> Vec<Action> {
-        self.run(state, width, None, stop).1
+        self.run(state, width, None, None, stop).1
     }
 
-    /// As [`plan`](Self::plan), as wide as `time` allows, up to `widest`.
-    pub fn plan_within(&mut self, state: &G::State, widest: usize, time: Duration, stop: &Stop) -> Vec<Action> {
-        let deadline = Instant::now().checked_add(time);
+    /// As [`plan`](Self::plan), as wide as `time` allows, up to `widest`. Without that limit, it
+    /// spends most of the time revising the best line.
+    pub fn plan_within(
+        &mut self,
+        state: &G::State,
+        widest: Option<usize>,
+        time: Duration,
+        stop: &Stop,
+        random: &mut Random,
+    ) -> Vec<Action> {
+        let (begun, deadline) = (Instant::now(), Instant::now().checked_add(time));
+        let widening = time.as_secs_f64() * if widest.is_some() { 1.0 } else { WIDENING_SHARE };
         let (mut width, mut best) = (1, (i32::MIN, Vec::new()));
         loop {
             let started = Instant::now();
-            best = best.max(self.run(state, width, deadline, stop));
-            let left = deadline.map_or(time, |deadline| deadline.saturating_duration_since(Instant::now()));
-            let factor = AIM * left.as_secs_f64() / started.elapsed().as_secs_f64().max(1e-9);
-            if factor < 1.2 || width >= widest || stop.is_raised() {
+            best = best.max(self.run(state, width, deadline, None, stop));
+            if width >= widest.unwrap_or(WIDEST) || stop.is_raised() {
                 return best.1;
             }
+            let factor = AIM * (widening - begun.elapsed().as_secs_f64()) / started.elapsed().as_secs_f64().max(1e-9);
+            if factor < 1.2 {
+                break;
+            }
             let factor = if factor > WIDENING * 4.0 { (factor / WIDENING).min(WIDENING) } else { factor };
-            width = ((width as f64 * factor).ceil() as usize).min(widest);
+            width = ((width as f64 * factor).ceil() as usize).min(widest.unwrap_or(WIDEST));
+        }
+        let width = width.min((REVISION_WIDTH * (width as f64).sqrt()) as usize);
+        while widest.is_none() && begun.elapsed() < time && !stop.is_raised() {
+            self.revise(state, &mut best, width, deadline, stop, random);
+        }
+        best.1
+    }
+
+    /// Searches again from a random point of `best`, with a noisy value, and keeps what is no worse.
+    fn revise(
+        &mut self,
+        start: &G::State,
+        best: &mut (i32, Vec<Action>),
+        width: usize,
+        deadline: Option<Instant>,
+        stop: &Stop,
+        random: &mut Random,
+    ) {
+        let (kept, mut state) = ((random.unit() * REVISED * best.1.len() as f32) as usize, start.clone());
+        best.1[..kept].iter().for_each(|&action| self.game.play(&mut state, action));
+        let (points, rest) = self.run(&state, width, deadline, Some(random), stop);
+        if points >= best.0 {
+            best.0 = points;
+            best.1.splice(kept.., rest);
         }
     }
 
     /// A position's stage is how far [`Game::remaining`] has fallen, so that it competes only with
     /// those as far along; without that, its ply. Past the deadline, the beam narrows to one
     /// position so as to finish its line.
-    fn run(&mut self, start: &G::State, width: usize, deadline: Option<Instant>, stop: &Stop) -> (i32, Vec<Action>) {
+    fn run(
+        &mut self,
+        start: &G::State,
+        width: usize,
+        deadline: Option<Instant>,
+        mut noise: Option<&mut Random>,
+        stop: &Stop,
+    ) -> (i32, Vec<Action>) {
         let (mut width, mut moves, mut links) = (width.max(1), Vec::new(), Vec::new());
         let mut best: Option<(i32, Link)> = None;
         self.seen.clear();
         self.seen.resize((width * SEEN_PER_PLACE).next_power_of_two(), (0, i32::MIN));
         let mut stages = VecDeque::from([Shortlist::default()]);
         let link = Link { parent: 0, action: 0 };
-        stages[0].offer(Candidate { state: start.clone(), key: 0, promise: 0.0, link }, width);
+        stages[0].offer(Candidate { state: start.clone(), key: 0, promise: 0.0, whim: 0.0, link }, width);
         while let Some(stage) = stages.pop_front() {
-            for (rank, Candidate { state, link, .. }) in stage.finish(width).iter().enumerate() {
+            for (rank, Candidate { state, link, whim, .. }) in stage.finish(width).iter().enumerate() {
                 if stop.is_raised() || (rank % 16 == 1 && deadline.is_some_and(|deadline| Instant::now() > deadline)) {
                     width = 1;
                     break;
@@ -101,8 +156,10 @@ impl<G: Game> Beam<G> {
                         let ahead = remaining.zip(self.game.remaining(&next));
                         let ahead = ahead.map_or(0, |(before, after)| before.saturating_sub(after + 1));
                         stages.resize_with(stages.len().max(ahead + 1), Shortlist::default);
-                        let promise = points as f32 + self.evaluator.value(&next).0.max(f32::MIN);
-                        stages[ahead].offer(Candidate { state: next, key, promise, link }, width);
+                        let shift = noise.as_mut().map_or(0.0, |random| WHIM * (2.0 * random.unit() - 1.0));
+                        let (value, whim) = (self.evaluator.value(&next).0, HEREDITY * whim + shift);
+                        let promise = points as f32 + (value * (1.0 + whim)).max(f32::MIN);
+                        stages[ahead].offer(Candidate { state: next, key, promise, whim, link }, width);
                     }
                 }
             }
@@ -179,5 +236,29 @@ impl<S> Shortlist<S> {
         self.cut(width);
         self.candidates.sort_unstable_by(|a, b| b.promise.total_cmp(&a.promise).then(a.key.cmp(&b.key)));
         self.candidates
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::samegame::{SameGame, Scoring};
+
+    #[test]
+    fn revisions_raise_the_points_and_keep_a_whole_line_that_scores_them() {
+        let game = <SameGame>::new(10, 10, 4, Scoring::Standard).unwrap();
+        let mut beam = Beam::new(game.clone(), game.heuristic("handcrafted").unwrap());
+        let (mut random, stop, mut gains) = (Random::new(1), Stop::new(), 0);
+        for _ in 0..10 {
+            let mut state = game.start(&mut random);
+            let mut best = beam.run(&state, 3, None, None, &stop);
+            let first = best.0;
+            (0..30).for_each(|_| beam.revise(&state, &mut best, 3, None, &stop, &mut random));
+            best.1.iter().for_each(|&action| game.play(&mut state, action));
+            assert_eq!((game.to_move(&state), game.score(&state).margin(Seat::First)), (None, best.0));
+            assert!(best.0 >= first);
+            gains += usize::from(best.0 > first);
+        }
+        assert!(gains >= 7, "{gains}");
     }
 }
