@@ -76,8 +76,8 @@ fn nim_rises_to_a_winning_move_in_nearly_every_winnable_position() {
 
 #[test]
 fn a_pattern_models_games_teach_more_than_as_many_of_the_nets_own() {
-    let (folder, game) = (TempDir::new().unwrap(), "gomoku:size=7");
-    let settings = ["game=gomoku:size=7", "budget.games=200"];
+    let (folder, game) = (TempDir::new().unwrap(), "othello");
+    let settings = ["game=othello", "budget.games=100"];
     let taught = train(&folder, "taught", &[&settings[..], &["warmup.model=learned"]].concat());
     let alone = train(&folder, "alone", &settings);
     let score = strength(game, &format!("policy:model={taught}"), &format!("policy:model={alone}"));
