@@ -13,9 +13,11 @@ from pathlib import Path
 from typing import Any
 
 SEARCH = "alphabeta:depth=4,solve=8"
+# Earlier snapshots lose nearly every game, which gives no Elo.
+EARLIEST = 16
 STYLE = """set terminal svg size 760,380 font "sans-serif,14" background "white"
-set logscale x; set xtics nomirror ("1 s" 1, "10 s" 10, "1 min" 60, "5 min" 300, "20 min" 1200); set ytics nomirror
-set border 3; set grid ytics lc "#dddddd"; unset key; set rmargin 14
+set logscale x; set xtics nomirror ("30 s" 30, "2 min" 120, "10 min" 600, "30 min" 1800); set ytics nomirror
+set yrange [-400:600]; set border 3; set grid ytics lc "#dddddd"; unset key; set rmargin 14
 set xlabel "CPU time of self-play, from nothing"; set ylabel "Elo at depth 4, with its 95% interval"
 """
 
@@ -37,6 +39,7 @@ def main() -> None:
         return result
 
     times = sorted(float(path.stem.removesuffix("s")) for path in (arguments.run / "snapshots").iterdir())
+    times = [seconds for seconds in times if seconds >= EARLIEST]
     models = [(seconds, f"{arguments.run}@{seconds:.0f}s") for seconds in times]
     last = json.loads((arguments.run / "metrics.jsonl").read_text().splitlines()[-1])["cpu_seconds"]
     script = STYLE + f"set xrange [{times[0]}:{last}]\n$learned << END\n"

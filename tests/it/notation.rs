@@ -106,6 +106,23 @@ fn published_positions_are_read_as_they_stand() {
 }
 
 #[test]
+fn the_kept_samegame_solutions_score_their_points() {
+    let Some(path) = outside_data("samegame/standard-20.txt") else { return };
+    let lines = |text: &str| -> Vec<String> {
+        text.lines().filter(|line| !line.trim().is_empty() && !line.starts_with('#')).map(String::from).collect()
+    };
+    let positions = lines(&std::fs::read_to_string(path).unwrap());
+    let solutions = lines(include_str!("../../benches/samegame-solutions.txt"));
+    assert!(solutions.len() >= 20);
+    for solution in solutions {
+        let words: Vec<&str> = solution.splitn(4, ' ').collect();
+        let position = &positions[words[1].parse::<usize>().unwrap() - 1];
+        let end = replay("samegame:scoring=standard", &["--position", position, "--moves", words[3]]);
+        assert_eq!((&end["over"], end["returns"][0].as_f64()), (&json!(true), words[2].parse().ok()), "{solution}");
+    }
+}
+
+#[test]
 fn a_bad_game_spec_is_refused_with_the_fix() {
     for (game, fix) in [
         ("othelo", "did you mean `othello`"),
