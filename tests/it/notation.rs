@@ -10,6 +10,11 @@ fn replay(game: &str, flags: &[&str]) -> Value {
     json(&[&["replay", "--game", game], flags].concat())
 }
 
+/// The lines that are neither blank nor comments.
+fn data_lines(file: &str) -> Vec<&str> {
+    file.lines().filter(|line| !line.trim().is_empty() && !line.starts_with('#')).collect()
+}
+
 #[test]
 fn every_listed_game_opens_by_its_spec_and_its_aliases() {
     let games = json(&["games"])["games"].as_array().unwrap().clone();
@@ -98,7 +103,7 @@ fn published_positions_are_read_as_they_stand() {
     for (game, name) in [("othello", "othello/fforum-1-19.obf"), ("samegame", "samegame/standard-20.txt")] {
         let Some(path) = outside_data(name) else { continue };
         let file = std::fs::read_to_string(path).unwrap();
-        for line in file.lines().filter(|line| !line.trim().is_empty() && !line.starts_with('#')) {
+        for line in data_lines(&file) {
             let position = replay(game, &["--position", line])["position"].as_str().unwrap().replace('/', "");
             assert!(line.replace('/', "").starts_with(&position), "{line}");
         }
@@ -108,15 +113,13 @@ fn published_positions_are_read_as_they_stand() {
 #[test]
 fn the_kept_samegame_solutions_score_their_points() {
     let Some(path) = outside_data("samegame/standard-20.txt") else { return };
-    let lines = |text: &str| -> Vec<String> {
-        text.lines().filter(|line| !line.trim().is_empty() && !line.starts_with('#')).map(String::from).collect()
-    };
-    let positions = lines(&std::fs::read_to_string(path).unwrap());
-    let solutions = lines(include_str!("../../benches/samegame-solutions.txt"));
+    let file = std::fs::read_to_string(path).unwrap();
+    let positions = data_lines(&file);
+    let solutions = data_lines(include_str!("../../benches/samegame-solutions.txt"));
     assert!(solutions.len() >= 20);
     for solution in solutions {
         let words: Vec<&str> = solution.splitn(4, ' ').collect();
-        let position = &positions[words[1].parse::<usize>().unwrap() - 1];
+        let position = positions[words[1].parse::<usize>().unwrap() - 1];
         let end = replay("samegame:scoring=standard", &["--position", position, "--moves", words[3]]);
         assert_eq!((&end["over"], end["returns"][0].as_f64()), (&json!(true), words[2].parse().ok()), "{solution}");
     }
