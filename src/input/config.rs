@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::de::DeserializeOwned;
 
-use super::{advice, excerpt, read_text};
+use super::{advice, excerpt, read_text, unknown};
 use crate::store::check_version;
 use crate::{Error, Result};
 
@@ -53,7 +53,7 @@ impl ConfigText {
     }
 
     fn explain(&self, error: &toml::de::Error) -> Error {
-        let problem = toml_problem(error);
+        let problem = problem(error, &self.text);
         // An error about the whole document, such as a missing key, has an empty span at its start.
         let place = error.span().filter(|span| span.end > 0).and_then(|span| self.text.get(..span.start));
         let Some(before) = place else { return Error::input(problem).at(&self.origin) };
@@ -63,15 +63,19 @@ impl ConfigText {
     }
 }
 
-/// What is wrong, without the place, and with the nearest known name for an unknown one.
-pub(crate) fn toml_problem(error: &toml::de::Error) -> String {
+/// As [`ConfigText::parse`], for a table that is in no file. Errors name no line.
+pub(crate) fn from_table<T: DeserializeOwned>(table: &toml::Table) -> Result<T> {
+    let text = table.to_string();
+    toml::from_str(&text).map_err(|error| Error::input(problem(&error, &text)))
+}
+
+/// What is wrong in `text`, with the nearest known name for an unknown one.
+fn problem(error: &toml::de::Error, text: &str) -> String {
     let message = error.message().trim();
-    for (serde_word, word) in [("unknown field", "key"), ("unknown variant", "value")] {
-        let Some(rest) = message.strip_prefix(serde_word) else { continue };
-        // Serde writes: unknown field `name`, expected one of `a`, `b`.
-        let names: Vec<&str> = rest.split('`').skip(1).step_by(2).collect();
-        if let Some((name, known)) = names.split_first() {
-            return format!("unknown {word} `{}`; {}", excerpt(name), advice(name, known));
+    let name = error.span().and_then(|span| text.get(span)).unwrap_or("").trim_matches(['"', '\'']);
+    for (serde_word, word) in [("field", "key"), ("variant", "value")] {
+        if let Some(expected) = message.strip_prefix(&format!("unknown {serde_word} `{name}`")) {
+            return unknown(word, name, &expected.split('`').skip(1).step_by(2).collect::<Vec<_>>()).to_string();
         }
     }
     const PLAIN_WORDS: [(&str, &str); 7] = [
@@ -109,6 +113,8 @@ mod tests {
             "a.toml, line 3 (`gmes = 3`): unknown key `gmes`; did you mean `games`?"
         );
         assert!(message("\ngames = -1").starts_with("a.toml, line 2 (`games = -1`): "));
+        assert!(message("[gmes.deep]\na = 1").ends_with("unknown key `gmes`; did you mean `games`?"));
+        assert!(message("'g`mes' = 1").ends_with("unknown key `g`mes`; did you mean `games`?"));
         assert_eq!(message(""), "a.toml: missing key `games`");
     }
 }

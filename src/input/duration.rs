@@ -2,36 +2,34 @@
 
 use std::time::Duration;
 
+use fundu::{CustomDurationParser, CustomTimeUnit, SaturatingInto, TimeUnit};
+
 use super::excerpt;
 use crate::{Error, Result};
 
 const UNITS: [(&str, u64); 5] = [("h", 3_600_000_000), ("m", 60_000_000), ("s", 1_000_000), ("ms", 1_000), ("us", 1)];
-const LONGEST_HOURS: f64 = 24.0 * 365.0;
+const SPELLINGS: [CustomTimeUnit; 5] = [
+    CustomTimeUnit::with_default(TimeUnit::Hour, &["h", "hour", "hours"]),
+    CustomTimeUnit::with_default(TimeUnit::Minute, &["m", "min", "mins", "minute", "minutes"]),
+    CustomTimeUnit::with_default(TimeUnit::Second, &["s", "sec", "secs", "second", "seconds"]),
+    CustomTimeUnit::with_default(TimeUnit::MilliSecond, &["ms"]),
+    CustomTimeUnit::with_default(TimeUnit::MicroSecond, &["us"]),
+];
+const YEAR: Duration = Duration::from_hours(24 * 365);
 
-/// Reads a number and its unit. Zero is allowed; callers that need more must check.
+/// Reads a number and its unit, to the microsecond. Zero is allowed; callers that need more must check.
 pub(crate) fn parse_duration(text: &str) -> Result<Duration> {
-    let lower = text.trim().to_ascii_lowercase();
-    let (number, unit) = lower.split_at(lower.find(char::is_alphabetic).unwrap_or(lower.len()));
-    let unit = match unit {
-        "sec" | "secs" | "second" | "seconds" => "s",
-        "min" | "mins" | "minute" | "minutes" => "m",
-        "hour" | "hours" => "h",
-        other => other,
-    };
-    let micros = UNITS.iter().find(|(name, _)| *name == unit).map(|&(_, micros)| micros);
-    match (number.trim().parse::<f64>(), micros) {
-        (Ok(number), Some(micros)) if number >= 0.0 => {
-            let total = number * micros as f64;
-            if total > LONGEST_HOURS * UNITS[0].1 as f64 {
-                return Err(Error::input(format!("`{}` is longer than the limit of a year", excerpt(text))));
+    let parser = CustomDurationParser::builder().time_units(&SPELLINGS).allow_time_unit_delimiter();
+    let lower = text.trim().to_ascii_lowercase().replace(char::is_whitespace, " ");
+    let problem =
+        match parser.disable_exponent().disable_infinity().build().parse(&lower).map(|time| time.saturating_into()) {
+            Ok(time) if time > YEAR => "longer than the limit of a year",
+            Ok(time) if lower.ends_with(char::is_alphabetic) => {
+                return Ok(Duration::from_micros((Duration::as_nanos(&time) as u64 + 500) / 1000));
             }
-            Ok(Duration::from_micros(total.round() as u64))
-        }
-        _ => Err(Error::input(format!(
-            "`{}` is not a duration; write a number and a unit, like 50ms, 90s, 10m or 2h",
-            excerpt(text)
-        ))),
-    }
+            _ => "not a duration; write a number and a unit, like 50ms, 90s, 10m or 2h",
+        };
+    Err(Error::input(format!("`{}` is {problem}", excerpt(text))))
 }
 
 /// Writes a duration in the largest unit that keeps it whole, so that it reads back the same.
@@ -52,7 +50,11 @@ mod tests {
         for text in ["50ms", "90s", "10m", "2h", "250us", "0s"] {
             assert_eq!(format_duration(parse_duration(text).unwrap()), text);
         }
-        assert_eq!(parse_duration(" 1.5 Min").unwrap(), Duration::from_secs(90));
+        for (text, millis) in
+            [(" 1.5 Min", 90_000), (".5s", 500), ("+1.s", 1000), ("0.30000000000000004s", 300), ("-0h", 0)]
+        {
+            assert_eq!(parse_duration(text), Ok(Duration::from_millis(millis)), "{text}");
+        }
     }
 
     #[test]

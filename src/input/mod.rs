@@ -7,7 +7,7 @@ mod spec;
 mod suggest;
 mod text;
 
-pub(crate) use config::{ConfigText, toml_problem};
+pub(crate) use config::{ConfigText, from_table};
 pub(crate) use duration::{format_duration, parse_duration};
 pub(crate) use positions::{Listing, read_positions};
 pub use spec::Spec;

@@ -5,9 +5,13 @@ use std::path::Path;
 
 use crate::{Error, Result};
 
-/// Reads a file of at most `limit` bytes as UTF-8, UTF-16 or Latin-1, and returns it without a
-/// byte-order mark and with `\n` line ends.
+/// Reads a text file of at most `limit` bytes; see [`decode`].
 pub(crate) fn read_text(path: &Path, limit: u64) -> Result<String> {
+    decode(&read_bytes(path, limit)?)
+        .ok_or_else(|| Error::reading(path, "it is not a text file; save it as plain UTF-8 text"))
+}
+
+pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let too_large = || Error::reading(path, format!("it is larger than the limit of {} MiB", limit >> 20));
     let file = std::fs::File::open(path).map_err(|cause| Error::reading(path, cause))?;
     if file.metadata().is_ok_and(|metadata| metadata.len() > limit) {
@@ -16,28 +20,20 @@ pub(crate) fn read_text(path: &Path, limit: u64) -> Result<String> {
     // A pipe has no length, so the limit also applies while reading.
     let mut bytes = Vec::new();
     file.take(limit + 1).read_to_end(&mut bytes).map_err(|cause| Error::reading(path, cause))?;
-    if bytes.len() as u64 > limit {
-        return Err(too_large());
-    }
-    let text = decode(bytes);
-    if text.contains('\0') {
-        return Err(Error::reading(path, "it is not a text file; save it as plain UTF-8 text"));
-    }
-    let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " "))
+    if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
 }
 
-fn decode(bytes: Vec<u8>) -> String {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = bytes.as_chunks::<2>().0.iter().map(|&pair| unit(pair)).collect();
-        String::from_utf16_lossy(&units)
+/// The text without a byte-order mark and with `\n` line ends, or `None` if the bytes are not text.
+pub(crate) fn decode(bytes: &[u8]) -> Option<String> {
+    // The first release read these without a byte-order mark, so stored configs may be in any of them.
+    let unmarked = match bytes {
+        [1..=0x7f, 0, 1..=0x7f, 0, ..] => encoding_rs::UTF_16LE,
+        [0, 1..=0x7f, 0, 1..=0x7f, ..] => encoding_rs::UTF_16BE,
+        _ => str::from_utf8(bytes).map_or(encoding_rs::WINDOWS_1252, |_| encoding_rs::UTF_8),
     };
-    match bytes[..] {
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, 1..=0x7f, 0, ..] => utf16(u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, 0, 1..=0x7f, ..] => utf16(u16::from_be_bytes),
-        _ => String::from_utf8(bytes)
-            .unwrap_or_else(|error| error.as_bytes().iter().map(|&byte| char::from(byte)).collect()),
-    }
+    let (text, ..) = unmarked.decode(bytes);
+    let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
+    (!text.contains('\0')).then(|| text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " "))
 }
 
 #[cfg(test)]

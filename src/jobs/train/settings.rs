@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use toml::{Table, Value};
 
-use crate::input::{ConfigText, excerpt, toml_problem};
+use crate::input::{ConfigText, excerpt, from_table};
 use crate::train::{Budget, Config, RunFolder};
 use crate::{Error, Result, Spec};
 
@@ -228,5 +228,5 @@ fn change_one(mut config: Config, change: &str) -> Result<Config> {
     }
     // A shell eats quotes, so what is not a TOML value is a string.
     table.insert(last.into(), text.parse::<Value>().unwrap_or_else(|_| text.into()));
-    root.try_into().map_err(|error| Error::input(toml_problem(&error)))
+    from_table(&root)
 }
