@@ -11,7 +11,7 @@ use crate::jobs::play::{self, Opponent, Scene};
 use crate::jobs::{self, Analysis, Setup};
 use crate::{Error, Result};
 
-const THOUGHT: Duration = Duration::from_millis(500);
+const MOVE_TIME: Duration = Duration::from_millis(500);
 const LONGEST_LINE: u64 = 4096;
 
 #[derive(clap::Args)]
@@ -46,7 +46,7 @@ struct Session<'a> {
     /// The computer's spec. In a one-player game it plays the same board afterwards.
     player: String,
     /// The spec of the player that gives hints.
-    adviser: String,
+    hint_player: String,
 }
 
 pub(super) fn run(args: Args, context: &Context) -> Result<()> {
@@ -59,15 +59,15 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
     if args.second && seats == 1 {
         return Err(Error::input("this game has one player; leave out --second"));
     }
-    let (adviser, stand_in) = Opponent::strongest(seats, THOUGHT).spec(games, &setup)?;
+    let (hint_player, stand_in) = Opponent::strongest(seats, MOVE_TIME).spec(games, &setup)?;
     let two_people = args.player.as_deref().is_some_and(|player| player.trim().eq_ignore_ascii_case("human"));
     if args.player.is_none() && stand_in.is_some() {
         log("note: no shipped model fits this board, so the hand-written player stands in");
     }
-    let player = args.player.filter(|_| !two_people).unwrap_or_else(|| adviser.clone());
+    let player = args.player.filter(|_| !two_people).unwrap_or_else(|| hint_player.clone());
     play::check_player(games, &setup, &player)?;
     let computer = (seats == 2 && !two_people).then_some(usize::from(!args.second));
-    let mut session = Session { context, setup, scene, computer, player, adviser };
+    let mut session = Session { context, setup, scene, computer, player, hint_player };
     session.play()?;
     if context.json { context.show(&session.scene.replay, |_| String::new()) } else { Ok(()) }
 }
@@ -84,11 +84,11 @@ impl Session<'_> {
         while let Some(seat) = self.scene.replay.to_move {
             if let Some(pass) = self.scene.forced_pass().map(String::from) {
                 self.say(&format!("{} has no move, and passes.", self.name(seat)))?;
-                self.make(&pass)?;
+                self.play_move(&pass)?;
             } else if self.computer == Some(seat) {
                 let best = self.ask(&self.player)?.best;
                 self.say(&format!("The computer plays {best}."))?;
-                self.make(&best)?;
+                self.play_move(&best)?;
             } else if !self.take_turn(seat)? {
                 return self.say(format!("moves: {}", self.scene.replay.moves.join(" ")).trim_end());
             }
@@ -109,10 +109,10 @@ impl Session<'_> {
                 "moves" | "help" | "?" => {
                     self.say(&format!("Type hint, undo, quit, or one of: {}", self.scene.replay.legal.join(" ")))?;
                 }
-                "hint" => self.say(&format!("Try {}.", self.ask(&self.adviser)?.best))?,
+                "hint" => self.say(&format!("Try {}.", self.ask(&self.hint_player)?.best))?,
                 "undo" if self.undo()? => return Ok(true),
                 "undo" => self.say("There is nothing to undo.")?,
-                name => match self.make(name) {
+                name => match self.play_move(name) {
                     Ok(()) => return Ok(true),
                     Err(error) => self.say(&format!("{error}. Try again."))?,
                 },
@@ -121,7 +121,7 @@ impl Session<'_> {
     }
 
     /// Plays one move. After an error the game is as it was.
-    fn make(&mut self, name: &str) -> Result<()> {
+    fn play_move(&mut self, name: &str) -> Result<()> {
         let played = &self.scene.replay.moves;
         let setup = Setup { moves: format!("{} {name}", played.join(" ")), ..self.setup.clone() };
         let scene = play::scene(&self.context.games, &setup)?;

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::Games;
 use crate::game::{Action, Game, Grid, Random, Seat};
 use crate::players::{Catalog, Clock, Decision, Player, Turn};
-use crate::protocol::{Brain, Protocol, Record, Thought, Time, View, serve};
+use crate::protocol::{Engine, GameHistory, PositionInfo, Protocol, SearchResult, Time, serve};
 use crate::search::DEEPEST;
 use crate::{Error, Result, Spec, Stop};
 
@@ -44,11 +44,11 @@ pub(crate) fn engine(
         && ["depth", "nodes", "time"].iter().all(|key| player.text(key).is_none());
     let seated = game.seat(&settings.player)?;
     let random = Random::new(settings.seed);
-    serve(protocol, &mut Host { games, protocol, grid, player, follows_depth, seated, random }, input, output)
+    serve(protocol, &mut PlayerEngine { games, protocol, grid, player, follows_depth, seated, random }, input, output)
 }
 
-/// Keeps a player seated at a board of the size that the other side wants.
-struct Host<'a> {
+/// A player as an engine. It is built again whenever the other side changes the board.
+struct PlayerEngine<'a> {
     games: &'a Games,
     protocol: Protocol,
     grid: Grid,
@@ -59,8 +59,8 @@ struct Host<'a> {
     random: Random,
 }
 
-impl Host<'_> {
-    fn reseat(&mut self, grid: Grid, player: Spec) -> Result<()> {
+impl PlayerEngine<'_> {
+    fn rebuild(&mut self, grid: Grid, player: Spec) -> Result<()> {
         let game = self.games.open(&format!("{}:rows={},cols={}", self.protocol.game(), grid.rows, grid.cols))?;
         self.protocol.board(&game.spec())?;
         self.seated = game.seat(&player.to_string())?;
@@ -69,26 +69,26 @@ impl Host<'_> {
     }
 }
 
-impl Brain for Host<'_> {
+impl Engine for PlayerEngine<'_> {
     fn grid(&self) -> Grid {
         self.grid
     }
 
     fn new_game(&mut self, grid: Grid) -> Result<()> {
-        if grid == self.grid { self.seated.new_game() } else { self.reseat(grid, self.player.clone()) }
+        if grid == self.grid { self.seated.new_game() } else { self.rebuild(grid, self.player.clone()) }
     }
 
     fn set_depth(&mut self, depth: u32) -> Result<()> {
         let mut player = self.player.clone();
         player.set("depth", depth.clamp(1, DEEPEST));
-        if self.follows_depth && player != self.player { self.reseat(self.grid, player) } else { Ok(()) }
+        if self.follows_depth && player != self.player { self.rebuild(self.grid, player) } else { Ok(()) }
     }
 
-    fn view(&self, record: &Record) -> Result<View> {
+    fn view(&self, record: &GameHistory) -> Result<PositionInfo> {
         self.seated.view(record)
     }
 
-    fn think(&mut self, record: &Record, time: Time, explain: bool, stop: &Stop) -> Result<Thought> {
+    fn search(&mut self, record: &GameHistory, time: Time, explain: bool, stop: &Stop) -> Result<SearchResult> {
         let Time { remaining, increment, move_limit } = time;
         let clock = Clock { remaining: remaining.unwrap_or(ENDLESS), increment, move_limit };
         let clock = remaining.or(move_limit).map(|_| clock);
@@ -96,17 +96,17 @@ impl Brain for Host<'_> {
             self.seated.choose(record, clock, explain, &mut self.random, stop)?;
         let others = moves.iter().filter(|other| other.action != action);
         let others = others.filter_map(|other| Some((other.action, other.value?.0))).collect();
-        Ok(Thought { action, value: value.map(|value| value.0), exact, depth, nodes, pv, others })
+        Ok(SearchResult { action, value: value.map(|value| value.0), exact, depth, nodes, pv, others })
     }
 }
 
 /// A player and its game, with the game's type erased.
 pub(crate) trait Seated {
     fn new_game(&mut self) -> Result<()>;
-    fn view(&self, record: &Record) -> Result<View>;
+    fn view(&self, record: &GameHistory) -> Result<PositionInfo>;
     fn choose(
         &mut self,
-        record: &Record,
+        record: &GameHistory,
         clock: Option<Clock>,
         explain: bool,
         random: &mut Random,
@@ -115,10 +115,10 @@ pub(crate) trait Seated {
 }
 
 pub(super) fn seat<G: Game>(catalog: &Catalog<G>, player: &str) -> Result<Box<dyn Seated>> {
-    Ok(Box::new(AtBoard { game: catalog.game().clone(), player: catalog.entrant(player)?.player() }))
+    Ok(Box::new(GamePlayer { game: catalog.game().clone(), player: catalog.entrant(player)?.player() }))
 }
 
-struct AtBoard<G: Game> {
+struct GamePlayer<G: Game> {
     game: G,
     player: Box<dyn Player<G>>,
 }
@@ -130,7 +130,7 @@ struct Replayed<'a, G: Game> {
 }
 
 /// In a game that has no pass, the record's passes only hand over the turn, and so cut the history.
-fn replay<'a, G: Game>(game: &G, record: &'a Record) -> Result<Replayed<'a, G>> {
+fn replay<'a, G: Game>(game: &G, record: &'a GameHistory) -> Result<Replayed<'a, G>> {
     let mut start = match &record.start {
         Some(position) => game.parse_position(position)?,
         None => game.start(&mut Random::new(0)),
@@ -148,16 +148,16 @@ fn replay<'a, G: Game>(game: &G, record: &'a Record) -> Result<Replayed<'a, G>> 
     Ok(Replayed { start, history, state })
 }
 
-impl<G: Game> Seated for AtBoard<G> {
+impl<G: Game> Seated for GamePlayer<G> {
     fn new_game(&mut self) -> Result<()> {
         self.player.new_game()
     }
 
-    fn view(&self, record: &Record) -> Result<View> {
+    fn view(&self, record: &GameHistory) -> Result<PositionInfo> {
         let (game, mut moves) = (&self.game, Vec::new());
         let state = replay(game, record)?.state;
         game.moves(&state, &mut moves);
-        Ok(View {
+        Ok(PositionInfo {
             to_move: game.to_move(&state),
             must_pass: game.pass().is_some_and(|pass| moves == [pass]),
             margin: game.score(&state).margin(Seat::First),
@@ -167,7 +167,7 @@ impl<G: Game> Seated for AtBoard<G> {
 
     fn choose(
         &mut self,
-        record: &Record,
+        record: &GameHistory,
         clock: Option<Clock>,
         explain: bool,
         random: &mut Random,

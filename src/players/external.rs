@@ -7,7 +7,7 @@ use super::settings::Settings;
 use super::{AboutPlayer, Catalog, Clock, Decision, Player, Turn};
 use crate::game::{Game, Random, Value};
 use crate::input::format_duration;
-use crate::protocol::{Outsider, Program, Protocol, Request, Setup, Time};
+use crate::protocol::{ExternalEngine, LaunchSettings, Program, Protocol, Request, Time};
 use crate::{Error, Result};
 
 pub(super) const ABOUT: AboutPlayer = AboutPlayer {
@@ -18,7 +18,7 @@ pub(super) const ABOUT: AboutPlayer = AboutPlayer {
 };
 
 /// Without `timeout=` or a clock, an engine has this long for a move, on top of twice its `time=`.
-const PATIENCE: Duration = Duration::from_secs(60);
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 /// How long after its clock has run out an engine is given up on. The referee judges the time.
 const OVERTIME: Duration = Duration::from_secs(1);
 const NBOARD_DEPTH: u32 = 12;
@@ -26,10 +26,10 @@ const NBOARD_DEPTH: u32 = 12;
 pub(super) fn read<G: Game>(catalog: &Catalog<G>, settings: &mut Settings) -> Result<Recipe<G>> {
     let game = catalog.game().clone();
     let (setup, limits) = read_keys(&game.spec(), settings)?;
-    Ok(Recipe::new(false, move || External { game: game.clone(), engine: Outsider::new(setup.clone()), limits }))
+    Ok(Recipe::new(false, move || External { game: game.clone(), engine: ExternalEngine::new(setup.clone()), limits }))
 }
 
-fn read_keys(game: &str, settings: &mut Settings) -> Result<(Setup, Limits)> {
+fn read_keys(game: &str, settings: &mut Settings) -> Result<(LaunchSettings, Limits)> {
     let spec = settings.typed.clone();
     let missing = |key: &str, fix: &str| spec.error(format!("`{key}` is missing"), fix);
     let protocol = spec.text("protocol").ok_or_else(|| missing("protocol", "add protocol=gtp, nboard or piskvork"))?;
@@ -55,7 +55,7 @@ fn read_keys(game: &str, settings: &mut Settings) -> Result<(Setup, Limits)> {
     }
     let init = settings.text("init").unwrap_or_default();
     let init = init.split([';', '\n']).map(str::trim).filter(|line| !line.is_empty()).map(String::from).collect();
-    Ok((Setup { protocol, program, grid, depth, init }, Limits { time, timeout }))
+    Ok((LaunchSettings { protocol, program, grid, depth, init }, Limits { time, timeout }))
 }
 
 #[derive(Clone, Copy)]
@@ -68,7 +68,7 @@ impl Limits {
     /// What the engine is told, and how long we wait for it.
     fn for_turn(self, clock: Option<Clock>) -> (Time, Duration) {
         let Some(clock) = clock else {
-            let timeout = self.timeout.unwrap_or(PATIENCE + 2 * self.time.unwrap_or_default());
+            let timeout = self.timeout.unwrap_or(DEFAULT_TIMEOUT + 2 * self.time.unwrap_or_default());
             return (Time { move_limit: self.time, ..Time::default() }, timeout);
         };
         let move_limit = self.time.into_iter().chain(clock.move_limit).min();
@@ -80,7 +80,7 @@ impl Limits {
 
 struct External<G> {
     game: G,
-    engine: Outsider,
+    engine: ExternalEngine,
     limits: Limits,
 }
 

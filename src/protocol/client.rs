@@ -2,19 +2,19 @@
 
 use std::time::Duration;
 
-use super::process::{Patience, Process};
+use super::process::{Process, TurnLimits};
 use super::{Program, Protocol, Time, gtp, nboard, piskvork};
 use crate::game::{Action, Grid, Seat};
 use crate::input::excerpt;
 use crate::{Error, Result, Stop};
 
 /// Loading is off the clock for this long. The wait cannot be interrupted, so it is kept short,
-/// and the rest of a slow start falls to the first move.
-const FREE_START: Duration = Duration::from_secs(3);
+/// and the rest of a slow start counts as time of the first move.
+const UNTIMED_START: Duration = Duration::from_secs(3);
 
 /// Which program to run, and what to tell it before each game.
 #[derive(Clone, Debug)]
-pub(crate) struct Setup {
+pub(crate) struct LaunchSettings {
     pub protocol: Protocol,
     pub program: Program,
     pub grid: Grid,
@@ -38,7 +38,7 @@ pub(crate) struct Request {
 /// One protocol's side of one game.
 pub(super) trait Client: Send {
     /// Asks for a move. The program has seen the first `known` plies, or with `None` nothing yet.
-    fn ask(&mut self, request: &Request, known: Option<usize>, patience: &mut Patience) -> Result<Answer>;
+    fn ask(&mut self, request: &Request, known: Option<usize>, limits: &mut TurnLimits) -> Result<Answer>;
 
     fn quit(self: Box<Self>);
 }
@@ -53,21 +53,21 @@ pub(crate) struct Answer {
 }
 
 /// An outside engine. Each game gets a new process, so that none depends on those before it.
-pub(crate) struct Outsider {
-    setup: Setup,
+pub(crate) struct ExternalEngine {
+    settings: LaunchSettings,
     client: Option<Box<dyn Client>>,
     /// The start and the moves that the running program has seen, its own last one included.
     seen: Option<(String, Vec<(Seat, Action)>)>,
 }
 
-impl Outsider {
-    pub(crate) fn new(setup: Setup) -> Self {
-        Self { setup, client: None, seen: None }
+impl ExternalEngine {
+    pub(crate) fn new(settings: LaunchSettings) -> Self {
+        Self { settings, client: None, seen: None }
     }
 
     pub(crate) fn new_game(&mut self) -> Result<()> {
         self.quit();
-        self.client = Some(self.start(FREE_START)?);
+        self.client = Some(self.start(UNTIMED_START)?);
         Ok(())
     }
 
@@ -82,7 +82,7 @@ impl Outsider {
             self.quit();
         }
         let mut client = self.client.take().map_or_else(|| self.start(Duration::ZERO), Ok)?;
-        let answer = client.ask(&request, known, &mut Patience::new(timeout, stop))?;
+        let answer = client.ask(&request, known, &mut TurnLimits::new(timeout, stop))?;
         let Request { start, mut plies, mover, .. } = request;
         plies.push((mover, answer.action));
         (self.client, self.seen) = (Some(client), Some((start, plies)));
@@ -90,12 +90,13 @@ impl Outsider {
     }
 
     fn start(&self, wait: Duration) -> Result<Box<dyn Client>> {
-        let setup = &self.setup;
-        let process = Process::start(&setup.program, if setup.protocol == Protocol::Piskvork { "\r\n" } else { "\n" })?;
-        Ok(match setup.protocol {
-            Protocol::Gtp => Box::new(gtp::Controller::greet(process, setup, wait)),
-            Protocol::NBoard => Box::new(nboard::Gui::greet(process, setup, wait)),
-            Protocol::Piskvork => Box::new(piskvork::Manager::greet(process, setup, wait)),
+        let settings = &self.settings;
+        let process =
+            Process::start(&settings.program, if settings.protocol == Protocol::Piskvork { "\r\n" } else { "\n" })?;
+        Ok(match settings.protocol {
+            Protocol::Gtp => Box::new(gtp::GtpClient::connect(process, settings, wait)),
+            Protocol::NBoard => Box::new(nboard::NBoardClient::connect(process, settings, wait)),
+            Protocol::Piskvork => Box::new(piskvork::PiskvorkClient::connect(process, settings, wait)),
         })
     }
 
@@ -107,7 +108,7 @@ impl Outsider {
     }
 }
 
-impl Drop for Outsider {
+impl Drop for ExternalEngine {
     fn drop(&mut self) {
         self.quit();
     }

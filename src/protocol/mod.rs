@@ -1,24 +1,24 @@
 //! The text protocols of outside engines, in both directions.
 //!
 //! Each protocol's folder has its notation, a `client` that drives another program, and a `server`
-//! that lets another program drive a [`Brain`]. Nothing here is generic: a move is a cell's number,
+//! that lets another program drive a [`Engine`]. Nothing here is generic: a move is a cell's number,
 //! or the number of cells for a pass, and a position is its text.
 
-mod brain;
 mod client;
-mod family;
+mod engine;
 mod gtp;
 mod lines;
 mod nboard;
 mod piskvork;
 mod process;
+mod process_group;
 mod program;
 mod server;
 
 use std::time::Duration;
 
-pub(crate) use brain::{Brain, Record, Thought, View};
-pub(crate) use client::{Outsider, Request, Setup};
+pub(crate) use client::{ExternalEngine, LaunchSettings, Request};
+pub(crate) use engine::{Engine, GameHistory, PositionInfo, SearchResult};
 pub(crate) use program::Program;
 pub(crate) use server::serve;
 

@@ -10,8 +10,8 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::Program;
-use super::family::Family;
 use super::lines::{Line, Lines};
+use super::process_group::ProcessGroup;
 use crate::input::{excerpt, format_duration};
 use crate::{Error, Result, Stop};
 
@@ -26,17 +26,17 @@ const TICK: Duration = Duration::from_millis(20);
 const EXIT_TIME: Duration = Duration::from_millis(500);
 
 pub(super) struct Process {
-    family: Family,
+    group: ProcessGroup,
     input: Option<Sender<String>>,
     output: Receiver<Line>,
     peeked: VecDeque<Line>,
     newline: &'static str,
     /// The last line on its stderr, which often says why it crashed.
-    complaint: Arc<Mutex<String>>,
+    last_stderr: Arc<Mutex<String>>,
 }
 
 /// What one turn may cost, over all the lines that it reads.
-pub(super) struct Patience<'a> {
+pub(super) struct TurnLimits<'a> {
     timeout: Duration,
     since: Instant,
     stop: &'a Stop,
@@ -45,7 +45,7 @@ pub(super) struct Patience<'a> {
     last_line: String,
 }
 
-impl<'a> Patience<'a> {
+impl<'a> TurnLimits<'a> {
     pub(super) fn new(timeout: Duration, stop: &'a Stop) -> Self {
         Self { timeout, since: Instant::now(), stop, lines: 0, bytes: 0, last_line: String::new() }
     }
@@ -73,8 +73,8 @@ impl Process {
         let cannot = |cause: std::io::Error| Error::failed(format!("the engine cannot start: {cause}"));
         let mut command = program.command();
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut family = Family::spawn(&mut command).map_err(cannot)?;
-        let child = &mut family.child;
+        let mut group = ProcessGroup::spawn(&mut command).map_err(cannot)?;
+        let child = &mut group.child;
         let (Some(mut stdin), Some(stdout), Some(stderr)) =
             (child.stdin.take(), child.stdout.take(), child.stderr.take())
         else {
@@ -85,8 +85,8 @@ impl Process {
         let write = move || to_write.iter().try_for_each(|text| stdin.write_all(text.as_bytes()));
         let (read_lines, output) = mpsc::sync_channel(BACKLOG);
         let read = move || Lines::new(stdout).try_for_each(|line| read_lines.send(line));
-        let complaint = Arc::new(Mutex::new(String::new()));
-        let last = Arc::downgrade(&complaint);
+        let last_stderr = Arc::new(Mutex::new(String::new()));
+        let last = Arc::downgrade(&last_stderr);
         let listen = move || {
             Lines::new(stderr).filter(|line| !line.text.is_empty()).try_for_each(|line| {
                 *last.upgrade()?.lock().ok()? = line.text;
@@ -96,7 +96,7 @@ impl Process {
         thread::Builder::new().spawn(write).map_err(cannot)?;
         thread::Builder::new().spawn(read).map_err(cannot)?;
         thread::Builder::new().spawn(listen).map_err(cannot)?;
-        Ok(Self { family, input: Some(input), output, peeked: VecDeque::new(), newline, complaint })
+        Ok(Self { group, input: Some(input), output, peeked: VecDeque::new(), newline, last_stderr })
     }
 
     /// Never blocks. That the program has gone shows at the next [`receive`](Self::receive).
@@ -120,57 +120,57 @@ impl Process {
     }
 
     /// The next line, which may be empty.
-    pub(super) fn receive(&mut self, patience: &mut Patience) -> Result<String> {
+    pub(super) fn receive(&mut self, limits: &mut TurnLimits) -> Result<String> {
         loop {
-            patience.check()?;
+            limits.check()?;
             match self.peeked.pop_front().map_or_else(|| self.poll(), |line| Ok(Some(line))) {
                 Ok(Some(line)) => {
-                    patience.lines += 1;
-                    patience.bytes += line.size;
+                    limits.lines += 1;
+                    limits.bytes += line.size;
                     if !line.text.is_empty() {
-                        patience.last_line.clone_from(&line.text);
+                        limits.last_line.clone_from(&line.text);
                     }
                     return Ok(line.text);
                 }
                 Ok(None) => {}
-                Err(Gone) => return Err(self.obituary(&patience.last_line)),
+                Err(OutputClosed) => return Err(self.exit_error(&limits.last_line)),
             }
         }
     }
 
-    fn poll(&mut self) -> std::result::Result<Option<Line>, Gone> {
+    fn poll(&mut self) -> std::result::Result<Option<Line>, OutputClosed> {
         match self.output.recv_timeout(TICK) {
             Ok(line) => Ok(Some(line)),
-            Err(RecvTimeoutError::Disconnected) => Err(Gone),
+            Err(RecvTimeoutError::Disconnected) => Err(OutputClosed),
             Err(RecvTimeoutError::Timeout) => {
                 // A descendant may hold the pipe open after the program itself has died.
-                if matches!(self.family.child.try_wait(), Ok(Some(_))) {
-                    self.family.kill_descendants();
+                if matches!(self.group.child.try_wait(), Ok(Some(_))) {
+                    self.group.kill_descendants();
                 }
                 Ok(None)
             }
         }
     }
 
-    fn obituary(&mut self, last_line: &str) -> Error {
+    fn exit_error(&mut self, last_line: &str) -> Error {
         let problem = match self.await_exit() {
             Some(status) => format!("crashed or quit ({status})"),
             None => "closed its output".into(),
         };
         // Let the thread on its stderr catch up.
         let since = Instant::now();
-        while Arc::weak_count(&self.complaint) > 0 && since.elapsed() < EXIT_TIME {
-            self.family.kill_descendants();
+        while Arc::weak_count(&self.last_stderr) > 0 && since.elapsed() < EXIT_TIME {
+            self.group.kill_descendants();
             thread::sleep(Duration::from_millis(1));
         }
-        let complaint = self.complaint.lock().map(|line| line.clone()).unwrap_or_default();
-        failure(&problem, if complaint.is_empty() { last_line } else { &complaint })
+        let last_stderr = self.last_stderr.lock().map(|line| line.clone()).unwrap_or_default();
+        failure(&problem, if last_stderr.is_empty() { last_line } else { &last_stderr })
     }
 
     fn await_exit(&mut self) -> Option<std::process::ExitStatus> {
         let since = Instant::now();
         loop {
-            match self.family.child.try_wait() {
+            match self.group.child.try_wait() {
                 Ok(None) if since.elapsed() < EXIT_TIME => thread::sleep(Duration::from_micros(500)),
                 status => return status.ok().flatten(),
             }
@@ -186,4 +186,4 @@ impl Process {
 }
 
 /// The program's output has closed.
-struct Gone;
+struct OutputClosed;

@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use super::lines::Lines;
-use super::{Brain, Protocol, gtp, nboard, piskvork, split_word};
+use super::{Engine, Protocol, gtp, nboard, piskvork, split_word};
 use crate::{Error, Result, Stop};
 
 /// Lines closer together than this were sent as one script, whose author wants every answer.
@@ -18,7 +18,7 @@ const KEPT_OF_LONG_LINE: usize = 32;
 /// One protocol's side of a session.
 pub(super) trait Server {
     /// Handles a line that is not empty. `stop` is raised if a later line cancels it.
-    fn answer(&mut self, brain: &mut dyn Brain, line: &str, stop: &Stop) -> Reply;
+    fn answer(&mut self, engine: &mut dyn Engine, line: &str, stop: &Stop) -> Reply;
 }
 
 pub(super) enum Reply {
@@ -31,17 +31,17 @@ pub(super) enum Reply {
 /// Answers commands until one says to quit, or either stream closes.
 pub(crate) fn serve(
     protocol: Protocol,
-    brain: &mut dyn Brain,
+    engine: &mut dyn Engine,
     input: Box<dyn Read + Send>,
     output: &mut dyn Write,
 ) -> Result<()> {
     let (mut server, cancelling): (Box<dyn Server>, &[&str]) = match protocol {
-        Protocol::Gtp => (Box::<gtp::Engine>::default(), &[]),
-        Protocol::NBoard => (Box::<nboard::Engine>::default(), &["ping", "quit"]),
-        Protocol::Piskvork => (Box::<piskvork::Engine>::default(), &["end"]),
+        Protocol::Gtp => (Box::<gtp::GtpServer>::default(), &[]),
+        Protocol::NBoard => (Box::<nboard::NBoardServer>::default(), &["ping", "quit"]),
+        Protocol::Piskvork => (Box::<piskvork::PiskvorkServer>::default(), &["end"]),
     };
     for (line, stop) in listen(input, cancelling) {
-        let reply = server.answer(brain, &line, &stop);
+        let reply = server.answer(engine, &line, &stop);
         let (Reply::Say(text) | Reply::Quit(text)) = &reply;
         match output.write_all(text.as_bytes()).and_then(|()| output.flush()) {
             Err(error) if error.kind() == ErrorKind::BrokenPipe => break,

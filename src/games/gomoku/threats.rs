@@ -22,7 +22,7 @@ struct Fours {
 }
 
 impl Fours {
-    fn is_whole(&self) -> bool {
+    fn is_complete(&self) -> bool {
         self.count <= self.gaps.len()
     }
 
@@ -31,13 +31,13 @@ impl Fours {
     }
 
     /// Where a stone on `cell` would threaten to win.
-    fn partners(&self, cell: Action) -> impl Iterator<Item = Action> {
+    fn winning_cells_after(&self, cell: Action) -> impl Iterator<Item = Action> {
         let gaps = self.gaps();
         (0..gaps.len()).filter(move |&at| gaps[at] == cell).map(|at| gaps[at ^ 1])
     }
 
     /// The cells where a stone would threaten to win in two places.
-    fn doubles(&self) -> impl Iterator<Item = Action> {
+    fn double_fours(&self) -> impl Iterator<Item = Action> {
         let gaps = self.gaps();
         let is_double =
             move |at: &usize| (0..*at).any(|other| gaps[other] == gaps[*at] && gaps[other ^ 1] != gaps[at ^ 1]);
@@ -81,9 +81,11 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Gomoku<W, LINES, WORDS> {
             return;
         }
         for (chunk, windows) in windows.chunks(64).enumerate() {
-            let busy =
-                windows.iter().enumerate().fold(0, |busy, (at, &starts)| busy | u64::from(starts != W::ZERO) << at);
-            for at in ones(busy) {
+            let occupied = windows
+                .iter()
+                .enumerate()
+                .fold(0, |occupied, (at, &starts)| occupied | u64::from(starts != W::ZERO) << at);
+            for at in ones(occupied) {
                 let line = chunk * 64 + at;
                 for start in ones(windows[at].wide()) {
                     let gaps = ((1 << self.connect) - 1) << start & self.empty_on(state, line).wide();
@@ -106,7 +108,7 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Gomoku<W, LINES, WORDS> {
                     self.each_gap(state, &losses, |cell| moves.push(cell as Action));
                 }
                 if !moves.is_empty() {
-                    // One win is enough, and of two blocks neither helps.
+                    // One winning move is enough. With two cells to block, the game is lost either way.
                     moves.truncate(1);
                     return Forcing::Obligatory;
                 }
@@ -126,16 +128,19 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Gomoku<W, LINES, WORDS> {
             || [self.fours(state, state.mover), self.fours(state, state.mover.other())],
         );
         moves.clear();
-        if let Some(win) = own.doubles().next() {
+        if let Some(win) = own.double_fours().next() {
             moves.push(win);
             return true;
         }
-        let Some(threat) = opponent.doubles().next().filter(|_| own.is_whole() && opponent.is_whole()) else {
+        let Some(threat) = opponent.double_fours().next().filter(|_| own.is_complete() && opponent.is_complete())
+        else {
             return false;
         };
-        let stops = |cell: Action, threat: Action| cell == threat || opponent.partners(threat).any(|gap| gap == cell);
-        let near = opponent.partners(threat).chain([threat]);
-        moves.extend(near.filter(|&cell| opponent.doubles().all(|threat| stops(cell, threat))));
+        let stops = |cell: Action, threat: Action| {
+            cell == threat || opponent.winning_cells_after(threat).any(|gap| gap == cell)
+        };
+        let near = opponent.winning_cells_after(threat).chain([threat]);
+        moves.extend(near.filter(|&cell| opponent.double_fours().all(|threat| stops(cell, threat))));
         moves.extend(own.gaps());
         if moves.is_empty() {
             moves.push(threat);

@@ -143,7 +143,7 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Tracker<W, LINES, WORDS> {
                 }
                 let shapes = &mut shapes[slot.wrapping_add_signed(offset * step)];
                 let now = *shapes & !(0xff << shift) | u32::from(both) << shift;
-                // Written always and kept only if it differs, since a branch would be a coin toss.
+                // Written always and kept only if it differs, since a branch here is often mispredicted.
                 touched[count] = [*shapes, now];
                 count += usize::from(*shapes != now);
                 if KEEP {

@@ -5,11 +5,11 @@ use std::time::Duration;
 use super::{SET_UP, colour, parse_vertex, vertex};
 use crate::game::Grid;
 use crate::protocol::client::{Answer, Client, not_a_move, refused};
-use crate::protocol::process::{Patience, Process};
-use crate::protocol::{Request, Setup, pass, split_position};
+use crate::protocol::process::{Process, TurnLimits};
+use crate::protocol::{LaunchSettings, Request, pass, split_position};
 use crate::{Error, Result};
 
-pub(in crate::protocol) struct Controller {
+pub(in crate::protocol) struct GtpClient {
     process: Process,
     grid: Grid,
     init: Vec<String>,
@@ -27,10 +27,10 @@ fn starts_response(line: &str) -> bool {
     line.starts_with(['=', '?'])
 }
 
-impl Controller {
-    pub(in crate::protocol) fn greet(process: Process, setup: &Setup, wait: Duration) -> Self {
-        let mut this = Self { process, grid: setup.grid, init: setup.init.clone(), pending: None };
-        this.queue(format!("boardsize {}", setup.grid.cols), Need::MustSucceed);
+impl GtpClient {
+    pub(in crate::protocol) fn connect(process: Process, settings: &LaunchSettings, wait: Duration) -> Self {
+        let mut this = Self { process, grid: settings.grid, init: settings.init.clone(), pending: None };
+        this.queue(format!("boardsize {}", settings.grid.cols), Need::MustSucceed);
         this.process.peek_for(wait, starts_response);
         this
     }
@@ -42,53 +42,53 @@ impl Controller {
 
     /// Sends a command and returns the first line of its response. One command is under way at a
     /// time, since some engines stop thinking when they see more input.
-    fn call(&mut self, command: String, need: Need, patience: &mut Patience) -> Result<String> {
-        self.collect(patience)?;
+    fn call(&mut self, command: String, need: Need, limits: &mut TurnLimits) -> Result<String> {
+        self.collect(limits)?;
         self.queue(command, need);
-        self.collect(patience)
+        self.collect(limits)
     }
 
-    fn collect(&mut self, patience: &mut Patience) -> Result<String> {
+    fn collect(&mut self, limits: &mut TurnLimits) -> Result<String> {
         let Some((command, need)) = self.pending.take() else { return Ok(String::new()) };
         let mut first = String::new();
         while !starts_response(&first) {
-            first = self.process.receive(patience)?;
+            first = self.process.receive(limits)?;
         }
-        while !self.process.receive(patience)?.is_empty() {}
+        while !self.process.receive(limits)?.is_empty() {}
         if first.starts_with('?') && need == Need::MustSucceed {
             return Err(refused(&command, &first));
         }
         Ok(first[1..].trim().into())
     }
 
-    fn set_up(&mut self, request: &Request, patience: &mut Patience) -> Result<()> {
-        self.call("clear_board".into(), Need::MustSucceed, patience)?;
+    fn set_up(&mut self, request: &Request, limits: &mut TurnLimits) -> Result<()> {
+        self.call("clear_board".into(), Need::MustSucceed, limits)?;
         let (cells, side) = split_position(&request.start);
         if cells != regular_start(self.grid) || side != "X" {
-            self.call(format!("{SET_UP} {cells} {side}"), Need::MustSucceed, patience)?;
+            self.call(format!("{SET_UP} {cells} {side}"), Need::MustSucceed, limits)?;
         }
         match (request.time.move_limit, request.time.remaining) {
-            (Some(limit), _) => self.call(format!("time_settings 0 {} 1", seconds(limit)), Need::MayFail, patience)?,
-            (None, Some(all)) => self.call(format!("time_settings {} 0 0", seconds(all)), Need::MayFail, patience)?,
+            (Some(limit), _) => self.call(format!("time_settings 0 {} 1", seconds(limit)), Need::MayFail, limits)?,
+            (None, Some(all)) => self.call(format!("time_settings {} 0 0", seconds(all)), Need::MayFail, limits)?,
             (None, None) => String::new(),
         };
         // An engine gives no response to a comment.
         for command in std::mem::take(&mut self.init).into_iter().filter(|command| !command.starts_with('#')) {
-            self.call(command, Need::MustSucceed, patience)?;
+            self.call(command, Need::MustSucceed, limits)?;
         }
         Ok(())
     }
 }
 
-impl Client for Controller {
-    fn ask(&mut self, request: &Request, known: Option<usize>, patience: &mut Patience) -> Result<Answer> {
+impl Client for GtpClient {
+    fn ask(&mut self, request: &Request, known: Option<usize>, limits: &mut TurnLimits) -> Result<Answer> {
         if known.is_none() {
-            self.set_up(request, patience)?;
+            self.set_up(request, limits)?;
         }
         for &(seat, action) in &request.plies[known.unwrap_or(0)..] {
             // Some engines must be told of a pass. Others, like Rhino, pass unasked and reject it.
             let need = if action == pass(self.grid) { Need::MayFail } else { Need::MustSucceed };
-            self.call(format!("play {} {}", colour(seat), vertex(self.grid, action)), need, patience)?;
+            self.call(format!("play {} {}", colour(seat), vertex(self.grid, action)), need, limits)?;
         }
         let mover = colour(request.mover);
         let left = match (request.time.move_limit, request.time.remaining) {
@@ -96,9 +96,9 @@ impl Client for Controller {
             (None, remaining) => remaining.map(|remaining| (remaining, 0)),
         };
         if let Some((time, stones)) = left {
-            self.call(format!("time_left {mover} {} {stones}", seconds(time)), Need::MayFail, patience)?;
+            self.call(format!("time_left {mover} {} {stones}", seconds(time)), Need::MayFail, limits)?;
         }
-        let text = self.call(format!("genmove {mover}"), Need::MustSucceed, patience)?;
+        let text = self.call(format!("genmove {mover}"), Need::MustSucceed, limits)?;
         if text.eq_ignore_ascii_case("resign") {
             return Err(Error::failed("the engine resigned"));
         }

@@ -4,8 +4,8 @@ mod client;
 mod clock;
 mod server;
 
-pub(super) use client::Controller;
-pub(super) use server::Engine;
+pub(super) use client::GtpClient;
+pub(super) use server::GtpServer;
 
 use super::pass;
 use crate::game::{Action, Grid, Seat};

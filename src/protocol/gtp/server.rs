@@ -6,7 +6,7 @@ use super::clock::Clock;
 use super::{SET_UP, parse_colour, parse_vertex, vertex};
 use crate::game::{Action, Grid, Seat};
 use crate::protocol::server::{Reply, Server, one_line};
-use crate::protocol::{Brain, NAME, Record, Time, VERSION, pass, split_word};
+use crate::protocol::{Engine, GameHistory, NAME, Time, VERSION, pass, split_word};
 use crate::{Error, Result, Stop};
 
 const COMMANDS: [&str; 20] = [
@@ -33,8 +33,8 @@ const COMMANDS: [&str; 20] = [
 ];
 
 #[derive(Default)]
-pub(in crate::protocol) struct Engine {
-    record: Record,
+pub(in crate::protocol) struct GtpServer {
+    record: GameHistory,
     /// The length of the record before each command that added to it; one may add a pass and a move.
     undo: Vec<usize>,
     /// The clock at the start of a game.
@@ -42,8 +42,8 @@ pub(in crate::protocol) struct Engine {
     clocks: [Option<Clock>; 2],
 }
 
-impl Server for Engine {
-    fn answer(&mut self, brain: &mut dyn Brain, line: &str, stop: &Stop) -> Reply {
+impl Server for GtpServer {
+    fn answer(&mut self, engine: &mut dyn Engine, line: &str, stop: &Stop) -> Reply {
         let line = line.split('#').next().unwrap_or("").trim();
         if line.is_empty() {
             return Reply::Say(String::new());
@@ -51,7 +51,7 @@ impl Server for Engine {
         let (first, rest) = split_word(line);
         let (id, line) = if first.bytes().all(|byte| byte.is_ascii_digit()) { (first, rest) } else { ("", line) };
         let (command, arguments) = split_word(line);
-        let response = match self.run(brain, command, &arguments.split_whitespace().collect::<Vec<_>>(), stop) {
+        let response = match self.run(engine, command, &arguments.split_whitespace().collect::<Vec<_>>(), stop) {
             Ok(result) => format!("={id} {result}"),
             Err(error) => format!("?{id} {}", one_line(&error)),
         };
@@ -60,8 +60,8 @@ impl Server for Engine {
     }
 }
 
-impl Engine {
-    fn run(&mut self, brain: &mut dyn Brain, command: &str, arguments: &[&str], stop: &Stop) -> Result<String> {
+impl GtpServer {
+    fn run(&mut self, engine: &mut dyn Engine, command: &str, arguments: &[&str], stop: &Stop) -> Result<String> {
         Ok(match (command, arguments) {
             ("protocol_version", _) => "2".into(),
             ("name", _) => NAME.into(),
@@ -69,19 +69,19 @@ impl Engine {
             ("known_command", _) => arguments.first().is_some_and(|name| COMMANDS.contains(name)).to_string(),
             ("list_commands", _) => COMMANDS.join("\n"),
             ("list_games", _) => "Othello".into(),
-            ("showboard", _) => format!("\n{}", brain.view(&self.record)?.picture),
-            ("final_score", _) => final_score(brain, &self.record)?,
+            ("showboard", _) => format!("\n{}", engine.view(&self.record)?.picture),
+            ("final_score", _) => final_score(engine, &self.record)?,
             ("genmove" | "reg_genmove", [colour]) => {
                 let seat = parse_colour(colour).ok_or_else(syntax_error)?;
-                let action = self.choose(brain, seat, command == "genmove", stop)?;
-                vertex(brain.grid(), action)
+                let action = self.choose(engine, seat, command == "genmove", stop)?;
+                vertex(engine.grid(), action)
             }
-            _ => self.change(brain, command, arguments).map(|()| String::new())?,
+            _ => self.change(engine, command, arguments).map(|()| String::new())?,
         })
     }
 
     /// The commands that have no output.
-    fn change(&mut self, brain: &mut dyn Brain, command: &str, arguments: &[&str]) -> Result<()> {
+    fn change(&mut self, engine: &mut dyn Engine, command: &str, arguments: &[&str]) -> Result<()> {
         let number = |text: &str| text.parse::<u32>().map_err(|_| syntax_error());
         match (command, arguments) {
             ("quit", _) => {}
@@ -90,23 +90,23 @@ impl Engine {
             ("set_game", [_, ..]) => return Err(Error::input("unsupported game")),
             ("boardsize", [size]) => {
                 let size = number(size)? as usize;
-                brain.new_game(Grid { rows: size, cols: size }).map_err(|_| Error::input("unacceptable size"))?;
-                self.restart(Record::default());
+                engine.new_game(Grid { rows: size, cols: size }).map_err(|_| Error::input("unacceptable size"))?;
+                self.restart(GameHistory::default());
             }
             ("clear_board", _) => {
-                brain.new_game(brain.grid())?;
-                self.restart(Record::default());
+                engine.new_game(engine.grid())?;
+                self.restart(GameHistory::default());
             }
             (SET_UP, [cells, side]) => {
                 let side = parse_colour(side).map_or(*side, |seat| ["X", "O"][seat.index()]);
-                let record = Record { start: Some(format!("{cells} {side}")), moves: Vec::new() };
-                brain.view(&record)?;
+                let record = GameHistory { start: Some(format!("{cells} {side}")), moves: Vec::new() };
+                engine.view(&record)?;
                 self.restart(record);
             }
             ("play", [colour, cell]) => {
                 let seat = parse_colour(colour).ok_or_else(syntax_error)?;
-                let action = parse_vertex(brain.grid(), cell).ok_or_else(|| Error::input("illegal move"))?;
-                self.play(brain, seat, action).map_err(|_| Error::input("illegal move"))?;
+                let action = parse_vertex(engine.grid(), cell).ok_or_else(|| Error::input("illegal move"))?;
+                self.play(engine, seat, action).map_err(|_| Error::input("illegal move"))?;
             }
             ("undo", _) => self.record.moves.truncate(self.undo.pop().ok_or_else(|| Error::input("cannot undo"))?),
             ("time_settings", [main, period, moves]) => {
@@ -124,38 +124,38 @@ impl Engine {
         Ok(())
     }
 
-    fn restart(&mut self, record: Record) {
+    fn restart(&mut self, record: GameHistory) {
         *self = Self { record, undo: Vec::new(), settings: self.settings, clocks: [self.settings; 2] };
     }
 
-    fn play(&mut self, brain: &dyn Brain, seat: Seat, action: Action) -> Result<()> {
+    fn play(&mut self, engine: &dyn Engine, seat: Seat, action: Action) -> Result<()> {
         let before = self.record.moves.len();
         // Controllers made for Go end a game with two passes.
-        if action != pass(brain.grid()) || brain.view(&self.record)?.to_move.is_some() {
-            self.record = self.record.turned_to(brain, seat)?.then(brain, action)?;
+        if action != pass(engine.grid()) || engine.view(&self.record)?.to_move.is_some() {
+            self.record = self.record.with_turn(engine, seat)?.after(engine, action)?;
         }
         self.undo.push(before);
         Ok(())
     }
 
-    fn choose(&mut self, brain: &mut dyn Brain, seat: Seat, play: bool, stop: &Stop) -> Result<Action> {
+    fn choose(&mut self, engine: &mut dyn Engine, seat: Seat, play: bool, stop: &Stop) -> Result<Action> {
         let since = Instant::now();
-        let action = if brain.view(&self.record)?.to_move.is_none() {
-            pass(brain.grid())
+        let action = if engine.view(&self.record)?.to_move.is_none() {
+            pass(engine.grid())
         } else {
             let time = self.clocks[seat.index()].as_ref().map_or_else(Time::default, Clock::time);
-            brain.think(&self.record.turned_to(brain, seat)?, time, false, stop)?.action
+            engine.search(&self.record.with_turn(engine, seat)?, time, false, stop)?.action
         };
         if play {
-            self.play(brain, seat, action)?;
+            self.play(engine, seat, action)?;
             self.clocks[seat.index()].iter_mut().for_each(|clock| clock.spend(since.elapsed()));
         }
         Ok(action)
     }
 }
 
-fn final_score(brain: &dyn Brain, record: &Record) -> Result<String> {
-    let view = brain.view(record)?;
+fn final_score(engine: &dyn Engine, record: &GameHistory) -> Result<String> {
+    let view = engine.view(record)?;
     match (view.to_move, view.margin) {
         (Some(_), _) => Err(Error::input("cannot score")),
         (None, 0) => Ok("0".into()),

@@ -53,7 +53,7 @@ pub(super) fn parse(text: &str) -> Result<Ggf<'_>> {
     Ok(Ggf { grid: Grid { rows: size, cols: size }, start, moves, clocks })
 }
 
-/// `initial/increment/extension`. The extension is a grace period that costs the win, so it is not used.
+/// `initial/increment/extension`. A player who needs the extension cannot win, so it is ignored.
 fn parse_clock(text: &str) -> Time {
     let mut parts = text.split('/').map(|part| part.split(',').next().and_then(parse_time));
     let remaining = parts.next().flatten().filter(|time| !time.is_zero());

@@ -4,8 +4,8 @@ mod client;
 mod ggf;
 mod server;
 
-pub(super) use client::Gui;
-pub(super) use server::Engine;
+pub(super) use client::NBoardClient;
+pub(super) use server::NBoardServer;
 
 use super::pass;
 use crate::game::{Action, Grid};

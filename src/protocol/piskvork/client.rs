@@ -6,13 +6,13 @@ use super::{UNLIMITED_MILLIS, parse_pair, parse_point, point};
 use crate::Result;
 use crate::game::{Action, Grid, Seat};
 use crate::protocol::client::{Answer, Client, not_a_move, refused};
-use crate::protocol::process::{Patience, Process};
-use crate::protocol::{Request, Setup, split_position, split_word};
+use crate::protocol::process::{Process, TurnLimits};
+use crate::protocol::{LaunchSettings, Request, split_position, split_word};
 
 /// Rapfi drops a command that follows its move at once, since it still counts itself as thinking.
-const BREATH: Duration = Duration::from_millis(3);
+const PAUSE_AFTER_MOVE: Duration = Duration::from_millis(3);
 
-pub(in crate::protocol) struct Manager {
+pub(in crate::protocol) struct PiskvorkClient {
     process: Process,
     grid: Grid,
     init: Vec<String>,
@@ -32,17 +32,17 @@ fn millis(time: Duration) -> u64 {
     (time.as_millis() as u64).clamp(1, UNLIMITED_MILLIS)
 }
 
-impl Manager {
-    pub(in crate::protocol) fn greet(mut process: Process, setup: &Setup, wait: Duration) -> Self {
-        process.send(&start_command(setup.grid));
+impl PiskvorkClient {
+    pub(in crate::protocol) fn connect(mut process: Process, settings: &LaunchSettings, wait: Duration) -> Self {
+        process.send(&start_command(settings.grid));
         process.peek_for(wait, |line| ["OK", "ERROR", "UNKNOWN"].contains(&keyword(line).as_str()));
-        Self { process, grid: setup.grid, init: setup.init.clone(), answered: None }
+        Self { process, grid: settings.grid, init: settings.init.clone(), answered: None }
     }
 
     /// The next line that `wanted` accepts. Others, such as `MESSAGE` and `DEBUG`, are skipped.
-    fn expect(&mut self, command: &str, wanted: fn(&str) -> bool, patience: &mut Patience) -> Result<String> {
+    fn expect(&mut self, command: &str, wanted: fn(&str) -> bool, limits: &mut TurnLimits) -> Result<String> {
         loop {
-            let line = self.process.receive(patience)?;
+            let line = self.process.receive(limits)?;
             if wanted(&line) {
                 return Ok(line);
             } else if ["ERROR", "UNKNOWN"].contains(&keyword(&line).as_str()) {
@@ -51,8 +51,8 @@ impl Manager {
         }
     }
 
-    fn set_up(&mut self, request: &Request, patience: &mut Patience) -> Result<()> {
-        self.expect(&start_command(self.grid), |line| keyword(line) == "OK", patience)?;
+    fn set_up(&mut self, request: &Request, limits: &mut TurnLimits) -> Result<()> {
+        self.expect(&start_command(self.grid), |line| keyword(line) == "OK", limits)?;
         self.process.send("INFO rule 0");
         self.process.send(&format!("INFO timeout_match {}", request.time.remaining.map_or(0, millis)));
         if let Some(limit) = request.time.move_limit.or(request.time.remaining) {
@@ -76,20 +76,20 @@ impl Manager {
     }
 }
 
-impl Client for Manager {
-    fn ask(&mut self, request: &Request, known: Option<usize>, patience: &mut Patience) -> Result<Answer> {
-        std::thread::sleep(self.answered.map_or(Duration::ZERO, |at| BREATH.saturating_sub(at.elapsed())));
-        let news = known.map(|known| &request.plies[known..]);
-        match news {
-            None => self.set_up(request, patience)?,
+impl Client for PiskvorkClient {
+    fn ask(&mut self, request: &Request, known: Option<usize>, limits: &mut TurnLimits) -> Result<Answer> {
+        std::thread::sleep(self.answered.map_or(Duration::ZERO, |at| PAUSE_AFTER_MOVE.saturating_sub(at.elapsed())));
+        let new_plies = known.map(|known| &request.plies[known..]);
+        match new_plies {
+            None => self.set_up(request, limits)?,
             Some([_]) => {}
             Some(_) => {
                 self.process.send("RESTART");
-                self.expect("RESTART", |line| keyword(line) == "OK", patience)?;
+                self.expect("RESTART", |line| keyword(line) == "OK", limits)?;
             }
         }
         self.process.send(&format!("INFO time_left {}", request.time.remaining.map_or(UNLIMITED_MILLIS, millis)));
-        let command = match news {
+        let command = match new_plies {
             Some(&[(_, cell)]) => format!("TURN {}", point(self.grid, cell)),
             _ if !split_position(&request.position).0.contains(['X', 'O']) => "BEGIN".into(),
             _ => "BOARD".into(),
@@ -101,11 +101,11 @@ impl Client for Manager {
         }
         let is_move = |line: &str| parse_pair(line).is_some();
         let mut line =
-            self.expect(&command, |line| parse_pair(line).is_some() || keyword(line) == "SUGGEST", patience)?;
+            self.expect(&command, |line| parse_pair(line).is_some() || keyword(line) == "SUGGEST", limits)?;
         if !is_move(&line) {
             let command = format!("PLAY {}", split_word(&line).1);
             self.process.send(&command);
-            line = self.expect(&command, is_move, patience)?;
+            line = self.expect(&command, is_move, limits)?;
         }
         self.answered = Some(Instant::now());
         Ok(Answer { action: parse_point(self.grid, &line).ok_or_else(|| not_a_move(&line))?, ..Answer::default() })

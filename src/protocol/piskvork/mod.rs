@@ -3,8 +3,8 @@
 mod client;
 mod server;
 
-pub(super) use client::Manager;
-pub(super) use server::Engine;
+pub(super) use client::PiskvorkClient;
+pub(super) use server::PiskvorkServer;
 
 use crate::game::{Action, Grid};
 

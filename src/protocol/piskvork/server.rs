@@ -6,11 +6,11 @@ use super::{UNLIMITED_MILLIS, parse_pair, parse_point, point};
 use crate::game::{Action, Grid};
 use crate::input::excerpt;
 use crate::protocol::server::{Reply, Server, one_line};
-use crate::protocol::{Brain, NAME, Record, Time, VERSION, pass, split_word};
+use crate::protocol::{Engine, GameHistory, NAME, Time, VERSION, pass, split_word};
 use crate::{Error, Result, Stop};
 
 #[derive(Default)]
-pub(in crate::protocol) struct Engine {
+pub(in crate::protocol) struct PiskvorkServer {
     stones: Stones,
     /// The stones of a `BOARD` command so far, or its first fault, until `DONE`.
     incoming: Option<Result<Stones>>,
@@ -22,7 +22,7 @@ pub(in crate::protocol) struct Engine {
     time_left: Option<Duration>,
 }
 
-/// The protocol knows no colours.
+/// The protocol says only whose each stone is, and not its colour.
 #[derive(Clone, Default)]
 struct Stones {
     own: Vec<Action>,
@@ -49,29 +49,29 @@ impl Stones {
     }
 
     /// A game that leads here with us to move. In a composed position, the side with too few stones passes.
-    fn record(&self, grid: Grid) -> Record {
+    fn record(&self, grid: Grid) -> GameHistory {
         let we_began = self.own.len() >= self.opponent.len();
         let (first, second) = if we_began { (&self.own, &self.opponent) } else { (&self.opponent, &self.own) };
         let plies = 2 * first.len() - usize::from(!we_began);
         let stone = |ply: usize| [first, second][ply % 2].get(ply / 2).copied().unwrap_or(pass(grid));
-        Record { start: None, moves: (0..plies).map(stone).collect() }
+        GameHistory { start: None, moves: (0..plies).map(stone).collect() }
     }
 }
 
-impl Server for Engine {
-    fn answer(&mut self, brain: &mut dyn Brain, line: &str, stop: &Stop) -> Reply {
+impl Server for PiskvorkServer {
+    fn answer(&mut self, engine: &mut dyn Engine, line: &str, stop: &Stop) -> Reply {
         let (command, rest) = split_word(line);
         let command = command.to_ascii_uppercase();
         if command == "END" {
             return Reply::Quit(String::new());
         }
         let said = match self.incoming.take() {
-            Some(stones) if command == "DONE" => stones.and_then(|stones| self.choose(brain, stones, stop)),
+            Some(stones) if command == "DONE" => stones.and_then(|stones| self.choose(engine, stones, stop)),
             Some(stones) => {
-                self.incoming = Some(stones.and_then(|stones| stones.with_line(brain.grid(), line)));
+                self.incoming = Some(stones.and_then(|stones| stones.with_line(engine.grid(), line)));
                 Ok(String::new())
             }
-            None => self.run(brain, &command, rest, stop),
+            None => self.run(engine, &command, rest, stop),
         };
         Reply::Say(match said {
             Ok(text) if !text.is_empty() => text + "\n",
@@ -81,26 +81,26 @@ impl Server for Engine {
     }
 }
 
-impl Engine {
-    fn run(&mut self, brain: &mut dyn Brain, command: &str, rest: &str, stop: &Stop) -> Result<String> {
-        let grid = brain.grid();
+impl PiskvorkServer {
+    fn run(&mut self, engine: &mut dyn Engine, command: &str, rest: &str, stop: &Stop) -> Result<String> {
+        let grid = engine.grid();
         match command {
             "ABOUT" => Ok(format!("name=\"{NAME}\", version=\"{VERSION}\"")),
-            "START" => self.start(brain, rest.parse().ok().map(|size| Grid { rows: size, cols: size })),
+            "START" => self.start(engine, rest.parse().ok().map(|size| Grid { rows: size, cols: size })),
             "RECTSTART" => {
                 let grid = |(x, y): (i64, i64)| Some(Grid { rows: y.try_into().ok()?, cols: x.try_into().ok()? });
-                self.start(brain, parse_pair(rest).and_then(grid))
+                self.start(engine, parse_pair(rest).and_then(grid))
             }
-            "RESTART" => self.start(brain, Some(grid)),
+            "RESTART" => self.start(engine, Some(grid)),
             "INFO" => {
                 self.note(rest);
                 Ok(String::new())
             }
-            "BEGIN" => self.choose(brain, Stones::default(), stop),
+            "BEGIN" => self.choose(engine, Stones::default(), stop),
             "TURN" => {
                 let mut stones = self.stones.clone();
                 stones.opponent.push(stones.free_cell(grid, rest)?);
-                self.choose(brain, stones, stop)
+                self.choose(engine, stones, stop)
             }
             "BOARD" => {
                 self.incoming = Some(Ok(Stones::default()));
@@ -124,8 +124,8 @@ impl Engine {
         }
     }
 
-    fn start(&mut self, brain: &mut dyn Brain, grid: Option<Grid>) -> Result<String> {
-        brain.new_game(grid.ok_or_else(|| Error::input("expected START SIZE or RECTSTART WIDTH,HEIGHT"))?)?;
+    fn start(&mut self, engine: &mut dyn Engine, grid: Option<Grid>) -> Result<String> {
+        engine.new_game(grid.ok_or_else(|| Error::input("expected START SIZE or RECTSTART WIDTH,HEIGHT"))?)?;
         self.stones = Stones::default();
         self.time_left = self.match_limit.or(self.time_left);
         Ok("OK".into())
@@ -146,7 +146,7 @@ impl Engine {
     }
 
     /// Moves among `stones`, which become the board only if that works.
-    fn choose(&mut self, brain: &mut dyn Brain, mut stones: Stones, stop: &Stop) -> Result<String> {
+    fn choose(&mut self, engine: &mut dyn Engine, mut stones: Stones, stop: &Stop) -> Result<String> {
         if let Some(rule) = &self.other_rule {
             return Err(Error::input(format!("rule {rule} is not supported; use freestyle, which is rule 0")));
         }
@@ -154,10 +154,10 @@ impl Engine {
         let unlimited = self.match_limit == Some(Duration::ZERO);
         let remaining = self.time_left.filter(|&left| !unlimited && left < Duration::from_millis(UNLIMITED_MILLIS));
         let time = Time { remaining, move_limit: self.move_limit, ..Time::default() };
-        let action = brain.think(&stones.record(brain.grid()), time, false, stop)?.action;
+        let action = engine.search(&stones.record(engine.grid()), time, false, stop)?.action;
         stones.own.push(action);
         self.stones = stones;
         self.time_left = remaining.map(|left| left.saturating_sub(since.elapsed()));
-        Ok(point(brain.grid(), action))
+        Ok(point(engine.grid(), action))
     }
 }

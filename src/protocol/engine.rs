@@ -1,4 +1,4 @@
-//! What a protocol's server needs of the engine behind it.
+//! The engine behind a protocol's server: the rules and a player.
 
 use super::{Time, pass};
 use crate::game::{Action, Grid, Seat};
@@ -6,14 +6,14 @@ use crate::{Error, Result, Stop};
 
 /// A game so far.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Record {
+pub(crate) struct GameHistory {
     /// The position that it began from, unless that is the regular start.
     pub start: Option<String>,
     pub moves: Vec<Action>,
 }
 
-/// The position at the end of a [`Record`].
-pub(crate) struct View {
+/// The position at the end of a [`GameHistory`].
+pub(crate) struct PositionInfo {
     /// `None` once the game is over.
     pub to_move: Option<Seat>,
     pub must_pass: bool,
@@ -23,7 +23,7 @@ pub(crate) struct View {
 }
 
 /// A move, and what the search found. Values are the mover's.
-pub(crate) struct Thought {
+pub(crate) struct SearchResult {
     pub action: Action,
     pub value: Option<f32>,
     pub exact: bool,
@@ -35,7 +35,7 @@ pub(crate) struct Thought {
 }
 
 /// The rules and a player. A call that fails changes nothing.
-pub(crate) trait Brain {
+pub(crate) trait Engine {
     fn grid(&self) -> Grid;
 
     /// Starts a game on a board of this size.
@@ -45,28 +45,28 @@ pub(crate) trait Brain {
     fn set_depth(&mut self, depth: u32) -> Result<()>;
 
     /// Fails if the start is impossible or a move is illegal.
-    fn view(&self, record: &Record) -> Result<View>;
+    fn view(&self, record: &GameHistory) -> Result<PositionInfo>;
 
     /// Chooses a move, with its line and the other moves if asked to `explain`. Fails if the game is over.
-    fn think(&mut self, record: &Record, time: Time, explain: bool, stop: &Stop) -> Result<Thought>;
+    fn search(&mut self, record: &GameHistory, time: Time, explain: bool, stop: &Stop) -> Result<SearchResult>;
 }
 
-impl Record {
+impl GameHistory {
     /// This game with `seat` to move, after the opponent's forced pass if a sender left that out.
-    pub(super) fn turned_to(&self, brain: &dyn Brain, seat: Seat) -> Result<Self> {
-        let view = brain.view(self)?;
+    pub(super) fn with_turn(&self, engine: &dyn Engine, seat: Seat) -> Result<Self> {
+        let view = engine.view(self)?;
         match view.to_move {
             Some(mover) if mover == seat => Ok(self.clone()),
-            Some(_) if view.must_pass => self.then(brain, pass(brain.grid())),
+            Some(_) if view.must_pass => self.after(engine, pass(engine.grid())),
             Some(_) => Err(Error::input("it is the other colour's turn")),
             None => Err(Error::input("the game is over")),
         }
     }
 
     /// This game after a move, which is checked.
-    pub(super) fn then(&self, brain: &dyn Brain, action: Action) -> Result<Self> {
+    pub(super) fn after(&self, engine: &dyn Engine, action: Action) -> Result<Self> {
         let mut next = self.clone();
         next.moves.push(action);
-        brain.view(&next).map(|_| next)
+        engine.view(&next).map(|_| next)
     }
 }

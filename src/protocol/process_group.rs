@@ -4,14 +4,14 @@ use std::io;
 use std::process::{Child, Command};
 
 /// Dropping it kills them all.
-pub(super) struct Family {
+pub(super) struct ProcessGroup {
     pub child: Child,
     #[cfg(unix)]
     guard: Option<Child>,
 }
 
 #[cfg(unix)]
-impl Family {
+impl ProcessGroup {
     /// Starts `command` in a new process group, led by a guard that waits on a pipe from us. The
     /// pipe closes however we end, by SIGKILL too, and the guard then kills the group.
     pub(super) fn spawn(command: &mut Command) -> io::Result<Self> {
@@ -43,7 +43,7 @@ impl Family {
 }
 
 #[cfg(not(unix))]
-impl Family {
+impl ProcessGroup {
     pub(super) fn spawn(command: &mut Command) -> io::Result<Self> {
         command.spawn().map(|child| Self { child })
     }
@@ -52,7 +52,7 @@ impl Family {
     pub(super) fn kill_descendants(&self) {}
 }
 
-impl Drop for Family {
+impl Drop for ProcessGroup {
     fn drop(&mut self) {
         self.kill_descendants();
         end(&mut self.child);
