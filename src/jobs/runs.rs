@@ -17,14 +17,14 @@ use crate::{Error, Result};
 
 const METRICS_FILE: &str = "metrics.jsonl";
 const REPORT_FILE: &str = "report.html";
-const LARGEST_FILE: u64 = 64 << 20;
+const MAX_FILE_BYTES: u64 = 64 << 20;
 /// `--seeds` and `--sweep` put runs in folders of runs.
-const DEEPEST: usize = 3;
+const MAX_DEPTH: usize = 3;
 /// A run with no report, whose metrics are newer than this, is taken to be training.
 const FRESH: Duration = Duration::from_secs(120);
 
 pub(crate) struct Run {
-    /// Its path within the runs folder, parted by `/`.
+    /// Its path within the runs folder, separated by `/`.
     name: String,
     path: PathBuf,
 }
@@ -42,7 +42,7 @@ pub(crate) struct RunSummary {
 
 /// The runs and matches in `root`, the latest first. A missing folder has none.
 pub(crate) fn list_runs(root: &Path) -> Vec<RunSummary> {
-    let mut runs: Vec<RunSummary> = walk(root, "", DEEPEST).iter().map(Run::summary).collect();
+    let mut runs: Vec<RunSummary> = walk(root, "", MAX_DEPTH).iter().map(Run::summary).collect();
     runs.sort_by(|a, b| (a.age, &a.name).cmp(&(b.age, &b.name)));
     runs
 }
@@ -50,7 +50,7 @@ pub(crate) fn list_runs(root: &Path) -> Vec<RunSummary> {
 /// # Errors
 /// If [`list_runs`] has no run of that name.
 pub(crate) fn find_run(root: &Path, name: &str) -> Result<Run> {
-    let found = walk(root, "", DEEPEST).into_iter().find(|run| run.name == name);
+    let found = walk(root, "", MAX_DEPTH).into_iter().find(|run| run.name == name);
     found.ok_or_else(|| Error::input(format!("the runs folder has no run called `{}`", excerpt(name))))
 }
 
@@ -80,7 +80,7 @@ impl Run {
     /// # Errors
     /// If the run has no readable report.
     pub fn report(&self) -> Result<String> {
-        read_text(&self.required(REPORT_FILE)?, LARGEST_FILE)
+        read_text(&self.required(REPORT_FILE)?, MAX_FILE_BYTES)
     }
 
     /// The lines that this release can read. Training may be halfway through writing the last.
@@ -89,7 +89,7 @@ impl Run {
     /// If the file is there but unreadable.
     pub fn metrics(&self) -> Result<Vec<Metrics>> {
         let Ok(path) = self.required(METRICS_FILE) else { return Ok(Vec::new()) };
-        let text = read_text(&path, LARGEST_FILE)?;
+        let text = read_text(&path, MAX_FILE_BYTES)?;
         let lines = text.lines().filter_map(|line| serde_json::from_str::<Metrics>(line).ok());
         Ok(lines.filter(|line| line.version <= metrics::VERSION).collect())
     }
@@ -108,7 +108,7 @@ impl Run {
     }
 
     fn game(&self) -> Option<String> {
-        let config = read_text(&self.required("config.toml").ok()?, LARGEST_FILE).ok()?;
+        let config = read_text(&self.required("config.toml").ok()?, MAX_FILE_BYTES).ok()?;
         Some(toml::from_str::<toml::Table>(&config).ok()?.get("game")?.as_str()?.into())
     }
 

@@ -4,7 +4,7 @@ use axum::http::header::CONTENT_TYPE;
 use axum::http::{Method, StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
 
-use super::refusal::Refusal;
+use super::error::ApiError;
 
 macro_rules! files {
     ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("page/", $name)))),*] };
@@ -18,6 +18,8 @@ const FILES: &[(&str, &str)] = files![
     "dialogs.css",
     "dialogs.js",
     "dom.js",
+    "game-screen.css",
+    "game-screen.js",
     "games/cells.css",
     "games/cells.js",
     "games/gomoku.js",
@@ -33,25 +35,23 @@ const FILES: &[(&str, &str)] = files![
     "icon.svg",
     "index.html",
     "main.js",
-    "match.js",
     "page.css",
     "players.js",
     "record.js",
     "runs.css",
     "runs.js",
-    "saved.js",
+    "session.js",
     "setup.js",
     "sound.js",
-    "table.css",
-    "table.js",
-    "wording.js",
+    "status.js",
+    "store.js",
 ];
 
 pub(super) async fn serve(method: Method, uri: Uri) -> Response {
     let wanted = if uri.path() == "/" { "index.html" } else { uri.path().trim_start_matches('/') };
     let file = FILES.iter().find(|(name, _)| *name == wanted).filter(|_| matches!(method, Method::GET | Method::HEAD));
     let Some(&(name, text)) = file else {
-        return Refusal(StatusCode::NOT_FOUND, "no such page or route; the games are at /".into()).into_response();
+        return ApiError(StatusCode::NOT_FOUND, "no such page or route; the games are at /".into()).into_response();
     };
     let kind = match name.rsplit('.').next() {
         Some("js") => "text/javascript; charset=utf-8",

@@ -10,13 +10,13 @@ use axum::http::{HeaderMap, HeaderValue, StatusCode};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
-use super::refusal::Refusal;
+use super::error::ApiError;
 
 const POLICY: &str = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
 
 pub(super) async fn guard(State(bound): State<IpAddr>, request: Request, next: Next) -> Response {
-    let mut response = match objection(request.headers(), bound) {
-        Some(reason) => Refusal(StatusCode::FORBIDDEN, reason.into()).into_response(),
+    let mut response = match forbidden_because(request.headers(), bound) {
+        Some(reason) => ApiError(StatusCode::FORBIDDEN, reason.into()).into_response(),
         None => next.run(request).await,
     };
     let headers = response.headers_mut();
@@ -26,9 +26,9 @@ pub(super) async fn guard(State(bound): State<IpAddr>, request: Request, next: N
     response
 }
 
-fn objection(headers: &HeaderMap, bound: IpAddr) -> Option<&'static str> {
+fn forbidden_because(headers: &HeaderMap, bound: IpAddr) -> Option<&'static str> {
     let host = headers.get(HOST).and_then(|host| host.to_str().ok()).unwrap_or("");
-    if !is_ours(host, bound) {
+    if !is_own_host(host, bound) {
         return Some("the Host header is foreign; open the page at localhost or at the server's IP address");
     }
     let own = format!("http://{host}");
@@ -37,7 +37,7 @@ fn objection(headers: &HeaderMap, bound: IpAddr) -> Option<&'static str> {
 }
 
 /// Any port will do, since a tunnel may change it.
-fn is_ours(host: &str, bound: IpAddr) -> bool {
+fn is_own_host(host: &str, bound: IpAddr) -> bool {
     let Some(authority) = host.parse::<Authority>().ok().filter(|_| !host.contains('@')) else { return false };
     match authority.host().trim_matches(['[', ']']).parse::<IpAddr>() {
         Ok(address) => address.is_loopback() || address == bound || bound.is_unspecified(),
@@ -53,11 +53,11 @@ mod tests {
     fn other_addresses_are_ours_only_when_the_server_listens_on_them() {
         let [loopback, all] = ["127.0.0.1", "0.0.0.0"].map(|address| address.parse().unwrap());
         for host in ["localhost", "LocalHost:80", "127.0.0.1:9", "[::1]:9"] {
-            assert!(is_ours(host, loopback), "{host}");
+            assert!(is_own_host(host, loopback), "{host}");
         }
         for host in ["", "games.invalid", "localhost.invalid:9", "127.0.0.1.invalid", "a@localhost"] {
-            assert!(!is_ours(host, loopback) && !is_ours(host, all), "{host}");
+            assert!(!is_own_host(host, loopback) && !is_own_host(host, all), "{host}");
         }
-        assert!(!is_ours("192.0.2.1:9", loopback) && is_ours("192.0.2.1:9", all));
+        assert!(!is_own_host("192.0.2.1:9", loopback) && is_own_host("192.0.2.1:9", all));
     }
 }

@@ -2,8 +2,8 @@
 
 mod api;
 mod assets;
+mod error;
 mod guard;
-mod refusal;
 mod workers;
 
 use std::io::ErrorKind;
@@ -16,21 +16,21 @@ use axum::middleware::from_fn_with_state;
 
 use crate::jobs::Games;
 use crate::{Error, Result};
-use workers::Workers;
+use workers::WorkerPool;
 
-/// The longest game, 26 heaps of 255 matches taken one by one, fits three times over.
-const LARGEST_BODY: usize = 64 << 10;
-/// Requests at once that need no search. They have workers of their own, so never wait for one.
-const MOST_LOOKUPS: usize = 64;
+/// Three times the longest move list: 26 heaps of 255 matches, taken one by one.
+const MAX_BODY_BYTES: usize = 64 << 10;
+/// The limit on concurrent requests that need no search. They have their own pool, so searches never delay them.
+const MAX_LOOKUPS: usize = 64;
 /// A solver recurses with a position in each frame, to the end of the longest game.
 const STACK_BYTES: usize = 64 << 20;
 
 /// What requests share.
-struct Site {
+struct AppState {
     games: Games,
     runs: PathBuf,
-    searches: Workers,
-    lookups: Workers,
+    searches: WorkerPool,
+    lookups: WorkerPool,
 }
 
 /// A server that has its port, and has not begun to answer.
@@ -69,18 +69,18 @@ impl Server {
 
     /// Answers until the process ends, with at most `searches` searches at once.
     pub fn run(self, games: Games, runs: PathBuf, searches: usize) -> Result<()> {
-        let (searches, lookups) = (Workers::new("searches", searches), Workers::new("requests", MOST_LOOKUPS));
-        let app = api::routes()
+        let (searches, lookups) = (WorkerPool::new("searches", searches), WorkerPool::new("requests", MAX_LOOKUPS));
+        let router = api::routes()
             .fallback(assets::serve)
-            .with_state(Arc::new(Site { games, runs, searches, lookups }))
-            .layer(DefaultBodyLimit::max(LARGEST_BODY))
+            .with_state(Arc::new(AppState { games, runs, searches, lookups }))
+            .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
             .layer(from_fn_with_state(self.address.ip(), guard::guard));
         let serve = || {
             self.listener.set_nonblocking(true)?;
             // All work runs on blocking threads, so one thread is enough for the connections.
             let runtime =
                 tokio::runtime::Builder::new_current_thread().enable_all().thread_stack_size(STACK_BYTES).build()?;
-            runtime.block_on(async { axum::serve(tokio::net::TcpListener::from_std(self.listener)?, app).await })
+            runtime.block_on(async { axum::serve(tokio::net::TcpListener::from_std(self.listener)?, router).await })
         };
         serve().map_err(|cause| Error::failed(format!("the server stopped: {cause}")))
     }

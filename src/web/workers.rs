@@ -6,13 +6,13 @@ use std::time::Duration;
 use axum::http::StatusCode;
 use tokio::sync::Semaphore;
 
-use super::refusal::Refusal;
+use super::error::ApiError;
 use crate::{Result, Stop};
 
 /// Well above the longest thinking time, so it ends only a job that overruns.
 const DEADLINE: Duration = Duration::from_secs(10);
 
-pub(super) struct Workers {
+pub(super) struct WorkerPool {
     what: &'static str,
     count: usize,
     free: Arc<Semaphore>,
@@ -27,7 +27,7 @@ impl Drop for StopOnDrop {
     }
 }
 
-impl Workers {
+impl WorkerPool {
     pub fn new(what: &'static str, count: usize) -> Self {
         Self { what, count, free: Arc::new(Semaphore::new(count)) }
     }
@@ -36,10 +36,10 @@ impl Workers {
     pub async fn run<T: Send + 'static>(
         &self,
         job: impl FnOnce(&Stop) -> Result<T> + Send + 'static,
-    ) -> std::result::Result<T, Refusal> {
+    ) -> std::result::Result<T, ApiError> {
         let permit = self.free.clone().try_acquire_owned().map_err(|_| {
             let reason = format!("the server is at its limit of {} {} at once; try again", self.count, self.what);
-            Refusal(StatusCode::TOO_MANY_REQUESTS, reason)
+            ApiError(StatusCode::TOO_MANY_REQUESTS, reason)
         })?;
         let stop = Stop::new();
         let _waiting = StopOnDrop(stop.clone());
@@ -50,9 +50,9 @@ impl Workers {
         match tokio::time::timeout(DEADLINE, work).await {
             Ok(Ok(result)) => Ok(result?),
             Ok(Err(_)) => {
-                Err(Refusal(StatusCode::INTERNAL_SERVER_ERROR, "the job failed; see the server's log".into()))
+                Err(ApiError(StatusCode::INTERNAL_SERVER_ERROR, "the job failed; see the server's log".into()))
             }
-            Err(_) => Err(Refusal(
+            Err(_) => Err(ApiError(
                 StatusCode::UNPROCESSABLE_ENTITY,
                 format!("no answer within {} s; choose a faster player or a smaller board", DEADLINE.as_secs()),
             )),

@@ -3,12 +3,12 @@
 //! Nothing is kept between calls. Each takes a [`Setup`](super::Setup): the game, its start and
 //! the moves so far.
 
+mod by_spec;
 pub(super) mod opinions;
 mod opponent;
-mod rival;
 pub(super) mod scene;
 
+pub(crate) use by_spec::{check_player, solo_score};
 pub(crate) use opinions::{Opinion, Opinions, opinions};
 pub(crate) use opponent::{Kind, Opponent, Reply, reply};
-pub(crate) use rival::{check_player, solo_score};
 pub(crate) use scene::{Scene, scene};

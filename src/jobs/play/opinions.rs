@@ -50,16 +50,17 @@ pub(in crate::jobs) fn run<G: Game>(
         return Ok(opinions);
     }
     game.nearby_moves(&state, RADIUS, &mut moves);
-    let mut judges = [None, game.heuristic("handcrafted")];
+    let mut evaluators = [None, game.heuristic("handcrafted")];
     if let Some(model) = model {
-        judges[0] = Some(model.evaluator(game)?);
+        evaluators[0] = Some(model.evaluator(game)?);
         model.policy(game)?.logits(&state, &moves, &mut priors);
         softmax(&mut priors);
     }
     for (index, action) in moves.into_iter().enumerate() {
         stop.check()?;
-        let [learned, handcrafted] =
-            judges.each_mut().map(|judge| judge.as_deref_mut().map(|judge| worth(game, &state, action, judge)));
+        let [learned, handcrafted] = evaluators
+            .each_mut()
+            .map(|evaluator| evaluator.as_deref_mut().map(|evaluator| move_value(game, &state, action, evaluator)));
         opinions.push(Opinion {
             name: game.move_name(action),
             learned,
@@ -70,14 +71,14 @@ pub(in crate::jobs) fn run<G: Game>(
     Ok(opinions)
 }
 
-fn worth<G: Game>(game: &G, state: &G::State, action: Action, judge: &mut dyn Evaluator<G>) -> f32 {
+fn move_value<G: Game>(game: &G, state: &G::State, action: Action, evaluator: &mut dyn Evaluator<G>) -> f32 {
     let mover = game.to_move(state).expect("the position is unfinished");
     let mut next = state.clone();
     game.play(&mut next, action);
-    let to_come = game.to_move(&next).map(|seat| judge.value(&next).seen_by(seat, mover));
-    match (game.players(), to_come) {
-        (1, _) => game.gain(state, action) as f32 + to_come.unwrap_or(Value(0.0)).0,
-        (_, Some(value)) => judge.unit().expected_result(value),
+    let child_value = game.to_move(&next).map(|seat| evaluator.value(&next).seen_by(seat, mover));
+    match (game.players(), child_value) {
+        (1, _) => game.gain(state, action) as f32 + child_value.unwrap_or(Value(0.0)).0,
+        (_, Some(value)) => evaluator.unit().expected_result(value),
         (_, None) => game.score(&next).result(mover) as f32,
     }
 }

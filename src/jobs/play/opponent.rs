@@ -1,4 +1,4 @@
-//! A computer opponent, described by parts that cannot name a program.
+//! A computer opponent. It is built from typed settings, not a spec, so that a request cannot start a program.
 
 use std::time::Duration;
 
@@ -9,9 +9,9 @@ use crate::jobs::{AnyGame, Games, Setup, analyze};
 use crate::model::Model;
 use crate::{Result, Spec, Stop};
 
-/// Bounds a search to a depth. A `time` would do that too, but also switches on the endgame solver
-/// and the pruning, which a gentle level should not have.
-const NODES_AT_A_DEPTH: u64 = 2_000_000;
+/// Bounds the cost of a fixed-depth search. A `time` would too, but it switches on the endgame solver
+/// and selective pruning, which an easy level should not have.
+const FIXED_DEPTH_NODE_LIMIT: u64 = 2_000_000;
 
 /// The players that need nothing outside the process.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -29,7 +29,7 @@ pub(crate) enum Kind {
     Perfect,
 }
 
-/// A player takes those of the parts that mean something to it.
+/// Each kind of player ignores the settings that it has no use for.
 #[derive(Clone, Debug)]
 pub(crate) struct Opponent {
     pub kind: Kind,
@@ -71,7 +71,7 @@ impl Opponent {
             (Greedy, _) => spec.set("by", "gain"),
             (Minimax | AlphaBeta, Some(depth)) => {
                 spec.set("depth", depth);
-                spec.set("nodes", NODES_AT_A_DEPTH);
+                spec.set("nodes", FIXED_DEPTH_NODE_LIMIT);
             }
             _ => spec.set("time", format_duration(self.time)),
         }

@@ -1,7 +1,7 @@
 // The overlay and the table that set a model's opinion of each move beside the hand-written one.
 
 import * as api from "./api.js";
-import { box, el, fill, vary } from "./dom.js";
+import { box, el, fill, setVariables } from "./dom.js";
 
 /** @typedef {"td" | "span"} Tag A figure in the table, or on the board. */
 
@@ -16,23 +16,23 @@ export class Analysis {
   /** @type {HTMLElement[]} */
   #labels = [];
 
-  /** @param {import("./match.js").Match} match @param {View} view */
-  draw(match, view) {
-    const scene = this.on && !match.loading ? match.scene : null;
-    this.element.hidden = !this.on || Boolean(match.scene?.over);
+  /** @param {import("./session.js").Session} session @param {View} view */
+  draw(session, view) {
+    const scene = this.on && !session.loading ? session.scene : null;
+    this.element.hidden = !this.on || Boolean(session.scene?.over);
     if (scene === this.#scene) return;
     this.#scene = scene;
     this.#labels.splice(0).forEach((label) => label.remove());
     if (!scene || scene.over) return;
-    match.attempt(async (signal) => {
-      const opinions = await api.analysis(match.setup, match.model, signal);
+    session.attempt(async (signal) => {
+      const opinions = await api.analysis(session.setup, session.model, signal);
       if (scene === this.#scene) this.#show(opinions, scene.returns.length === 1, view);
     });
   }
 
-  /** @param {Opinions} opinions @param {boolean} solo @param {View} view */
+  /** @param {AnalysisReply} opinions @param {boolean} solo @param {View} view */
   #show({ moves, stand_in: standIn }, solo, view) {
-    /** @type {(key: "learned" | "handcrafted") => Opinion[]} */
+    /** @type {(key: "learned" | "handcrafted") => MoveValues[]} */
     const ranked = (key) => moves.filter((move) => move[key] !== null).sort((a, b) => Number(b[key]) - Number(a[key]));
     const [learned, written] = [ranked("learned"), ranked("handcrafted")];
     const figure = (/** @type {number | null} */ value) =>
@@ -43,7 +43,7 @@ export class Analysis {
       const text = solo && tag === "span" && value !== null ? signed(value - Number(best)) : figure(value);
       return el(tag, { className: `${kind} ${value === best ? "best" : ""}` }, text);
     };
-    /** @type {(tag: Tag, opinion: Opinion) => HTMLElement[]} */
+    /** @type {(tag: Tag, opinion: MoveValues) => HTMLElement[]} */
     const cells = (tag, opinion) => [
       cell(tag, "learned", opinion.learned, learned[0]?.learned),
       el(tag, { className: "prior" }, opinion.prior === null ? "" : `${(100 * opinion.prior).toFixed(0)}%`),
@@ -52,7 +52,7 @@ export class Analysis {
 
     this.#labels.splice(0).forEach((label) => label.remove());
     for (const opinion of new Set([...favourites(learned, "learned"), ...favourites(written, "handcrafted")])) {
-      const label = vary(el("span", { className: "opinion" }, ...cells("span", opinion)), {
+      const label = setVariables(el("span", { className: "opinion" }, ...cells("span", opinion)), {
         prior: opinion.prior ?? 0,
       });
       view.anchor(opinion.move)?.append(label);
@@ -77,13 +77,13 @@ export class Analysis {
 }
 
 /** The moves to label. Among very many, those that tie for last would be an arbitrary few.
- * @param {Opinion[]} ranked Best first. @param {"learned" | "handcrafted"} key */
+ * @param {MoveValues[]} ranked Best first. @param {"learned" | "handcrafted"} key */
 function favourites(ranked, key) {
   const worst = ranked.length > 2 * LABELLED ? ranked.at(-1)?.[key] : null;
   return ranked.slice(0, LABELLED).filter((move, place) => place === 0 || move[key] !== worst);
 }
 
-/** @param {Opinion[]} learned @param {Opinion[]} written Each best first. */
+/** @param {MoveValues[]} learned @param {MoveValues[]} written Each best first. */
 function agreement([ours], [theirs]) {
   if (!ours || !theirs) return "";
   if (ours.handcrafted === theirs.handcrafted) return `Both prefer ${ours.move}.`;

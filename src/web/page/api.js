@@ -29,7 +29,7 @@ export const position = (setup, signal) => call("position", setup, signal);
 /** @type {(setup: Setup, opponent: Opponent, signal: AbortSignal) => Promise<Reply>} */
 export const move = (setup, opponent, signal) => call("move", { ...setup, ...opponent }, signal);
 
-/** @type {(setup: Setup, model: string, signal: AbortSignal) => Promise<Opinions>} */
+/** @type {(setup: Setup, model: string, signal: AbortSignal) => Promise<AnalysisReply>} */
 export const analysis = (setup, model, signal) => call("analysis", { ...setup, model }, signal);
 
 /** @type {(signal?: AbortSignal) => Promise<Run[]>} */

@@ -26,7 +26,7 @@ export const box = (className, ...children) => el("div", { className }, ...child
 export const button = (text, onclick, properties) => el("button", { type: "button", onclick, ...properties }, text);
 
 /** @param {HTMLElement} element @param {Record<string, number>} variables CSS variables, without their dashes. */
-export function vary(element, variables) {
+export function setVariables(element, variables) {
   for (const [name, value] of Object.entries(variables)) element.style.setProperty(`--${name}`, String(value));
   return element;
 }

@@ -3,10 +3,10 @@
 import { showAbout } from "./dialogs.js";
 import { box, button, el } from "./dom.js";
 import { GAMES } from "./games/index.js";
-import { savedGame } from "./saved.js";
+import { savedGame } from "./store.js";
 import { askNewGame } from "./setup.js";
 
-/** @param {(game: Game, saved: Saved) => void} open */
+/** @param {(game: Game, saved: SavedGame) => void} open */
 export function homeScreen(open) {
   const cards = GAMES.map((game) => {
     const view = game.view(game.cover, () => {});

@@ -4,10 +4,10 @@ import { byId, fill } from "./dom.js";
 import { gameOf } from "./games/index.js";
 import { homeScreen } from "./home.js";
 import { runsScreen } from "./runs.js";
-import { keep, savedGame } from "./saved.js";
+import { write, savedGame } from "./store.js";
 import { freshGame } from "./setup.js";
 import { isMuted, toggleMute } from "./sound.js";
-import { tableScreen } from "./table.js";
+import { gameScreen } from "./game-screen.js";
 
 let screen = new AbortController();
 
@@ -17,7 +17,7 @@ function route() {
   const [place, query] = location.hash.slice(1).split("?");
   const game = gameOf(place);
   const { title, element, menu } = game
-    ? tableScreen(game, savedGame(game) ?? freshGame(game), open, screen.signal)
+    ? gameScreen(game, savedGame(game) ?? freshGame(game), open, screen.signal)
     : place === "runs"
       ? runsScreen(new URLSearchParams(query).get("run"), open, screen.signal)
       : homeScreen(open);
@@ -28,10 +28,10 @@ function route() {
   scrollTo(0, 0);
 }
 
-/** @param {Game} game @param {Saved} saved */
+/** @param {Game} game @param {SavedGame} saved */
 function open(game, saved) {
   screen.abort();
-  keep(game.id, saved);
+  write(game.id, saved);
   if (location.hash !== `#${game.id}`) history.pushState(null, "", `#${game.id}`);
   route();
 }

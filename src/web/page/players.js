@@ -1,7 +1,7 @@
 // Who can take a seat, and what the server is asked for each.
 
 const LEVEL_NAMES = ["Beginner", "Easy", "Medium", "Strong", "Strongest"];
-const THOUGHT_MS = 1000;
+const MOVE_TIME_MS = 1000;
 
 /** The library's players: name, title, and the numbers of seats that each suits.
  * @type {[string, string, number[]][]} */
@@ -24,13 +24,13 @@ export const HUMAN = { player: "human", model: "learned" };
 /** @param {Seat} seat */
 export const isHuman = (seat) => seat.player === HUMAN.player;
 
-/** The levels of a game that alpha-beta plays. @param {[number, number]} slips The two lowest levels' random shares. */
-export function searchLevels(slips) {
+/** The levels of a game that alpha-beta plays. @param {[number, number]} epsilons The two lowest levels' random shares. */
+export function searchLevels(epsilons) {
   const player = "alphabeta";
   return [
-    ...slips.map((epsilon) => ({ note: `${100 * epsilon}% random`, opponent: { player, depth: 1, epsilon } })),
+    ...epsilons.map((epsilon) => ({ note: `${100 * epsilon}% random`, opponent: { player, depth: 1, epsilon } })),
     ...[2, 4].map((depth) => ({ note: `looks ${depth} moves ahead`, opponent: { player, depth } })),
-    { note: "thinks for a second", opponent: { player, time_ms: THOUGHT_MS } },
+    { note: "thinks for a second", opponent: { player, time_ms: MOVE_TIME_MS } },
   ];
 }
 
@@ -51,7 +51,7 @@ export const modelOptions = (game, runs) => [
 
 /** @param {Game} game @param {Seat} seat @returns {Opponent} */
 export function opponent(game, seat) {
-  return { ...(level(game, seat)?.opponent ?? { player: seat.player, time_ms: THOUGHT_MS }), model: seat.model };
+  return { ...(level(game, seat)?.opponent ?? { player: seat.player, time_ms: MOVE_TIME_MS }), model: seat.model };
 }
 
 /** @param {Game} game @param {Seat} seat */

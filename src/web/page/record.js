@@ -8,10 +8,10 @@ import { freshGame } from "./setup.js";
 
 const HEADING = /^\s*#\s*(\S+)\s+seed\s*=\s*(\d+)/im;
 
-/** @param {import("./match.js").Match} match @param {(game: Game, saved: Saved) => void} open */
-export function showRecord(match, open) {
-  const { spec, seed, moves } = match.saved;
-  const value = `# ${match.scene?.game ?? spec} seed=${seed}\n${moves.join(" ")}`;
+/** @param {import("./session.js").Session} session @param {(game: Game, saved: SavedGame) => void} open */
+export function showRecord(session, open) {
+  const { spec, seed, moves } = session.saved;
+  const value = `# ${session.scene?.game ?? spec} seed=${seed}\n${moves.join(" ")}`;
   const text = el("textarea", {
     value,
     rows: 7,
@@ -32,7 +32,7 @@ export function showRecord(match, open) {
     const heading = HEADING.exec(text.value);
     const start = heading ? { game: heading[1], seed: Number(heading[2]) } : { game: spec, seed };
     const scene = await api.position({ ...start, moves: text.value.replace(/#.*/g, "").trim() });
-    const game = gameOf(scene.game) ?? match.game;
+    const game = gameOf(scene.game) ?? session.game;
     const line = { moves: scene.moves, cursor: scene.moves.length };
     open(game, { ...freshGame(game), ...line, spec: scene.game, seed: start.seed, paused: true });
   };

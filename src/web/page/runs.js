@@ -14,7 +14,7 @@ const SCORE_TITLES = {
   share: "Share of won positions played right",
 };
 
-/** @typedef {(game: Game, saved: Saved) => void} Open */
+/** @typedef {(game: Game, saved: SavedGame) => void} Open */
 
 /** @param {string | null} chosen @param {Open} open @param {AbortSignal} left Aborted when the screen goes. */
 export function runsScreen(chosen, open, left) {

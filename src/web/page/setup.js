@@ -4,7 +4,7 @@ import * as api from "./api.js";
 import { dialog } from "./dialogs.js";
 import { box, el } from "./dom.js";
 import { HUMAN, isHuman, modelOptions, playerOptions, usesModel } from "./players.js";
-import { newGame, savedGame } from "./saved.js";
+import { newGame, savedGame } from "./store.js";
 
 /** @type {(choices: Choices, suffix: string) => Seat} */
 const computer = (choices, suffix) => ({ player: choices[`player${suffix}`], model: choices[`model${suffix}`] });
@@ -87,7 +87,7 @@ function form(fields, choices) {
 /** The dialogs are still of use without the list of runs. */
 const knownRuns = () => api.runs().catch(() => []);
 
-/** @param {Game} game @param {(saved: Saved) => void} start @param {Choices} [preset] */
+/** @param {Game} game @param {(saved: SavedGame) => void} start @param {Choices} [preset] */
 export async function askNewGame(game, start, preset) {
   const choices = { ...lastChoices(game), ...preset };
   const run = async () => {
@@ -99,9 +99,9 @@ export async function askNewGame(game, start, preset) {
   dialog(`New game of ${game.title}`, forms, { label: "Start", run });
 }
 
-/** Changes the players, and keeps the position. @param {import("./match.js").Match} match */
-export async function askLevel(match) {
-  const choices = lastChoices(match.game);
-  const run = async () => match.reseat(seatsOf(match.game, choices), choices);
-  dialog("Level", [form(seatFields(match.game, await knownRuns()), choices)], { label: "Apply", run });
+/** Changes the players, and keeps the position. @param {import("./session.js").Session} session */
+export async function askLevel(session) {
+  const choices = lastChoices(session.game);
+  const run = async () => session.reseat(seatsOf(session.game, choices), choices);
+  dialog("Level", [form(seatFields(session.game, await knownRuns()), choices)], { label: "Apply", run });
 }

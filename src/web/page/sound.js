@@ -1,6 +1,6 @@
 // Sounds, made of a few oscillators each.
 
-import { keep, recall } from "./saved.js";
+import { write, read } from "./store.js";
 
 /** Each sound's waveform, the seconds from note to note, and its notes in hertz.
  * @satisfies {Record<string, [OscillatorType, number, number[]]>} */
@@ -16,9 +16,9 @@ const VOLUME = 0.12;
 /** @type {AudioContext | undefined} */
 let audio;
 
-export const isMuted = () => recall("muted") === true;
+export const isMuted = () => read("muted") === true;
 
-export const toggleMute = () => keep("muted", !isMuted());
+export const toggleMute = () => write("muted", !isMuted());
 
 /** @param {keyof typeof SOUNDS} name */
 export function sound(name) {

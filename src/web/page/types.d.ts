@@ -42,15 +42,15 @@ interface Reply {
   stand_in: string | null;
 }
 
-interface Opinion {
+interface MoveValues {
   move: string;
   learned: number | null;
   prior: number | null;
   handcrafted: number | null;
 }
 
-interface Opinions {
-  moves: Opinion[];
+interface AnalysisReply {
+  moves: MoveValues[];
   stand_in: string | null;
 }
 
@@ -81,7 +81,7 @@ interface Seat {
 type Choices = Record<string, string>;
 
 /** A game as the browser stores it. */
-interface Saved {
+interface SavedGame {
   version: 1;
   choices: Choices;
   spec: string;

@@ -1,9 +1,9 @@
 // What the boards share: cells that are buttons, their names, and arrow keys.
 
-import { box, el, vary } from "../dom.js";
+import { box, el, setVariables } from "../dom.js";
 
 /** On a phone, a wider board has cells too small for three figures. */
-const WIDEST_ROOMY = 10;
+const MAX_COLS_FOR_FIGURES = 10;
 
 /** @type {Record<string, [number, number] | undefined>} */
 export const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
@@ -52,7 +52,10 @@ export function cellBoard(kind, { rows, cols }, click) {
     ruler("ranks", rows, (row) => `${row + 1}`),
     grid,
   );
-  const element = vary(box(`board ${kind} ${cols > WIDEST_ROOMY ? "dense" : ""}`, frame), { rows, cols });
+  const element = setVariables(box(`board ${kind} ${cols > MAX_COLS_FOR_FIGURES ? "dense" : ""}`, frame), {
+    rows,
+    cols,
+  });
   const byName = new Map(names.map((name, index) => [name, cells[index]]));
   return { element, grid, cells, names, anchor: byName.get.bind(byName), focus: () => cells[current].focus() };
 }

@@ -1,4 +1,4 @@
-import { box, el, vary } from "../dom.js";
+import { box, el, setVariables } from "../dom.js";
 import { ARROWS, columnName } from "./cells.js";
 
 const LAYOUTS = ["1-3-5-3-1", "5-3-1-3-5", "5-5-5-5-5"];
@@ -82,7 +82,7 @@ function view(start, play) {
   const columns = matches.map((column, index) => box("column", labels[index], ...column));
   const tallest = Math.max(...full);
   const element = box(`board nim ${tallest > TALLEST_UPRIGHT ? "flat" : "upright"}`, box("frame", ...columns));
-  vary(element, { heaps: full.length, tallest });
+  setVariables(element, { heaps: full.length, tallest });
 
   /** @param {[number, number] | null} match */
   function point(match) {

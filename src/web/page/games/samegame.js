@@ -1,4 +1,4 @@
-import { box, el, vary } from "../dom.js";
+import { box, el, setVariables } from "../dom.js";
 import { cellBoard, sizeFields, sizeKeys, symbols } from "./cells.js";
 
 /** Each colour has a shape of its own in samegame.css, so none has to be told by its hue. */
@@ -64,7 +64,7 @@ function view(start, play) {
 
   const groupAt = (/** @type {number} */ cell) => scene.groups?.[cell] ?? null;
   /** @type {(element: HTMLElement, cell: number) => HTMLElement} */
-  const place = (element, cell) => vary(element, { row: Math.floor(cell / cols), col: cell % cols });
+  const place = (element, cell) => setVariables(element, { row: Math.floor(cell / cols), col: cell % cols });
   /** Column by column, from the bottom up. Falling and closing up both keep tiles in this order. */
   const upward = Array.from(
     { length: rows * cols },

@@ -3,14 +3,14 @@
 import * as api from "./api.js";
 import { reason, sleep } from "./dom.js";
 import { isHuman, opponent } from "./players.js";
-import { keep } from "./saved.js";
+import { write } from "./store.js";
 import { sound } from "./sound.js";
 
 /** The least time before the computer's move or a pass, so that the move before it can be seen. */
 const PAUSE_MS = 550;
 const HINT_MS = 500;
 
-export class Match {
+export class Session {
   /** @type {Scene | null} */
   scene = null;
   /** Whether `scene` is out of date. */
@@ -25,7 +25,7 @@ export class Match {
   /** Aborted when the position changes, which ends all that was asked about it. */
   #turn = new AbortController();
 
-  /** @param {Game} game @param {Saved} saved @param {() => void} changed */
+  /** @param {Game} game @param {SavedGame} saved @param {() => void} changed */
   constructor(game, saved, changed) {
     this.game = game;
     this.saved = saved;
@@ -107,7 +107,7 @@ export class Match {
   tick() {
     if (document.hidden || this.halted || this.scene?.over !== false) return;
     this.saved.seconds += 1;
-    keep(this.game.id, this.saved);
+    write(this.game.id, this.saved);
   }
 
   close() {
@@ -115,9 +115,9 @@ export class Match {
   }
 
   /** Stores a change, fetches the position, and lets whoever is to move move.
-   * @param {Partial<Saved>} changes @param {boolean} [moved] */
+   * @param {Partial<SavedGame>} changes @param {boolean} [moved] */
   update(changes, moved = false) {
-    keep(this.game.id, Object.assign(this.saved, changes));
+    write(this.game.id, Object.assign(this.saved, changes));
     this.#turn.abort();
     [this.#turn, this.loading, this.error, this.hint] = [new AbortController(), true, "", null];
     this.attempt(async (signal) => {

@@ -4,7 +4,7 @@
 const unsaved = new Map();
 
 /** @param {string} key @returns {any} */
-export function recall(key) {
+export function read(key) {
   try {
     return JSON.parse(unsaved.get(key) ?? localStorage.getItem(`plyground.${key}`) ?? "null");
   } catch {
@@ -13,7 +13,7 @@ export function recall(key) {
 }
 
 /** @param {string} key @param {unknown} value */
-export function keep(key, value) {
+export function write(key, value) {
   try {
     localStorage.setItem(`plyground.${key}`, JSON.stringify(value));
     unsaved.delete(key);
@@ -22,13 +22,13 @@ export function keep(key, value) {
   }
 }
 
-/** @param {Game} game @returns {Saved | null} */
+/** @param {Game} game @returns {SavedGame | null} */
 export function savedGame(game) {
-  const saved = recall(game.id);
+  const saved = read(game.id);
   return saved?.version === 1 && Array.isArray(saved.moves) && saved.seats?.length === game.sides.length ? saved : null;
 }
 
-/** @param {Choices} choices @param {string} spec @param {Seat[]} seats @returns {Saved} */
+/** @param {Choices} choices @param {string} spec @param {Seat[]} seats @returns {SavedGame} */
 export function newGame(choices, spec, seats) {
   const seed = Math.floor(Math.random() * 1e9);
   return { version: 1, choices, spec, seed, seats, moves: [], cursor: 0, paused: false, seconds: 0 };
