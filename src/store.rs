@@ -3,12 +3,15 @@
 use std::fs::{DirEntry, File, TryLockError};
 use std::io::{ErrorKind, Write};
 use std::path::Path;
+use std::time::Duration;
 
 use crate::{Error, Result};
 
 /// How the name of a file begins until it is whole.
 const PARTIAL: &str = ".partial-";
 const LOCK_FILE: &str = ".lock";
+/// [`Claim::is_held`] takes the lock for an instant, so a claim that finds it taken tries again after this long.
+const LOCK_RETRY: Duration = Duration::from_millis(100);
 
 /// Refuses a stored format from a later release. `what` is like "the checkpoint".
 pub(crate) fn check_version(what: &str, found: u64, known: u32) -> Result<()> {
@@ -93,12 +96,23 @@ impl Claim {
         folder.join(LOCK_FILE).exists()
     }
 
+    /// Whether a job is writing to the folder now. Always false on a file system without locks.
+    pub fn is_held(folder: &Path) -> bool {
+        let path = folder.join(LOCK_FILE);
+        path.symlink_metadata().is_ok_and(|file| file.is_file())
+            && File::open(path).is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
+    }
+
     /// Creates the folder if need be, and clears away the half-written files of a killed process.
     pub fn take(folder: &Path) -> Result<Self> {
         let lock = std::fs::create_dir_all(folder).and_then(|()| File::create(folder.join(LOCK_FILE)));
         let lock = lock.map_err(|cause| cannot_write(folder, &cause))?;
         // Not every file system has locks, and a job should still run on one without.
-        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+        let locked = lock.try_lock().or_else(|_| {
+            std::thread::sleep(LOCK_RETRY);
+            lock.try_lock()
+        });
+        if let Err(TryLockError::WouldBlock) = locked {
             let folder = folder.display();
             return Err(Error::input(format!("another process is writing to {folder}; stop it or wait for its end")));
         }

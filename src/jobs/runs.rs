@@ -5,28 +5,38 @@
 
 use std::fs::Metadata;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use serde::Serialize;
 
 use crate::arena::Evaluation;
 use crate::input::{excerpt, read_text};
 use crate::model::MODEL_FILE;
+use crate::store::Claim;
 use crate::train::metrics::{self, Metrics};
 use crate::{Error, Result};
 
 const METRICS_FILE: &str = "metrics.jsonl";
+/// A run writes this when it has spent its budget, and removes it when it resumes with a longer one.
+const HEAT_MAPS_FILE: &str = "heatmaps.json";
 const REPORT_FILE: &str = "report.html";
 const MAX_FILE_BYTES: u64 = 64 << 20;
 /// `--seeds` and `--sweep` put runs in folders of runs.
 const MAX_DEPTH: usize = 3;
-/// A run with no report, whose metrics are newer than this, is taken to be training.
-const FRESH: Duration = Duration::from_secs(120);
 
 pub(crate) struct Run {
     /// Its path within the runs folder, separated by `/`.
     name: String,
     path: PathBuf,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum RunState {
+    /// A process holds the folder's lock.
+    Training,
+    /// It was interrupted, killed or failed before its end.
+    Stopped,
+    Finished,
 }
 
 #[derive(Debug, Serialize)]
@@ -36,6 +46,10 @@ pub(crate) struct RunSummary {
     model: bool,
     report: bool,
     training: bool,
+    /// `None` for a folder that is no training run, such as a match.
+    state: Option<RunState>,
+    /// The command that resumes a stopped run, in the server's working folder.
+    resume: Option<String>,
     /// Seconds since it last wrote its results.
     age: Option<u64>,
 }
@@ -96,15 +110,33 @@ impl Run {
 
     fn summary(&self) -> RunSummary {
         let age = self.latest_result().and_then(|file| file.modified().ok()).map(|at| at.elapsed().unwrap_or_default());
-        let report = self.file(REPORT_FILE).is_some();
+        let state = self.state();
         RunSummary {
             name: self.name.clone(),
             game: self.game(),
             model: self.file(MODEL_FILE).is_some(),
-            report,
-            training: !report && self.file(METRICS_FILE).is_some() && age.is_some_and(|age| age < FRESH),
+            report: self.file(REPORT_FILE).is_some(),
+            training: state == Some(RunState::Training),
+            state,
+            resume: self.resume_command().filter(|_| state == Some(RunState::Stopped)),
             age: age.map(|age| age.as_secs()),
         }
+    }
+
+    fn state(&self) -> Option<RunState> {
+        self.file(METRICS_FILE)?;
+        Some(if Claim::is_held(&self.path) {
+            RunState::Training
+        } else if self.file(HEAT_MAPS_FILE).and(self.file(REPORT_FILE)).is_some() {
+            // The report alone proves nothing: `plyground report` writes one at any time.
+            RunState::Finished
+        } else {
+            RunState::Stopped
+        })
+    }
+
+    fn resume_command(&self) -> Option<String> {
+        Some(format!("plyground train --resume --out {}", shlex::try_quote(self.path.to_str()?).ok()?))
     }
 
     fn game(&self) -> Option<String> {

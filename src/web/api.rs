@@ -34,6 +34,7 @@ pub(super) fn routes() -> Router<Arc<AppState>> {
         .route("/api/position", post(position))
         .route("/api/move", post(reply))
         .route("/api/analysis", post(analysis))
+        .route("/api/model", post(model))
         .route("/api/runs", get(runs))
         .route("/api/metrics", get(metrics))
         .route("/report", get(report))
@@ -115,6 +116,20 @@ async fn analysis(State(app): State<Arc<AppState>>, body: Body) -> ApiResult<Jso
         play::opinions(&shared.games, &request.setup(), &model, stop).map(Json)
     });
     search.await
+}
+
+async fn model(State(app): State<Arc<AppState>>, body: Body) -> ApiResult<Json<Value>> {
+    let (Json(request), shared) = (body?, app.clone());
+    let lookup = app.lookups.run(move |_| {
+        let stand_in = match request.model(&shared) {
+            Ok(Some(model)) => play::stand_in(&shared.games, &request.setup(), &model)?,
+            Ok(None) => None,
+            // A stored game may name a run that has been deleted since.
+            Err(error) => Some(error.to_string()),
+        };
+        Ok(Json(json!({ "stand_in": stand_in })))
+    });
+    lookup.await
 }
 
 async fn runs(State(app): State<Arc<AppState>>) -> ApiResult<Json<Value>> {

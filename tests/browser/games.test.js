@@ -1,6 +1,19 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { PHONE, choose, headline, moves, myTurn, play, plyground, press, shows, start, startSite } from "./site.js";
+import {
+  PHONE,
+  choose,
+  clickToTheEnd,
+  headline,
+  moves,
+  myTurn,
+  play,
+  plyground,
+  press,
+  shows,
+  start,
+  startSite,
+} from "./site.js";
 
 const { visit, close } = await startSite();
 after(close);
@@ -10,10 +23,6 @@ const attributes = (page, selector, name) =>
 const stored = (page, game) => page.evaluate((game) => JSON.parse(localStorage.getItem(`plyground.${game}`)), game);
 const replay = (game, list, seed = 0) =>
   plyground("replay", "--game", game, "--moves", list.join(" "), "--seed", `${seed}`);
-
-async function clickToTheEnd(page) {
-  while (await myTurn(page)) await page.locator(".legal").first().click();
-}
 
 test("a whole game of Othello ends with the discs and the result that the rules give", () =>
   visit(async (page) => {
@@ -100,23 +109,24 @@ test("Matches marks a match and those above it, and a perfect line wins against 
   }));
 
 test("Matches is lost from a lost layout, and the normal ending turns the last match into a win", () =>
-  visit(
-    async (page) => {
-      await start(page, "Matches", { layout: "own", heaps: "1-2-3", player: "strongest" });
-      await clickToTheEnd(page);
-      assert.equal(await headline(page), "You lose");
-      await press(page, "New Game");
-      await choose(page, { heaps: "many" });
-      await press(page, "Start");
-      await shows(page, "is not a list of heaps");
-      await choose(page, { heaps: "3", last: "wins" });
-      await press(page, "Start");
-      await shows(page, "Whoever takes the last match wins.");
-      await play(page, "a3");
-      await shows(page, "You win!");
-    },
-    { expected: /status of 400/ },
-  ));
+  visit(async (page) => {
+    await start(page, "Matches", { layout: "own", heaps: "1-2-3", player: "strongest" });
+    await clickToTheEnd(page);
+    assert.equal(await headline(page), "You lose");
+    await press(page, "New Game");
+    await choose(page, { heaps: "many" });
+    await press(page, "Start");
+    await shows(page, "Give up to 26 columns of up to 255 matches each");
+    await choose(page, { heaps: "0" });
+    await press(page, "Start");
+    await shows(page, "There must be at least one match.");
+    await choose(page, { heaps: "3", last: "wins" });
+    await press(page, "Start");
+    await shows(page, "Whoever takes the last match wins.");
+    await play(page, "a3");
+    await shows(page, "You win!");
+    await shows(page, "You took the last match, which wins.");
+  }));
 
 test("the surprise layout loses a match only when the computer starts", () =>
   visit(async (page) => {
@@ -193,12 +203,6 @@ test("the keyboard plays, and asks for a hint and the analysis", () =>
     await page.locator(".opinion").first().waitFor();
     assert.deepEqual(await attributes(page, ".cell:has(.opinion)", "data-cell"), ["f4", "d6", "f6"]);
     assert.equal(await page.locator(".analysis tbody tr").count(), 3);
-  }));
-
-test("where no model fits, the hand-written player stands in and the page says so", () =>
-  visit(async (page) => {
-    await start(page, "Othello", { size: "own", rows: "5", cols: "7", mode: "second" });
-    await shows(page, "the hand-written player stands in");
   }));
 
 test("two programs play each other, and Level changes who sits where", () =>

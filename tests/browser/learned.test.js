@@ -10,13 +10,13 @@ after(close);
 /** Opens the analysis, and checks that every move has both values and that the priors make a whole. */
 async function analyse(page) {
   await press(page, "Analysis");
-  await shows(page, /Both prefer|They disagree/);
+  await shows(page, /Both prefer|; the hand-written evaluation/);
   const column = (name) => page.locator(`td.${name}`).allTextContents();
   const priors = await column("prior");
   const total = priors.reduce((sum, prior) => sum + parseFloat(prior), 0);
   assert.ok(Math.abs(total - 100) <= priors.length / 2, `${priors}`);
   for (const value of [...(await column("learned")), ...(await column("written"))]) assert.match(value, /^[+−-]?\d+$/);
-  assert.ok((await page.locator(".opinion .learned.best").count()) > 0);
+  assert.ok((await page.locator(".opinion .learned.best, .tile.best-learned").count()) > 0);
 }
 
 for (const [title, player] of Object.entries({ Othello: "strong", Gomoku: "medium", Matches: "alphabeta" })) {

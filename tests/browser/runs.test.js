@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
-import { appendFileSync, mkdirSync } from "node:fs";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { appendFileSync, mkdirSync, utimesSync } from "node:fs";
 import path from "node:path";
 import { after, test } from "node:test";
-import { myTurn, play, plyground, press, shows, startSite } from "./site.js";
+import { BINARY, myTurn, play, plyground, press, shows, startSite } from "./site.js";
 
 const { runs, visit, close } = await startSite();
 after(close);
@@ -39,7 +41,11 @@ test("a training run's curve grows, and its name stays text", () =>
       2,
     );
     assert.equal(await page.locator(".run h2").textContent(), name);
-    assert.equal(await page.locator(".live").count(), 1);
+    const height = (selector) => page.locator(selector).evaluate((element) => element.getBBox().y);
+    assert.ok(
+      (await height(".chart .even")) < (await height(".chart:has(.even) circle")),
+      "0.2 is drawn below the even line",
+    );
     assert.equal(await page.locator("main :is(b, i, u)").count(), 0);
   }));
 
@@ -62,10 +68,51 @@ test("a finished run opens its report, and can be played and analysed", () =>
     await myTurn(page);
     await shows(page, "runs/small, quick");
     await press(page, "Analysis");
-    await shows(page, /Both prefer|They disagree/);
+    await shows(page, /Both prefer|; the hand-written evaluation/);
     const priors = await page.locator("td.prior").allTextContents();
     assert.ok(
       Math.abs(priors.reduce((sum, prior) => sum + parseFloat(prior), 0) - 100) <= priors.length / 2,
       `${priors}`,
     );
+  }));
+
+test("a run is training exactly while its process lives, and the command shown resumes it", (t) =>
+  visit(async (page) => {
+    const out = path.join(runs, "Al's $run");
+    const trainer = spawn(BINARY, ["train", "nim", "--set", "budget.time=1h", "--threads", "1", "--out", out], {
+      stdio: "ignore",
+    });
+    t.after(() => trainer.kill("SIGKILL"));
+    const entry = page.getByRole("link", { name: "Al's $run" });
+    await page.getByRole("link", { name: "Runs" }).click();
+    await entry.click();
+    await shows(page, /games in \d+ CPU seconds/);
+    // A live run that has a report, and has measured nothing for years.
+    trainer.kill("SIGSTOP");
+    plyground("report", out);
+    utimesSync(path.join(out, "metrics.jsonl"), 1e9, 1e9);
+    await page.reload();
+    await page.getByRole("link", { name: "Open the report" }).waitFor();
+    assert.equal(await entry.locator(".state").textContent(), "training");
+
+    trainer.kill("SIGINT");
+    trainer.kill("SIGCONT");
+    await once(trainer, "exit");
+    await page.reload();
+    assert.equal(await entry.locator(".state").textContent(), "stopped");
+    const command = await page.locator(".run code").textContent();
+    const env = { ...process.env, PATH: path.dirname(BINARY) };
+    execFileSync("/bin/sh", ["-c", `${command} --set budget.games=1 --no-eval`], { env, stdio: "pipe" });
+    await page.reload();
+    assert.equal(await entry.locator(".state").textContent(), "finished");
+    assert.equal(await page.locator(".run code").count(), 0);
+  }));
+
+test("an unknown run in the address is called unknown, and no other is shown", () =>
+  visit(async (page) => {
+    mkdirSync(path.join(runs, "known"));
+    appendFileSync(path.join(runs, "known/metrics.jsonl"), "");
+    await page.goto(`${page.url()}#runs?run=unknown`);
+    await shows(page, "no run called “unknown”");
+    assert.equal(await page.locator(".run-list [aria-current]").count(), 0);
   }));

@@ -13,7 +13,7 @@ import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
 const ROOT = path.join(fileURLToPath(import.meta.url), "../../..");
-const BINARY = process.env.PLYGROUND ?? path.join(ROOT, "target/debug/plyground");
+export const BINARY = process.env.PLYGROUND ?? path.join(ROOT, "target/debug/plyground");
 const OFFLINE = [
   "--disable-gpu",
   "--disable-quic",
@@ -28,14 +28,16 @@ export const PHONE = { viewport: { width: 375, height: 720 }, hasTouch: true, is
 
 export const plyground = (...args) => JSON.parse(execFileSync(BINARY, [...args, "--json"], { stdio: "pipe" }));
 
-function findChromium() {
-  const names = ["chromium", "chromium-browser", "google-chrome"];
-  const paths = process.env.PATH.split(path.delimiter).flatMap((folder) =>
-    names.map((name) => path.join(folder, name)),
-  );
-  return (
-    process.env.CHROMIUM ?? paths.find(existsSync) ?? assert.fail("no Chromium on PATH; install it, or set CHROMIUM")
-  );
+/** The first of these programs that is on PATH. */
+export const findProgram = (...names) =>
+  process.env.PATH.split(path.delimiter)
+    .flatMap((folder) => names.map((name) => path.join(folder, name)))
+    .find(existsSync);
+
+export function launchChromium() {
+  const executablePath = process.env.CHROMIUM ?? findProgram("chromium", "chromium-browser", "google-chrome");
+  assert.ok(executablePath, "no Chromium on PATH; install it, or set CHROMIUM");
+  return chromium.launch({ executablePath, args: OFFLINE });
 }
 
 export async function startSite() {
@@ -45,7 +47,7 @@ export async function startSite() {
   });
   process.on("exit", () => server.kill());
   const { value: url } = await createInterface(server.stdout)[Symbol.asyncIterator]().next();
-  const browser = await chromium.launch({ executablePath: findChromium(), args: OFFLINE });
+  const browser = await launchChromium();
 
   /** Runs `steps` on a fresh page, which must log no error besides those that match `expected`. */
   async function visit(steps, { device = DESKTOP, expected } = {}) {
@@ -117,6 +119,27 @@ export async function play(page, ...moves) {
   }
 }
 
+export async function clickToTheEnd(page) {
+  while (await myTurn(page)) await page.locator(".legal").first().click();
+}
+
+export async function paste(page, text) {
+  await press(page, "Copy / paste");
+  await page.locator("textarea").fill(text);
+  await press(page, "Load");
+}
+
+export async function setLevel(page, choices) {
+  await press(page, "Level");
+  await choose(page, choices);
+  await press(page, "Apply");
+  await page.locator("dialog").waitFor({ state: "detached" });
+  await settled(page);
+}
+
+export const settled = (page) => page.locator("[data-state]:not([data-state=loading])").waitFor();
+export const seats = (page) =>
+  page.locator(".who").evaluateAll((cards) => cards.map((card) => card.innerText.replace("\n", ": ")));
 export const moves = (page) => page.locator(".moves button").allTextContents();
 export const headline = (page) => page.locator(".status h1").textContent();
 export const shows = (page, text) => page.getByText(text).first().waitFor();

@@ -143,6 +143,11 @@ fn a_run_gives_opinions_where_it_fits_and_is_replaced_where_it_does_not() {
         server.answer("move", body)["stand_in"].is_string()
     };
     assert!(!stand_in("nim") && stand_in("othello"));
+    let reason =
+        |game: &str, model: &str| server.answer("model", json!({"game": game, "model": model}))["stand_in"].take();
+    assert!(reason("nim", "runs/seeds/one").is_null() && reason("othello", "handcrafted").is_null());
+    assert!(reason("othello", "runs/seeds/one").as_str().unwrap().contains("trained on nim"));
+    assert!(reason("nim", "runs/gone").as_str().unwrap().contains("no run called `gone`"));
 }
 
 #[test]

@@ -10,5 +10,5 @@ pub(super) mod scene;
 
 pub(crate) use by_spec::{check_player, solo_score};
 pub(crate) use opinions::{Opinion, Opinions, opinions};
-pub(crate) use opponent::{Kind, Opponent, Reply, reply};
+pub(crate) use opponent::{Kind, Opponent, Reply, reply, stand_in};
 pub(crate) use scene::{Scene, scene};

@@ -102,6 +102,14 @@ pub(super) fn fitting_model(game: &dyn AnyGame, reference: &str) -> std::result:
     game.open_model(reference).map_err(|error| error.to_string())
 }
 
+/// Why `model` cannot play the game of `setup`, or `None` if it can.
+///
+/// # Errors
+/// A bad setup.
+pub(crate) fn stand_in(games: &Games, setup: &Setup, model: &str) -> Result<Option<String>> {
+    Ok(fitting_model(&*setup.open(games)?, model).err())
+}
+
 /// The opponent's move.
 ///
 /// # Errors

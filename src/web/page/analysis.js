@@ -1,97 +1,110 @@
-// The overlay and the table that set a model's opinion of each move beside the hand-written one.
+// The overlay and the table that set a model's value for each move beside the hand-written one.
 
-import * as api from "./api.js";
 import { box, el, fill, setVariables } from "./dom.js";
 
-/** @typedef {"td" | "span"} Tag A figure in the table, or on the board. */
+/** @typedef {"learned" | "handcrafted"} Evaluation */
 
-/** The board shows this many of each evaluation's favourites. The table has every move. */
+/** The board shows this many of each evaluation's best moves. The table has every move. */
 const LABELLED = 12;
+/** A sentence names this many moves that tie. */
+const NAMED = 3;
 
-export class Analysis {
+export class AnalysisPanel {
   element = el("section", { className: "card analysis", hidden: true, ariaLabel: "Analysis" });
-  on = false;
-  /** The scene that has been asked about. @type {Scene | null} */
-  #scene = null;
+  /** @type {AnalysisReply | null | undefined} */
+  #drawn;
   /** @type {HTMLElement[]} */
   #labels = [];
 
   /** @param {import("./session.js").Session} session @param {View} view */
-  draw(session, view) {
-    const scene = this.on && !session.loading ? session.scene : null;
-    this.element.hidden = !this.on || Boolean(session.scene?.over);
-    if (scene === this.#scene) return;
-    this.#scene = scene;
+  draw({ game, scene, model, analysing, analysis }, view) {
+    this.element.hidden = !analysing || Boolean(scene?.over);
+    const reply = analysing ? analysis : null;
+    if (reply && reply === this.#drawn) return;
+    this.#drawn = reply;
     this.#labels.splice(0).forEach((label) => label.remove());
-    if (!scene || scene.over) return;
-    session.attempt(async (signal) => {
-      const opinions = await api.analysis(session.setup, session.model, signal);
-      if (scene === this.#scene) this.#show(opinions, scene.returns.length === 1, view);
-    });
-  }
+    view.annotate?.(new Map());
+    const source = model === "learned" ? "the shipped model" : model;
+    const heading = el("h2", {}, reply?.stand_in ? "Hand-written values" : `Learned values from ${source}`);
+    if (!reply) return fill(this.element, heading, box("scroll"));
 
-  /** @param {AnalysisReply} opinions @param {boolean} solo @param {View} view */
-  #show({ moves, stand_in: standIn }, solo, view) {
-    /** @type {(key: "learned" | "handcrafted") => MoveValues[]} */
-    const ranked = (key) => moves.filter((move) => move[key] !== null).sort((a, b) => Number(b[key]) - Number(a[key]));
-    const [learned, written] = [ranked("learned"), ranked("handcrafted")];
-    const figure = (/** @type {number | null} */ value) =>
-      value === null ? "" : solo ? value.toFixed(0) : signed(100 * value);
-    /** Totals of points are too long for a tile, and the two evaluations' are far apart, so tiles show differences.
-     * @type {(tag: Tag, kind: string, value: number | null, best: number | null) => HTMLElement} */
-    const cell = (tag, kind, value, best) => {
-      const text = solo && tag === "span" && value !== null ? signed(value - Number(best)) : figure(value);
-      return el(tag, { className: `${kind} ${value === best ? "best" : ""}` }, text);
+    const solo = game.sides.length === 1;
+    const moves = reply.moves.map((move) => rounded(move, solo ? 1 : 100));
+    const [learned, written] = [ranked(moves, "learned"), ranked(moves, "handcrafted")];
+    /** @type {(tag: "td" | "span", move: MoveValues) => HTMLElement[]} */
+    const cells = (tag, move) => {
+      /** @type {(kind: string, value: number | null, best: number | null) => HTMLElement} */
+      const cell = (kind, value, best) =>
+        el(tag, { className: `${kind} ${value === best ? "best" : ""}` }, figure(value, !solo));
+      return [
+        cell("learned", move.learned, learned[0]?.learned),
+        el(tag, { className: "prior" }, move.prior === null ? "" : `${(100 * move.prior).toFixed(0)}%`),
+        cell("written", move.handcrafted, written[0]?.handcrafted),
+      ];
     };
-    /** @type {(tag: Tag, opinion: MoveValues) => HTMLElement[]} */
-    const cells = (tag, opinion) => [
-      cell(tag, "learned", opinion.learned, learned[0]?.learned),
-      el(tag, { className: "prior" }, opinion.prior === null ? "" : `${(100 * opinion.prior).toFixed(0)}%`),
-      cell(tag, "written", opinion.handcrafted, written[0]?.handcrafted),
-    ];
+    const label = (/** @type {MoveValues} */ move) =>
+      setVariables(el("span", { className: "opinion" }, ...cells("span", move)), { prior: move.prior ?? 0 });
 
-    this.#labels.splice(0).forEach((label) => label.remove());
-    for (const opinion of new Set([...favourites(learned, "learned"), ...favourites(written, "handcrafted")])) {
-      const label = setVariables(el("span", { className: "opinion" }, ...cells("span", opinion)), {
-        prior: opinion.prior ?? 0,
-      });
-      view.anchor(opinion.move)?.append(label);
-      this.#labels.push(label);
+    if (view.annotate) view.annotate(new Map(moves.map((move) => [move.move, label(move)])));
+    else {
+      for (const move of new Set([...worthALabel(learned, "learned"), ...worthALabel(written, "handcrafted")])) {
+        this.#labels.push(label(move));
+        view.anchor(move.move)?.append(this.#labels[this.#labels.length - 1]);
+      }
     }
     const titles = ["Move", "Learned", "Prior", "Hand-written"].map((title) => el("th", {}, title));
     const rows = [...new Set([...learned, ...written])].map((move) =>
       el("tr", {}, el("th", {}, move.move), ...cells("td", move)),
     );
     const unit = solo
-      ? "Values estimate the points to come; tiles show the gap to the best."
+      ? "Values estimate the points to come. Rings mark the best groups; point at any for its values."
       : "Values run from −100, a sure loss, to +100, a sure win.";
-    const opinion = standIn
-      ? "No model fits this board, so only the hand-written values show."
-      : agreement(learned, written);
+    const summary = reply.stand_in
+      ? `There are no values from ${source}: ${reply.stand_in}.`
+      : comparison(best(learned, "learned"), best(written, "handcrafted"), moves.length);
     fill(
       this.element,
+      heading,
       box("scroll", el("table", {}, el("thead", {}, el("tr", {}, ...titles)), el("tbody", {}, ...rows))),
-      el("p", { className: "faint", title: standIn ?? "" }, `${opinion} ${unit}`),
+      el("p", { className: "faint" }, `${summary} ${unit}`),
     );
   }
 }
 
-/** The moves to label. Among very many, those that tie for last would be an arbitrary few.
- * @param {MoveValues[]} ranked Best first. @param {"learned" | "handcrafted"} key */
-function favourites(ranked, key) {
-  const worst = ranked.length > 2 * LABELLED ? ranked.at(-1)?.[key] : null;
-  return ranked.slice(0, LABELLED).filter((move, place) => place === 0 || move[key] !== worst);
+/** Moves are compared by the figures that are shown, so equal figures always tie.
+ * @param {MoveValues} move @param {number} scale @returns {MoveValues} */
+function rounded(move, scale) {
+  const round = (/** @type {number | null} */ value) => value && Math.round(scale * value);
+  return { ...move, learned: round(move.learned), handcrafted: round(move.handcrafted) };
 }
 
-/** @param {MoveValues[]} learned @param {MoveValues[]} written Each best first. */
-function agreement([ours], [theirs]) {
-  if (!ours || !theirs) return "";
-  if (ours.handcrafted === theirs.handcrafted) return `Both prefer ${ours.move}.`;
-  return `They disagree: the model prefers ${ours.move}, the hand-written evaluation ${theirs.move}.`;
+/** Best first. @param {MoveValues[]} moves @param {Evaluation} key */
+const ranked = (moves, key) =>
+  moves.filter((move) => move[key] !== null).sort((a, b) => Number(b[key]) - Number(a[key]));
+
+/** The names of the moves that tie for first. @param {MoveValues[]} ranking @param {Evaluation} key */
+const best = (ranking, key) => ranking.filter((move) => move[key] === ranking[0][key]).map(({ move }) => move);
+
+/** Among very many moves, those that tie for last would be an arbitrary few.
+ * @param {MoveValues[]} ranking @param {Evaluation} key */
+function worthALabel(ranking, key) {
+  const worst = ranking.length > 2 * LABELLED ? ranking.at(-1)?.[key] : null;
+  return ranking.slice(0, LABELLED).filter((move, place) => place === 0 || move[key] !== worst);
 }
 
-/** @param {number} value */
-function signed(value) {
-  const whole = Math.round(value);
-  return whole > 0 ? `+${whole}` : `${whole}`.replace("-", "−");
+/** @param {string[]} learned @param {string[]} written Each evaluation's best moves. @param {number} count All moves. */
+function comparison(learned, written, count) {
+  if (!learned.length || !written.length) return "";
+  if (count === 1) return "There is only one move.";
+  const view = (/** @type {string[]} */ moves) => {
+    if (moves.length === 1) return `prefers ${moves[0]}`;
+    if (moves.length === count) return "rates all moves the same";
+    return `has ${moves.length > NAMED ? `${moves.length} moves` : moves.join(", ")} tied for best`;
+  };
+  const shared = learned.some((move) => written.includes(move));
+  if (shared && learned.length === 1 && written.length === 1) return `Both prefer ${learned[0]}.`;
+  return `${shared ? "The" : "They disagree: the"} model ${view(learned)}; the hand-written evaluation ${view(written)}.`;
 }
+
+/** @param {number | null} value @param {boolean} signed */
+const figure = (value, signed) => (value === null ? "" : `${signed && value > 0 ? "+" : ""}${value}`.replace("-", "−"));

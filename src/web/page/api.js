@@ -2,8 +2,11 @@
 
 import { sleep } from "./dom.js";
 
+const BAD_REQUEST = 400;
 const BUSY = 429;
 const RETRY_MS = 400;
+const TOO_HARD =
+  "The Solver cannot search this position to the end in time. Choose another player under Level, or a smaller board.";
 
 /**
  * Waits its turn while the server is busy.
@@ -18,7 +21,7 @@ async function call(route, body, signal) {
     const answer = await response.json();
     signal?.throwIfAborted();
     if (response.ok) return answer;
-    if (response.status !== BUSY) throw new Error(answer.error);
+    if (response.status !== BUSY) throw new Error(answer.error, { cause: response.status });
     await sleep(RETRY_MS * (0.5 + Math.random()));
   }
 }
@@ -27,7 +30,15 @@ async function call(route, body, signal) {
 export const position = (setup, signal) => call("position", setup, signal);
 
 /** @type {(setup: Setup, opponent: Opponent, signal: AbortSignal) => Promise<Reply>} */
-export const move = (setup, opponent, signal) => call("move", { ...setup, ...opponent }, signal);
+export const move = (setup, opponent, signal) =>
+  call("move", { ...setup, ...opponent }, signal).catch((error) => {
+    // The page sends only valid requests, so the solver refuses for one reason. The server's advice is about flags.
+    throw opponent.player === "perfect" && error.cause === BAD_REQUEST ? new Error(TOO_HARD) : error;
+  });
+
+/** Why `model` cannot play `game`, or null if it can.
+ * @type {(game: string, model: string, signal?: AbortSignal) => Promise<string | null>} */
+export const standIn = async (game, model, signal) => (await call("model", { game, model }, signal)).stand_in;
 
 /** @type {(setup: Setup, model: string, signal: AbortSignal) => Promise<AnalysisReply>} */
 export const analysis = (setup, model, signal) => call("analysis", { ...setup, model }, signal);

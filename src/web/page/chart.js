@@ -31,11 +31,16 @@ function ticks(values) {
 const scale = (marks, from, to) => (value) =>
   from + ((to - from) * (value - marks[0])) / (marks[marks.length - 1] - marks[0]);
 
-/** A chart, or nothing if there are no points. @param {string} title @param {Series[]} series */
-export function chart(title, series) {
+/** A chart, or nothing if there are no points.
+ * @param {string} title @param {Series[]} series
+ * @param {boolean} [isScore] Whether y is a score against an opponent, which is drawn from 0 to 1 with a line at 0.5. */
+export function chart(title, series, isScore = false) {
   const points = series.flatMap((line) => line.points);
   if (points.length === 0) return null;
-  const [xs, ys] = [ticks([0, ...points.map(({ x }) => x)]), ticks(points.flatMap(({ y, ci }) => ci ?? y))];
+  const [xs, ys] = [
+    ticks([0, ...points.map(({ x }) => x)]),
+    ticks(isScore ? [0, 1] : points.flatMap(({ y, ci }) => ci ?? y)),
+  ];
   const [px, py] = [scale(xs, LEFT, WIDTH - RIGHT), scale(ys, HEIGHT - BOTTOM, TOP)];
   const lines = series.map((line, index) => {
     const edge = (/** @type {number} */ side) => line.points.map(({ x, y, ci }) => `${px(x)},${py(ci?.[side] ?? y)}`);
@@ -48,6 +53,10 @@ export function chart(title, series) {
       svg("circle", { cx: px(end.x), cy: py(end.y), r: 3 }),
     );
   });
+  const even = [
+    svg("line", { class: "even", x1: LEFT, x2: WIDTH - RIGHT, y1: py(0.5), y2: py(0.5) }),
+    svg("text", { x: WIDTH - RIGHT, y: py(0.5) - 4, "text-anchor": "end" }, "0.5 is even"),
+  ];
   const plot = svg(
     "svg",
     { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": title },
@@ -55,6 +64,7 @@ export function chart(title, series) {
     ...ys.map((y) => svg("text", { x: LEFT - 6, y: py(y) + 4, "text-anchor": "end" }, `${y}`)),
     ...xs.map((x) => svg("text", { x: px(x), y: HEIGHT - BOTTOM + 16, "text-anchor": "middle" }, `${x}`)),
     svg("text", { x: (LEFT + WIDTH - RIGHT) / 2, y: HEIGHT - 4, "text-anchor": "middle" }, "CPU seconds"),
+    ...(isScore ? even : []),
     ...lines,
   );
   const legend = series.map(({ name }, index) => {

@@ -35,15 +35,17 @@ export function dialog(title, content, action) {
   };
   document.querySelector("dialog")?.close();
   document.body.appendChild(element).showModal();
+  // Focusing a button at the foot has scrolled a long dialog past its title.
+  element.scrollTop = 0;
 }
 
 /** @param {string[]} texts */
 const paragraphs = (texts) => texts.map((text) => el("p", {}, text));
 
-/** @param {Game} game */
-export function showHelp(game) {
+/** @param {Game} game @param {string} spec */
+export function showHelp(game, spec) {
   const keys = KEYS.map(([key, meaning]) => box("key", el("kbd", {}, key), meaning));
-  dialog(`How to play ${game.title}`, [...paragraphs(game.rules), el("h3", {}, "Keys"), box("keys", ...keys)]);
+  dialog(`How to play ${game.title}`, [...paragraphs(game.rules(spec)), el("h3", {}, "Keys"), box("keys", ...keys)]);
 }
 
 export function showAbout() {

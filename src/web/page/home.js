@@ -3,7 +3,7 @@
 import { showAbout } from "./dialogs.js";
 import { box, button, el } from "./dom.js";
 import { GAMES } from "./games/index.js";
-import { savedGame } from "./store.js";
+import { earlierGames, savedGame } from "./store.js";
 import { askNewGame } from "./setup.js";
 
 /** @param {(game: Game, saved: SavedGame) => void} open */
@@ -20,7 +20,7 @@ export function homeScreen(open) {
       box(
         "row",
         button("Play", start, { className: "primary", ariaLabel: `Play ${game.title}` }),
-        Boolean(savedGame(game)?.moves.length) &&
+        Boolean(savedGame(game)?.moves.length || earlierGames(game).length) &&
           el("a", { className: "button", href: `#${game.id}`, ariaLabel: `Resume ${game.title}` }, "Resume"),
       ),
     );

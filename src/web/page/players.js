@@ -21,8 +21,17 @@ const PLAYERS = [
 /** @type {Seat} */
 export const HUMAN = { player: "human", model: "learned" };
 
+/** Whoever made the moves of a pasted game. @type {Seat} */
+export const PASTED = { player: "pasted", model: "handcrafted" };
+
+/** @type {Seat} */
+export const STRONGEST = { player: "strongest", model: "learned" };
+
 /** @param {Seat} seat */
 export const isHuman = (seat) => seat.player === HUMAN.player;
+
+/** @param {Seat} seat */
+export const isComputer = (seat) => !isHuman(seat) && seat.player !== PASTED.player;
 
 /** The levels of a game that alpha-beta plays. @param {[number, number]} epsilons The two lowest levels' random shares. */
 export function searchLevels(epsilons) {
@@ -57,14 +66,19 @@ export function opponent(game, seat) {
 /** @param {Game} game @param {Seat} seat */
 export const usesModel = (game, seat) => !["random", "greedy", "perfect"].includes(opponent(game, seat).player);
 
-/** A computer's name, and what guides it. @param {Game} game @param {Seat} seat @param {boolean} standIn */
-export function describe(game, seat, standIn) {
+/** The model that a seat asks for, if any. @param {Game} game @param {Seat} seat */
+export const modelOf = (game, seat) =>
+  isComputer(seat) && usesModel(game, seat) && seat.model !== "handcrafted" ? seat.model : null;
+
+/** A computer's name, and what guides it. @param {Game} game @param {Seat} seat */
+export function describe(game, seat) {
   const title =
     playerOptions(game)
       .find(([name]) => name === seat.player)?.[1]
       .split(":")[0] ?? seat.player;
   if (!usesModel(game, seat)) return [title, level(game, seat)?.note ?? "computer"];
-  if (standIn || seat.model === "handcrafted") return [title, "hand-written"];
+  const unguided = ["montecarlo", "mcts", "nrpa"].includes(seat.player);
+  if (seat.model === "handcrafted") return [title, unguided ? "random playouts" : "hand-written"];
   return [title, seat.model === "learned" ? "learned model" : seat.model];
 }
 

@@ -36,10 +36,11 @@ export function runsScreen(chosen, open, left) {
 
   async function refresh() {
     const runs = (await api.runs(left)).map((run) => ({ ...run, age: null }));
-    const run = runs.find(({ name }) => name === chosen) ?? runs.at(0);
-    const metrics = run ? await api.metrics((chosen = run.name), left) : [];
+    chosen ??= runs.at(0)?.name ?? null;
+    const run = runs.find(({ name }) => name === chosen);
+    const metrics = run ? await api.metrics(run.name, left) : [];
     redraw(list, [runs, chosen], () => runs.map((each) => entry(each, each === run)));
-    redraw(heading, [run], () => (run ? title(run, open) : [noRuns()]));
+    redraw(heading, [run, chosen], () => (run ? title(run, open) : [chosen === null ? noRuns() : unknownRun(chosen)]));
     redraw(charts, [run, metrics], () => (run ? curves(metrics) : []));
   }
 
@@ -61,6 +62,10 @@ const noRuns = () =>
     el("code", {}, "plyground train othello"),
   );
 
+/** @param {string} name */
+const unknownRun = (name) =>
+  box("card empty", el("h2", {}, "No such run"), el("p", {}, `The runs folder has no run called “${name}”.`));
+
 /** @param {Run} run @param {boolean} current */
 function entry(run, current) {
   return el(
@@ -71,7 +76,7 @@ function entry(run, current) {
       ariaCurrent: current ? "page" : null,
     },
     el("strong", {}, run.name),
-    run.training && el("span", { className: "live" }, "training"),
+    run.state && el("span", { className: `state ${run.state === "training" ? "live" : ""}` }, run.state),
     el("small", {}, run.game ?? "results"),
   );
 }
@@ -90,7 +95,12 @@ function title(run, open) {
     run.report && el("a", { className: "button", href, target: "_blank" }, "Open the report"),
     run.model && game && button("Play this model", () => play(game), { className: "primary" }),
   );
-  return [el("h2", {}, run.name), links];
+  const advice = "This run stopped before its end. To go on, run this in the folder where plyground serve started: ";
+  return [
+    el("h2", {}, run.name),
+    links,
+    run.resume !== null && el("p", { className: "note" }, advice, el("code", {}, run.resume)),
+  ];
 }
 
 /** The New Game choices for the board that a run trained on. @param {Run} run @returns {Choices} */
@@ -113,6 +123,7 @@ function curves(metrics) {
     return chart(
       title,
       names.map((name) => ({ name, points: points.filter((point) => point.name === name) })),
+      kind === "score",
     );
   });
   /** @type {(title: string, key: "value_loss" | "prior_loss") => HTMLElement | null} */

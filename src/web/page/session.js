@@ -1,10 +1,14 @@
-// One game in progress: whose turn it is, and what follows a move. It draws nothing.
+// The state of the game on the screen, and every way to change it. It draws nothing.
+//
+// `saved` is what lasts, and changes only through `#save`. The other fields are the server's answers
+// about the position shown, and `refresh` drops them whenever that changes.
 
 import * as api from "./api.js";
+import { isTheComputer, playersOf, withMove } from "./credit.js";
 import { reason, sleep } from "./dom.js";
-import { isHuman, opponent } from "./players.js";
-import { write } from "./store.js";
+import { STRONGEST, isHuman, modelOf, opponent } from "./players.js";
 import { sound } from "./sound.js";
+import { justReplaced, knownComputerGame, onSaveElsewhere, saveGame, saveSeconds } from "./store.js";
 
 /** The least time before the computer's move or a pass, so that the move before it can be seen. */
 const PAUSE_MS = 550;
@@ -18,18 +22,24 @@ export class Session {
   error = "";
   /** The suggested move; empty while it is being found. @type {string | null} */
   hint = null;
-  /** For each seat, why its model is not playing. @type {(string | null)[]} */
-  standIns = [];
-  /** What the computer scores on a one-player game's board. @type {Reply | null} */
-  rival = null;
-  /** Aborted when the position changes, which ends all that was asked about it. */
-  #turn = new AbortController();
+  analysing = false;
+  /** @type {AnalysisReply | null} */
+  analysis = null;
+  /** Whether another tab made the last change. That tab then makes the computer's moves. */
+  following = false;
+  /** For each seated model, why it cannot play this board, or null if it can. @type {Map<string, string | null>} */
+  #standIns = new Map();
+  /** Aborted when the position changes, which ends all requests about it. */
+  #requests = new AbortController();
 
-  /** @param {Game} game @param {SavedGame} saved @param {() => void} changed */
-  constructor(game, saved, changed) {
+  /** @param {Game} game @param {SavedGame} saved @param {() => void} changed @param {AbortSignal} closed */
+  constructor(game, saved, changed, closed) {
     this.game = game;
+    /** @type {Readonly<SavedGame>} */
     this.saved = saved;
     this.changed = changed;
+    onSaveElsewhere(game, (saved) => this.#follow(saved), closed);
+    closed.addEventListener("abort", () => this.#requests.abort());
   }
 
   /** @returns {Setup} */
@@ -38,13 +48,14 @@ export class Session {
     return { game: spec, seed, moves: moves.slice(0, cursor).join(" ") };
   }
 
-  get signal() {
-    return this.#turn.signal;
+  /** Whether an earlier position is shown. */
+  get reviewing() {
+    return this.saved.cursor < this.saved.moves.length;
   }
 
-  /** Whether the computer is held back, as it is while an earlier position is shown. */
+  /** Whether the computer is held back. */
   get halted() {
-    return this.saved.paused || this.saved.cursor < this.saved.moves.length;
+    return this.saved.paused || this.reviewing || this.following;
   }
 
   get mustPass() {
@@ -57,9 +68,40 @@ export class Session {
     return !this.loading && mover !== null && isHuman(this.saved.seats[mover]) && !this.mustPass;
   }
 
-  /** The model that hints and analyses come from: the opponent's, if it has one. */
+  /** Who really makes the next moves: the hand-written player, where a seat's model cannot. @returns {Seat[]} */
+  get seats() {
+    return this.saved.seats.map((seat) => {
+      const model = modelOf(this.game, seat);
+      return { player: seat.player, model: model && !this.#standIns.get(model) ? model : "handcrafted" };
+    });
+  }
+
+  /** The server's reasons why seated models cannot play. */
+  get standIns() {
+    return this.#models.flatMap((model) => this.#standIns.get(model) ?? []);
+  }
+
+  /** A game that was stored without lineups counts as its present players'. */
+  get lineups() {
+    return this.saved.lineups ?? (this.saved.moves.length ? [{ ply: 0, seats: this.seats }] : []);
+  }
+
+  /** Whom to name for each side: those who played it, or while the game goes on, who plays it now. */
+  get players() {
+    const { scene, lineups } = this;
+    const past = scene && lineups.length && (scene.over || this.reviewing);
+    return this.seats.map((seat, side) => (past ? playersOf(lineups, scene, side) : [seat]));
+  }
+
+  /** Whether this is a finished one-player game to compare with the computer's on the same board. */
+  get comparable() {
+    const { scene, players } = this;
+    return Boolean(scene?.over && scene.moves.length && players.length === 1 && !isTheComputer(players, 0));
+  }
+
+  /** The model that analyses: the opponent's, if it has one. */
   get model() {
-    return this.saved.seats.find((seat) => !isHuman(seat) && seat.model !== "handcrafted")?.model ?? "learned";
+    return this.#models[0] ?? "learned";
   }
 
   /** The last ply at which a person had a choice, or −1. */
@@ -68,19 +110,32 @@ export class Session {
     return moves.findLastIndex((move, ply) => move !== pass && isHuman(this.saved.seats[movers[ply]]));
   }
 
-  /** @param {string} move */
-  play(move) {
-    if (this.playable) this.#advance(move);
+  get #models() {
+    return [...new Set(this.saved.seats.flatMap((seat) => modelOf(this.game, seat) ?? []))];
   }
 
+  /** @param {string} move */
+  play(move) {
+    if (!this.playable) return;
+    justReplaced.delete(this.game.id);
+    this.#advance(move);
+  }
+
+  /** At an earlier position it only steps back, since the later moves are not the ones being taken back. */
   undo() {
-    if (this.undoPly >= 0) this.#cut(this.undoPly);
+    if (this.loading || this.undoPly < 0) return;
+    if (this.reviewing) this.step(this.undoPly);
+    else this.#cut(this.undoPly);
   }
 
   /** Shows the position after `ply` moves, and keeps the later ones. @param {number} ply */
   step(ply) {
     const cursor = Math.max(0, Math.min(ply, this.saved.moves.length));
-    if (cursor !== this.saved.cursor) this.update({ cursor });
+    if (cursor !== this.saved.cursor) this.#change({ cursor });
+  }
+
+  pause() {
+    this.#change({ paused: true });
   }
 
   /** Plays on from the position shown. */
@@ -88,52 +143,84 @@ export class Session {
     this.#cut(this.saved.cursor);
   }
 
-  /** @param {Seat[]} seats @param {Choices} choices */
+  /** Changes who makes the moves to come. @param {Seat[]} seats @param {Choices} choices */
   reseat(seats, choices) {
-    this.standIns = [];
-    this.update({ seats, choices, plan: [] });
+    this.#save({ seats, choices, plan: [] });
+    this.#standIns.clear();
+    this.refresh();
   }
 
   askHint() {
     if (!this.playable || this.hint !== null) return;
-    this.hint = "";
-    this.attempt(async (signal) => {
-      const adviser = { ...opponent(this.game, { player: "strongest", model: this.model }), time_ms: HINT_MS };
-      this.hint = (await api.move(this.setup, adviser, signal)).move;
+    [this.hint, this.error] = ["", ""];
+    const model = this.seats.find((seat) => seat.model !== "handcrafted")?.model ?? "learned";
+    const adviser = { ...opponent(this.game, { ...STRONGEST, model }), time_ms: HINT_MS };
+    this.#attempt(async (signal) => {
+      try {
+        this.hint = (await api.move(this.setup, adviser, signal)).move;
+      } finally {
+        if (!signal.aborted) this.hint ||= null;
+      }
     });
+  }
+
+  toggleAnalysis() {
+    this.analysing = !this.analysing;
+    this.#analyse();
+    this.changed();
   }
 
   /** Counts a second of play. */
   tick() {
     if (document.hidden || this.halted || this.scene?.over !== false) return;
-    this.saved.seconds += 1;
-    write(this.game.id, this.saved);
+    this.saved = { ...this.saved, seconds: this.saved.seconds + 1 };
+    saveSeconds(this.game, this.saved.seconds);
   }
 
-  close() {
-    this.#turn.abort();
-  }
-
-  /** Stores a change, fetches the position, and lets whoever is to move move.
-   * @param {Partial<SavedGame>} changes @param {boolean} [moved] */
-  update(changes, moved = false) {
-    write(this.game.id, Object.assign(this.saved, changes));
-    this.#turn.abort();
-    [this.#turn, this.loading, this.error, this.hint] = [new AbortController(), true, "", null];
-    this.attempt(async (signal) => {
-      const scene = await api.position(this.setup, signal);
+  /** Fetches the position, and lets the computer do what is its to do. @param {boolean} [moved] */
+  refresh(moved = false) {
+    this.#requests.abort();
+    this.#requests = new AbortController();
+    [this.loading, this.error, this.hint, this.analysis] = [true, "", null, null];
+    this.#attempt(async (signal) => {
+      const [scene] = await Promise.all([api.position(this.setup, signal), this.#checkModels(signal)]);
+      signal.throwIfAborted();
       [this.scene, this.loading] = [scene, false];
       if (moved) sound(this.#soundOf(scene));
+      this.#analyse();
       this.changed();
-      if (scene.to_move === null) await this.#findRival(scene, signal);
-      else if (!this.halted && !this.playable) await this.#answer(scene, scene.to_move, signal);
+      if (this.comparable) await this.#findComputerGame(signal);
+      else if (scene.to_move !== null && !this.halted && !this.playable)
+        await this.#reply(scene, scene.to_move, signal);
     });
+  }
+
+  /** @param {Partial<SavedGame>} changes */
+  #save(changes) {
+    // Lineups are filled in only once it is known which models could have played.
+    const checked = this.#models.every((model) => this.#standIns.has(model));
+    this.saved = { ...this.saved, ...(checked && { lineups: this.lineups }), ...changes };
+    this.following = false;
+    saveGame(this.game, this.saved);
+  }
+
+  /** @param {Partial<SavedGame>} changes @param {boolean} [moved] */
+  #change(changes, moved) {
+    this.#save(changes);
+    this.refresh(moved);
+  }
+
+  /** @param {SavedGame} saved */
+  #follow(saved) {
+    if (saved.spec !== this.saved.spec) this.#standIns.clear();
+    [this.saved, this.following] = [saved, true];
+    this.refresh();
   }
 
   /** Runs work on the position shown, and reports its failure unless the position has changed since.
    * @param {(signal: AbortSignal) => Promise<void>} work */
-  async attempt(work) {
-    const { signal } = this;
+  async #attempt(work) {
+    const { signal } = this.#requests;
     this.changed();
     try {
       await work(signal);
@@ -143,38 +230,58 @@ export class Session {
     if (!signal.aborted) this.changed();
   }
 
+  /** @param {AbortSignal} signal */
+  async #checkModels(signal) {
+    for (const model of this.#models.filter((model) => !this.#standIns.has(model))) {
+      this.#standIns.set(model, await api.standIn(this.saved.spec, model, signal));
+    }
+  }
+
+  #analyse() {
+    if (!this.analysing || this.analysis || this.loading || this.scene?.over) return;
+    this.#attempt(async (signal) => {
+      this.analysis = await api.analysis(this.setup, this.model, signal);
+    });
+  }
+
   /** @param {number} ply */
   #cut(ply) {
-    this.update({ moves: this.saved.moves.slice(0, ply), cursor: ply, paused: false });
+    const lineups = this.lineups.filter((lineup) => lineup.ply < ply);
+    this.#change({ moves: this.saved.moves.slice(0, ply), lineups, cursor: ply, paused: false });
   }
 
-  /** @param {string} move */
-  #advance(move) {
-    const moves = [...this.saved.moves.slice(0, this.saved.cursor), move];
-    this.update({ moves, cursor: moves.length, paused: false }, true);
+  /** @param {string} move @param {string[]} [plan] */
+  #advance(move, plan = this.saved.plan) {
+    const { cursor } = this.saved;
+    const [moves, lineups] = [[...this.saved.moves.slice(0, cursor), move], withMove(this.lineups, cursor, this.seats)];
+    this.#change({ moves, lineups, plan, cursor: moves.length, paused: false }, true);
   }
 
-  /** @param {Scene} scene @param {number} seat @param {AbortSignal} signal */
-  async #answer(scene, seat, signal) {
-    const { plan = [] } = this.saved;
+  /** Makes the computer's move, or a forced pass. @param {Scene} scene @param {number} side @param {AbortSignal} signal */
+  async #reply(scene, side, signal) {
+    let { plan = [] } = this.saved;
     const onPlan = scene.moves.every((move, ply) => move === plan[ply]);
     const pause = sleep(this.mustPass ? 2 * PAUSE_MS : PAUSE_MS);
     let move = this.mustPass ? scene.pass : onPlan && plan[scene.moves.length];
     if (!move) {
-      const reply = await api.move(this.setup, opponent(this.game, this.saved.seats[seat]), signal);
-      [move, this.standIns[seat], this.saved.plan] = [reply.move, reply.stand_in, [...scene.moves, ...reply.plan]];
+      const seat = this.seats[side];
+      const reply = await api.move(this.setup, opponent(this.game, seat), signal);
+      // A run's model can be damaged or replaced in the middle of a game.
+      if (reply.stand_in) this.#standIns.set(seat.model, reply.stand_in);
+      [move, plan] = [reply.move, reply.plan.length ? [...scene.moves, ...reply.plan] : []];
     }
     await pause;
     signal.throwIfAborted();
-    this.#advance(move);
+    this.#advance(move, plan);
   }
 
-  /** @param {Scene} scene @param {AbortSignal} signal */
-  async #findRival(scene, signal) {
-    const { seats } = this.saved;
-    if (this.rival || seats.length > 1 || !isHuman(seats[0]) || scene.moves.length === 0) return;
-    const player = opponent(this.game, { player: "strongest", model: "learned" });
-    this.rival = await api.move({ ...this.setup, moves: "" }, player, signal);
+  /** The search is timed, so it would score differently each time. Its first result is stored.
+   * @param {AbortSignal} signal */
+  async #findComputerGame(signal) {
+    if (this.saved.computerGame) return;
+    const start = { ...this.setup, moves: "" };
+    const known = knownComputerGame(this.game, this.saved);
+    this.#save({ computerGame: known ?? (await api.move(start, opponent(this.game, STRONGEST), signal)) });
   }
 
   /** @param {Scene} scene */

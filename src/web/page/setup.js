@@ -2,8 +2,9 @@
 
 import * as api from "./api.js";
 import { dialog } from "./dialogs.js";
-import { box, el } from "./dom.js";
-import { HUMAN, isHuman, modelOptions, playerOptions, usesModel } from "./players.js";
+import { box, el, fill } from "./dom.js";
+import { HUMAN, isHuman, modelOf, modelOptions, playerOptions, usesModel } from "./players.js";
+import { standInNote } from "./status.js";
 import { newGame, savedGame } from "./store.js";
 
 /** @type {(choices: Choices, suffix: string) => Seat} */
@@ -84,6 +85,25 @@ function form(fields, choices) {
   return Object.assign(box("fields", ...labels), { oninput: refresh });
 }
 
+/** The forms, and below them a note for each chosen model that cannot play the chosen board.
+ * @param {Game} game @param {Choices} choices @param {() => string} spec @param {HTMLElement[]} forms */
+function withModelCheck(game, choices, spec, forms) {
+  const note = el("p", { className: "note", role: "status" });
+  let latest = new AbortController();
+  async function check() {
+    latest.abort();
+    const { signal } = (latest = new AbortController());
+    const models = new Set(seatsOf(game, choices).flatMap((seat) => modelOf(game, seat) ?? []));
+    // A board that is still being typed has no note. Start says what is wrong with it.
+    const ask = async (/** @type {string} */ model) => api.standIn(spec(), model, signal);
+    const reasons = await Promise.all([...models].map(ask)).catch(() => []);
+    if (!signal.aborted) fill(note, reasons.flatMap((why) => (why ? standInNote(why) : [])).join(" "));
+  }
+  forms.forEach((form) => form.addEventListener("input", check));
+  check();
+  return [...forms, note];
+}
+
 /** The dialogs are still of use without the list of runs. */
 const knownRuns = () => api.runs().catch(() => []);
 
@@ -96,12 +116,22 @@ export async function askNewGame(game, start, preset) {
     start({ ...saved, spec: scene.game });
   };
   const forms = [form(game.fields, choices), form(seatFields(game, await knownRuns()), choices)];
-  dialog(`New game of ${game.title}`, forms, { label: "Start", run });
+  const content = withModelCheck(game, choices, () => game.spec(choices, false), forms);
+  dialog(`New game of ${game.title}`, content, { label: "Start", run });
 }
 
 /** Changes the players, and keeps the position. @param {import("./session.js").Session} session */
 export async function askLevel(session) {
-  const choices = lastChoices(session.game);
-  const run = async () => session.reseat(seatsOf(session.game, choices), choices);
-  dialog("Level", [form(seatFields(session.game, await knownRuns()), choices)], { label: "Apply", run });
+  const { game } = session;
+  const choices = lastChoices(game);
+  const run = async () => session.reseat(seatsOf(game, choices), choices);
+  const content = withModelCheck(game, choices, () => session.saved.spec, [
+    form(seatFields(game, await knownRuns()), choices),
+  ]);
+  const scope = el(
+    "p",
+    { className: "faint" },
+    "This is for the moves to come. Those already made keep their players.",
+  );
+  dialog("Level", [...content, scope], { label: "Apply", run });
 }

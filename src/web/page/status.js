@@ -1,64 +1,86 @@
-// What the page says about a session.
+// What the page says about a game.
 
-import { isHuman } from "./players.js";
+import { isTheComputer, isYou, seatsAt } from "./credit.js";
+import { describe, isComputer, isHuman } from "./players.js";
 
 /** @typedef {import("./session.js").Session} Session */
 
-/** Whether this seat is the one person's. @param {Session} session @param {number} seat */
-export function isYou({ saved: { seats } }, seat) {
-  return isHuman(seats[seat]) && seats.filter(isHuman).length === 1;
+/** @param {Game} game @param {Seat[][]} players @param {number} side */
+function name(game, players, side) {
+  if (isYou(players, side)) return "You";
+  if (isTheComputer(players, side)) return "The computer";
+  return players.length === 1 ? "The player" : game.sides[side];
 }
 
-/** @param {Session} session @param {number} seat */
-function name(session, seat) {
-  if (isYou(session, seat)) return "You";
-  if (session.saved.seats.length === 1 || isYou(session, 1 - seat)) return "The computer";
-  return session.game.sides[seat];
+/** @param {Game} game @param {Seat} seat */
+export const playerName = (game, seat) =>
+  isHuman(seat) ? "a person" : isComputer(seat) ? describe(game, seat).join(", ") : "pasted moves";
+
+/** The two lines of a side's card. @param {Session} session @param {number} side @returns {string[]} */
+export function seatLines({ game, players }, side) {
+  const [seats, title] = [players[side], game.sides[side]];
+  if (isYou(players, side)) return ["You", title.toLowerCase()];
+  if (seats.length === 1 && isComputer(seats[0])) return describe(game, seats[0]);
+  return [title, seats.map((seat) => playerName(game, seat)).join("; then ")];
 }
 
 /** A headline, and a line below it. @param {Session} session @param {Scene} scene @returns {[string, string]} */
 export function status(session, scene) {
-  if (scene.to_move === null) return verdict(session, scene);
-  const { cursor, moves } = session.saved;
-  const [mover, you] = [name(session, scene.to_move), isYou(session, scene.to_move)];
-  const last = lastMove(session, scene);
-  if (cursor < moves.length) return [`Move ${cursor} of ${moves.length}`, last];
-  if ((session.halted || session.error) && !session.playable) return ["Paused", last];
-  if (session.mustPass) return [`${mover} must pass`, "There is no legal move."];
-  if (!session.playable) return [`${mover} is thinking…`, last];
-  const hint = session.hint ? `Hint: try ${session.hint}.` : "Looking for a hint…";
-  return [you ? "Your move" : `${mover} to move`, session.hint === null ? last : hint];
+  if (scene.to_move === null) return scene.returns.length === 1 ? soloResult(session, scene) : result(session, scene);
+  const { game, players, saved } = session;
+  const [mover, last] = [name(game, players, scene.to_move), lastMove(session, scene)];
+  const hint = session.hint ? `Hint: ${game.wordsFor?.(session.hint, "take") ?? `try ${session.hint}`}.` : "";
+  const line = session.hint === null ? last : hint || "Looking for a hint…";
+  if (session.reviewing) return [`Move ${saved.cursor} of ${saved.moves.length}`, line];
+  if (session.playable) return [isYou(players, scene.to_move) ? "Your move" : `${mover} to move`, line];
+  if (session.following) return ["Playing in another tab", last];
+  if (session.halted || session.error) return ["Paused", last];
+  return session.mustPass ? [`${mover} must pass`, "There is no legal move."] : [`${mover} is thinking…`, last];
 }
 
 /** @param {Session} session @param {Scene} scene */
-function lastMove(session, scene) {
-  const move = scene.moves.at(-1);
-  if (!move) return session.game.goal?.(scene.game) ?? session.game.tagline;
-  const mover = name(session, scene.movers[scene.moves.length - 1]);
-  return move === scene.pass ? `${mover} had no move, and passed.` : `${mover} played ${move}.`;
+function lastMove({ game, lineups }, scene) {
+  const ply = scene.moves.length - 1;
+  if (ply < 0) return game.goal?.(scene.game) ?? game.tagline;
+  const players = (seatsAt(lineups, ply) ?? []).map((seat) => [seat]);
+  const [move, mover] = [scene.moves[ply], name(game, players, scene.movers[ply])];
+  if (move === scene.pass) return `${mover} had no move, and passed.`;
+  return `${mover} ${game.wordsFor?.(move, "took") ?? `played ${move}`}.`;
 }
 
 /** @param {Session} session @param {Scene} scene @returns {[string, string]} */
-function verdict(session, scene) {
-  if (scene.returns.length === 1) return [`${name(session, 0)} scored ${scene.returns[0]}`, rivalScore(session, scene)];
-  const score = session.game.score(scene).sort((a, b) => b - a);
-  const detail = score.length
-    ? score.join(" to ")
-    : `After ${scene.moves.length} move${scene.moves.length === 1 ? "" : "s"}`;
+function result({ game, players }, scene) {
+  const score = game.score(scene).sort((a, b) => b - a);
+  const lastMover = name(game, players, scene.movers.at(-1) ?? 0);
+  const detail = game.ending?.(scene.game, lastMover) ?? (score.join(" to ") || `After ${moveCount(scene)}`);
   const winner = scene.returns.indexOf(1);
   if (winner < 0) return ["It's a draw", detail];
-  if (isYou(session, winner)) return ["You win!", detail];
-  return [isYou(session, 1 - winner) ? "You lose" : `${name(session, winner)} wins`, detail];
+  if (isYou(players, winner)) return ["You win!", detail];
+  return [isYou(players, 1 - winner) ? "You lose" : `${name(game, players, winner)} wins`, detail];
 }
 
-/** @param {Session} session @param {Scene} scene */
-function rivalScore(session, scene) {
-  if (!isYou(session, 0) || scene.moves.length === 0) return "No group is left.";
-  if (!session.rival) return "The computer is trying the same board…";
-  const { stand_in: standIn, value } = session.rival;
-  const player = standIn ? "No model fits this board. The hand-written player" : "The learned model";
-  return `${player} scores ${value} on the same board.`;
+/** @param {Session} session @param {Scene} scene @returns {[string, string]} */
+function soloResult({ game, players, saved, comparable, error }, scene) {
+  const [points, { computerGame }] = [scene.returns[0], saved];
+  const onePlayer = isYou(players, 0) || isTheComputer(players, 0);
+  const headline = onePlayer ? `${name(game, players, 0)} scored ${points}` : `Final score: ${points}`;
+  if (!comparable || (error && !computerGame)) return [headline, "No group is left."];
+  if (!computerGame) return [headline, "The computer is trying the same board…"];
+  const player = computerGame.stand_in ? "The hand-written player" : "The learned model";
+  return [headline, `${player} scores ${computerGame.value} on the same board.`];
 }
+
+/** What the player should know besides. @param {Session} session @returns {string[]} */
+export function standInNotes({ standIns, comparable, saved }) {
+  const reasons = new Set([...standIns, comparable && saved.computerGame?.stand_in]);
+  return [...reasons].flatMap((why) => (why ? standInNote(why) : []));
+}
+
+/** @param {string} why The server's reason. */
+export const standInNote = (why) => `The model cannot play, so the hand-written player stands in: ${why}.`;
+
+/** @param {{moves: string[]}} game */
+export const moveCount = ({ moves }) => `${moves.length} move${moves.length === 1 ? "" : "s"}`;
 
 /** @param {number} seconds */
 export const clock = (seconds) => `${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}`;

@@ -59,7 +59,10 @@ interface Run {
   game: string | null;
   model: boolean;
   report: boolean;
-  training: boolean;
+  /** Null for a folder that is no training run. */
+  state: "training" | "stopped" | "finished" | null;
+  /** The command that resumes a stopped run. */
+  resume: string | null;
   age: number | null;
 }
 
@@ -71,10 +74,16 @@ interface Metrics {
   scores: { name: string; kind: "score" | "points" | "share"; value: number; ci: [number, number] | null }[];
 }
 
-/** Who sits on one side. `player` is `human`, a level's id or a player's name. */
+/** Who sits on one side. `player` is `human`, `pasted`, a level's id or a player's name. */
 interface Seat {
   player: string;
   model: string;
+}
+
+/** Who sat on each side from the move at `ply` on, each with the model that really played. */
+interface Lineup {
+  ply: number;
+  seats: Seat[];
 }
 
 /** The fields of the New Game form. */
@@ -86,12 +95,17 @@ interface SavedGame {
   choices: Choices;
   spec: string;
   seed: number;
+  /** Who is asked for the moves to come. */
   seats: Seat[];
+  /** Who made `moves`. The first release did not store it. */
+  lineups?: Lineup[];
   moves: string[];
   /** How many of `moves` the board shows. */
   cursor: number;
   /** The whole game, as a planning player means to play it. */
   plan?: string[];
+  /** In a one-player game, the strongest level's game on the same board. */
+  computerGame?: Reply;
   paused: boolean;
   seconds: number;
 }
@@ -120,6 +134,8 @@ interface View {
   draw(scene: Picture, playable: boolean): void;
   /** The element that stands for a legal move. */
   anchor(move: string): HTMLElement | undefined;
+  /** For a board whose pieces the analysis must not cover: takes each move's label, to show in its own way. */
+  annotate?(labels: Map<string, HTMLElement>): void;
   focus(): void;
 }
 
@@ -129,13 +145,18 @@ interface Game {
   tagline: string;
   /** What the opening status says, where the spec's keys change what `tagline` does. */
   goal?(spec: string): string;
-  rules: string[];
+  rules(spec: string): string[];
+  /** A move in words that start with `verb`, where its name alone says too little. */
+  wordsFor?(move: string, verb: "take" | "took"): string;
+  /** How the game ended, where no score says so. */
+  ending?(spec: string, lastMover: string): string;
   /** The sides' names, one for each seat. */
   sides: string[];
   fields: Field[];
   /** From beginner to strongest. */
   levels: Level[];
   cover: Picture;
+  /** Throws an error for the player to read if the choices make no game. */
   spec(choices: Choices, computerStarts: boolean): string;
   view(scene: Picture, play: (move: string) => void): View;
   /** The number to show beside each side, if the game has one. */

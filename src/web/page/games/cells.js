@@ -98,4 +98,5 @@ export function sizeFields(sizes, usual, range) {
 }
 
 /** @param {Choices} choices */
-export const sizeKeys = ({ size, rows, cols }) => (size === "own" ? `rows=${rows},cols=${cols}` : `size=${size}`);
+export const sizeKeys = ({ size, rows, cols }) =>
+  size === "own" ? `rows=${Number(rows)},cols=${Number(cols)}` : `size=${size}`;

@@ -1,15 +1,18 @@
 import { searchLevels } from "../players.js";
 import { sizeFields, sizeKeys, stoneBoard, symbols } from "./cells.js";
 
+const connect = (/** @type {string} */ spec) => /connect=(\d+)/.exec(spec)?.[1] ?? "5";
+
 /** @type {Game} */
 export const gomoku = {
   id: "gomoku",
   title: "Gomoku",
   tagline: "Five in a row, before they get theirs.",
-  goal: (spec) => `The first to make a line of ${/connect=(\d+)/.exec(spec)?.[1]} wins.`,
-  rules: [
+  goal: (spec) => `The first to make a line of ${connect(spec)} wins.`,
+  rules: (spec) => [
     "Black moves first. Take turns to place a stone on any empty point.",
-    "The first to make an unbroken line of five or more, across, down or diagonally, wins. A full board is a draw.",
+    `The first to make an unbroken line of ${connect(spec)} or more, across, down or diagonally, wins. ` +
+      "A full board is a draw.",
   ],
   sides: ["Black", "White"],
   fields: [
@@ -18,7 +21,7 @@ export const gomoku = {
   ],
   levels: searchLevels([0.3, 0.1]),
   cover: { game: "gomoku", rows: 7, cols: 7, position: "-------/-X--O--/--XOX--/-OOXO--/--XOX--/--O-X--/------- X" },
-  spec: (choices) => `gomoku:${sizeKeys(choices)},connect=${choices.size === "own" ? choices.connect : 5}`,
+  spec: (choices) => `gomoku:${sizeKeys(choices)},connect=${choices.size === "own" ? Number(choices.connect) : 5}`,
   score: () => [],
   view(start, play) {
     const board = stoneBoard("gomoku", start, play);

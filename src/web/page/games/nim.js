@@ -7,17 +7,23 @@ const SURPRISE = [1, 3, 4, 2, 5];
 const TRIMMED = [0, 2, 4];
 /** A taller column is drawn as a stack of matches that lie flat. */
 const TALLEST_UPRIGHT = 8;
+const [MAX_HEAPS, MAX_HEAP] = [26, 255];
+
+const lastMatch = (/** @type {string} */ spec) => (spec.includes("last=wins") ? "wins" : "loses");
 
 /** @type {Game} */
 export const nim = {
   id: "nim",
   title: "Matches",
   tagline: "Take what you like, but not the last one.",
-  goal: (spec) => `Whoever takes the last match ${spec.includes("last=wins") ? "wins" : "loses"}.`,
-  rules: [
+  goal: (spec) => `Whoever takes the last match ${lastMatch(spec)}.`,
+  ending: (spec, lastMover) => `${lastMover} took the last match, which ${lastMatch(spec)}.`,
+  wordsFor: (move, verb) => `${verb} ${move.slice(1)} from column ${move[0]} (${move})`,
+  rules: (spec) => [
     "Take turns to remove any number of matches from one column. Pointing at a match marks it and all above it, " +
       "and a click takes them.",
-    "Whoever takes the last match loses. Under the normal ending, whoever takes it wins.",
+    `Whoever takes the last match ${lastMatch(spec)}. New Game can turn this round.`,
+    "A move is written as its column and the number taken: c11 takes 11 matches from column c.",
     "The surprise layout is 1-3-4-2-5. When the computer starts, one match is first taken away at random from " +
       "the first, third or fifth column.",
   ],
@@ -52,11 +58,24 @@ export const nim = {
   spec({ layout, heaps, last }, computerStarts) {
     const trimmed = computerStarts ? TRIMMED[Math.floor(Math.random() * TRIMMED.length)] : -1;
     const surprise = SURPRISE.map((size, column) => size - Number(column === trimmed)).join("-");
-    return `nim:heaps="${{ surprise, own: heaps.replaceAll('"', "") }[layout] ?? layout}",last=${last}`;
+    return `nim:heaps=${layout === "own" ? readHeaps(heaps) : layout === "surprise" ? surprise : layout},last=${last}`;
   },
   score: () => [],
   view,
 };
+
+/** The player's own layout, as a spec writes it. @param {string} text */
+function readHeaps(text) {
+  const heaps = text
+    .replaceAll('"', "")
+    .trim()
+    .split(/\s*[-–,]\s*|\s+/);
+  if (heaps.length > MAX_HEAPS || !heaps.every((heap) => /^\d+$/.test(heap) && Number(heap) <= MAX_HEAP)) {
+    throw new Error(`Give up to ${MAX_HEAPS} columns of up to ${MAX_HEAP} matches each, like 1-3-5-7.`);
+  }
+  if (!heaps.some(Number)) throw new Error("There must be at least one match.");
+  return heaps.map(Number).join("-");
+}
 
 const sizes = (/** @type {string} */ heaps) => heaps.split("-").map(Number);
 

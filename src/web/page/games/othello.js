@@ -6,7 +6,7 @@ export const othello = {
   id: "othello",
   title: "Othello",
   tagline: "Outflank, flip, and end with the most discs.",
-  rules: [
+  rules: () => [
     "Black moves first. Place a disc so that it and another of yours enclose a straight line of the opponent's " +
       "discs. All that are enclosed flip to your colour. Dots mark where you can play.",
     "A player with no move passes. When neither can move, the one with more discs wins.",

@@ -1,4 +1,4 @@
-import { box, el, setVariables } from "../dom.js";
+import { box, el, fill, setVariables } from "../dom.js";
 import { cellBoard, sizeFields, sizeKeys, symbols } from "./cells.js";
 
 /** Each colour has a shape of its own in samegame.css, so none has to be told by its hue. */
@@ -9,7 +9,7 @@ export const samegame = {
   id: "samegame",
   title: "SameGame",
   tagline: "Clear big groups, then see what the model scores.",
-  rules: [
+  rules: () => [
     "Remove a group of two or more like tiles that touch side by side. A group of n tiles scores (n − 2)² points, " +
       "so save up for large ones. On a touch screen, tap once to see a group and again to take it.",
     "Tiles fall into the gap, and empty columns close to the left. The game ends when no group is left.",
@@ -37,7 +37,7 @@ export const samegame = {
     { note: "plans for two seconds", opponent: { player: "beam", time_ms: 2000 } },
   ],
   cover: { game: "samegame", rows: 6, cols: 6, position: "0-----/01--3-/211-34/221304/420331/400311" },
-  spec: (choices) => `samegame:${sizeKeys(choices)},colours=${choices.colours},scoring=${choices.scoring}`,
+  spec: (choices) => `samegame:${sizeKeys(choices)},colours=${Number(choices.colours)},scoring=${choices.scoring}`,
   score: (scene) => scene.returns,
   view,
 };
@@ -48,6 +48,8 @@ function view(start, play) {
   let [scene, playable, pointed] = [start, false, -1];
   /** The tile on each cell that has one. @type {Map<number, HTMLElement>} */
   let tiles = new Map();
+  /** The analysis of each move. @type {Map<string, HTMLElement>} */
+  let labels = new Map();
   const board = cellBoard("samegame", start, (cell, event) => {
     const group = groupAt(cell);
     const firstTap = event instanceof PointerEvent && event.pointerType === "touch" && group !== groupAt(pointed);
@@ -80,8 +82,15 @@ function view(start, play) {
     );
     tip.hidden = group === null;
     if (group === null) return;
-    const points = scene.gains?.[scene.actions?.indexOf(group) ?? 0];
-    place(tip, group).textContent = `${members.length} tiles: ${points} ${points === 1 ? "point" : "points"}`;
+    const points = (members.length - 2) ** 2;
+    // The gain of the last move includes the bonus or penalty at the end.
+    const end = (scene.gains?.[scene.actions?.indexOf(group) ?? 0] ?? points) - points;
+    fill(
+      place(tip, group),
+      `${members.length} tiles: ${points} ${points === 1 ? "point" : "points"}`,
+      end !== 0 && el("small", {}, end > 0 ? `then +${end} for the empty board` : `then −${-end} for the tiles left`),
+      labels.get(board.names[group]),
+    );
   }
 
   /** Pops the last move's group, if `next` is one move on, and returns the tiles that stay. @param {Picture} next */
@@ -112,6 +121,18 @@ function view(start, play) {
 
   return {
     ...board,
+    annotate(next) {
+      labels = next;
+      for (const kind of ["learned", "written"]) {
+        const best = [...labels].flatMap(([move, label]) =>
+          label.querySelector(`.${kind}.best:not(:empty)`) ? move : [],
+        );
+        // Where every group ties, none stands out.
+        const groups = best.length < labels.size ? best.map((move) => board.names.indexOf(move)) : [];
+        tiles.forEach((tile, cell) => tile.classList.toggle(`best-${kind}`, groups.includes(groupAt(cell) ?? -1)));
+      }
+      point(pointed);
+    },
     draw(next, canPlay) {
       if (next.position !== scene.position || tiles.size === 0) rearrange(next);
       [scene, playable] = [next, canPlay];
