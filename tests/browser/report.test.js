@@ -1,0 +1,49 @@
+// A report is opened from disk, with no server.
+
+import assert from "node:assert/strict";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { after, test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { firefox } from "playwright-core";
+import { findProgram, launchChromium, plyground } from "./site.js";
+
+const out = mkdtempSync(path.join(tmpdir(), "plyground-"));
+after(() => rmSync(out, { recursive: true }));
+const players = ["--player", "random", "--player", "greedy"];
+const [sample] = plyground("eval", "--game", "othello:size=4", ...players, "--games", "2", "--out", out).samples;
+
+async function stepThrough(browser) {
+  try {
+    const page = await browser.newPage();
+    await page.goto(pathToFileURL(path.join(out, "report.html")).href);
+    const game = page.locator(".game").first();
+    const step = (sign) => game.locator(".step:visible").getByText(sign).click();
+    const caption = () => game.locator(".step:visible span").textContent();
+    const picture = async () => (await game.locator("svg").screenshot({ animations: "disabled" })).toString("base64");
+    const end = await picture();
+    await step("«");
+    assert.equal(await caption(), "start");
+    let before = await picture();
+    for (const [ply, move] of sample.moves.entries()) {
+      await step("›");
+      assert.match(await caption(), new RegExp(`^${ply + 1} of ${sample.moves.length}: ${move}`));
+      const now = await picture();
+      assert.ok(move === "pass" || now !== before, `${move} changes the board`);
+      before = now;
+    }
+    assert.ok(before === end, "the steps lead to the board that the report opened with");
+  } finally {
+    await browser.close();
+  }
+}
+
+test("a report's game is stepped through in Chromium", async () => stepThrough(await launchChromium()));
+
+// This channel drives an ordinary Firefox, through WebDriver BiDi. package.json pins Playwright,
+// because 1.66 sends a command (emulation.setMediaFeaturesOverride) that Firefox 153 ESR lacks.
+const executablePath = findProgram("firefox-esr", "firefox");
+test("a report's game is stepped through in Firefox", { skip: !executablePath && "no Firefox on PATH" }, async () =>
+  stepThrough(await firefox.launch({ channel: "moz-firefox", executablePath })),
+);
