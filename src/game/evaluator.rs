@@ -1,8 +1,9 @@
-//! What guides a search: a value for a position, and a prior over its moves.
+//! The two halves of a [`Guide`]: a value for a position, and a prior over its moves.
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Game, Value};
+use super::guide::Pair;
+use super::{Action, Game, Guide, Value};
 
 /// What the numbers of an [`Evaluator`] mean.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -48,6 +49,14 @@ pub trait Evaluator<G: Game>: Send {
 
     /// What the values mean.
     fn unit(&self) -> Unit;
+
+    /// This evaluator and `policy` together, as a guide that never fails.
+    fn with_policy(self: Box<Self>, policy: Box<dyn Policy<G>>) -> Box<dyn Guide<G>>
+    where
+        Self: 'static,
+    {
+        Box::new(Pair(self, policy))
+    }
 }
 
 /// A prior over moves, with its scratch. Each thread has its own.

@@ -114,6 +114,11 @@ pub trait Game: Clone + Send + Sync + 'static {
         None
     }
 
+    /// The keys of the spec that say only where games start. A model plays the game whatever they are.
+    fn start_keys(&self) -> &'static [&'static str] {
+        &["start", "plies"]
+    }
+
     /// The position drawn in plain text, ending in a newline.
     fn render(&self, state: &Self::State) -> String {
         self.position(state) + "\n"

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use crate::env::{Env, Reward, Step};
-use crate::game::{Action, ActionSet, Evaluator, Game, Policy, Random, Score, Seat, Value};
+use crate::game::{Action, ActionSet, Game, Guide, Query, Random, Score, Seat, Value};
 use crate::model::Model;
 use crate::players::{Catalog, Player, Turn};
 use crate::{Error, Result, Stop};
@@ -64,7 +64,7 @@ pub trait AnyPredictor: Send {
 trait Sealed {}
 
 #[derive(Clone)]
-struct Erased<G: Game> {
+struct TypedEnv<G: Game> {
     env: Env<G>,
     start: G::State,
     history: Vec<Action>,
@@ -73,10 +73,10 @@ struct Erased<G: Game> {
 
 pub(super) fn new<G: Game>(catalog: &Catalog<G>, reward: Reward) -> Box<dyn AnyEnv> {
     let env = Env::new(catalog.game().clone()).with_reward(reward);
-    Box::new(Erased { start: env.state().clone(), env, history: Vec::new(), catalog: catalog.clone().into() })
+    Box::new(TypedEnv { start: env.state().clone(), env, history: Vec::new(), catalog: catalog.clone().into() })
 }
 
-impl<G: Game> Erased<G> {
+impl<G: Game> TypedEnv<G> {
     fn begin(&mut self) {
         self.start = self.env.state().clone();
         self.history.clear();
@@ -90,9 +90,9 @@ impl<G: Game> Erased<G> {
     }
 }
 
-impl<G: Game> Sealed for Erased<G> {}
+impl<G: Game> Sealed for TypedEnv<G> {}
 
-impl<G: Game> AnyEnv for Erased<G> {
+impl<G: Game> AnyEnv for TypedEnv<G> {
     fn spec(&self) -> String {
         self.env.game().spec()
     }
@@ -170,41 +170,39 @@ impl<G: Game> AnyEnv for Erased<G> {
 
     fn entrant(&self, spec: &str) -> Result<Box<dyn Fn() -> Box<dyn AnyPlayer> + Send + Sync>> {
         let (entrant, catalog) = (self.catalog.entrant(spec)?, self.catalog.clone());
-        Ok(Box::new(move || Box::new(Seated { player: entrant.player(), catalog: catalog.clone() })))
+        Ok(Box::new(move || Box::new(TypedPlayer { player: entrant.player(), catalog: catalog.clone() })))
     }
 
     fn predictor(&self, model: &Model) -> Result<Box<dyn AnyPredictor>> {
-        let game = self.env.game();
-        let (evaluator, policy) = model.guides(game)?;
-        Ok(Box::new(Predictor { evaluator, policy, catalog: self.catalog.clone(), moves: Vec::new() }))
+        let guide = model.guide(self.env.game())?;
+        Ok(Box::new(TypedPredictor { guide, catalog: self.catalog.clone(), moves: Vec::new() }))
     }
 }
 
-struct Seated<G: Game> {
+struct TypedPlayer<G: Game> {
     player: Box<dyn Player<G>>,
     catalog: Arc<Catalog<G>>,
 }
 
-impl<G: Game> AnyPlayer for Seated<G> {
+impl<G: Game> AnyPlayer for TypedPlayer<G> {
     fn choose(&mut self, env: &dyn AnyEnv, random: &mut Random, stop: &Stop) -> Result<Action> {
-        let Erased { env, start, history, .. } = Erased::<G>::unfinished(env, &self.catalog)?;
+        let TypedEnv { env, start, history, .. } = TypedEnv::<G>::unfinished(env, &self.catalog)?;
         self.player.new_game()?;
         Ok(self.player.choose(&Turn { start, history, ..Turn::new(env.state(), stop) }, random)?.action)
     }
 }
 
-struct Predictor<G: Game> {
-    evaluator: Box<dyn Evaluator<G>>,
-    policy: Box<dyn Policy<G>>,
+struct TypedPredictor<G: Game> {
+    guide: Box<dyn Guide<G>>,
     catalog: Arc<Catalog<G>>,
     moves: Vec<Action>,
 }
 
-impl<G: Game> AnyPredictor for Predictor<G> {
+impl<G: Game> AnyPredictor for TypedPredictor<G> {
     fn predict(&mut self, env: &dyn AnyEnv, logits: &mut Vec<f32>) -> Result<Value> {
-        let env = &Erased::<G>::unfinished(env, &self.catalog)?.env;
+        let env = &TypedEnv::<G>::unfinished(env, &self.catalog)?.env;
         env.game().moves(env.state(), &mut self.moves);
-        self.policy.logits(env.state(), &self.moves, logits);
-        Ok(self.evaluator.value(env.state()))
+        let mut batch = [Query::new(env.state(), &self.moves, logits)];
+        self.guide.evaluate(&mut batch).map(|()| batch[0].value)
     }
 }

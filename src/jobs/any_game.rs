@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::engine::Seated;
 use super::play::{Opinion, Scene};
-use super::train::Prepared;
+
 use super::workloads::{Tally, Workload};
 use super::{Analysis, AnyEnv, GameFacts, PerftBranch, PredictSettings, Prediction, Replay, Setup};
 use crate::arena::Venue;
@@ -18,8 +18,8 @@ use crate::input::unknown;
 use crate::model::Model;
 use crate::players::{Catalog, Guests};
 use crate::remote::Workers;
-use crate::train::deep::DataRecorder;
-use crate::train::{Config, Recorder};
+use crate::train::metrics::HeatMaps;
+use crate::train::{Config, SelfPlay};
 use crate::{Error, Result, Spec, Stop};
 
 /// The jobs that a game can run. Each method only calls the generic function in that job's file.
@@ -30,8 +30,8 @@ pub(crate) trait AnyGame: Send + Sync {
     fn env(&self, reward: Reward) -> Box<dyn AnyEnv>;
     fn with_guests(&self, guests: Guests) -> Arc<dyn AnyGame>;
     fn with_models(&self, models: Vec<(String, Model)>) -> Arc<dyn AnyGame>;
-    fn recorder(&self, model: &Model) -> Result<Recorder>;
-    fn data_recorder(&self, model: &Model) -> Result<DataRecorder>;
+    fn self_play(&self, config: &Config) -> Result<Arc<dyn SelfPlay>>;
+    fn check_model(&self, model: &Model) -> Result<()>;
     fn open_model(&self, reference: &str) -> Result<Model>;
     fn subject(&self, model: &Model) -> Result<Subject>;
     fn predict(&self, model: &Model, settings: &PredictSettings, stop: &Stop) -> Result<Vec<Prediction>>;
@@ -45,7 +45,8 @@ pub(crate) trait AnyGame: Send + Sync {
         stop: &Stop,
     ) -> Result<Vec<Analysis>>;
     fn measure(&self, workload: &Workload, time: Duration, stop: &Stop) -> Result<Tally>;
-    fn prepare_training(&self, config: &Config, stop: &Stop) -> Result<Prepared>;
+    fn heat_maps(&self, model: &Model, seed: u64) -> Result<HeatMaps>;
+    fn winning_share(&self, player: &str, most: usize, seed: u64, stop: &Stop) -> Result<Option<f64>>;
     fn replay(&self, setup: &Setup) -> Result<Replay>;
     fn scene(&self, setup: &Setup) -> Result<Scene>;
     fn opinions(&self, setup: &Setup, model: Option<&Model>, stop: &Stop) -> Result<Vec<Opinion>>;
@@ -85,8 +86,8 @@ impl<G: Game> AnyGame for Catalog<G> {
         Arc::new(catalog)
     }
 
-    fn recorder(&self, model: &Model) -> Result<Recorder> {
-        Recorder::new(self.game(), model)
+    fn self_play(&self, config: &Config) -> Result<Arc<dyn SelfPlay>> {
+        crate::train::self_play(self.game(), config)
     }
 
     fn subject(&self, model: &Model) -> Result<Subject> {
@@ -97,8 +98,8 @@ impl<G: Game> AnyGame for Catalog<G> {
         super::predict::run(self.game(), model, settings, stop)
     }
 
-    fn data_recorder(&self, model: &Model) -> Result<DataRecorder> {
-        model.check(self.game()).map(|()| DataRecorder::new(self.game()))
+    fn check_model(&self, model: &Model) -> Result<()> {
+        model.check(self.game())
     }
 
     fn venue(&self) -> &dyn Venue {
@@ -123,8 +124,12 @@ impl<G: Game> AnyGame for Catalog<G> {
         Model::open(self.game(), reference)
     }
 
-    fn prepare_training(&self, config: &Config, stop: &Stop) -> Result<Prepared> {
-        super::train::prepare(self, config, stop)
+    fn heat_maps(&self, model: &Model, seed: u64) -> Result<HeatMaps> {
+        crate::train::heat_maps(self.game(), model, seed)
+    }
+
+    fn winning_share(&self, player: &str, most: usize, seed: u64, stop: &Stop) -> Result<Option<f64>> {
+        super::train::winning_share(self, player, most, seed, stop)
     }
 
     fn scene(&self, setup: &Setup) -> Result<Scene> {

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::setup::move_names;
 use super::{Games, Setup};
 use crate::env::playable_start;
-use crate::game::{Action, Feature, Game, Patterns, Random};
+use crate::game::{Action, Feature, Game, Patterns, Query, Random};
 use crate::model::{Body, Model};
 use crate::search::softmax;
 use crate::{Error, Result, Stop};
@@ -119,7 +119,7 @@ pub(super) fn run<G: Game>(
     settings: &PredictSettings,
     stop: &Stop,
 ) -> Result<Vec<Prediction>> {
-    let (mut evaluator, mut policy) = model.guides(game)?;
+    let mut guide = model.guide(game)?;
     let has_features = settings.inputs && matches!(model.body(), Body::Pattern(_));
     let mut patterns = has_features.then(|| game.patterns(&model.info().plan)).transpose()?;
     let states = match &settings.sample {
@@ -133,7 +133,8 @@ pub(super) fn run<G: Game>(
         if actions.is_empty() {
             return Err(Error::input("the game is already over, and a model values only unfinished positions"));
         }
-        policy.logits(state, &actions, &mut logits);
+        let mut batch = [Query::new(state, &actions, &mut logits)];
+        let value = guide.evaluate(&mut batch).map(|()| batch[0].value.0)?;
         let mut priors = logits.clone();
         softmax(&mut priors);
         let observation = settings.inputs.then(|| {
@@ -143,7 +144,7 @@ pub(super) fn run<G: Game>(
         });
         Ok(Prediction {
             position: game.position(state),
-            value: evaluator.value(state).0,
+            value,
             legal: move_names(game, &actions),
             features: patterns.as_deref_mut().map(|patterns| features(patterns, state, &actions)),
             actions,

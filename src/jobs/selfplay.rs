@@ -3,22 +3,21 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use rayon::prelude::*;
 use safetensors::Dtype;
 use serde::Serialize;
 
-use super::Games;
+use super::{GameFacts, Games};
 use crate::export::npz;
-use crate::model::{Model, Tensor};
-use crate::train::deep::{Batch, DataRecorder, Style};
-use crate::train::within;
+use crate::game::Symmetry;
+use crate::model::{Kind, Model, Tensor};
+use crate::train::{Batch, Config, Search, tasks, thread_pool, within};
 use crate::{Error, Result, Stop, store};
 
 const FORMAT_VERSION: u32 = 1;
 /// A shard is written once its arrays reach this size.
 const SHARD_BYTES: usize = 32 << 20;
 const GAMES_PER_THREAD_AND_ROUND: u64 = 16;
-/// As in training and in the players.
-const RADIUS: usize = 2;
 
 /// Which games to play, and where to put them.
 #[derive(Clone, Debug, PartialEq)]
@@ -62,6 +61,15 @@ impl SelfPlaySettings {
         Self { out: out.into(), game: None, games: 1000, sims: 100, random_plies: 10, lambda: 1.0, seed: 1, threads: 0 }
     }
 
+    /// The games are those of a resnet's training, whose examples hold just what a shard does.
+    fn config(&self) -> Config {
+        let mut config = Config { seed: self.seed, ..Config::default() };
+        (config.model.kind, config.targets.lambda) = (Kind::Resnet, self.lambda);
+        let play = &mut config.selfplay;
+        (play.search, play.sims, play.random_plies, play.epsilon) = (Search::Gumbel, self.sims, self.random_plies, 0.0);
+        config
+    }
+
     fn check(&self) -> Result<()> {
         within("games", self.games, 1..=1 << 40)?;
         within("sims", self.sims, 2..=100_000)?;
@@ -90,33 +98,38 @@ pub fn self_play(
     stop: &Stop,
 ) -> Result<SelfPlayData> {
     settings.check()?;
-    let recorder = games.open(settings.game.as_ref().unwrap_or(&model.info().plan.game))?.data_recorder(model)?;
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(settings.threads).build();
-    let pool = pool.map_err(|error| Error::failed(format!("cannot start the threads: {error}; use fewer")))?;
+    let game = games.open(settings.game.as_ref().unwrap_or(&model.info().plan.game))?;
+    game.check_model(model)?;
+    let (facts, selfplay, pool) = (game.facts(), game.self_play(&settings.config())?, thread_pool(settings.threads)?);
     std::fs::create_dir_all(&settings.out).map_err(|cause| Error::writing(&settings.out, cause))?;
 
-    let &SelfPlaySettings { seed, sims, random_plies, lambda, .. } = settings;
-    let style = Style { seed, sims, radius: RADIUS, random_plies, epsilon: 0.0, lambda };
+    let identity = Symmetry::identity(facts.observation_shape, facts.actions);
     let round = GAMES_PER_THREAD_AND_ROUND * pool.current_num_threads() as u64;
-    let shard_size = SHARD_BYTES / (recorder.observation.iter().product::<usize>() + 5 * recorder.actions + 4);
-    let (mut data, mut shard) = (SelfPlayData { game: recorder.spec.clone(), ..Default::default() }, Batch::default());
+    let shard_size = SHARD_BYTES / (facts.observation_shape.iter().product::<usize>() + 5 * facts.actions + 4);
+    let (mut data, mut shard) = (SelfPlayData { game: game.spec(), ..Default::default() }, Batch::default());
     let write = |shard: &mut Batch, data: &mut SelfPlayData| {
         let path = settings.out.join(format!("shard-{:05}.npz", data.shards.len()));
-        store::write_new(&path, &encode(&recorder, settings, std::mem::take(shard))?)?;
+        store::write_new(&path, &encode(&data.game, &facts, settings, std::mem::take(shard))?)?;
         data.shards.push(path);
         Ok(())
     };
     let mut play = || {
         while data.games < settings.games {
             let numbers = data.games..settings.games.min(data.games + round);
-            let examples = pool.install(|| recorder.play(model, &style, numbers, stop))?;
-            for index in 0..examples.len() {
-                recorder.spread(&examples, index, &mut shard);
-                if shard.values.len() >= shard_size {
-                    write(&mut shard, &mut data)?;
+            let tasks = tasks(numbers, round as usize / 2).into_par_iter();
+            let played: Result<Vec<_>> =
+                pool.install(|| tasks.map(|games| selfplay.play(model, games, stop)).collect());
+            stop.check()?;
+            for examples in played? {
+                for index in 0..examples.values.len() {
+                    shard.add(&examples, index, &identity);
+                    if shard.values.len() >= shard_size {
+                        write(&mut shard, &mut data)?;
+                    }
                 }
+                (data.games, data.positions) =
+                    (data.games + examples.games, data.positions + examples.values.len() as u64);
             }
-            (data.games, data.positions) = (data.games + examples.games, data.positions + examples.len() as u64);
             progress(&data);
         }
         Ok(())
@@ -128,7 +141,7 @@ pub fn self_play(
     outcome.map(|()| data)
 }
 
-fn encode(recorder: &DataRecorder, settings: &SelfPlaySettings, batch: Batch) -> Result<Vec<u8>> {
+fn encode(game: &str, facts: &GameFacts, settings: &SelfPlaySettings, batch: Batch) -> Result<Vec<u8>> {
     let count = batch.values.len();
     let tensor = |name: &str, dtype, row: &[usize], bytes| Tensor {
         name: name.into(),
@@ -141,17 +154,17 @@ fn encode(recorder: &DataRecorder, settings: &SelfPlaySettings, batch: Batch) ->
         tensor(
             "observations",
             Dtype::U8,
-            &recorder.observation,
+            &facts.observation_shape,
             batch.observations.iter().map(|&bit| bit as u8).collect(),
         ),
-        tensor("masks", Dtype::BOOL, &[recorder.actions], batch.masks.iter().map(|&legal| legal.into()).collect()),
-        tensor("policies", Dtype::F32, &[recorder.actions], floats(&batch.policies)),
+        tensor("masks", Dtype::BOOL, &[facts.actions], batch.masks.iter().map(|&legal| legal.into()).collect()),
+        tensor("policies", Dtype::F32, &[facts.actions], floats(&batch.policies)),
         tensor("values", Dtype::F32, &[], floats(&batch.values)),
     ];
     let metadata = [
         ("format_version", FORMAT_VERSION.to_string()),
-        ("game", recorder.spec.clone()),
-        ("unit", if recorder.players == 1 { "points" } else { "result" }.into()),
+        ("game", game.into()),
+        ("unit", if facts.seats == 1 { "points" } else { "result" }.into()),
         ("point_of_view", "player to move".into()),
         ("sims", settings.sims.to_string()),
         ("lambda", settings.lambda.to_string()),

@@ -2,26 +2,26 @@
 
 use super::Games;
 use crate::arena::{MatchBrief, Umpire};
-use crate::model::Model;
+
 use crate::remote::{MATCH, SELF_PLAY, garbled};
-use crate::train::Recorder;
+use crate::train::RemoteActor;
 use crate::{Result, Stop};
 
 /// The far end of [`Workers`](super::Workers). It plays one task at a time, on the calling thread.
 pub struct Worker {
     games: Games,
-    duty: Option<Duty>,
+    role: Option<Role>,
 }
 
-enum Duty {
-    SelfPlay(Recorder),
+enum Role {
+    SelfPlay(RemoteActor),
     Match(Umpire),
 }
 
 impl Worker {
     /// A worker that has not been briefed.
     pub fn new(games: Games) -> Self {
-        Self { games, duty: None }
+        Self { games, role: None }
     }
 
     /// Takes what [`Workers::brief`](super::Workers::brief) was given.
@@ -29,23 +29,20 @@ impl Worker {
     /// # Errors
     /// A message from another release, or a player that cannot be made here.
     pub fn brief(&mut self, brief: &[u8]) -> Result<()> {
-        let duty = match brief {
-            [SELF_PLAY, model @ ..] => {
-                let model = Model::from_bytes(model)?;
-                if let Some(Duty::SelfPlay(recorder)) = &mut self.duty
-                    && recorder.update(&model)?
-                {
-                    return Ok(());
-                }
-                Duty::SelfPlay(self.games.open(&model.info().plan.game)?.recorder(&model)?)
+        let role = match brief {
+            [SELF_PLAY, brief @ ..] => {
+                let earlier = if let Some(Role::SelfPlay(actor)) = &self.role { Some(actor) } else { None };
+                Role::SelfPlay(RemoteActor::new(brief, earlier, &|config| {
+                    self.games.open(&config.game)?.self_play(config)
+                })?)
             }
             [MATCH, brief @ ..] => {
                 let (brief, models) = MatchBrief::decode(brief)?;
-                Duty::Match(Umpire::new(self.games.open(&brief.game)?.with_models(models).venue(), &brief)?)
+                Role::Match(Umpire::new(self.games.open(&brief.game)?.with_models(models).venue(), &brief)?)
             }
             _ => return Err(garbled("it is no brief")),
         };
-        self.duty = Some(duty);
+        self.role = Some(role);
         Ok(())
     }
 
@@ -54,9 +51,9 @@ impl Worker {
     /// # Errors
     /// No brief, a message from another release, or an interruption.
     pub fn run(&mut self, task: &[u8], stop: &Stop) -> Result<Vec<u8>> {
-        match &mut self.duty {
-            Some(Duty::SelfPlay(recorder)) => recorder.run(task, stop),
-            Some(Duty::Match(umpire)) => umpire.run(task, stop),
+        match &mut self.role {
+            Some(Role::SelfPlay(actor)) => actor.run(task, stop),
+            Some(Role::Match(umpire)) => umpire.run(task, stop),
             None => Err(garbled("a task came before its brief")),
         }
     }

@@ -8,13 +8,14 @@ use std::sync::Arc;
 
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::pattern::Weights;
 use super::resnet::Net;
-use super::{Body, Info, Model};
+use super::{Body, Info, Kind, Model};
 use crate::game::Unit;
-use crate::input::excerpt;
+
 use crate::{Error, Result};
 
 const FORMAT_VERSION: u32 = 1;
@@ -81,11 +82,13 @@ impl Model {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let info = info(bytes)?;
         let file = SafeTensors::deserialize(bytes).map_err(damaged)?;
-        if info.kind == "resnet" {
-            let net = Net::from_tensors(&file, field(&metadata(bytes)?, "net")?, info.unit)?;
-            return Ok(Self::from_net(info, Arc::new(net)));
-        }
-        Ok(Self::new(info, Arc::new(Weights::from_tensors(&file)?)))
+        let body = match kind(&info.kind)? {
+            Kind::Pattern => Body::Pattern(Arc::new(Weights::from_tensors(&file)?)),
+            Kind::Resnet => {
+                Body::Resnet(Arc::new(Net::from_tensors(&file, field(&metadata(bytes)?, "net")?, info.unit)?))
+            }
+        };
+        Ok(Self::new(info, body))
     }
 }
 
@@ -118,13 +121,7 @@ pub(super) fn info(bytes: &[u8]) -> Result<Info> {
             "the model has format version {version}, but this Plyground reads up to {FORMAT_VERSION}; upgrade it"
         )));
     }
-    let kind = metadata.get("kind").cloned().unwrap_or_default();
-    if kind != "pattern" && kind != "resnet" {
-        return Err(Error::input(format!(
-            "the model's kind is `{}`, but only `pattern` and `resnet` are known",
-            excerpt(&kind)
-        )));
-    }
+    let kind = kind(metadata.get("kind").map_or("", String::as_str))?.to_string();
     let unit = field(&metadata, "unit")?;
     if matches!(unit, Unit::Margin { scale } if !(scale > 0.0 && scale.is_finite())) {
         return Err(damaged("metadata `unit`: the scale must be a number above zero"));
@@ -136,6 +133,11 @@ pub(super) fn info(bytes: &[u8]) -> Result<Info> {
         config: metadata.get("config").cloned().unwrap_or_default(),
         cost: if metadata.contains_key("cost") { field(&metadata, "cost")? } else { Default::default() },
     })
+}
+
+fn kind(name: &str) -> Result<Kind> {
+    let unknown = |error| Error::input(format!("the model's kind is not known: {error}"));
+    Kind::deserialize(serde_json::Value::from(crate::input::excerpt(name))).map_err(unknown)
 }
 
 fn field<T: DeserializeOwned>(metadata: &HashMap<String, String>, key: &str) -> Result<T> {

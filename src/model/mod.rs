@@ -14,13 +14,30 @@ use serde::{Deserialize, Serialize};
 pub(crate) use file::Tensor;
 pub(crate) use locate::{MODEL_FILE, snapshot_path, snapshots};
 
-use crate::game::{Evaluator, Game, Patterns, Plan, Policy, Unit};
+use crate::game::{Evaluator, Game, Guide, Patterns, Plan, Policy, Unit};
 use crate::{Error, Result};
-use pattern::{PatternEvaluator, PatternPolicy, Weights};
-use resnet::Net;
+use pattern::{PatternGuide, Weights};
+use resnet::{Net, ResnetGuide};
 
-/// A value and a prior for one thread.
-pub(crate) type Guides<G> = (Box<dyn Evaluator<G>>, Box<dyn Policy<G>>);
+/// A model with the scratch of one thread. It never fails, so it serves as either half of a guide too.
+pub(crate) trait Inference<G: Game>: Guide<G> + Evaluator<G> + Policy<G> {}
+
+impl<G: Game, T: Guide<G> + Evaluator<G> + Policy<G>> Inference<G> for T {}
+
+/// The kinds of model, as configs and model files name them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Kind {
+    #[default]
+    Pattern,
+    Resnet,
+}
+
+impl std::fmt::Display for Kind {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.serialize(f)
+    }
+}
 
 /// A trained model. Clones share the weights.
 #[derive(Clone, Debug)]
@@ -67,12 +84,8 @@ pub struct Cost {
 }
 
 impl Model {
-    pub(crate) fn new(info: Info, weights: Arc<Weights>) -> Self {
-        Self { info: Arc::new(info), body: Body::Pattern(weights) }
-    }
-
-    pub(crate) fn from_net(info: Info, net: Arc<Net>) -> Self {
-        Self { info: Arc::new(info), body: Body::Resnet(net) }
+    pub(crate) fn new(info: Info, body: Body) -> Self {
+        Self { info: Arc::new(info), body }
     }
 
     /// Opens the model that a spec names, and checks that it can play `game`. `reference` is
@@ -116,10 +129,7 @@ impl Model {
     /// # Errors
     /// If the model cannot play `game`.
     pub fn evaluator<G: Game>(&self, game: &G) -> Result<Box<dyn Evaluator<G>>> {
-        match &self.body {
-            Body::Pattern(weights) => Ok(Box::new(PatternEvaluator::new(self.patterns(game)?, weights.clone()))),
-            Body::Resnet(_) => Ok(self.guides(game)?.0),
-        }
+        Ok(self.inference(game)?)
     }
 
     /// The model's prior, with scratch for one thread.
@@ -127,18 +137,25 @@ impl Model {
     /// # Errors
     /// If the model cannot play `game`.
     pub fn policy<G: Game>(&self, game: &G) -> Result<Box<dyn Policy<G>>> {
-        match &self.body {
-            Body::Pattern(weights) => Ok(Box::new(PatternPolicy::new(self.patterns(game)?, weights.clone()))),
-            Body::Resnet(_) => Ok(self.guides(game)?.1),
-        }
+        Ok(self.inference(game)?)
     }
 
-    /// The value and the prior together, so that a resnet runs once for both.
-    pub(crate) fn guides<G: Game>(&self, game: &G) -> Result<Guides<G>> {
-        match &self.body {
-            Body::Pattern(_) => Ok((self.evaluator(game)?, self.policy(game)?)),
-            Body::Resnet(net) => self.check(game).map(|()| resnet::guides(game, net, self.info.unit)),
-        }
+    /// The model's value and prior together, with scratch for one thread.
+    ///
+    /// # Errors
+    /// If the model cannot play `game`.
+    pub fn guide<G: Game>(&self, game: &G) -> Result<Box<dyn Guide<G>>> {
+        Ok(self.inference(game)?)
+    }
+
+    pub(crate) fn inference<G: Game>(&self, game: &G) -> Result<Box<dyn Inference<G>>> {
+        Ok(match &self.body {
+            Body::Pattern(weights) => Box::new(PatternGuide::new(self.patterns(game, weights)?, weights.clone())),
+            Body::Resnet(net) => {
+                net.check(&self.info.plan.game, game).map_err(|why| self.unfit(&game.spec(), &why))?;
+                Box::new(ResnetGuide::new(game, net, self.info.unit))
+            }
+        })
     }
 
     pub(crate) fn body(&self) -> &Body {
@@ -151,24 +168,21 @@ impl Model {
     }
 
     /// The tables of a pattern model.
-    pub(crate) fn pattern_weights(&self) -> Result<Arc<Weights>> {
+    pub(crate) fn pattern_weights(&self) -> Result<&Arc<Weights>> {
         match &self.body {
-            Body::Pattern(weights) => Ok(weights.clone()),
+            Body::Pattern(weights) => Ok(weights),
             Body::Resnet(_) => Err(Error::input("this model is a resnet; give a pattern model")),
         }
     }
 
     /// Refuses a game that the model cannot play.
     pub(crate) fn check<G: Game>(&self, game: &G) -> Result<()> {
-        match &self.body {
-            Body::Pattern(_) => self.patterns(game).map(drop),
-            Body::Resnet(net) => net.check(&self.info.plan.game, game).map_err(|why| self.unfit(&game.spec(), &why)),
-        }
+        self.inference(game).map(drop)
     }
 
-    fn patterns<G: Game>(&self, game: &G) -> Result<Box<dyn Patterns<G>>> {
+    fn patterns<G: Game>(&self, game: &G, weights: &Weights) -> Result<Box<dyn Patterns<G>>> {
         let patterns = game.patterns(&self.info.plan).map_err(|why| self.unfit(&game.spec(), &why))?;
-        if !self.pattern_weights()?.fits(&patterns.layout()) {
+        if !weights.fits(&patterns.layout()) {
             return Err(Error::input(
                 "the model's tensors do not have the sizes that its patterns need; train it again",
             ));

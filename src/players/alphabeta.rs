@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use super::catalog::Recipe;
-use super::guides::{EVAL, Guide};
+use super::guides::{self, EVAL, PRIORS, Sources};
+use super::kind::{AboutPlayer, Recipe};
 use super::settings::Settings;
 use super::timing::Pace;
-use super::{AboutPlayer, Catalog, Decision, MoveReport, Player, Turn};
+use super::{Decision, MoveReport, Player, Turn};
 use crate::Result;
 use crate::game::{Game, Random};
-use crate::search::{AlphaBeta, Budget, Found, Switches};
+use crate::search::{AlphaBeta, Budget, SearchResult, Switches};
 
 pub(super) const ABOUT: AboutPlayer = AboutPlayer {
     name: "alphabeta",
@@ -31,7 +31,7 @@ pub(super) const ABOUT: AboutPlayer = AboutPlayer {
     seats: &[2],
 };
 
-/// Nearer the leaves, a prior takes longer than the nodes that it saves.
+/// At depth 1, computing a prior costs more time than its ordering saves.
 const TIMED_PRIORS_FROM: i32 = 2;
 const MOST_SOLVED: usize = 10_000;
 /// `solve=auto` solves this many plies in a millisecond, and one more for each `SOLVE_GROWTH` times that.
@@ -40,7 +40,7 @@ const SOLVE_GROWTH: f64 = 2.5;
 
 /// How the player searches: either against time, or to a depth or a number of nodes.
 #[derive(Clone, Copy)]
-struct Style {
+struct Tuning {
     switches: Switches,
     /// Whether `switches.solve` follows the time of each move.
     auto_solve: bool,
@@ -50,29 +50,30 @@ struct Style {
 
 /// What the defaults depend on.
 #[derive(Clone, Copy)]
-struct Facts {
+struct Defaults {
     null_move_is_sound: bool,
     has_solver: bool,
     learned: bool,
     radius: usize,
 }
 
-impl Style {
-    fn read(settings: &Settings, facts: Facts, timed: bool) -> Result<Self> {
+impl Tuning {
+    fn read(settings: &Settings, defaults: Defaults, timed: bool) -> Result<Self> {
         let spec = &settings.typed;
         let switch = |key: &str, default: bool| spec.switch(key).map(|on| on.unwrap_or(default));
-        let auto_solve = spec.text("solve").map_or(timed && facts.has_solver, |text| text.eq_ignore_ascii_case("auto"));
+        let auto_solve =
+            spec.text("solve").map_or(timed && defaults.has_solver, |text| text.eq_ignore_ascii_case("auto"));
         let switches = Switches {
             tt: switch("tt", true)?,
             ordering: switch("ordering", true)?,
             // Against time, optional threats cost more than they tell; `selective` follows the rest.
             quiescence: switch("quiescence", false)?,
-            nullmove: switch("nullmove", timed)? && facts.null_move_is_sound,
+            nullmove: switch("nullmove", timed)? && defaults.null_move_is_sound,
             selective: switch("selective", timed)?,
             solve: if auto_solve { 0 } else { spec.number("solve", 0..=MOST_SOLVED)?.unwrap_or(0) },
-            radius: facts.radius,
+            radius: defaults.radius,
         };
-        let priors_from = match (facts.learned, timed, spec.text("model")) {
+        let priors_from = match (defaults.learned, timed, spec.text("model")) {
             (true, true, _) => TIMED_PRIORS_FROM,
             (true, false, Some(_)) => 1,
             _ => i32::MAX,
@@ -97,28 +98,27 @@ impl Style {
     }
 }
 
-pub(super) fn read<G: Game>(catalog: &Catalog<G>, settings: &mut Settings) -> Result<Recipe<G>> {
-    let game = catalog.game().clone();
+pub(super) fn read<G: Game>(game: &G, settings: &mut Settings) -> Result<Recipe<G>> {
     let pace = settings.pace(Budget::depth(4))?;
-    let eval = catalog.guides(settings, Some(EVAL), None)?.value.expect("`eval` always names one");
+    let Sources { value, .. } = guides::read(game, settings, Some(EVAL), None)?;
     // `model=` orders the moves even where `eval=` overrides its value.
     let priors = match (settings.typed.text("model"), settings.typed.text("eval")) {
-        (Some(_), Some(_)) => catalog.guides(settings, None, Some(super::guides::PRIORS))?.priors,
-        _ => Some(eval.clone()).filter(|eval| matches!(eval, Guide::Learned(model) if model.policy(&game).is_ok())),
+        (Some(_), Some(_)) => guides::read(game, settings, None, Some(PRIORS))?.priors,
+        _ => value.clone().filter(|value| value.has_own_prior()),
     };
-    let facts = Facts {
+    let defaults = Defaults {
         null_move_is_sound: game.null_move_is_sound(),
         has_solver: game.solver().is_some(),
         learned: priors.is_some(),
         radius: settings.radius(game.has_radius(), Switches::default().radius)?,
     };
-    let styles = [Style::read(settings, facts, false)?, Style::read(settings, facts, true)?];
-    styles[usize::from(settings.is_timed(&pace))].show(settings);
-    let priors = priors.filter(|_| styles[usize::from(pace.is_timed(true))].priors_from < i32::MAX);
+    let tunings = [Tuning::read(settings, defaults, false)?, Tuning::read(settings, defaults, true)?];
+    tunings[usize::from(settings.is_timed(&pace))].show(settings);
+    let priors = priors.filter(|_| tunings[usize::from(pace.is_timed(true))].priors_from < i32::MAX);
+    let (game, sources) = (game.clone(), Sources { value, priors });
     Ok(Recipe::new(pace.repeats(), move || {
-        let (evaluator, policy) = eval.with_priors(priors.as_ref(), &game);
-        let search = AlphaBeta::new(game.clone(), evaluator, policy, styles[0].switches);
-        AlphaBetaPlayer { game: game.clone(), search, pace, styles }
+        let search = AlphaBeta::new(game.clone(), sources.guidance(&game), tunings[0].switches);
+        AlphaBetaPlayer { game: game.clone(), search, pace, tunings }
     }))
 }
 
@@ -127,21 +127,28 @@ struct AlphaBetaPlayer<G: Game> {
     search: AlphaBeta<G>,
     pace: Pace,
     /// Untimed, and timed.
-    styles: [Style; 2],
+    tunings: [Tuning; 2],
 }
 
 impl<G: Game> AlphaBetaPlayer<G> {
     /// Adds the line and each move's value, by further searches that do not count as the move's.
-    fn explain(&mut self, turn: &Turn<'_, G>, budget: Budget, found: &Found, decision: &mut Decision) {
+    fn explain(
+        &mut self,
+        turn: &Turn<'_, G>,
+        budget: Budget,
+        found: &SearchResult,
+        decision: &mut Decision,
+    ) -> Result<()> {
         let at = |depth: u32, parts: u32| Budget { depth: Some(depth), nodes: None, ..budget.share(parts) };
         decision.pv = super::line::expected(&self.game, turn, found, &mut |state, depth| {
-            self.search.search(state, &at(depth, 8 * found.depth), turn.stop).action
-        });
+            Ok(self.search.search(state, &at(depth, 8 * found.depth), turn.stop)?.action)
+        })?;
         let mut values = Vec::new();
-        self.search.move_values(turn.state, &at(found.depth, 2), turn.stop, &mut values);
+        self.search.move_values(turn.state, &at(found.depth, 2), turn.stop, &mut values)?;
         values.retain(|&(action, _)| action != found.action);
         values.insert(0, (found.action, found.value));
         decision.moves = MoveReport::valued(&values);
+        Ok(())
     }
 }
 
@@ -153,13 +160,13 @@ impl<G: Game> Player<G> for AlphaBetaPlayer<G> {
 
     fn choose(&mut self, turn: &Turn<'_, G>, _: &mut Random) -> Result<Decision> {
         let budget = self.pace.for_turn(&self.game, turn);
-        let style = self.styles[usize::from(self.pace.is_timed(turn.clock.is_some()))];
-        self.search.switches = style.switches_for(budget.time);
-        self.search.priors_from = style.priors_from;
-        let found = self.search.search(turn.state, &budget, turn.stop);
+        let tuning = self.tunings[usize::from(self.pace.is_timed(turn.clock.is_some()))];
+        self.search.switches = tuning.switches_for(budget.time);
+        self.search.priors_from = tuning.priors_from;
+        let found = self.search.search(turn.state, &budget, turn.stop)?;
         let mut decision = Decision::from_found(&found);
         if turn.explain {
-            self.explain(turn, budget, &found, &mut decision);
+            self.explain(turn, budget, &found, &mut decision)?;
         }
         turn.stop.check()?;
         Ok(decision)

@@ -1,10 +1,10 @@
 //! `beam`: beam search over a whole one-player game.
 
-use super::catalog::Recipe;
-use super::guides::EVAL;
+use super::guides::{self, EVAL};
+use super::kind::{AboutPlayer, Recipe};
 use super::planner::{Plan, Planner};
 use super::settings::Settings;
-use super::{AboutPlayer, Catalog, Decision, Turn};
+use super::{Decision, Turn};
 use crate::Result;
 use crate::game::{Game, Random};
 use crate::search::{Beam, Budget, WIDEST};
@@ -18,16 +18,16 @@ pub(super) const ABOUT: AboutPlayer = AboutPlayer {
 
 const WIDTH: usize = 100;
 
-pub(super) fn read<G: Game>(catalog: &Catalog<G>, settings: &mut Settings) -> Result<Recipe<G>> {
-    let game = catalog.game().clone();
+pub(super) fn read<G: Game>(game: &G, settings: &mut Settings) -> Result<Recipe<G>> {
     let width = settings.optional("width", 1..=WIDEST)?;
     let pace = settings.pace(Budget::default())?;
     if width.is_none() && !settings.is_timed(&pace) {
         settings.show("width", WIDTH);
     }
-    let eval = catalog.guides(settings, Some(EVAL), None)?.value.expect("`eval` always names one");
+    let sources = guides::read(game, settings, Some(EVAL), None)?;
+    let game = game.clone();
     Ok(Recipe::new(pace.repeats(), move || {
-        let search = BeamPlan { beam: Beam::new(game.clone(), eval.evaluator(&game)), width };
+        let search = BeamPlan { beam: Beam::new(game.clone(), sources.guidance(&game)), width };
         Planner::new(game.clone(), Box::new(search), pace)
     }))
 }
@@ -38,11 +38,11 @@ struct BeamPlan<G: Game> {
 }
 
 impl<G: Game> Plan<G> for BeamPlan<G> {
-    fn plan(&mut self, turn: &Turn<'_, G>, budget: &Budget, random: &mut Random) -> Decision {
+    fn plan(&mut self, turn: &Turn<'_, G>, budget: &Budget, random: &mut Random) -> Result<Decision> {
         let pv = match budget.time {
             Some(time) => self.beam.plan_within(turn.state, self.width, time, turn.stop, random),
             None => self.beam.plan(turn.state, self.width.unwrap_or(WIDTH), turn.stop),
-        };
-        Decision { pv, nodes: std::mem::take(&mut self.beam.nodes), ..Decision::default() }
+        }?;
+        Ok(Decision { pv, nodes: std::mem::take(&mut self.beam.nodes), ..Decision::default() })
     }
 }

@@ -2,13 +2,11 @@
 
 use std::sync::Arc;
 
-use serde::Serialize;
-
 use super::Player;
 use super::epsilon::Epsilon;
 use super::guest::Guests;
-use super::human::Ask;
-use super::settings::Settings;
+use super::kind::{AboutPlayer, Recipe};
+use super::settings::{Resources, Settings};
 use crate::game::Game;
 use crate::input::unknown;
 use crate::model::Model;
@@ -33,36 +31,7 @@ fn kinds<G: Game>() -> Vec<(AboutPlayer, Reader<G>)> {
 }
 
 /// Checks a spec's keys, filling in their defaults, and loads what they name.
-type Reader<G> = fn(&Catalog<G>, &mut Settings) -> Result<Recipe<G>>;
-
-/// A kind of player, as `plyground games` lists it.
-#[derive(Clone, Copy, Debug, Serialize)]
-pub(crate) struct AboutPlayer {
-    pub name: &'static str,
-    /// Its keys, besides `name` and `epsilon`.
-    pub keys: &'static [&'static str],
-    pub summary: &'static str,
-    /// The numbers of players in the games that it suits.
-    #[serde(skip)]
-    pub seats: &'static [usize],
-}
-
-/// How to make the player that a spec names.
-pub(super) struct Recipe<G: Game> {
-    deterministic: bool,
-    make: Arc<dyn Fn() -> Box<dyn Player<G>> + Send + Sync>,
-}
-
-impl<G: Game> Recipe<G> {
-    /// `deterministic` is as in [`Entrant::is_deterministic`].
-    pub fn new<P: Player<G> + 'static>(deterministic: bool, make: impl Fn() -> P + Send + Sync + 'static) -> Self {
-        Self { deterministic, make: Arc::new(move || Box::new(make())) }
-    }
-
-    pub fn boxed(deterministic: bool, make: Arc<dyn Fn() -> Box<dyn Player<G>> + Send + Sync>) -> Self {
-        Self { deterministic, make }
-    }
-}
+type Reader<G> = fn(&G, &mut Settings<'_>) -> Result<Recipe<G>>;
 
 /// A checked player spec, from which each thread makes a player of its own.
 #[derive(Clone)]
@@ -99,16 +68,13 @@ impl<G: Game> Entrant<G> {
 #[derive(Clone)]
 pub struct Catalog<G: Game> {
     game: G,
-    pub(super) models: Vec<(String, Model)>,
-    pub(super) ask: Option<Ask>,
-    pub(super) guests: Guests,
-    clocked: bool,
+    resources: Resources,
 }
 
 impl<G: Game> Catalog<G> {
     /// The built-in players.
     pub fn new(game: G) -> Self {
-        Self { game, models: Vec::new(), ask: None, guests: Guests::default(), clocked: false }
+        Self { game, resources: Resources::default() }
     }
 
     /// The game that the players play.
@@ -118,25 +84,25 @@ impl<G: Game> Catalog<G> {
 
     /// Lets specs use a model in memory wherever they could give a path.
     pub fn add_model(&mut self, name: &str, model: Model) {
-        self.models.retain(|(known, _)| known != name);
-        self.models.push((name.into(), model));
+        self.resources.models.retain(|(known, _)| known != name);
+        self.resources.models.push((name.into(), model));
     }
 
     /// Lets specs name `human`. `ask` shows a prompt and returns the line that the person types, or
     /// `None` at the end of the input.
     pub fn set_human_input(&mut self, ask: impl Fn(&str) -> Result<Option<String>> + Send + Sync + 'static) {
-        self.ask = Some(Arc::new(ask));
+        self.resources.ask = Some(Arc::new(ask));
     }
 
     /// Lets specs name these functions, in place of any guests before them.
     pub fn set_guests(&mut self, guests: Guests) {
-        self.guests = guests;
+        self.resources.guests = guests;
     }
 
     /// Says that turns will carry a clock. A player whose spec has no budget plays by the clock in
     /// any case; after this call its [`Entrant::spec`] shows the defaults that it then uses.
     pub fn expect_clock(&mut self) {
-        self.clocked = true;
+        self.resources.clocked = true;
     }
 
     /// The kinds of player that suit the game.
@@ -151,21 +117,27 @@ impl<G: Game> Catalog<G> {
     /// An unknown player, key or evaluation, a value out of range, or a model that does not fit.
     pub fn entrant(&self, text: &str) -> Result<Entrant<G>> {
         let spec = Spec::parse("player", text)?;
-        if let Some(recipe) = self.guests.recipe(&self.game, spec.name())? {
-            return self.finish(text, Settings::new(spec, &[], self.clocked)?, recipe);
+        if let Some(recipe) = self.resources.guests.recipe(&self.game, spec.name())? {
+            return self.finish(text, Settings::new(spec, &[], &self.resources)?, recipe);
         }
         let kinds = kinds::<G>();
         let kind = kinds.iter().find(|(about, _)| about.name == spec.name());
         let Some((about, read)) = kind.filter(|(about, _)| about.seats.contains(&self.game.players())) else {
-            return Err(unsuited(spec.name(), kind.is_some(), &self.game.spec(), &self.players(), &self.guests));
+            return Err(unsuited(
+                spec.name(),
+                kind.is_some(),
+                &self.game.spec(),
+                &self.players(),
+                &self.resources.guests,
+            ));
         };
-        let mut settings = Settings::new(spec, about.keys, self.clocked)?;
-        let recipe = read(self, &mut settings)?;
+        let mut settings = Settings::new(spec, about.keys, &self.resources)?;
+        let recipe = read(&self.game, &mut settings)?;
         self.finish(text, settings, recipe)
     }
 
     /// Applies the keys that every player takes.
-    fn finish(&self, text: &str, settings: Settings, mut recipe: Recipe<G>) -> Result<Entrant<G>> {
+    fn finish(&self, text: &str, settings: Settings<'_>, mut recipe: Recipe<G>) -> Result<Entrant<G>> {
         let (spec, name, epsilon) = settings.finish()?;
         if epsilon > 0.0 {
             let (game, make) = (self.game.clone(), recipe.make);

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use super::catalog::Recipe;
+use super::kind::{AboutPlayer, Recipe};
 use super::settings::Settings;
-use super::{AboutPlayer, Catalog, Clock, Decision, Player, Turn};
+use super::{Clock, Decision, Player, Turn};
 use crate::game::{Game, Random, Value};
 use crate::input::format_duration;
 use crate::protocol::{ExternalEngine, LaunchSettings, Program, Protocol, Request, Time};
@@ -23,8 +23,8 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 const OVERTIME: Duration = Duration::from_secs(1);
 const NBOARD_DEPTH: u32 = 12;
 
-pub(super) fn read<G: Game>(catalog: &Catalog<G>, settings: &mut Settings) -> Result<Recipe<G>> {
-    let game = catalog.game().clone();
+pub(super) fn read<G: Game>(game: &G, settings: &mut Settings) -> Result<Recipe<G>> {
+    let game = game.clone();
     let (setup, limits) = read_keys(&game.spec(), settings)?;
     Ok(Recipe::new(false, move || External { game: game.clone(), engine: ExternalEngine::new(setup.clone()), limits }))
 }

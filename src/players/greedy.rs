@@ -1,8 +1,8 @@
 //! `greedy`: the first legal move, or the one that gains most at once.
 
-use super::catalog::Recipe;
+use super::kind::{AboutPlayer, Recipe};
 use super::settings::Settings;
-use super::{AboutPlayer, Catalog, Decision, Player, Turn};
+use super::{Decision, Player, Turn};
 use crate::Result;
 use crate::game::{Action, Game, Random};
 
@@ -13,10 +13,10 @@ pub(super) const ABOUT: AboutPlayer = AboutPlayer {
     seats: &[1, 2],
 };
 
-pub(super) fn read<G: Game>(catalog: &Catalog<G>, settings: &mut Settings) -> Result<Recipe<G>> {
+pub(super) fn read<G: Game>(game: &G, settings: &mut Settings) -> Result<Recipe<G>> {
     let by_gain = settings.typed.choice("by", &[("order", false), ("gain", true)])?.unwrap_or(false);
     settings.show("by", if by_gain { "gain" } else { "order" });
-    let game = catalog.game().clone();
+    let game = game.clone();
     Ok(Recipe::new(true, move || Greedy { game: game.clone(), by_gain, moves: Vec::new() }))
 }
 

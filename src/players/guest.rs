@@ -3,9 +3,9 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use super::catalog::Recipe;
+use super::kind::Recipe;
 use super::{Decision, Player, Turn};
-use crate::game::{Action, Evaluator, Game, Random, Unit, Value};
+use crate::game::{Action, Evaluator, Game, Guide, Query, Random, Uniform, Unit, Value};
 use crate::{Error, Result};
 
 /// An unfinished position as an environment shows it, from the mover's side.
@@ -21,9 +21,9 @@ pub struct View<'a> {
 }
 
 pub(super) type Choose = Arc<dyn Fn(View<'_>) -> Result<Action> + Send + Sync>;
-pub(super) type Judge = Arc<dyn Fn(View<'_>) -> f32 + Send + Sync>;
+pub(super) type Evaluate = Arc<dyn Fn(View<'_>) -> f32 + Send + Sync>;
 
-/// A [`Make`] of some game's player or evaluator.
+/// A [`Make`] of some game's player or guide.
 pub(super) type Typed = Arc<dyn Any + Send + Sync>;
 type Make<G, T> = Arc<dyn Fn(&G) -> Box<T> + Send + Sync>;
 
@@ -31,9 +31,10 @@ type Make<G, T> = Arc<dyn Fn(&G) -> Box<T> + Send + Sync>;
 #[derive(Clone, Default)]
 pub struct Guests {
     pub(super) players: Vec<(String, Choose)>,
-    pub(super) evaluations: Vec<(String, Judge)>,
+    pub(super) evaluations: Vec<(String, Evaluate)>,
     pub(super) typed_players: Vec<(String, Typed)>,
-    pub(super) typed_evaluations: Vec<(String, Typed)>,
+    /// Each with whether it has a prior.
+    pub(super) typed_guides: Vec<(String, Typed, bool)>,
 }
 
 impl Guests {
@@ -42,10 +43,10 @@ impl Guests {
         self.players.push((name.trim().to_lowercase(), Arc::new(choose)));
     }
 
-    /// Makes `name` a value of `eval=` and `value=`. `judge` gives the mover's expected result, from
+    /// Makes `name` a value of `eval=` and `value=`. `evaluate` gives the mover's expected result, from
     /// −1 to 1, or in a one-player game the points still to come.
-    pub fn add_evaluation(&mut self, name: &str, judge: impl Fn(View<'_>) -> f32 + Send + Sync + 'static) {
-        self.evaluations.push((name.into(), Arc::new(judge)));
+    pub fn add_evaluation(&mut self, name: &str, evaluate: impl Fn(View<'_>) -> f32 + Send + Sync + 'static) {
+        self.evaluations.push((name.into(), Arc::new(evaluate)));
     }
 
     /// As [`add_player`](Self::add_player), for a player that knows the rules of the game type `G`.
@@ -66,8 +67,22 @@ impl Guests {
         name: &str,
         make: impl Fn(&G) -> E + Send + Sync + 'static,
     ) {
-        let make: Make<G, dyn Evaluator<G>> = Arc::new(move |game| Box::new(make(game)));
-        self.typed_evaluations.push((name.into(), Arc::new(make)));
+        let make: Make<G, dyn Guide<G>> = Arc::new(move |game| Box::new(make(game)).with_policy(Box::new(Uniform)));
+        self.typed_guides.push((name.into(), Arc::new(make), false));
+    }
+
+    /// Makes `name` a value of `model=`, `eval=`, `value=` and `priors=`, for a value and a prior of the
+    /// game type `G`. Each thread calls `make` for a guide of its own. Other games refuse the name.
+    ///
+    /// A number that is not finite, or a wrong count of logits, is an error that names the position.
+    pub fn add_guide_for<G: Game, D: Guide<G> + 'static>(
+        &mut self,
+        name: &str,
+        make: impl Fn(&G) -> D + Send + Sync + 'static,
+    ) {
+        let make: Make<G, dyn Guide<G>> =
+            Arc::new(move |game| Box::new(Checked { guide: make(game), game: game.clone() }));
+        self.typed_guides.push((name.into(), Arc::new(make), true));
     }
 
     /// The player of this name, if there is one.
@@ -80,7 +95,7 @@ impl Guests {
         let named: Vec<&Typed> =
             self.typed_players.iter().filter(|(known, _)| known == name).map(|(_, typed)| typed).collect();
         match named.iter().find_map(|typed| typed.downcast_ref::<Make<G, dyn Player<G>>>()).cloned() {
-            Some(make) => Ok(Some(Recipe::boxed(false, Arc::new(move || make(&game))))),
+            Some(make) => Ok(Some(Recipe { deterministic: false, make: Arc::new(move || make(&game)) })),
             None if named.is_empty() => Ok(None),
             None => Err(for_another_game(name, &game.spec())),
         }
@@ -96,8 +111,8 @@ pub(super) fn for_another_game(name: &str, game: &str) -> Error {
     Error::input(format!("`{name}` was written for another game or size of board than {game}; choose another"))
 }
 
-/// The way to make an evaluator, if it is one for `G`.
-pub(super) fn typed_evaluator<G: Game>(typed: &Typed) -> Option<&Make<G, dyn Evaluator<G>>> {
+/// The way to make a guide, if it is one for `G`.
+pub(super) fn typed_guide<G: Game>(typed: &Typed) -> Option<&Make<G, dyn Guide<G>>> {
     typed.downcast_ref()
 }
 
@@ -128,8 +143,8 @@ impl<G: Game, F> Guest<G, F> {
     }
 }
 
-pub(super) fn evaluator<G: Game>(game: &G, judge: &Judge) -> Box<dyn Evaluator<G>> {
-    Box::new(Guest::new(game, judge.clone()))
+pub(super) fn evaluator<G: Game>(game: &G, evaluate: &Evaluate) -> Box<dyn Evaluator<G>> {
+    Box::new(Guest::new(game, evaluate.clone()))
 }
 
 impl<G: Game> Player<G> for Guest<G, Choose> {
@@ -140,13 +155,44 @@ impl<G: Game> Player<G> for Guest<G, Choose> {
     }
 }
 
-impl<G: Game> Evaluator<G> for Guest<G, Judge> {
+impl<G: Game> Evaluator<G> for Guest<G, Evaluate> {
     fn value(&mut self, state: &G::State) -> Value {
-        let (judge, view) = self.show(state);
-        Value(judge(view))
+        let (evaluate, view) = self.show(state);
+        Value(evaluate(view))
     }
 
     fn unit(&self) -> Unit {
         if self.game.players() == 1 { Unit::Points } else { Unit::Result }
+    }
+}
+
+/// A guide from outside, whose answers a search cannot take on trust.
+struct Checked<G, D> {
+    guide: D,
+    game: G,
+}
+
+impl<G: Game, D: Guide<G>> Guide<G> for Checked<G, D> {
+    fn unit(&self) -> Unit {
+        self.guide.unit()
+    }
+
+    fn is_joint(&self) -> bool {
+        self.guide.is_joint()
+    }
+
+    fn evaluate(&mut self, batch: &mut [Query<'_, G>]) -> Result<()> {
+        batch.iter_mut().for_each(|query| query.logits.clear());
+        self.guide.evaluate(batch)?;
+        for Query { state, moves, value, logits } in batch {
+            if logits.len() != moves.len() || !logits.iter().chain([&value.0]).all(|number| number.is_finite()) {
+                return Err(Error::failed(format!(
+                    "a guide must give a finite value and {} finite logits in the position {}",
+                    moves.len(),
+                    self.game.position(state)
+                )));
+            }
+        }
+        Ok(())
     }
 }

@@ -2,68 +2,72 @@
 
 use std::path::Path;
 
-use super::Catalog;
-use super::guest::{self, Judge, Typed};
+use super::guest::{self, Evaluate, Typed};
 use super::settings::Settings;
 use crate::Result;
-use crate::game::{Evaluator, Game, Policy};
+use crate::game::{Evaluator, Game, Guide, Uniform};
 use crate::input::{advice, excerpt};
 use crate::model::Model;
+use crate::search::Guidance;
 
-pub(super) const HANDCRAFTED: &str = "handcrafted";
+const HANDCRAFTED: &str = "handcrafted";
 const LEARNED: &str = "learned";
 const CHECKED: &str = "it was made once when the spec was read";
 
-type ValueAndPriors<G> = (Box<dyn Evaluator<G>>, Option<Box<dyn Policy<G>>>);
-
 /// An evaluation or a prior that is known to suit the game.
 #[derive(Clone)]
-pub(super) enum Guide {
-    HandWritten(&'static str),
+pub(super) enum Source {
+    Heuristic(&'static str),
+    HandcraftedPrior,
     Learned(Model),
-    /// Only ever a value.
-    Guest(Judge),
-    /// Likewise.
-    TypedGuest(Typed),
+    Function(Evaluate),
+    /// With whether it has a prior.
+    Guest(Typed, bool),
 }
 
-impl Guide {
-    pub fn evaluator<G: Game>(&self, game: &G) -> Box<dyn Evaluator<G>> {
-        match self {
-            Self::HandWritten(name) => game.heuristic(name).expect(CHECKED),
-            Self::Learned(model) => model.evaluator(game).expect(CHECKED),
-            Self::Guest(judge) => guest::evaluator(game, judge),
-            Self::TypedGuest(typed) => guest::typed_evaluator(typed).expect(CHECKED)(game),
+impl Source {
+    /// Whether a value comes with a prior.
+    pub fn has_own_prior(&self) -> bool {
+        matches!(self, Self::Learned(_) | Self::Guest(_, true))
+    }
+
+    fn is(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Learned(model), Self::Learned(other)) => model.is(other),
+            (Self::Guest(typed, _), Self::Guest(other, _)) => Typed::ptr_eq(typed, other),
+            _ => false,
         }
     }
 
-    pub fn policy<G: Game>(&self, game: &G) -> Box<dyn Policy<G>> {
+    fn guide<G: Game>(&self, game: &G) -> Box<dyn Guide<G>> {
         match self {
-            Self::HandWritten(_) => game.handcrafted_prior().expect(CHECKED),
-            Self::Learned(model) => model.policy(game).expect(CHECKED),
-            Self::Guest(_) | Self::TypedGuest(_) => unreachable!("no prior is read as a guest"),
-        }
-    }
-
-    /// This value and those priors. Where one model gives both, they share their work.
-    pub fn with_priors<G: Game>(&self, priors: Option<&Self>, game: &G) -> ValueAndPriors<G> {
-        match (self, priors) {
-            (Self::Learned(model), Some(Self::Learned(other))) if model.is(other) => {
-                let (evaluator, policy) = model.guides(game).expect(CHECKED);
-                (evaluator, Some(policy))
-            }
-            _ => (self.evaluator(game), priors.map(|priors| priors.policy(game))),
+            Self::Heuristic(name) => game.heuristic(name).expect(CHECKED).with_policy(Box::new(Uniform)),
+            Self::HandcraftedPrior => Box::new(Uniform).with_policy(game.handcrafted_prior().expect(CHECKED)),
+            Self::Learned(model) => model.guide(game).expect(CHECKED),
+            Self::Function(evaluate) => guest::evaluator(game, evaluate).with_policy(Box::new(Uniform)),
+            Self::Guest(typed, _) => guest::typed_guide(typed).expect(CHECKED)(game),
         }
     }
 }
 
 /// What the keys `eval` or `value`, `priors` and `model` name.
 #[derive(Clone)]
-pub(super) struct Guides {
+pub(super) struct Sources {
     /// `None` for a player that takes no value, or that uses playouts.
-    pub value: Option<Guide>,
+    pub value: Option<Source>,
     /// `None` for a player that takes no priors, or for uniform ones.
-    pub priors: Option<Guide>,
+    pub priors: Option<Source>,
+}
+
+impl Sources {
+    /// The guides for one thread. Where one source gives both, they share their work.
+    pub fn guidance<G: Game>(&self, game: &G) -> Guidance<G> {
+        let guide = |source: &Source| source.guide(game);
+        match (&self.value, &self.priors) {
+            (Some(value), Some(priors)) if value.is(priors) => Guidance::whole(guide(value)),
+            (value, priors) => Guidance::apart(value.as_ref().map(guide), priors.as_ref().map(guide)),
+        }
+    }
 }
 
 /// A key that names a guide, and what it is if neither it nor `model` is given.
@@ -73,12 +77,15 @@ pub(super) struct GuideKey {
     default: &'static str,
     /// The word for having no guide, if the player can do without.
     none: Option<&'static str>,
+    is_prior: bool,
 }
 
-pub(super) const EVAL: GuideKey = GuideKey { key: "eval", default: HANDCRAFTED, none: None };
-pub(super) const PRIORS: GuideKey = GuideKey { key: "priors", default: "uniform", none: Some("uniform") };
+pub(super) const EVAL: GuideKey = GuideKey { key: "eval", default: HANDCRAFTED, none: None, is_prior: false };
+pub(super) const PRIORS: GuideKey =
+    GuideKey { key: "priors", default: "uniform", none: Some("uniform"), is_prior: true };
 pub(super) const REQUIRED_PRIORS: GuideKey = GuideKey { default: HANDCRAFTED, ..PRIORS };
-pub(super) const VALUE: GuideKey = GuideKey { key: "value", default: "playout", none: Some("playout") };
+pub(super) const VALUE: GuideKey =
+    GuideKey { key: "value", default: "playout", none: Some("playout"), is_prior: false };
 
 impl GuideKey {
     /// This key, under the name `other` if the spec uses that.
@@ -91,94 +98,89 @@ impl GuideKey {
     }
 }
 
-impl<G: Game> Catalog<G> {
-    /// Reads the keys of a player's value and priors. `model=M` stands for both.
-    pub(super) fn guides(
-        &self,
-        settings: &mut Settings,
-        value: Option<GuideKey>,
-        priors: Option<GuideKey>,
-    ) -> Result<Guides> {
-        let game = self.game();
-        let prior_names: &[&str] = if game.handcrafted_prior().is_some() { &[HANDCRAFTED] } else { &[] };
-        let fits = |typed: &Typed| guest::typed_evaluator::<G>(typed).is_some();
-        let shelf = Shelf {
-            typed_guests: &self.guests.typed_evaluations,
-            check_typed: &|name, typed| {
-                if fits(typed) { Ok(()) } else { Err(guest::for_another_game(name, &game.spec())) }
-            },
-            in_memory: &self.models,
-            guests: &self.guests.evaluations,
-            open: &|reference| Model::open(game, reference),
-        };
-        let guides = shelf.guides(settings, [(value, game.heuristics()), (priors, prior_names)])?;
-        if let Some(Guide::Learned(model)) = &guides.value {
-            model.evaluator(game)?;
-        }
-        if let Some(Guide::Learned(model)) = &guides.priors {
-            model.policy(game)?;
-        }
-        Ok(guides)
-    }
-}
-
-/// Where models come from.
-struct Shelf<'a> {
-    in_memory: &'a [(String, Model)],
-    guests: &'a [(String, Judge)],
-    typed_guests: &'a [(String, Typed)],
-    check_typed: &'a dyn Fn(&str, &Typed) -> Result<()>,
-    open: &'a dyn Fn(&str) -> Result<Model>,
-}
-
-impl Shelf<'_> {
-    fn guides(&self, settings: &mut Settings, keys: [(Option<GuideKey>, &[&'static str]); 2]) -> Result<Guides> {
-        let shared = match settings.text("model") {
-            Some(reference) => Some(self.model(settings, "model", &reference, &[])?),
-            None => None,
-        };
-        let [value, priors] = keys.map(|(key, hand_written)| {
-            let Some(GuideKey { key, default, none }) = key else { return Ok(None) };
-            let name = match (settings.typed.text(key), &shared) {
-                (None, Some(model)) => return Ok(Some(Guide::Learned(model.clone()))),
-                (name, _) => name.unwrap_or(default).to_owned(),
-            };
-            if let Some((_, judge)) = self.guests.iter().find(|(guest, _)| *guest == name && key != PRIORS.key) {
-                settings.show(key, &name);
-                return Ok(Some(Guide::Guest(judge.clone())));
-            }
-            let named = || self.typed_guests.iter().filter(|(guest, _)| *guest == name && key != PRIORS.key);
-            if let Some((_, typed)) =
-                named().find(|(_, typed)| (self.check_typed)(&name, typed).is_ok()).or(named().next())
-            {
-                (self.check_typed)(&name, typed)?;
-                settings.show(key, &name);
-                return Ok(Some(Guide::TypedGuest(typed.clone())));
-            }
-            let words: Vec<&'static str> = none.into_iter().chain(hand_written.iter().copied()).collect();
-            if let Some(&word) = words.iter().find(|word| word.eq_ignore_ascii_case(&name)) {
-                settings.show(key, word);
-                return Ok((Some(word) != none).then_some(Guide::HandWritten(word)));
-            }
-            settings.show(key, &name);
-            self.model(settings, key, &name, &words).map(|model| Some(Guide::Learned(model)))
+/// Reads the keys of a player's value and priors. `model=M` stands for both.
+pub(super) fn read<G: Game>(
+    game: &G,
+    settings: &mut Settings,
+    value: Option<GuideKey>,
+    priors: Option<GuideKey>,
+) -> Result<Sources> {
+    let finder = Finder {
+        game: game.spec(),
+        open: &|reference| Model::open(game, reference),
+        check: &|model| model.check(game),
+        fits: |typed| guest::typed_guide::<G>(typed).is_some(),
+    };
+    let shared = settings.text("model").map(|name| finder.whole(settings, &name)).transpose()?;
+    let prior_names: &[&str] = if game.handcrafted_prior().is_some() { &[HANDCRAFTED] } else { &[] };
+    let [value, priors] =
+        [(value, game.heuristics()), (priors, prior_names)].map(|(key, hand_written)| match (key, &shared) {
+            (None, _) => Ok(None),
+            (Some(key), Some(shared)) if settings.typed.text(key.key).is_none() => Ok(Some(shared.clone())),
+            (Some(key), _) => finder.read(settings, key, hand_written),
         });
-        Ok(Guides { value: value?, priors: priors? })
+    Ok(Sources { value: value?, priors: priors? })
+}
+
+/// Finds a source by its name. It names no game's type, so it is compiled once.
+struct Finder<'a> {
+    game: String,
+    open: &'a dyn Fn(&str) -> Result<Model>,
+    check: &'a dyn Fn(&Model) -> Result<()>,
+    fits: fn(&Typed) -> bool,
+}
+
+impl Finder<'_> {
+    fn read(&self, settings: &mut Settings, key: GuideKey, hand_written: &[&'static str]) -> Result<Option<Source>> {
+        let name = settings.typed.text(key.key).unwrap_or(key.default).to_owned();
+        let words: Vec<&'static str> = key.none.into_iter().chain(hand_written.iter().copied()).collect();
+        settings.show(key.key, &name);
+        if let Some(guest) = self.guest(settings, &name, key.is_prior)? {
+            return Ok(Some(guest));
+        }
+        let Some(&word) = words.iter().find(|word| word.eq_ignore_ascii_case(&name)) else {
+            return self.model(settings, key.key, &name, &words).map(Some);
+        };
+        settings.show(key.key, word);
+        Ok((Some(word) != key.none).then_some(if key.is_prior {
+            Source::HandcraftedPrior
+        } else {
+            Source::Heuristic(word)
+        }))
+    }
+
+    /// What `model=` names, which gives both a value and a prior.
+    fn whole(&self, settings: &Settings, name: &str) -> Result<Source> {
+        self.guest(settings, name, true)?.map_or_else(|| self.model(settings, "model", name, &[]), Ok)
+    }
+
+    fn guest(&self, settings: &Settings, name: &str, needs_prior: bool) -> Result<Option<Source>> {
+        let guests = &settings.resources.guests;
+        if let Some((_, evaluate)) = guests.evaluations.iter().find(|(known, _)| known == name && !needs_prior) {
+            return Ok(Some(Source::Function(evaluate.clone())));
+        }
+        let named =
+            || guests.typed_guides.iter().filter(|(known, _, has_prior)| known == name && *has_prior >= needs_prior);
+        match named().find(|(_, typed, _)| (self.fits)(typed)) {
+            Some((_, typed, has_prior)) => Ok(Some(Source::Guest(typed.clone(), *has_prior))),
+            None => named().next().map_or(Ok(None), |_| Err(guest::for_another_game(name, &self.game))),
+        }
     }
 
     /// Opens a model. `words` are the other things that the key may be, for the message.
-    fn model(&self, settings: &Settings, key: &str, reference: &str, words: &[&str]) -> Result<Model> {
-        if let Some((_, model)) = self.in_memory.iter().find(|(name, _)| name == reference) {
-            return Ok(model.clone());
+    fn model(&self, settings: &Settings, key: &str, reference: &str, words: &[&str]) -> Result<Source> {
+        let in_memory = &settings.resources.models;
+        if let Some((_, model)) = in_memory.iter().find(|(name, _)| name == reference) {
+            return (self.check)(model).map(|()| Source::Learned(model.clone()));
         }
-        if reference.eq_ignore_ascii_case(LEARNED) {
-            return (self.open)(LEARNED);
+        if reference.eq_ignore_ascii_case(LEARNED)
+            || reference.contains(['/', '\\', '.', '@'])
+            || Path::new(reference).exists()
+        {
+            return (self.open)(reference).map(Source::Learned);
         }
-        if reference.contains(['/', '\\', '.', '@']) || Path::new(reference).exists() {
-            return (self.open)(reference);
-        }
-        let in_memory = self.in_memory.iter().map(|(name, _)| name.as_str());
-        let known: Vec<&str> = words.iter().copied().chain([LEARNED]).chain(in_memory).collect();
+        let known: Vec<&str> =
+            words.iter().copied().chain([LEARNED]).chain(in_memory.iter().map(|(name, _)| name.as_str())).collect();
         let problem = format!("unknown name or path `{}` for `{key}`", excerpt(reference));
         Err(settings.typed.error(problem, advice(reference, &known)))
     }

@@ -1,22 +1,17 @@
-//! `human`: asks a person, through whatever input the front end has handed the catalog.
+//! `human`: asks a person, through whatever input the front end supplies.
 
-use std::sync::Arc;
-
-use super::catalog::Recipe;
-use super::settings::Settings;
-use super::{AboutPlayer, Catalog, Decision, Player, Turn};
+use super::kind::{AboutPlayer, Recipe};
+use super::settings::{Ask, Settings};
+use super::{Decision, Player, Turn};
 use crate::game::{Game, Random};
 use crate::{Error, Result};
 
 pub(super) const ABOUT: AboutPlayer =
     AboutPlayer { name: "human", keys: &[], summary: "asks at the terminal", seats: &[1, 2] };
 
-/// See [`Catalog::set_human_input`].
-pub(super) type Ask = Arc<dyn Fn(&str) -> Result<Option<String>> + Send + Sync>;
-
-pub(super) fn read<G: Game>(catalog: &Catalog<G>, _: &mut Settings) -> Result<Recipe<G>> {
+pub(super) fn read<G: Game>(game: &G, settings: &mut Settings) -> Result<Recipe<G>> {
     let refusal = || Error::input("`human` has no terminal to ask at here; use `plyground play` to play yourself");
-    let (game, ask) = (catalog.game().clone(), catalog.ask.clone().ok_or_else(refusal)?);
+    let (game, ask) = (game.clone(), settings.resources.ask.clone().ok_or_else(refusal)?);
     Ok(Recipe::new(false, move || Human { game: game.clone(), ask: ask.clone() }))
 }
 

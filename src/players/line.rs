@@ -1,24 +1,25 @@
 //! The line of play that a depth-limited search expects.
 
 use super::Turn;
+use crate::Result;
 use crate::game::{Action, Game};
-use crate::search::Found;
+use crate::search::SearchResult;
 
 /// The found move, and then each side's `best` move at the depth that is left.
 pub(super) fn expected<G: Game>(
     game: &G,
     turn: &Turn<'_, G>,
-    found: &Found,
-    best: &mut dyn FnMut(&G::State, u32) -> Action,
-) -> Vec<Action> {
+    found: &SearchResult,
+    best: &mut dyn FnMut(&G::State, u32) -> Result<Action>,
+) -> Result<Vec<Action>> {
     let (mut state, mut depth, mut line) = (turn.state.clone(), found.depth, vec![found.action]);
     loop {
         let action = line[line.len() - 1];
         game.play(&mut state, action);
         depth = depth.saturating_sub(u32::from(game.pass() != Some(action)));
         if depth == 0 || game.to_move(&state).is_none() || turn.stop.is_raised() {
-            return line;
+            return Ok(line);
         }
-        line.push(best(&state, depth));
+        line.push(best(&state, depth)?);
     }
 }

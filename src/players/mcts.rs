@@ -1,13 +1,13 @@
 //! `mcts`: UCT with random playouts, or PUCT when a prior or a value guides it.
 
-use super::catalog::Recipe;
-use super::guides::{PRIORS, VALUE};
+use super::guides::{self, PRIORS, VALUE};
+use super::kind::{AboutPlayer, Recipe};
 use super::settings::Settings;
 use super::timing::Pace;
-use super::{AboutPlayer, Catalog, Decision, MoveReport, Player, Turn};
+use super::{Decision, MoveReport, Player, Turn};
 use crate::Result;
 use crate::game::{Action, Game, Random, Value};
-use crate::search::{Budget, Growth, Mcts, ROOT, Selection, Tree, banked};
+use crate::search::{Budget, Mcts, ROOT, Selection, Tree, TreeSettings, points_so_far};
 
 pub(super) const ABOUT: AboutPlayer = AboutPlayer {
     name: "mcts",
@@ -27,29 +27,22 @@ fn exploration(selection: Selection, players: usize) -> f32 {
     }
 }
 
-pub(super) fn read<G: Game>(catalog: &Catalog<G>, settings: &mut Settings) -> Result<Recipe<G>> {
-    let game = catalog.game().clone();
+pub(super) fn read<G: Game>(game: &G, settings: &mut Settings) -> Result<Recipe<G>> {
     let pace = settings.pace(Budget { sims: Some(800), ..Budget::default() })?;
     let value = VALUE.or_spelled("eval", settings)?;
-    let guides = catalog.guides(settings, Some(value), Some(PRIORS))?;
-    let guided = guides.value.is_some() || guides.priors.is_some();
+    let sources = guides::read(game, settings, Some(value), Some(PRIORS))?;
+    let guided = sources.value.is_some() || sources.priors.is_some();
     let selection = if guided { Selection::Puct } else { Selection::Uct };
-    let growth = Growth {
+    let tree = TreeSettings {
         selection,
         exploration: settings.number("c", 0.0..=1000.0, exploration(selection, game.players()))?,
         radius: settings.radius(game.has_radius(), if guided { 2 } else { 0 })?,
-        cap: settings.number("tree", 1..=LARGEST_TREE, Growth::CAP)?,
+        cap: settings.number("tree", 1..=LARGEST_TREE, TreeSettings::CAP)?,
     };
+    let game = game.clone();
     Ok(Recipe::new(false, move || {
-        let (evaluator, policy) = match &guides.value {
-            None => (None, guides.priors.as_ref().map(|priors| priors.policy(&game))),
-            Some(value) => {
-                let (evaluator, policy) = value.with_priors(guides.priors.as_ref(), &game);
-                (Some(evaluator), policy)
-            }
-        };
-        let search = Mcts::new(game.clone(), evaluator, policy, growth);
-        MctsPlayer { game: game.clone(), search, pace, radius: growth.radius }
+        let search = Mcts::new(game.clone(), sources.guidance(&game), tree);
+        MctsPlayer { game: game.clone(), search, pace, radius: tree.radius }
     }))
 }
 
@@ -67,7 +60,7 @@ impl<G: Game> Player<G> for MctsPlayer<G> {
     }
 
     fn choose(&mut self, turn: &Turn<'_, G>, random: &mut Random) -> Result<Decision> {
-        let choice = self.search.search(turn.state, &self.pace.for_turn(&self.game, turn), turn.stop, random);
+        let choice = self.search.search(turn.state, &self.pace.for_turn(&self.game, turn), turn.stop, random)?;
         turn.stop.check()?;
         // The tree proves results. That gives the margin only in a draw, or where all wins are alike.
         let is_margin = match choice.value {
@@ -84,13 +77,13 @@ impl<G: Game> Player<G> for MctsPlayer<G> {
             ..Decision::new(choice.action)
         };
         if turn.explain {
-            explain(self.search.tree(), self.search.record(), banked(&self.game, turn.state), &mut decision);
+            explain(self.search.tree(), self.search.record(), points_so_far(&self.game, turn.state), &mut decision);
         }
         Ok(decision)
     }
 }
 
-fn explain(tree: &Tree, record: Option<&[Action]>, banked: f32, decision: &mut Decision) {
+fn explain(tree: &Tree, record: Option<&[Action]>, points_so_far: f32, decision: &mut Decision) {
     let mut ranking = tree.ranking(ROOT);
     ranking.sort_by_key(|&child| tree.node(child).action != decision.action);
     let listed: Vec<(Action, Option<f32>)> = tree.listed(ROOT).collect();
@@ -98,7 +91,7 @@ fn explain(tree: &Tree, record: Option<&[Action]>, banked: f32, decision: &mut D
         let (node, prior) = (tree.node(child), listed[child - tree.children(ROOT).start].1);
         MoveReport {
             action: node.action,
-            value: Some(Value(node.mean - banked)),
+            value: Some(Value(node.mean - points_so_far)),
             prior,
             visits: Some(node.visits.into()),
         }

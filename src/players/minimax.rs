@@ -1,10 +1,10 @@
 //! `minimax`: a full-width search with no pruning.
 
-use super::catalog::Recipe;
-use super::guides::EVAL;
+use super::guides::{self, EVAL};
+use super::kind::{AboutPlayer, Recipe};
 use super::settings::Settings;
 use super::timing::Pace;
-use super::{AboutPlayer, Catalog, Decision, MoveReport, Player, Turn};
+use super::{Decision, MoveReport, Player, Turn};
 use crate::Result;
 use crate::game::{Game, Random};
 use crate::search::{Budget, Minimax};
@@ -16,13 +16,13 @@ pub(super) const ABOUT: AboutPlayer = AboutPlayer {
     seats: &[2],
 };
 
-pub(super) fn read<G: Game>(catalog: &Catalog<G>, settings: &mut Settings) -> Result<Recipe<G>> {
+pub(super) fn read<G: Game>(game: &G, settings: &mut Settings) -> Result<Recipe<G>> {
     let pace = settings.pace(Budget::nodes(100_000))?;
-    let eval = catalog.guides(settings, Some(EVAL), None)?.value.expect("`eval` always names one");
-    let game = catalog.game().clone();
+    let sources = guides::read(game, settings, Some(EVAL), None)?;
+    let game = game.clone();
     Ok(Recipe::new(pace.repeats(), move || MinimaxPlayer {
         game: game.clone(),
-        search: Minimax::new(game.clone(), eval.evaluator(&game)),
+        search: Minimax::new(game.clone(), sources.guidance(&game)),
         pace,
     }))
 }
@@ -36,13 +36,13 @@ struct MinimaxPlayer<G: Game> {
 impl<G: Game> Player<G> for MinimaxPlayer<G> {
     fn choose(&mut self, turn: &Turn<'_, G>, _: &mut Random) -> Result<Decision> {
         let mut values = Vec::new();
-        let found = self.search.search(turn.state, &self.pace.for_turn(&self.game, turn), turn.stop, &mut values);
+        let found = self.search.search(turn.state, &self.pace.for_turn(&self.game, turn), turn.stop, &mut values)?;
         let mut decision = Decision::from_found(&found);
         if turn.explain {
             decision.moves = MoveReport::valued(&values);
             decision.pv = super::line::expected(&self.game, turn, &found, &mut |state, depth| {
-                self.search.search(state, &Budget::depth(depth), turn.stop, &mut values).action
-            });
+                Ok(self.search.search(state, &Budget::depth(depth), turn.stop, &mut values)?.action)
+            })?;
         }
         turn.stop.check()?;
         Ok(decision)

@@ -9,6 +9,7 @@ mod greedy;
 mod guest;
 mod guides;
 mod human;
+mod kind;
 mod line;
 mod mcts;
 mod minimax;
@@ -22,9 +23,9 @@ mod random;
 mod settings;
 mod timing;
 
-pub(crate) use catalog::AboutPlayer;
 pub use catalog::{Catalog, Entrant};
 pub use guest::{Guests, View};
+
 pub use player::{Clock, Decision, MoveReport, Player, Turn};
 
 /// The keys of a player spec that may name a model.

@@ -1,13 +1,13 @@
 //! `montecarlo`: the move whose playouts go best, with no tree.
 
-use super::catalog::Recipe;
-use super::guides::PRIORS;
+use super::guides::{self, PRIORS};
+use super::kind::{AboutPlayer, Recipe};
 use super::settings::{MOST_SIMS, Settings};
 use super::timing::Pace;
-use super::{AboutPlayer, Catalog, Decision, MoveReport, Player, Turn};
+use super::{Decision, MoveReport, Player, Turn};
 use crate::Result;
 use crate::game::{Action, Game, Random, Value};
-use crate::search::{Budget, Meter, Playouts, banked, outcome, softmax};
+use crate::search::{Budget, Guidance, Meter, Playouts, outcome, points_so_far, softmax};
 
 pub(super) const ABOUT: AboutPlayer = AboutPlayer {
     name: "montecarlo",
@@ -18,8 +18,7 @@ pub(super) const ABOUT: AboutPlayer = AboutPlayer {
 
 const PLAYOUTS: u64 = 200;
 
-pub(super) fn read<G: Game>(catalog: &Catalog<G>, settings: &mut Settings) -> Result<Recipe<G>> {
-    let game = catalog.game().clone();
+pub(super) fn read<G: Game>(game: &G, settings: &mut Settings) -> Result<Recipe<G>> {
     if settings.typed.text("playouts").and(settings.typed.text("sims")).is_some() {
         return Err(settings.typed.error("both `playouts` and `sims`", "keep one"));
     }
@@ -28,17 +27,23 @@ pub(super) fn read<G: Game>(catalog: &Catalog<G>, settings: &mut Settings) -> Re
     if each.is_none() && !pace.given && !settings.is_timed(&pace) {
         settings.show("playouts", PLAYOUTS);
     }
-    let priors = catalog.guides(settings, None, Some(PRIORS))?.priors;
-    let radius = settings.radius(game.has_radius(), if priors.is_some() { 2 } else { 0 })?;
-    Ok(Recipe::new(false, move || {
-        let playouts = Playouts::new(priors.as_ref().map(|priors| priors.policy(&game)), radius);
-        MonteCarlo { game: game.clone(), playouts, pace, each, radius }
+    let sources = guides::read(game, settings, None, Some(PRIORS))?;
+    let radius = settings.radius(game.has_radius(), if sources.priors.is_some() { 2 } else { 0 })?;
+    let game = game.clone();
+    Ok(Recipe::new(false, move || MonteCarlo {
+        game: game.clone(),
+        guidance: sources.guidance(&game),
+        playouts: Playouts::new(radius),
+        pace,
+        each,
+        radius,
     }))
 }
 
 struct MonteCarlo<G: Game> {
     game: G,
-    playouts: Playouts<G>,
+    guidance: Guidance<G>,
+    playouts: Playouts,
     pace: Pace,
     /// The playouts after each move, if the spec says.
     each: Option<u64>,
@@ -46,7 +51,7 @@ struct MonteCarlo<G: Game> {
 }
 
 /// A move's playouts so far.
-struct Tally {
+struct MoveStats {
     action: Action,
     prior: f32,
     playouts: u64,
@@ -60,45 +65,46 @@ impl<G: Game> Player<G> for MonteCarlo<G> {
         let mover = game.to_move(turn.state).expect("the position is unfinished");
         let (mut moves, mut logits) = (Vec::new(), Vec::new());
         game.nearby_moves(turn.state, self.radius, &mut moves);
-        self.playouts.logits(turn.state, &moves, &mut logits);
-        let mut tallies = likeliest_first(&moves, &mut logits, random);
+        self.guidance.logits(turn.state, &moves, &mut logits);
+        let mut candidates = likeliest_first(&moves, &mut logits, random);
         let each = self.each.or((budget == Budget::default()).then_some(PLAYOUTS));
         let sims = each.map(|each| each * moves.len() as u64).or(budget.sims).unwrap_or(u64::MAX);
-        for (index, _) in (0..tallies.len()).cycle().zip(0..sims) {
-            let (tally, mut state) = (&mut tallies[index], turn.state.clone());
-            game.play(&mut state, tally.action);
-            let plies = 1 + self.playouts.run(game, &mut state, random);
-            tally.playouts += 1;
-            tally.total += f64::from(outcome(game, &state, mover));
+        for (index, _) in (0..candidates.len()).cycle().zip(0..sims) {
+            let (stats, mut state) = (&mut candidates[index], turn.state.clone());
+            game.play(&mut state, stats.action);
+            let plies = 1 + self.playouts.run(game, &mut self.guidance, &mut state, random);
+            self.guidance.check()?;
+            stats.playouts += 1;
+            stats.total += f64::from(outcome(game, &state, mover));
             if !meter.spend(plies) {
                 break;
             }
         }
         turn.stop.check()?;
-        Ok(Decision { nodes: meter.nodes(), ..decide(&tallies, banked(game, turn.state), turn.explain) })
+        Ok(Decision { nodes: meter.nodes(), ..decide(&candidates, points_so_far(game, turn.state), turn.explain) })
     }
 }
 
 /// This order decides who gets the odd playouts, and breaks ties.
-fn likeliest_first(moves: &[Action], logits: &mut [f32], random: &mut Random) -> Vec<Tally> {
+fn likeliest_first(moves: &[Action], logits: &mut [f32], random: &mut Random) -> Vec<MoveStats> {
     softmax(logits);
-    let tally = |(&action, &prior): (&Action, &f32)| Tally { action, prior, playouts: 0, total: 0.0 };
-    let mut tallies: Vec<Tally> = moves.iter().zip(&*logits).map(tally).collect();
-    random.shuffle(&mut tallies);
-    tallies.sort_by(|a, b| b.prior.total_cmp(&a.prior));
-    tallies
+    let stats = |(&action, &prior): (&Action, &f32)| MoveStats { action, prior, playouts: 0, total: 0.0 };
+    let mut candidates: Vec<MoveStats> = moves.iter().zip(&*logits).map(stats).collect();
+    random.shuffle(&mut candidates);
+    candidates.sort_by(|a, b| b.prior.total_cmp(&a.prior));
+    candidates
 }
 
-fn decide(tallies: &[Tally], banked: f32, explain: bool) -> Decision {
-    let report = |tally: &Tally| MoveReport {
-        action: tally.action,
-        value: (tally.playouts > 0).then(|| Value((tally.total / tally.playouts as f64) as f32 - banked)),
-        prior: Some(tally.prior),
-        visits: Some(tally.playouts),
+fn decide(candidates: &[MoveStats], points_so_far: f32, explain: bool) -> Decision {
+    let report = |stats: &MoveStats| MoveReport {
+        action: stats.action,
+        value: (stats.playouts > 0).then(|| Value((stats.total / stats.playouts as f64) as f32 - points_so_far)),
+        prior: Some(stats.prior),
+        visits: Some(stats.playouts),
     };
-    let mut moves: Vec<MoveReport> = tallies.iter().map(report).collect();
+    let mut moves: Vec<MoveReport> = candidates.iter().map(report).collect();
     moves.sort_by(MoveReport::by_value);
-    let (best, playouts) = (moves[0], tallies.iter().map(|tally| tally.playouts).sum());
+    let (best, playouts) = (moves[0], candidates.iter().map(|stats| stats.playouts).sum());
     let moves = if explain { moves } else { Vec::new() };
     Decision { value: best.value, depth: 1, playouts, moves, ..Decision::unexplained(best.action, explain) }
 }

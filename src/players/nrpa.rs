@@ -2,11 +2,11 @@
 
 use std::mem::take;
 
-use super::catalog::Recipe;
-use super::guides::PRIORS;
+use super::guides::{self, PRIORS};
+use super::kind::{AboutPlayer, Recipe};
 use super::planner::{Plan, Planner};
 use super::settings::{MOST_SIMS, Settings};
-use super::{AboutPlayer, Catalog, Decision, Turn};
+use super::{Decision, Turn};
 use crate::Result;
 use crate::game::{Game, Random};
 use crate::search::{Budget, Nrpa};
@@ -20,16 +20,16 @@ pub(super) const ABOUT: AboutPlayer = AboutPlayer {
 
 const SIMS: u64 = 10_000;
 
-pub(super) fn read<G: Game>(catalog: &Catalog<G>, settings: &mut Settings) -> Result<Recipe<G>> {
-    let game = catalog.game().clone();
+pub(super) fn read<G: Game>(game: &G, settings: &mut Settings) -> Result<Recipe<G>> {
     let level = settings.number("level", 1..=6, 2)?;
     let iterations = settings.optional("iterations", 1..=MOST_SIMS)?;
     let sims = iterations.map_or(SIMS, |iterations| iterations.saturating_pow(level).min(MOST_SIMS));
     let pace = settings.pace(Budget { sims: Some(sims), ..Budget::default() })?;
     let key = PRIORS.or_spelled("eval", settings)?;
-    let priors = catalog.guides(settings, None, Some(key))?.priors;
+    let sources = guides::read(game, settings, None, Some(key))?;
+    let game = game.clone();
     Ok(Recipe::new(false, move || {
-        let nrpa = Nrpa::new(game.clone(), priors.as_ref().map(|priors| priors.policy(&game)));
+        let nrpa = Nrpa::new(game.clone(), sources.guidance(&game));
         Planner::new(game.clone(), Box::new(NrpaPlan { nrpa, level, iterations }), pace)
     }))
 }
@@ -41,13 +41,13 @@ struct NrpaPlan<G: Game> {
 }
 
 impl<G: Game> Plan<G> for NrpaPlan<G> {
-    fn plan(&mut self, turn: &Turn<'_, G>, budget: &Budget, random: &mut Random) -> Decision {
-        let pv = self.nrpa.plan(turn.state, (self.level, self.iterations), budget, turn.stop, random);
-        Decision {
+    fn plan(&mut self, turn: &Turn<'_, G>, budget: &Budget, random: &mut Random) -> Result<Decision> {
+        let pv = self.nrpa.plan(turn.state, (self.level, self.iterations), budget, turn.stop, random)?;
+        Ok(Decision {
             pv,
             nodes: take(&mut self.nrpa.nodes),
             playouts: take(&mut self.nrpa.playouts),
             ..Decision::default()
-        }
+        })
     }
 }

@@ -1,8 +1,8 @@
 //! `perfect`: exact play, by the game's own rule or solver if it has one.
 
-use super::catalog::Recipe;
+use super::kind::{AboutPlayer, Recipe};
 use super::settings::Settings;
-use super::{AboutPlayer, Catalog, Decision, MoveReport, Player, Turn};
+use super::{Decision, MoveReport, Player, Turn};
 use crate::game::{Action, Game, Random, Solver, Value};
 use crate::model::Model;
 use crate::search::{Budget, Meter, best_solver, solve_move};
@@ -20,8 +20,8 @@ pub(super) const ABOUT: AboutPlayer = AboutPlayer {
 const EXPLAINING_NODES: u64 = 8_000_000;
 const EXPLAINING_PARTS: u64 = 16;
 
-pub(super) fn read<G: Game>(catalog: &Catalog<G>, settings: &mut Settings) -> Result<Recipe<G>> {
-    let (game, cap) = (catalog.game().clone(), settings.pace(Budget::default())?.budget);
+pub(super) fn read<G: Game>(game: &G, settings: &mut Settings) -> Result<Recipe<G>> {
+    let (game, cap) = (game.clone(), settings.pace(Budget::default())?.budget);
     // It only orders the moves, so where no shipped model fits, the result is the same.
     let model = game.solver().and_then(|_| Model::open(&game, "learned").ok());
     Ok(Recipe::new(true, move || {
@@ -40,7 +40,7 @@ struct Perfect<G: Game> {
 }
 
 impl<G: Game> Perfect<G> {
-    /// Adds as much of the line, and as many of the other moves' values, as the allowance buys.
+    /// Adds as much of the line, and as many of the other moves' values, as `EXPLAINING_NODES` allows.
     fn explain(&mut self, turn: &Turn<'_, G>, decision: &mut Decision) {
         let nodes = (EXPLAINING_NODES + decision.nodes / EXPLAINING_PARTS).min(self.cap.nodes.unwrap_or(u64::MAX));
         let mut meter = Meter::new(&Budget { nodes: Some(nodes), ..self.cap }, turn.stop);

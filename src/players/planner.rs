@@ -6,12 +6,12 @@ use super::timing::{Pace, allowance};
 use super::{Decision, Player, Turn};
 use crate::Result;
 use crate::game::{Action, Game, Random, Value};
-use crate::search::{Budget, banked};
+use crate::search::{Budget, points_so_far};
 
 /// A search for a line to the end of the game.
 pub(super) trait Plan<G: Game>: Send {
     /// The line as `pv`, with the `nodes` and `playouts` that it took.
-    fn plan(&mut self, turn: &Turn<'_, G>, budget: &Budget, random: &mut Random) -> Decision;
+    fn plan(&mut self, turn: &Turn<'_, G>, budget: &Budget, random: &mut Random) -> Result<Decision>;
 }
 
 pub(super) struct Planner<G: Game> {
@@ -45,16 +45,16 @@ impl<G: Game> Player<G> for Planner<G> {
                 pace.budget.time = pace.budget.time.map(|time| time.saturating_sub(self.spent));
                 let budget = turn.clock.map_or(pace.budget, |clock| pace.within(allowance(clock, 1)));
                 let started = Instant::now();
-                cost = self.search.plan(turn, &budget, random);
+                cost = self.search.plan(turn, &budget, random)?;
                 self.spent += started.elapsed();
                 let mut end = turn.state.clone();
                 cost.pv.iter().for_each(|&action| self.game.play(&mut end, action));
-                (cost.pv, banked(&self.game, &end))
+                (cost.pv, points_so_far(&self.game, &end))
             }
         };
         turn.stop.check()?;
         let mut decision = Decision {
-            value: Some(Value(total - banked(&self.game, turn.state))),
+            value: Some(Value(total - points_so_far(&self.game, turn.state))),
             depth: line.len() as u32,
             nodes: cost.nodes,
             playouts: cost.playouts,

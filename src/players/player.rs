@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::game::{Action, Game, Random, Value};
-use crate::search::Found;
+use crate::search::SearchResult;
 use crate::{Result, Stop};
 
 /// Something that chooses moves. One player plays one game at a time, on one thread.
@@ -104,8 +104,8 @@ impl Decision {
         Self { pv: vec![action], moves: vec![MoveReport { action, ..MoveReport::default() }], ..Self::new(action) }
     }
 
-    pub(super) fn from_found(found: &Found) -> Self {
-        let Found { action, value, exact, depth, nodes, .. } = *found;
+    pub(super) fn from_found(found: &SearchResult) -> Self {
+        let SearchResult { action, value, exact, depth, nodes, .. } = *found;
         Self { value: Some(value), exact, depth, nodes, ..Self::new(action) }
     }
 }

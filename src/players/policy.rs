@@ -1,12 +1,12 @@
 //! `policy`: the prior's most likely move, with no search.
 
-use super::catalog::Recipe;
-use super::guides::REQUIRED_PRIORS;
+use super::guides::{self, REQUIRED_PRIORS};
+use super::kind::{AboutPlayer, Recipe};
 use super::settings::Settings;
-use super::{AboutPlayer, Catalog, Decision, MoveReport, Player, Turn};
+use super::{Decision, MoveReport, Player, Turn};
 use crate::Result;
-use crate::game::{Action, Game, Policy, Random};
-use crate::search::softmax;
+use crate::game::{Action, Game, Random};
+use crate::search::{Guidance, softmax};
 
 pub(super) const ABOUT: AboutPlayer = AboutPlayer {
     name: "policy",
@@ -15,13 +15,13 @@ pub(super) const ABOUT: AboutPlayer = AboutPlayer {
     seats: &[1, 2],
 };
 
-pub(super) fn read<G: Game>(catalog: &Catalog<G>, settings: &mut Settings) -> Result<Recipe<G>> {
-    let game = catalog.game().clone();
-    let priors = catalog.guides(settings, None, Some(REQUIRED_PRIORS))?.priors;
+pub(super) fn read<G: Game>(game: &G, settings: &mut Settings) -> Result<Recipe<G>> {
+    let sources = guides::read(game, settings, None, Some(REQUIRED_PRIORS))?;
     let radius = settings.radius(game.has_radius(), 2)?;
-    Ok(Recipe::new(priors.is_some(), move || PolicyPlayer {
+    let game = game.clone();
+    Ok(Recipe::new(sources.priors.is_some(), move || PolicyPlayer {
         game: game.clone(),
-        policy: priors.as_ref().map(|priors| priors.policy(&game)),
+        guidance: sources.guidance(&game),
         radius,
         moves: Vec::new(),
         priors: Vec::new(),
@@ -30,8 +30,7 @@ pub(super) fn read<G: Game>(catalog: &Catalog<G>, settings: &mut Settings) -> Re
 
 struct PolicyPlayer<G: Game> {
     game: G,
-    /// `None` for the uniform prior, under which any move will do.
-    policy: Option<Box<dyn Policy<G>>>,
+    guidance: Guidance<G>,
     radius: usize,
     moves: Vec<Action>,
     priors: Vec<f32>,
@@ -41,13 +40,12 @@ impl<G: Game> Player<G> for PolicyPlayer<G> {
     fn choose(&mut self, turn: &Turn<'_, G>, random: &mut Random) -> Result<Decision> {
         turn.stop.check()?;
         self.game.nearby_moves(turn.state, self.radius, &mut self.moves);
-        match &mut self.policy {
-            Some(policy) => policy.logits(turn.state, &self.moves, &mut self.priors),
-            None => {
-                random.shuffle(&mut self.moves);
-                self.priors = vec![0.0; self.moves.len()];
-            }
+        // Under the uniform prior any move will do.
+        if !self.guidance.has_prior {
+            random.shuffle(&mut self.moves);
         }
+        self.guidance.logits(turn.state, &self.moves, &mut self.priors);
+        self.guidance.check()?;
         Ok(most_likely(&self.moves, &mut self.priors, turn.explain))
     }
 }

@@ -1,16 +1,16 @@
 //! `random`: a uniform legal move.
 
-use super::catalog::Recipe;
+use super::kind::{AboutPlayer, Recipe};
 use super::settings::Settings;
-use super::{AboutPlayer, Catalog, Decision, Player, Turn};
+use super::{Decision, Player, Turn};
 use crate::Result;
 use crate::game::{Action, Game, Random};
 
 pub(super) const ABOUT: AboutPlayer =
     AboutPlayer { name: "random", keys: &[], summary: "a uniform legal move", seats: &[1, 2] };
 
-pub(super) fn read<G: Game>(catalog: &Catalog<G>, _: &mut Settings) -> Result<Recipe<G>> {
-    let game = catalog.game().clone();
+pub(super) fn read<G: Game>(game: &G, _: &mut Settings) -> Result<Recipe<G>> {
+    let game = game.clone();
     Ok(Recipe::new(false, move || RandomPlayer { game: game.clone(), moves: Vec::new() }))
 }
 

@@ -3,26 +3,43 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
+use std::sync::Arc;
 
+use super::guest::Guests;
 use super::timing::Pace;
 use crate::input::format_duration;
+use crate::model::Model;
 use crate::search::{Budget, DEEPEST};
 use crate::{Result, Spec};
 
 const MOST_NODES: u64 = 1_000_000_000_000_000;
 pub(super) const MOST_SIMS: u64 = 1_000_000_000;
 
-/// A spec as it was typed, and as it has been understood so far.
-pub(super) struct Settings {
-    pub typed: Spec,
-    filled: Spec,
-    clocked: bool,
+/// Shows a prompt, and returns the line that a person types, or `None` at the end of the input.
+pub(super) type Ask = Arc<dyn Fn(&str) -> Result<Option<String>> + Send + Sync>;
+
+/// What the calling program has supplied for specs to use.
+#[derive(Clone, Default)]
+pub(super) struct Resources {
+    /// Models in memory, by name.
+    pub models: Vec<(String, Model)>,
+    pub guests: Guests,
+    pub ask: Option<Ask>,
+    /// Whether turns will carry a clock.
+    pub clocked: bool,
 }
 
-impl Settings {
-    pub fn new(typed: Spec, keys: &[&str], clocked: bool) -> Result<Self> {
+/// A spec as it was typed, and as it has been understood so far.
+pub(super) struct Settings<'a> {
+    pub typed: Spec,
+    pub resources: &'a Resources,
+    filled: Spec,
+}
+
+impl<'a> Settings<'a> {
+    pub fn new(typed: Spec, keys: &[&str], resources: &'a Resources) -> Result<Self> {
         typed.allow(&[keys, &["name", "epsilon"]].concat())?;
-        Ok(Self { filled: Spec::new("player", typed.name()), typed, clocked })
+        Ok(Self { filled: Spec::new("player", typed.name()), typed, resources })
     }
 
     /// Records a value that the player uses.
@@ -72,7 +89,7 @@ impl Settings {
         };
         let given = typed != Budget::default();
         let pace = Pace { budget: if given { typed } else { default }, given };
-        if given || !self.clocked {
+        if given || !self.resources.clocked {
             let Budget { depth, nodes, sims, time } = pace.budget;
             let counts = [("depth", depth.map(u64::from)), ("nodes", nodes), ("sims", sims)];
             counts.into_iter().filter_map(|(key, count)| Some((key, count?))).for_each(|(key, n)| self.show(key, n));
@@ -83,7 +100,7 @@ impl Settings {
 
     /// Whether the player is expected to play against time.
     pub fn is_timed(&self, pace: &Pace) -> bool {
-        pace.is_timed(self.clocked)
+        pace.is_timed(self.resources.clocked)
     }
 
     /// The filled-in spec, `name` and `epsilon`.

@@ -1,8 +1,8 @@
 //! The general exact solver: a full search with a memory, for any game.
 
 use super::Meter;
-use super::table::{Entry, Table};
-use super::worth::INFINITY;
+use super::score::INFINITY;
+use super::transposition::{Entry, TranspositionTable};
 use crate::game::{Action, Forcing, Game, Seat, Solution, Solver};
 
 /// Nodes are reported in batches of this many.
@@ -20,7 +20,7 @@ pub(crate) fn best_solver<G: Game>(game: &G) -> Box<dyn Solver<G>> {
     })
 }
 
-/// What `action` is worth to its maker under perfect play, or `None` if the meter runs out.
+/// What `action` scores for its maker under perfect play, or `None` if the meter runs out.
 pub(crate) fn solve_move<G: Game>(
     game: &G,
     solver: &mut dyn Solver<G>,
@@ -53,7 +53,7 @@ struct Exact<G: Game> {
     stack: Vec<(i32, Action)>,
     moves: Vec<Action>,
     ranks: Vec<i32>,
-    table: Table,
+    table: TranspositionTable,
     nodes: u64,
     room: u64,
 }
@@ -65,7 +65,7 @@ impl<G: Game> Exact<G> {
         let key = self.game.key(&self.line[ply]);
         let known = self.table.get(key);
         if let Some(entry) = known.filter(|entry| ply > 0 && entry.settles(alpha, beta)) {
-            return Some(Solution { best: entry.action, margin: entry.worth });
+            return Some(Solution { best: entry.action, margin: entry.score });
         }
         let (base, nodes_before) = (self.stack.len(), self.nodes);
         self.list_moves(known.map(|entry| entry.action));

@@ -1,14 +1,14 @@
 //! Plain minimax: every line to the same depth. It is also the twin that alpha-beta is tested against.
 
-use super::worth::{self, DEEPEST, Found, INFINITY};
-use super::{Budget, Meter};
-use crate::Stop;
-use crate::game::{Action, Evaluator, Game, Seat, Value};
+use super::score::{self, DEEPEST, INFINITY, SearchResult};
+use super::{Budget, Guidance, Meter};
+use crate::game::{Action, Game, Seat, Value};
+use crate::{Result, Stop};
 
 /// Minimax for a two-player game, with its scratch.
 pub(crate) struct Minimax<G: Game> {
     game: G,
-    evaluator: Box<dyn Evaluator<G>>,
+    guidance: Guidance<G>,
     /// Spare move lists.
     buffers: Vec<Vec<Action>>,
     /// Whether this depth has met only finished games so far.
@@ -16,8 +16,8 @@ pub(crate) struct Minimax<G: Game> {
 }
 
 impl<G: Game> Minimax<G> {
-    pub fn new(game: G, evaluator: Box<dyn Evaluator<G>>) -> Self {
-        Self { game, evaluator, buffers: Vec::new(), complete: true }
+    pub fn new(game: G, guidance: Guidance<G>) -> Self {
+        Self { game, guidance, buffers: Vec::new(), complete: true }
     }
 
     /// Deepens until the budget is spent, and answers from the last depth that it finished. `values`
@@ -28,33 +28,34 @@ impl<G: Game> Minimax<G> {
         budget: &Budget,
         stop: &Stop,
         values: &mut Vec<(Action, Value)>,
-    ) -> Found {
+    ) -> Result<SearchResult> {
         let mover = self.game.to_move(state).expect("the position is unfinished");
         let mut moves = Vec::new();
         self.game.moves(state, &mut moves);
         let mut meter = Meter::new(budget, stop);
-        let mut found = Found { action: moves[0], ..Found::default() };
+        let mut found = SearchResult { action: moves[0], ..SearchResult::default() };
         let deepest = budget.depth.unwrap_or(DEEPEST).clamp(1, DEEPEST);
         for depth in (if budget.is_metered() { 1 } else { deepest })..=deepest {
             meter.set_lenient(depth == 1);
             self.complete = true;
-            let mut worths = Vec::with_capacity(moves.len());
+            let mut scores = Vec::with_capacity(moves.len());
             for &action in &moves {
-                worths.push((action, self.after(state, mover, action, depth, &mut meter)));
+                scores.push((action, self.after(state, mover, action, depth, &mut meter)));
+                self.guidance.check()?;
             }
             if meter.is_spent() {
                 break;
             }
-            let (action, worth) = best_first(&mut worths, values);
-            found = Found::new(action, worth, self.complete, self.game.largest_margin(), depth);
+            let (action, score) = best_first(&mut scores, values);
+            found = SearchResult::new(action, score, self.complete, self.game.largest_margin(), depth);
             if found.exact {
                 break;
             }
         }
-        Found { nodes: meter.nodes(), ..found }
+        Ok(SearchResult { nodes: meter.nodes(), ..found })
     }
 
-    /// What a move is worth to `mover`, who makes it with `depth` plies to go.
+    /// What a move scores for `mover`, who makes it with `depth` plies to go.
     #[inline(always)]
     fn after(&mut self, state: &G::State, mover: Seat, action: Action, depth: u32, meter: &mut Meter) -> i32 {
         if !meter.step() {
@@ -62,15 +63,15 @@ impl<G: Game> Minimax<G> {
         }
         let mut next = state.clone();
         self.game.play(&mut next, action);
-        let Some(seat) = self.game.to_move(&next) else { return worth::finished(&self.game, &next, mover) };
+        let Some(seat) = self.game.to_move(&next) else { return score::finished(&self.game, &next, mover) };
         let depth = depth - u32::from(self.game.pass() != Some(action));
-        let worth = if depth == 0 {
+        let score = if depth == 0 {
             self.complete = false;
-            worth::evaluated(self.evaluator.value(&next))
+            score::evaluated(self.guidance.value(&next))
         } else {
             self.best(&next, seat, depth, meter)
         };
-        if seat == mover { worth } else { -worth }
+        if seat == mover { score } else { -score }
     }
 
     fn best(&mut self, state: &G::State, mover: Seat, depth: u32, meter: &mut Meter) -> i32 {
@@ -85,9 +86,9 @@ impl<G: Game> Minimax<G> {
     }
 }
 
-fn best_first(worths: &mut [(Action, i32)], values: &mut Vec<(Action, Value)>) -> (Action, i32) {
-    worths.sort_by_key(|&(_, worth)| -worth);
+fn best_first(scores: &mut [(Action, i32)], values: &mut Vec<(Action, Value)>) -> (Action, i32) {
+    scores.sort_by_key(|&(_, score)| -score);
     values.clear();
-    values.extend(worths.iter().map(|&(action, worth)| (action, worth::value(worth))));
-    worths[0]
+    values.extend(scores.iter().map(|&(action, score)| (action, score::value(score))));
+    scores[0]
 }

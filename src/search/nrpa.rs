@@ -3,9 +3,9 @@
 use std::time::Instant;
 
 use super::softmax::sample;
-use super::{Budget, Meter, Playouts, softmax};
-use crate::Stop;
-use crate::game::{Action, Game, Policy, Random, Seat, mix};
+use super::{Budget, Guidance, Meter, softmax};
+use crate::game::{Action, Game, Random, Seat, mix};
+use crate::{Result, Stop};
 
 /// Move codes are hashed into this many weights, so that a slot fits a `u16`.
 const SLOTS: usize = 1 << 16;
@@ -28,7 +28,7 @@ struct Line {
 /// An NRPA searcher with its scratch.
 pub(crate) struct Nrpa<G: Game> {
     game: G,
-    prior: Playouts<G>,
+    guidance: Guidance<G>,
     moves: Vec<Action>,
     logits: Vec<f32>,
     /// The positions that all its searches have reached, and their playouts.
@@ -37,8 +37,8 @@ pub(crate) struct Nrpa<G: Game> {
 }
 
 impl<G: Game> Nrpa<G> {
-    pub fn new(game: G, policy: Option<Box<dyn Policy<G>>>) -> Self {
-        Self { game, prior: Playouts::new(policy, 0), moves: Vec::new(), logits: Vec::new(), nodes: 0, playouts: 0 }
+    pub fn new(game: G, guidance: Guidance<G>) -> Self {
+        Self { game, guidance, moves: Vec::new(), logits: Vec::new(), nodes: 0, playouts: 0 }
     }
 
     /// The best line to the end of the game that searches of `level` levels find within the budget.
@@ -50,14 +50,15 @@ impl<G: Game> Nrpa<G> {
         budget: &Budget,
         stop: &Stop,
         random: &mut Random,
-    ) -> Vec<Action> {
+    ) -> Result<Vec<Action>> {
         let (mut meter, mut left) = (Meter::new(budget, stop), budget.sims.unwrap_or(u64::MAX));
         let mut playout = |weights: &[f32], line: &mut Line| {
             self.playout(state, weights, line, random);
             left = left.saturating_sub(1);
-            meter.spend(line.actions.len() as u64) && left > 0
+            meter.spend(line.actions.len() as u64) && left > 0 && !self.guidance.has_failed()
         };
-        nest(level, iterations, budget, &mut playout).actions
+        let best = nest(level, iterations, budget, &mut playout);
+        self.guidance.check().map(|()| best.actions)
     }
 
     fn playout(&mut self, state: &G::State, weights: &[f32], line: &mut Line, random: &mut Random) {
@@ -67,7 +68,7 @@ impl<G: Game> Nrpa<G> {
         line.options.clear();
         while self.game.to_move(&state).is_some() {
             self.game.moves(&state, &mut self.moves);
-            self.prior.logits(&state, &self.moves, &mut self.logits);
+            self.guidance.logits(&state, &self.moves, &mut self.logits);
             for (&action, logit) in self.moves.iter().zip(&mut self.logits) {
                 let slot = mix(self.game.move_code(&state, action)) as u16;
                 line.options.push((slot, *logit));

@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::deep::settings::{self as deep, Processor, Warmup};
 use crate::game::Plan;
 use crate::input::{ConfigText, format_duration, parse_duration};
+use crate::model::Kind;
 use crate::{Error, Result};
 
 const FORMAT_VERSION: u32 = 1;
@@ -39,28 +39,28 @@ pub(crate) struct Config {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Budget {
-    pub time: Option<Span>,
-    pub cpu: Option<Span>,
+    pub time: Option<Time>,
+    pub cpu: Option<Time>,
     pub games: Option<u64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct CheckpointConfig {
-    pub every: Span,
+    pub every: Time,
     pub keep: usize,
 }
 
 impl Default for CheckpointConfig {
     fn default() -> Self {
-        Self { every: Span(Duration::from_secs(30)), keep: 2 }
+        Self { every: Time(Duration::from_secs(30)), keep: 2 }
     }
 }
 
 /// A duration, written like `90s`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "toml::Value", into = "String")]
-pub(crate) struct Span(pub Duration);
+pub(crate) struct Time(pub Duration);
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -73,12 +73,28 @@ pub(crate) struct ModelConfig {
     pub tuples: Vec<Vec<String>>,
 }
 
+/// The run's first games are played by another model.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Warmup {
+    pub model: String,
+    pub games: u64,
+    pub sims: u32,
+}
+
+impl Default for Warmup {
+    fn default() -> Self {
+        Self { model: String::new(), games: 10_000, sims: 100 }
+    }
+}
+
+/// Where burn runs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Kind {
+pub(crate) enum Processor {
     #[default]
-    Pattern,
-    Resnet,
+    Cpu,
+    Gpu,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -196,6 +212,13 @@ impl SelfPlayConfig {
     }
 }
 
+impl LearnerConfig {
+    /// What the step sizes are multiplied by, when this share of the budget is spent.
+    pub fn annealing(&self, spent: f64) -> f64 {
+        1.0 - (1.0 - self.final_step) * spent
+    }
+}
+
 impl Default for TargetConfig {
     fn default() -> Self {
         Self { lambda: 0.7, prior_share: 0.1, temperature: 0.0 }
@@ -227,7 +250,7 @@ impl Default for Comparison {
 }
 
 /// From any value, so that a bare number is told to add its unit.
-impl TryFrom<toml::Value> for Span {
+impl TryFrom<toml::Value> for Time {
     type Error = Error;
 
     fn try_from(value: toml::Value) -> Result<Self> {
@@ -236,8 +259,8 @@ impl TryFrom<toml::Value> for Span {
     }
 }
 
-impl From<Span> for String {
-    fn from(span: Span) -> Self {
+impl From<Time> for String {
+    fn from(span: Time) -> Self {
         format_duration(span.0)
     }
 }
@@ -293,8 +316,26 @@ impl Config {
         within("learner.batch", learner.batch, 1..=65_536)?;
         within("learner.replay", learner.replay, 1..=(1 << 20) / play.round as usize)?;
         within("learner.reuse", learner.reuse, 0.0..=100.0)?;
-        deep::check(self)?;
+        within("learner.weight_decay", learner.weight_decay.unwrap_or(0.0), 0.0..=10.0)?;
+        super::kind_keys::check(self)?;
+        if let Some(warmup) = &self.warmup {
+            if warmup.model.is_empty() {
+                return Err(Error::input("`warmup.model` is missing; give a run folder, a model file or `learned`"));
+            }
+            within("warmup.games", warmup.games, 1..=1 << 50)?;
+            within("warmup.sims", warmup.sims, 2..=100_000)?;
+        }
         within("progress.games", self.progress.games, 2..=100_000)
+    }
+
+    /// The simulations for each move of the game with this number.
+    pub fn sims(&self, game: u64) -> u32 {
+        self.warmup.as_ref().filter(|warmup| game < warmup.games).map_or(self.selfplay.sims, |warmup| warmup.sims)
+    }
+
+    /// The share of positions that train the prior. A resnet's pass gives it anyway.
+    pub fn prior_share(&self) -> f64 {
+        if self.model.kind == Kind::Resnet { 1.0 } else { self.targets.prior_share }
     }
 
     /// The features to train, in the game with this spec.

@@ -22,7 +22,7 @@ struct Totals {
 }
 
 pub(crate) fn heat_maps<G: Game>(game: &G, model: &Model, seed: u64) -> Result<HeatMaps> {
-    let (mut evaluator, mut policy) = model.guides(game)?;
+    let (mut evaluator, mut policy) = (model.evaluator(game)?, model.policy(game)?);
     let zeros = vec![0.0; game.actions()];
     let mut totals = Totals { values: zeros.clone(), priors: zeros.clone(), counts: zeros };
     let (mut random, mut moves, mut logits) = (Random::derived(seed, Stream::Learner, 1), Vec::new(), Vec::new());
@@ -40,7 +40,7 @@ pub(crate) fn heat_maps<G: Game>(game: &G, model: &Model, seed: u64) -> Result<H
             state = game.start(&mut random);
             continue;
         };
-        let worth = |&action: &_| {
+        let move_value = |&action: &_| {
             let mut next = state.clone();
             game.play(&mut next, action);
             let score = game.score(&next).margin(mover) as f32;
@@ -52,7 +52,7 @@ pub(crate) fn heat_maps<G: Game>(game: &G, model: &Model, seed: u64) -> Result<H
                 (_, None) => score,
             }
         };
-        let values: Vec<f32> = moves.iter().map(worth).collect();
+        let values: Vec<f32> = moves.iter().map(move_value).collect();
         policy.logits(&state, &moves, &mut logits);
         softmax(&mut logits);
         totals.add(&moves, &values, &logits);

@@ -1,8 +1,9 @@
 //! Keeping self-play games close. Where the first player wins with ease, as in Gomoku, the model
 //! would otherwise never see a long, even game.
 
-use super::teacher::{Advice, PriorTarget, Teacher};
-use crate::game::{Action, Evaluator, Game, Random, Unit, Value};
+use super::teacher::{Request, Teacher};
+use crate::Result;
+use crate::game::{Action, Game, Guide, Random, Unit, Value};
 
 /// The expected result from which a player is clearly ahead.
 const AHEAD: f32 = 0.4;
@@ -11,7 +12,7 @@ const AHEAD: f32 = 0.4;
 pub(super) struct Levelling<G: Game> {
     pub game: G,
     pub teacher: Box<dyn Teacher<G>>,
-    pub evaluator: Box<dyn Evaluator<G>>,
+    pub guide: Box<dyn Guide<G>>,
     pub share: f64,
     pub radius: usize,
     pub moves: Vec<Action>,
@@ -19,7 +20,7 @@ pub(super) struct Levelling<G: Game> {
 
 impl<G: Game> Levelling<G> {
     fn is_ahead(&self, value: Value) -> bool {
-        match self.evaluator.unit() {
+        match self.guide.unit() {
             Unit::Points => false,
             // A teacher has already turned a logit into a result.
             Unit::Logit => value.0 > AHEAD,
@@ -27,14 +28,20 @@ impl<G: Game> Levelling<G> {
         }
     }
 
-    fn most_even_move(&mut self, state: &G::State) -> Option<Action> {
+    fn most_even_move(&mut self, state: &G::State) -> Result<Option<Action>> {
         self.game.nearby_moves(state, self.radius, &mut self.moves);
-        let imbalances = self.moves.iter().filter_map(|&action| {
+        let (mut best, mut least) = (None, f32::INFINITY);
+        for &action in &self.moves {
             let mut next = state.clone();
             self.game.play(&mut next, action);
-            self.game.to_move(&next).map(|_| (action, self.evaluator.value(&next).0.abs()))
-        });
-        imbalances.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(action, _)| action)
+            if self.game.to_move(&next).is_some() {
+                let imbalance = self.guide.try_value(&next)?.0.abs();
+                if imbalance < least {
+                    (best, least) = (Some(action), imbalance);
+                }
+            }
+        }
+        Ok(best)
     }
 }
 
@@ -43,16 +50,18 @@ impl<G: Game> Teacher<G> for Levelling<G> {
         self.teacher.new_game();
     }
 
-    fn advise(&mut self, state: &G::State, prior: PriorTarget<'_>, random: &mut Random) -> Advice {
-        let advice = self.teacher.advise(state, prior, random);
-        if advice.cut || !self.is_ahead(advice.value) || f64::from(random.unit()) >= self.share {
-            return advice;
+    fn advise(&mut self, requests: &mut [Request<G>]) -> Result<()> {
+        self.teacher.advise(requests)?;
+        for Request { state, random, advice, .. } in requests {
+            if !advice.cut && self.is_ahead(advice.value) && f64::from(random.unit()) < self.share {
+                let action = self.most_even_move(state)?.unwrap_or(advice.action);
+                (advice.cut, advice.action) = (action != advice.action, action);
+            }
         }
-        let action = self.most_even_move(state).unwrap_or(advice.action);
-        Advice { action, cut: action != advice.action, ..advice }
+        Ok(())
     }
 
-    fn judge(&mut self, state: &G::State, random: &mut Random) -> Value {
-        self.teacher.judge(state, random)
+    fn evaluate(&mut self, state: &G::State, random: &mut Random) -> Result<Value> {
+        self.teacher.evaluate(state, random)
     }
 }

@@ -1,187 +1,255 @@
-//! The self-play loop.
+//! The actors: self-play games, from their openings to their samples.
 
-use std::cell::RefCell;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::config::Config;
-use super::learner::Mirrors;
-use super::samples::{MoveTarget, PriorSample, Samples, Stretch, ValueSample};
-use super::tape::{Playback, Recording};
-use super::targets::{Ply, lambda_returns};
-use super::teacher::{Teacher, teacher};
+use super::config::{Config, Processor};
+use super::examples::{Examples, Span};
+use super::kind::{Inputs, Learner};
+use super::targets::{Ply, Sample, Samples, lambda_returns};
+use super::teacher::{self, Request, Teacher};
+use super::trajectory::{Playback, Recording};
+use super::{pattern, resnet};
 use crate::env::{Env, Reward};
-use crate::game::{Action, Game, Patterns, Random, Stream, Value, random_opening};
-use crate::model::pattern::{PatternEvaluator, PatternPolicy, Weights};
-use crate::{Result, Stop};
+use crate::game::{Action, Game, Random, Stream, Unit, Value, random_opening};
+use crate::model::{Cost, Info, Kind, Model};
+use crate::{Error, Result, Stop};
 
-/// Self-play with the game's type erased, so that the trainer is compiled once.
-pub(super) trait SelfPlay: Send + Sync {
-    /// Plays the games with these numbers. Each depends only on its number, the seed and `weights`.
-    fn play(&self, weights: &Arc<Weights>, games: Range<u64>, stop: &Stop) -> Result<Samples>;
+/// The trees of the games that share a batch list at most about this many moves, in 400 MB.
+const MOVES_IN_TREES: usize = 1 << 26;
 
-    /// Plays the same games, and returns what their search answered.
-    fn record(&self, weights: &Arc<Weights>, games: Range<u64>, stop: &Stop) -> Result<Vec<u8>>;
+/// One config's self-play, without the game's type, so that the trainer is compiled once.
+pub(crate) trait SelfPlay: Send + Sync {
+    /// The settings as used.
+    fn config(&self) -> &Config;
 
-    /// The samples of the games that [`record`](Self::record) played, without their search.
-    fn replay(&self, tape: &[u8], games: Range<u64>, stop: &Stop) -> Result<Samples>;
+    /// What the run's models are.
+    fn info(&self) -> &Info;
+
+    /// A learner with untrained weights.
+    fn learner(&self) -> Result<Box<dyn Learner>>;
+
+    /// Plays the games with these numbers. Each depends only on its number, the config and `model`.
+    /// Once `stop` is raised, it returns the games that are finished.
+    fn play(&self, model: &Model, games: Range<u64>, stop: &Stop) -> Result<Examples>;
+
+    /// Plays the same games, and returns their trajectory.
+    fn record(&self, model: &Model, games: Range<u64>, stop: &Stop) -> Result<Vec<u8>>;
+
+    /// The examples of the games that [`record`](Self::record) played, without their search.
+    fn replay(&self, trajectory: &[u8], games: Range<u64>) -> Result<Examples>;
 }
 
-pub(super) struct Setup<G: Game> {
-    pub game: G,
-    pub config: Config,
-    pub patterns: Box<dyn Patterns<G>>,
-    pub mirrors: Arc<Mirrors>,
+/// `config` must have passed its own check.
+pub(crate) fn self_play<G: Game>(game: &G, config: &Config) -> Result<Arc<dyn SelfPlay>> {
+    teacher::check(config.selfplay.search, game.players())?;
+    let config = Config { game: game.spec(), ..config.clone() };
+    let inputs = match config.model.kind {
+        Kind::Pattern => pattern::inputs(game, &config)?,
+        Kind::Resnet => resnet::inputs(game, &config),
+    };
+    let ((plan, unit), kind) = (inputs.describe(), config.model.kind.to_string());
+    let info = Info { kind, plan, unit, config: config.to_toml()?, cost: Cost::default() };
+    Ok(Arc::new(Actors { game: game.clone(), config, info, inputs }))
 }
 
-impl<G: Game> SelfPlay for Setup<G> {
-    fn play(&self, weights: &Arc<Weights>, games: Range<u64>, stop: &Stop) -> Result<Samples> {
-        self.act(self.teacher(weights, stop), games, stop)
-    }
-
-    fn record(&self, weights: &Arc<Weights>, games: Range<u64>, stop: &Stop) -> Result<Vec<u8>> {
-        let mut tape = Vec::new();
-        self.act(Box::new(Recording { teacher: self.teacher(weights, stop), tape: &mut tape }), games, stop)?;
-        Ok(tape)
-    }
-
-    fn replay(&self, tape: &[u8], games: Range<u64>, stop: &Stop) -> Result<Samples> {
-        let left = RefCell::new(Ok(tape));
-        let samples = self.act(Box::new(Playback(&left)), games, stop);
-        left.into_inner().and(samples)
-    }
+/// Splits games as evenly as can be among at most `count` tasks.
+pub(crate) fn tasks(games: Range<u64>, count: usize) -> Vec<Range<u64>> {
+    let first = |task: u64| games.start + (games.end - games.start) * task / count as u64;
+    (0..count as u64).map(|task| first(task)..first(task + 1)).filter(|games| !games.is_empty()).collect()
 }
 
-impl<G: Game> Setup<G> {
-    fn teacher(&self, weights: &Arc<Weights>, stop: &Stop) -> Box<dyn Teacher<G>> {
-        let evaluator = || Box::new(PatternEvaluator::new(self.patterns.fork(), weights.clone())) as _;
-        let policy = || Box::new(PatternPolicy::new(self.patterns.fork(), weights.clone())) as _;
-        teacher(&self.game, &self.config, &evaluator, &policy, stop)
+struct Actors<G: Game> {
+    game: G,
+    config: Config,
+    info: Info,
+    inputs: Box<dyn Inputs<G>>,
+}
+
+impl<G: Game> SelfPlay for Actors<G> {
+    fn config(&self) -> &Config {
+        &self.config
     }
 
-    fn act<'a>(&'a self, teacher: Box<dyn Teacher<G> + 'a>, games: Range<u64>, stop: &Stop) -> Result<Samples> {
-        let mut actor = Actor {
-            setup: self,
-            env: Env::new(self.game.clone()).with_reward(Reward::Margin),
-            teacher,
-            search_random: Random::new(0),
-            patterns: self.patterns.fork(),
-            samples: Samples::default(),
-            states: Vec::new(),
-            plies: Vec::new(),
-            prior: Vec::new(),
-            moves: Vec::new(),
-            ends: Vec::new(),
+    fn info(&self) -> &Info {
+        &self.info
+    }
+
+    fn learner(&self) -> Result<Box<dyn Learner>> {
+        self.inputs.learner(&self.config)
+    }
+
+    fn play(&self, model: &Model, games: Range<u64>, stop: &Stop) -> Result<Examples> {
+        // Only a GPU gains from a batch, which takes one leaf from each game.
+        let at_once = match self.config.learner.device {
+            Some(Processor::Gpu) => {
+                (MOVES_IN_TREES / (self.config.sims(games.start) as usize * self.game.actions())).max(1)
+            }
+            _ => 1,
         };
-        for number in games {
-            actor.play_game(&mut Random::derived(self.config.seed, Stream::SelfPlay, number), stop)?;
+        let mut examples = Examples::default();
+        match self.act(&mut *self.teacher(model, games.start, stop)?, games, at_once, &mut examples, stop) {
+            Ok(()) | Err(Error::Interrupted) => Ok(examples),
+            Err(error) => Err(error),
         }
-        Ok(actor.samples)
+    }
+
+    fn record(&self, model: &Model, games: Range<u64>, stop: &Stop) -> Result<Vec<u8>> {
+        let mut recording = Recording { teacher: self.teacher(model, games.start, stop)?, bytes: Vec::new() };
+        self.act(&mut recording, games, 1, &mut Examples::default(), stop).map(|()| recording.bytes)
+    }
+
+    fn replay(&self, trajectory: &[u8], games: Range<u64>) -> Result<Examples> {
+        let mut examples = Examples::default();
+        self.act(&mut Playback(trajectory), games, 1, &mut examples, &Stop::new()).map(|()| examples)
     }
 }
 
-/// One thread's player and its buffers.
-struct Actor<'a, G: Game> {
-    setup: &'a Setup<G>,
+/// A game in play.
+struct Episode<G: Game> {
+    number: u64,
     env: Env<G>,
-    teacher: Box<dyn Teacher<G> + 'a>,
-    /// Apart from the game's, so that a game can be replayed without its search.
-    search_random: Random,
-    patterns: Box<dyn Patterns<G>>,
-    samples: Samples,
-    states: Vec<G::State>,
+    random: Random,
     plies: Vec<Ply>,
-    prior: Vec<(Action, f32)>,
-    moves: Vec<Action>,
-    ends: Vec<u32>,
+    samples: Samples<G>,
 }
 
-impl<G: Game> Actor<'_, G> {
-    fn play_game(&mut self, random: &mut Random, stop: &Stop) -> Result<()> {
-        let Setup { game, config, .. } = self.setup;
-        let chance = |random: &mut Random, share: f64| f64::from(random.unit()) < share;
-        let start = game.exploring_start(random);
-        let opening = random.below(config.selfplay.random_plies + 1);
-        self.env.reset_to(random_opening(game, &start, opening, random).0);
-        self.search_random = Random::new(random.clone().bits());
-        self.teacher.new_game();
-        self.plies.clear();
+impl<G: Game> Actors<G> {
+    fn teacher(&self, model: &Model, first_game: u64, stop: &Stop) -> Result<Box<dyn Teacher<G>>> {
+        teacher::new(
+            &self.game,
+            &self.config,
+            self.config.sims(first_game),
+            self.info.unit,
+            &|| self.inputs.guide(model),
+            stop,
+        )
+    }
 
-        while let Some(mover) = self.env.to_move() {
-            let state = self.env.state().clone();
-            let teach_prior = chance(random, config.targets.prior_share);
-            let advice = self.teacher.advise(&state, teach_prior.then_some(&mut self.prior), &mut self.search_random);
+    /// The self-play loop. It plays `at_once` games in step, and encodes them when all have ended.
+    fn act(
+        &self,
+        teacher: &mut dyn Teacher<G>,
+        games: Range<u64>,
+        at_once: usize,
+        examples: &mut Examples,
+        stop: &Stop,
+    ) -> Result<()> {
+        let (mut inputs, mut moves) = (self.inputs.fork(), Vec::new());
+        let (mut episodes, mut requests): (Vec<_>, Vec<_>) = games.clone().take(at_once).map(|_| self.blank()).unzip();
+        for first in games.clone().step_by(at_once) {
+            episodes.truncate((games.end - first) as usize);
+            for ((episode, request), number) in episodes.iter_mut().zip(&mut requests).zip(first..) {
+                self.begin(episode, request, number);
+            }
+            teacher.new_game();
+            let mut playing = episodes.len();
+            loop {
+                for at in (0..playing).rev() {
+                    if !self.prepare(&mut episodes[at], &mut requests[at]) {
+                        playing -= 1;
+                        episodes.swap(at, playing);
+                        requests.swap(at, playing);
+                    }
+                }
+                if playing == 0 {
+                    break;
+                }
+                teacher.advise(&mut requests[..playing])?;
+                stop.check()?;
+                for (episode, request) in episodes.iter_mut().zip(&mut requests[..playing]) {
+                    self.step(episode, request, teacher, &mut moves)?;
+                }
+            }
             stop.check()?;
-            if teach_prior {
-                self.add_prior_sample(&state);
+            episodes.sort_by_key(|episode| episode.number);
+            for Episode { plies, samples, .. } in &mut episodes {
+                let returns = lambda_returns(plies, self.config.targets.lambda as f32);
+                samples.line.iter_mut().rev().zip(returns).for_each(|(sample, value)| sample.value = value);
+                inputs.encode(samples, examples);
+                examples.games += 1;
             }
-            if chance(random, config.selfplay.detours) {
-                self.take_detour(state.clone(), random);
-            }
-            let explore = chance(random, config.selfplay.epsilon);
-            let action = if explore { self.random_move(&state, random) } else { advice.action };
-            let reward = self.env.step(action)?.reward;
-            self.plies.push(Ply { mover, estimate: advice.value, reward, cut: advice.cut || action != advice.action });
-            self.states.push(state);
         }
-
-        let plies = std::mem::take(&mut self.plies);
-        for target in lambda_returns(&plies, config.targets.lambda as f32) {
-            let Some(state) = self.states.pop() else { break };
-            self.add_value_sample(&state, target);
-        }
-        self.plies = plies;
-        self.samples.games += 1;
         Ok(())
     }
 
-    fn random_move(&mut self, state: &G::State, random: &mut Random) -> Action {
-        self.setup.game.nearby_moves(state, self.setup.config.selfplay.radius, &mut self.moves);
-        random.pick(&self.moves)
+    fn blank(&self) -> (Episode<G>, Request<G>) {
+        let reward = if matches!(self.info.unit, Unit::Logit | Unit::Result) { Reward::Result } else { Reward::Margin };
+        let env = Env::new(self.game.clone()).with_reward(reward);
+        let request = Request::new(env.state().clone(), Random::new(0));
+        let samples = Samples { line: Vec::new(), detours: Vec::new(), priors: Vec::new() };
+        (Episode { number: 0, env, random: Random::new(0), plies: Vec::new(), samples }, request)
     }
 
-    /// Learns the value of a position one or two random moves away. Most leaves of a search are
-    /// like that, and good play never reaches them.
-    fn take_detour(&mut self, mut state: G::State, random: &mut Random) {
-        let game = &self.setup.game;
+    fn begin(&self, episode: &mut Episode<G>, request: &mut Request<G>, number: u64) {
+        let mut random = Random::derived(self.config.seed, Stream::SelfPlay, number);
+        let start = self.game.exploring_start(&mut random);
+        let opening = random.below(self.config.selfplay.random_plies + 1);
+        episode.env.reset_to(random_opening(&self.game, &start, opening, &mut random).0);
+        // The search has a generator apart from the game's, so that a game can be replayed without it.
+        request.random = Random::new(random.clone().bits());
+        (episode.number, episode.random) = (number, random);
+        episode.plies.clear();
+        episode.samples.line.clear();
+        episode.samples.detours.clear();
+        episode.samples.priors.clear();
+    }
+
+    /// Sets up the request for the next move, unless the game is over.
+    fn prepare(&self, episode: &mut Episode<G>, request: &mut Request<G>) -> bool {
+        if !episode.env.is_done() {
+            request.state.clone_from(episode.env.state());
+            request.wants_prior = chance(&mut episode.random, self.config.prior_share());
+        }
+        !episode.env.is_done()
+    }
+
+    /// Makes the move that the teacher advised, or a random one.
+    fn step(
+        &self,
+        episode: &mut Episode<G>,
+        request: &mut Request<G>,
+        teacher: &mut dyn Teacher<G>,
+        moves: &mut Vec<Action>,
+    ) -> Result<()> {
+        let (Episode { env, random, plies, samples, .. }, play) = (episode, &self.config.selfplay);
+        let (advice, start) = (request.advice, samples.priors.len());
+        if request.wants_prior {
+            samples.priors.extend(&request.prior);
+        }
+        if chance(random, play.detours)
+            && let Some(state) = self.detour(request.state.clone(), random, moves)
+        {
+            let value = teacher.evaluate(&state, &mut request.random)?;
+            samples.detours.push(Sample { state, value, prior: Span::default() });
+        }
+        let action =
+            if chance(random, play.epsilon) { self.random_move(&request.state, random, moves) } else { advice.action };
+        let mover = env.to_move().expect("only unfinished games are advised");
+        let reward = env.step(action)?.reward;
+        plies.push(Ply { mover, estimate: advice.value, reward, cut: advice.cut || action != advice.action });
+        let prior = Span::new(start, samples.priors.len());
+        samples.line.push(Sample { state: request.state.clone(), value: Value(0.0), prior });
+        Ok(())
+    }
+
+    /// An unfinished position one or two random moves away. Most leaves of a search are like that,
+    /// and good play never reaches them.
+    fn detour(&self, mut state: G::State, random: &mut Random, moves: &mut Vec<Action>) -> Option<G::State> {
         for _ in 0..=random.below(2) {
-            let action = self.random_move(&state, random);
-            game.play(&mut state, action);
-            if game.to_move(&state).is_none() {
-                return;
-            }
+            let action = self.random_move(&state, random, moves);
+            self.game.play(&mut state, action);
+            self.game.to_move(&state)?;
         }
-        let value = self.teacher.judge(&state, &mut self.search_random);
-        self.add_value_sample(&state, value);
+        Some(state)
     }
 
-    fn add_value_sample(&mut self, state: &G::State, value: Value) {
-        let Samples { features, values, .. } = &mut self.samples;
-        let start = features.len();
-        self.patterns.features(state, features);
-        self.setup.mirrors.value.fold(&mut features[start..]);
-        values.push(ValueSample {
-            features: Stretch::new(start, features.len()),
-            stage: self.patterns.stage(state),
-            target: value.0 / self.patterns.scale(state),
-        });
+    fn random_move(&self, state: &G::State, random: &mut Random, moves: &mut Vec<Action>) -> Action {
+        self.game.nearby_moves(state, self.config.selfplay.radius, moves);
+        random.pick(moves)
     }
+}
 
-    fn add_prior_sample(&mut self, state: &G::State) {
-        if self.prior.len() < 2 {
-            return;
-        }
-        let Samples { features, moves, priors, .. } = &mut self.samples;
-        let mut start = features.len();
-        self.moves.clear();
-        self.moves.extend(self.prior.iter().map(|&(action, _)| action));
-        self.ends.clear();
-        self.patterns.move_features(state, &self.moves, features, &mut self.ends);
-        self.setup.mirrors.prior.fold(&mut features[start..]);
-        priors.push(PriorSample { moves: Stretch::new(moves.len(), moves.len() + self.prior.len()) });
-        for (&(_, probability), &end) in self.prior.iter().zip(&self.ends) {
-            moves.push(MoveTarget { features: Stretch::new(start, end as usize), probability });
-            start = end as usize;
-        }
-    }
+fn chance(random: &mut Random, share: f64) -> bool {
+    f64::from(random.unit()) < share
 }

@@ -1,6 +1,26 @@
 //! From a finished game, and what search said along it, to what the model should say.
 
-use crate::game::{Action, Seat, Value};
+use super::examples::Span;
+use crate::game::{Action, Game, Seat, Value};
+
+/// A position with its targets. It says nothing of any model.
+pub(super) struct Sample<G: Game> {
+    pub state: G::State,
+    /// For the mover, on the scale of the rewards.
+    pub value: Value,
+    /// Its part of [`Samples::priors`], which is empty if it trains no prior.
+    pub prior: Span,
+}
+
+/// The samples of one game.
+pub(super) struct Samples<G: Game> {
+    /// The positions that were played, in order.
+    pub line: Vec<Sample<G>>,
+    /// Positions off that line. They train no prior.
+    pub detours: Vec<Sample<G>>,
+    /// The moves that searches considered, with their probabilities.
+    pub priors: Vec<(Action, f32)>,
+}
 
 /// One move of a self-play game.
 #[derive(Clone, Copy, Debug)]

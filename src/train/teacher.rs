@@ -3,11 +3,12 @@
 use super::config::{Config, Search};
 use super::levelling::Levelling;
 use super::targets::soften;
-use crate::game::{Action, Evaluator, Game, Policy, Random, Seat, Unit, Value};
-use crate::search::{AlphaBeta, Beam, Budget, Gumbel, Switches};
+use crate::game::{Action, Game, Guide, Random, Seat, Unit, Value};
+use crate::search::{AlphaBeta, Beam, Budget, Guidance, Gumbel, Switches};
 use crate::{Error, Result, Stop};
 
 /// What a search says about a position.
+#[derive(Clone, Copy, Default)]
 pub(super) struct Advice {
     pub action: Action,
     /// On the scale of the rewards: a margin, an expected result, or points to come.
@@ -17,17 +18,35 @@ pub(super) struct Advice {
     pub cut: bool,
 }
 
-/// Where a prior target goes, if one is wanted: candidate moves with their probabilities.
-pub(super) type PriorTarget<'a> = Option<&'a mut Vec<(Action, f32)>>;
+/// A position in which a self-play game needs a move, with the places for the answer.
+pub(super) struct Request<G: Game> {
+    pub state: G::State,
+    /// The search's own generator.
+    pub random: Random,
+    pub wants_prior: bool,
+    /// If it is wanted, the prior's target: candidate moves with their probabilities.
+    pub prior: Vec<(Action, f32)>,
+    pub advice: Advice,
+}
+
+impl<G: Game> Request<G> {
+    pub fn new(state: G::State, random: Random) -> Self {
+        Self { state, random, wants_prior: false, prior: Vec::new(), advice: Advice::default() }
+    }
+}
 
 pub(super) trait Teacher<G: Game> {
     fn new_game(&mut self) {}
 
-    fn advise(&mut self, state: &G::State, prior: PriorTarget<'_>, random: &mut Random) -> Advice;
+    /// Answers a request from each game in play. Only Gumbel search gains from having several.
+    fn advise(&mut self, requests: &mut [Request<G>]) -> Result<()>;
 
     /// The value of a position off the line of play.
-    fn judge(&mut self, state: &G::State, random: &mut Random) -> Value {
-        self.advise(state, None, random).value
+    fn evaluate(&mut self, state: &G::State, random: &mut Random) -> Result<Value> {
+        let mut requests = [Request::new(state.clone(), random.clone())];
+        self.advise(&mut requests)?;
+        random.clone_from(&requests[0].random);
+        Ok(requests[0].advice.value)
     }
 }
 
@@ -42,17 +61,17 @@ pub(super) fn check(search: Search, players: usize) -> Result<()> {
     }
 }
 
-pub(super) fn teacher<G: Game>(
+/// The config's teacher. `unit` is that of the model in training, which need not be the guide's.
+pub(super) fn new<G: Game>(
     game: &G,
     config: &Config,
-    evaluator: &dyn Fn() -> Box<dyn Evaluator<G>>,
-    policy: &dyn Fn() -> Box<dyn Policy<G>>,
+    sims: u32,
+    unit: Unit,
+    guide: &dyn Fn() -> Result<Box<dyn Guide<G>>>,
     stop: &Stop,
-) -> Box<dyn Teacher<G>> {
+) -> Result<Box<dyn Teacher<G>>> {
     let (play, temperature, stop) = (&config.selfplay, config.targets.temperature as f32, stop.clone());
-    let (game, first) = (game.clone(), evaluator());
-    let unit = first.unit();
-    let levelled = game.clone();
+    let value_alone = || guide().map(|guide| Guidance::apart(Some(guide), None));
     let teacher: Box<dyn Teacher<G>> = match play.search {
         Search::AlphaBeta => {
             let switches = Switches {
@@ -64,40 +83,46 @@ pub(super) fn teacher<G: Game>(
                 solve: play.solve,
                 radius: play.radius,
             };
+            let guidance = if play.reads_prior() { Guidance::whole(guide()?) } else { value_alone()? };
             Box::new(AlphaBetaTeacher {
-                search: AlphaBeta::new(game.clone(), first, play.reads_prior().then(policy), switches),
+                search: AlphaBeta::new(game.clone(), guidance, switches),
                 budget: Budget::depth(play.depth),
                 radius: play.radius,
                 values: Vec::new(),
                 moves: Vec::new(),
-                game,
+                game: game.clone(),
                 unit,
                 temperature,
                 stop,
             })
         }
-        Search::Gumbel => {
-            let search = Gumbel::new(game, first, policy(), play.radius);
-            Box::new(GumbelTeacher { search, sims: play.sims, unit, scratch: Vec::new() })
-        }
+        Search::Gumbel => Box::new(GumbelTeacher {
+            game: game.clone(),
+            guide: guide()?,
+            searches: Vec::new(),
+            radius: play.radius,
+            sims,
+            unit,
+            stop,
+        }),
         Search::Beam => Box::new(BeamTeacher {
-            beam: Beam::new(game.clone(), evaluator()),
-            evaluator: first,
+            beam: Beam::new(game.clone(), value_alone()?),
+            guide: guide()?,
             width: play.width,
             line: Vec::new(),
             expected: None,
             values: Vec::new(),
             moves: Vec::new(),
-            game,
+            game: game.clone(),
             temperature,
             stop,
         }),
     };
     if play.levelling == 0.0 {
-        return teacher;
+        return Ok(teacher);
     }
     let (share, radius) = (play.levelling, play.radius);
-    Box::new(Levelling { game: levelled, teacher, evaluator: evaluator(), share, radius, moves: Vec::new() })
+    Ok(Box::new(Levelling { game: game.clone(), teacher, guide: guide()?, share, radius, moves: Vec::new() }))
 }
 
 struct AlphaBetaTeacher<G: Game> {
@@ -117,50 +142,65 @@ impl<G: Game> Teacher<G> for AlphaBetaTeacher<G> {
         self.search.forget();
     }
 
-    fn advise(&mut self, state: &G::State, prior: PriorTarget<'_>, _: &mut Random) -> Advice {
-        let found = match prior {
-            None => self.search.search(state, &self.budget, &self.stop),
-            Some(prior) => {
+    fn advise(&mut self, requests: &mut [Request<G>]) -> Result<()> {
+        for Request { state, wants_prior, prior, advice, .. } in requests {
+            // Values for all moves cost a search for each, which the choice alone does not.
+            let found = if *wants_prior && self.temperature > 0.0 {
+                self.search.move_values(state, &self.budget, &self.stop, &mut self.values)?
+            } else {
+                self.search.search(state, &self.budget, &self.stop)?
+            };
+            if *wants_prior {
                 prior.clear();
-                // Values for all moves cost a search for each, which the choice alone does not.
-                let found = if self.temperature > 0.0 {
-                    let found = self.search.move_values(state, &self.budget, &self.stop, &mut self.values);
+                if self.temperature > 0.0 {
                     prior.extend(self.values.iter().map(|&(action, value)| (action, value.0)));
-                    found
                 } else {
                     self.game.nearby_moves(state, self.radius, &mut self.moves);
                     prior.extend(self.moves.iter().map(|&action| (action, 0.0)));
-                    self.search.search(state, &self.budget, &self.stop)
-                };
+                }
                 // A proved result and a logit are not on one scale, so then only the choice counts.
                 let mixed = found.exact && self.unit == Unit::Logit;
                 soften(prior, found.action, if mixed { 0.0 } else { self.temperature });
-                found
             }
-        };
-        let logit = self.unit == Unit::Logit && !found.exact;
-        let value = if logit { Value(self.unit.expected_result(found.value)) } else { found.value };
-        Advice { action: found.action, value, cut: found.exact }
+            let logit = self.unit == Unit::Logit && !found.exact;
+            let value = if logit { Value(self.unit.expected_result(found.value)) } else { found.value };
+            *advice = Advice { action: found.action, value, cut: found.exact };
+        }
+        Ok(())
     }
 }
 
 struct GumbelTeacher<G: Game> {
-    search: Gumbel<G>,
+    game: G,
+    guide: Box<dyn Guide<G>>,
+    /// One for each request.
+    searches: Vec<Gumbel<G>>,
+    radius: usize,
     sims: u32,
     unit: Unit,
-    scratch: Vec<(Action, f32)>,
+    stop: Stop,
 }
 
 impl<G: Game> Teacher<G> for GumbelTeacher<G> {
-    fn advise(&mut self, state: &G::State, prior: PriorTarget<'_>, random: &mut Random) -> Advice {
-        /// A won position is worth about this many times the unit's scale, not infinitely many.
+    fn advise(&mut self, requests: &mut [Request<G>]) -> Result<()> {
+        /// Keeps the margin of a sure win finite.
         const SUREST: f32 = 0.995;
-        let (action, result) = self.search.search(state, self.sims as _, random, prior.unwrap_or(&mut self.scratch));
-        let value = match self.unit {
-            Unit::Margin { scale } => scale * result.clamp(-SUREST, SUREST).atanh(),
-            _ => result,
-        };
-        Advice { action, value: Value(value), cut: false }
+        self.searches
+            .resize_with(self.searches.len().max(requests.len()), || Gumbel::new(self.game.clone(), self.radius));
+        let searches = &mut self.searches[..requests.len()];
+        for (search, request) in searches.iter_mut().zip(&*requests) {
+            search.start(&request.state, self.sims as usize, &request.random);
+        }
+        Gumbel::run(searches, &mut *self.guide, &self.stop)?;
+        for (search, request) in searches.iter_mut().zip(requests) {
+            let (action, result) = search.conclude(&mut request.prior, &mut request.random);
+            let value = match self.unit {
+                Unit::Margin { scale } => scale * result.clamp(-SUREST, SUREST).atanh(),
+                _ => result,
+            };
+            request.advice = Advice { action, value: Value(value), cut: false };
+        }
+        Ok(())
     }
 }
 
@@ -168,7 +208,7 @@ impl<G: Game> Teacher<G> for GumbelTeacher<G> {
 /// returns are those of better play than the model's own.
 struct BeamTeacher<G: Game> {
     game: G,
-    evaluator: Box<dyn Evaluator<G>>,
+    guide: Box<dyn Guide<G>>,
     beam: Beam<G>,
     width: usize,
     temperature: f32,
@@ -182,27 +222,25 @@ struct BeamTeacher<G: Game> {
 
 impl<G: Game> BeamTeacher<G> {
     /// Fills `values`, and returns the best of them.
-    fn look_ahead(&mut self, state: &G::State) -> (Action, f32) {
+    fn look_ahead(&mut self, state: &G::State) -> Result<(Action, f32)> {
         self.game.moves(state, &mut self.moves);
         let points = |state: &G::State| self.game.score(state).margin(Seat::First) as f32;
         self.values.clear();
         for &action in &self.moves {
             let mut next = state.clone();
             self.game.play(&mut next, action);
-            let to_come = self.game.to_move(&next).map_or(0.0, |_| self.evaluator.value(&next).0);
+            let to_come = if self.game.to_move(&next).is_some() { self.guide.try_value(&next)?.0 } else { 0.0 };
             self.values.push((action, points(&next) - points(state) + to_come));
         }
-        self.values.iter().copied().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default()
+        Ok(self.values.iter().copied().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default())
     }
 
-    fn follow_beam(&mut self, state: &G::State) -> Option<Action> {
+    fn follow_beam(&mut self, state: &G::State) -> Result<Option<Action>> {
         if self.expected.as_ref() != Some(state) {
-            self.line = self.beam.plan(state, self.width, &self.stop);
+            self.line = self.beam.plan(state, self.width, &self.stop)?;
             self.line.reverse();
         }
-        let action = self.line.pop()?;
-        self.game.play(self.expected.insert(state.clone()), action);
-        Some(action)
+        Ok(self.line.pop().inspect(|&action| self.game.play(self.expected.insert(state.clone()), action)))
     }
 }
 
@@ -211,17 +249,20 @@ impl<G: Game> Teacher<G> for BeamTeacher<G> {
         self.expected = None;
     }
 
-    fn advise(&mut self, state: &G::State, prior: PriorTarget<'_>, _: &mut Random) -> Advice {
-        let (greedy, value) = self.look_ahead(state);
-        let action = if self.width > 1 { self.follow_beam(state).unwrap_or(greedy) } else { greedy };
-        if let Some(prior) = prior {
-            prior.clone_from(&self.values);
-            soften(prior, action, self.temperature);
+    fn advise(&mut self, requests: &mut [Request<G>]) -> Result<()> {
+        for Request { state, wants_prior, prior, advice, .. } in requests {
+            let (greedy, value) = self.look_ahead(state)?;
+            let action = if self.width > 1 { self.follow_beam(state)?.unwrap_or(greedy) } else { greedy };
+            if *wants_prior {
+                prior.clone_from(&self.values);
+                soften(prior, action, self.temperature);
+            }
+            *advice = Advice { action, value: Value(value), cut: false };
         }
-        Advice { action, value: Value(value), cut: false }
+        Ok(())
     }
 
-    fn judge(&mut self, state: &G::State, _: &mut Random) -> Value {
-        Value(self.look_ahead(state).1)
+    fn evaluate(&mut self, state: &G::State, _: &mut Random) -> Result<Value> {
+        Ok(Value(self.look_ahead(state)?.1))
     }
 }

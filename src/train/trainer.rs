@@ -1,54 +1,80 @@
-//! Rounds of self-play and learning, until the budget is spent.
+//! The training loop, for every kind of model.
+//!
+//! While the threads play one round's games with frozen weights, the learner works through the
+//! round before. No weight is ever shared for writing, so under a game budget the result is the
+//! same on any number of threads.
 
+use std::mem::take;
 use std::sync::Arc;
 
-use super::config::{Config, Kind};
-use super::deep::DeepRounds;
-use super::pattern_rounds::PatternRounds;
-use super::rounds::{Round, Rounds};
-use super::state::{Saver, State};
-use crate::game::Game;
-use crate::model::{Cost, Model};
+use rayon::prelude::*;
+
+use super::config::{Config, Processor};
+use super::examples::Examples;
+use super::kind::{Learner, Losses};
+use super::remote::RemoteActors;
+use super::replay::Replay;
+use super::round::Round;
+use super::selfplay::{SelfPlay, tasks};
+use super::state::{Backlog, Saver, State, unfit};
+use crate::model::{Cost, Info, Model};
 use crate::remote::Workers;
 use crate::{Error, Result, Stop};
 
+/// A round is split into this many tasks, however many threads there are to take them.
+const TASKS: usize = 32;
+
 pub(crate) struct Trainer {
-    config: Config,
-    cost: Cost,
+    selfplay: Arc<dyn SelfPlay>,
+    learner: Box<dyn Learner>,
+    /// The model that plays the first games, if another does.
+    warmup: Option<Model>,
+    /// Who plays the games in place of this process.
+    remote: Option<RemoteActors>,
     pool: rayon::ThreadPool,
-    rounds: Box<dyn Rounds>,
+    cost: Cost,
+    backlog: Backlog,
+    /// What the next round is played with; `None` for the learner's weights, not yet frozen.
+    frozen: Option<Model>,
+    /// Whether the last round was cut short, so that the learner is ahead of `frozen`.
+    interrupted: bool,
 }
 
-fn pool(threads: usize) -> Result<rayon::ThreadPool> {
+/// 0 threads means one for each core.
+pub(crate) fn thread_pool(threads: usize) -> Result<rayon::ThreadPool> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
     pool.map_err(|error| Error::failed(format!("cannot start the threads: {error}; use fewer")))
 }
 
 impl Trainer {
-    /// A trainer with untrained weights. `config` must have passed its own check.
-    pub fn new<G: Game>(game: &G, config: &Config) -> Result<Self> {
-        let config = Config { game: game.spec(), ..config.clone() };
-        let rounds: Box<dyn Rounds> = match config.model.kind {
-            Kind::Pattern => Box::new(PatternRounds::new(game, &config)?),
-            Kind::Resnet => Box::new(DeepRounds::new(game, &config)?),
+    /// A trainer with untrained weights. `warmup` is the model that the config's `warmup` names.
+    pub fn new(selfplay: Arc<dyn SelfPlay>, warmup: Option<Model>) -> Result<Self> {
+        let (config, learner) = (selfplay.config(), selfplay.learner()?);
+        let backlog = Backlog {
+            played: Vec::new(),
+            replay: Replay::new(config.learner.replay),
+            steps_due: 0,
+            losses: Losses::default(),
         };
-        Ok(Self { pool: pool(config.threads)?, config, cost: Cost::default(), rounds })
+        let (pool, cost) = (thread_pool(config.threads)?, Cost::default());
+        Ok(Self { selfplay, learner, warmup, remote: None, pool, cost, backlog, frozen: None, interrupted: false })
     }
 
     /// Takes the weights of a model that can play the game.
     pub fn start_from(&mut self, model: &Model) -> Result<()> {
-        self.pool.install(|| self.rounds.start_from(model))
+        self.pool.install(|| self.learner.start_from(model))
     }
 
     /// Lets `workers` play the games. Each task in flight has a thread that waits for it.
     pub fn hand_to(&mut self, workers: Arc<dyn Workers>) -> Result<()> {
-        self.pool = pool(self.pool.current_num_threads() + workers.slots())?;
-        self.rounds.hand_to(workers)
+        self.pool = thread_pool(self.pool.current_num_threads() + workers.slots())?;
+        self.remote = Some(RemoteActors::new(workers));
+        Ok(())
     }
 
     /// The settings as used.
     pub fn config(&self) -> &Config {
-        &self.config
+        self.selfplay.config()
     }
 
     pub fn cost(&self) -> Cost {
@@ -57,45 +83,123 @@ impl Trainer {
 
     /// The share of the budget that is spent.
     pub fn spent(&self) -> f64 {
-        self.config.budget.spent(&self.cost).min(1.0)
+        self.config().budget.spent(&self.cost).min(1.0)
     }
 
     /// Whether the budget is spent and every game is learned from.
     pub fn is_done(&self) -> bool {
-        self.spent() >= 1.0 && !self.rounds.is_behind()
+        self.spent() >= 1.0 && self.backlog.played.is_empty() && self.backlog.steps_due == 0
     }
 
-    /// After [`Error::Interrupted`] the model and the state are still good; after any other error
-    /// they are not.
+    /// Plays a round of games, and learns from the round before.
+    ///
+    /// After [`Error::Interrupted`] the model and the state are still good, and the run goes on
+    /// exactly as if it had never stopped. After any other error they are not.
     pub fn round(&mut self, stop: &Stop) -> Result<()> {
-        let round = Round::begin(self.config.selfplay.round, &self.config.budget, self.cost, stop);
-        let played = self.pool.install(|| self.rounds.play(&round));
-        self.cost = round.cost();
-        let played = played?;
-        self.cost.games += played.games;
-        self.cost.positions += played.positions;
+        let Self { selfplay, learner, remote, backlog, frozen, .. } = self;
+        let (config, selfplay) = (selfplay.config(), &**selfplay);
+        let warmup_left = config.warmup.as_ref().map_or(0, |warmup| warmup.games.saturating_sub(self.cost.games));
+        let warmup = self.warmup.as_ref().filter(|_| warmup_left > 0);
+        let games = config.selfplay.round.min(warmup.map_or(u64::MAX, |_| warmup_left));
+        let round = Round::begin(games, &config.budget, self.cost, stop);
+        let freeze = |learner: &mut dyn Learner| {
+            learner.freeze(config.selfplay.reads_prior()).map(|body| Model::new(selfplay.info().clone(), body))
+        };
+        let outcome = round.watch(&self.pool, || {
+            let own = frozen.take().map_or_else(|| freeze(&mut **learner), Ok)?;
+            let model = warmup.unwrap_or(frozen.insert(own));
+            if let Some(remote) = remote {
+                remote.begin_round(selfplay, model)?;
+            }
+            let (learned, played) = rayon::join(
+                || learn(&mut **learner, backlog, &round).and_then(|()| freeze(&mut **learner)),
+                || play(selfplay, remote.as_ref(), model, &round),
+            );
+            let outcome = (learned?, played?);
+            if round.halt.is_raised() { stop.check().map(|()| outcome) } else { Ok(outcome) }
+        });
+        (self.cost, self.interrupted) = (round.cost(), outcome.is_err());
+        let (learned, played) = outcome?;
+        self.cost.games += played.iter().map(|examples| examples.games).sum::<u64>();
+        self.cost.positions += played.iter().map(|examples| examples.values.len() as u64).sum::<u64>();
+        // Steps that a time budget has cut off are dropped.
+        (self.frozen, self.backlog.played, self.backlog.steps_due) = (Some(learned), played, 0);
         Ok(())
     }
 
-    /// The model as it stands.
+    /// The model as it stands. Asking does not change what is learned later.
     pub fn model(&mut self) -> Result<Model> {
-        self.pool.install(|| self.rounds.model(self.cost))
+        let body = self.pool.install(|| self.learner.freeze(true))?;
+        Ok(Model::new(Info { cost: self.cost, ..self.selfplay.info().clone() }, body))
     }
 
     /// The mean value loss and prior loss since the last call, where there were samples.
     pub fn take_losses(&mut self) -> (Option<f64>, Option<f64>) {
-        self.rounds.take_losses()
+        take(&mut self.backlog.losses).map(|(sum, count)| (count > 0).then(|| sum / count as f64)).into()
     }
 
     /// All that later rounds depend on.
     pub fn save(&self, state: &mut Saver<'_>) -> Result<()> {
         state.put_value("run.cost", &self.cost);
-        self.rounds.save(state)
+        if let Some(frozen) = self.frozen.as_ref().filter(|_| self.interrupted) {
+            state.put_bytes("frozen", &frozen.to_bytes()?);
+        }
+        self.backlog.save(state);
+        self.learner.save(state)
     }
 
     /// Goes on from what a trainer with the same settings saved. Its budget may have been another.
     pub fn restore(&mut self, state: &State) -> Result<()> {
-        self.cost = state.value("run.cost")?;
-        self.pool.install(|| self.rounds.restore(state))
+        (self.cost, self.interrupted) = (state.value("run.cost")?, state.has("frozen"));
+        self.backlog.restore(state, &self.learner.limits())?;
+        self.pool.install(|| self.learner.restore(state))?;
+        if self.interrupted {
+            let (stored, with_prior) =
+                (Model::from_bytes(state.bytes("frozen")?)?, self.config().selfplay.reads_prior());
+            let own = Model::new(self.selfplay.info().clone(), self.pool.install(|| self.learner.freeze(with_prior))?);
+            let shapes = |model: &Model| model.tensors().into_iter().map(|tensor| (tensor.name, tensor.shape));
+            self.frozen =
+                Some(Some(stored).filter(|stored| shapes(stored).eq(shapes(&own))).ok_or_else(|| unfit("frozen"))?);
+        }
+        Ok(())
     }
+}
+
+/// Takes the steps that are due: all of them, or once the round is halted at least one.
+fn learn(learner: &mut dyn Learner, backlog: &mut Backlog, round: &Round<'_>) -> Result<()> {
+    let played = take(&mut backlog.played);
+    if !played.is_empty() {
+        backlog.steps_due = learner.steps_for(played.iter().map(|examples| examples.values.len()).sum());
+        backlog.replay.add(played);
+    }
+    while backlog.steps_due > 0 {
+        for (total, (sum, count)) in backlog.losses.iter_mut().zip(learner.step(&backlog.replay, round.spent)?) {
+            *total = (total.0 + sum, total.1 + count);
+        }
+        backlog.steps_due -= 1;
+        if round.halt.is_raised() {
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// Plays a round's games here, or has the workers play them.
+fn play(
+    selfplay: &dyn SelfPlay,
+    remote: Option<&RemoteActors>,
+    model: &Model,
+    round: &Round<'_>,
+) -> Result<Vec<Examples>> {
+    let count = match (remote, selfplay.config().learner.device) {
+        (Some(remote), _) => TASKS.max(remote.slots()),
+        (None, Some(Processor::Gpu)) => 1,
+        (None, _) => TASKS,
+    };
+    let tasks = tasks(round.games.clone(), count).into_par_iter().with_max_len(1).filter(|_| !round.halt.is_raised());
+    let play = |games| match remote {
+        None => selfplay.play(model, games, &round.halt),
+        Some(remote) => remote.play(selfplay, games, round),
+    };
+    tasks.map(play).filter(|examples| !examples.as_ref().is_ok_and(|examples| examples.games == 0)).collect()
 }

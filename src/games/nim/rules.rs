@@ -88,6 +88,10 @@ impl Game for Nim {
         format!("nim:heaps={},last={last}", self.position(&self.start))
     }
 
+    fn start_keys(&self) -> &'static [&'static str] {
+        &["heaps"]
+    }
+
     fn actions(&self) -> usize {
         self.count * self.largest
     }

@@ -1,18 +1,18 @@
 //! The training job: learn by self-play, compare with the hand-written players, and report.
 
-mod gauge;
+mod active;
 mod general;
+mod measure;
 mod resume;
 mod run;
 mod settings;
-mod sitting;
 
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-pub(crate) use run::Prepared;
-pub(super) use run::prepare;
+pub(super) use measure::winning_share;
+use run::Prepared;
 use settings::Sibling;
 pub use settings::TrainSettings;
 
@@ -20,7 +20,7 @@ use super::Games;
 use crate::arena::Evaluation;
 use crate::model::Cost;
 pub use crate::train::metrics::{Score, ScoreKind};
-use crate::train::{Checkpoints, Config, RunFolder};
+use crate::train::{Checkpoints, RunFolder};
 use crate::{Error, Result, Stop};
 
 /// How far a run has come.
@@ -98,9 +98,9 @@ pub fn train(
     let prepare = |sibling: &Sibling| {
         let earlier = given.as_ref().filter(|_| settings.resume).map(|folder| sibling.path(folder));
         let config = earlier.as_ref().map_or_else(|| Ok(sibling.config.clone()), |path| sibling.resuming(path))?;
-        let mut prepared = prepare_config(games, &config, stop)?;
+        let mut prepared = Prepared::new(games, &config, stop)?;
         if !earlier.is_some_and(|path| Checkpoints::of(&path).exist()) {
-            prepared.load_start(games)?;
+            prepared.load_start()?;
         }
         Ok(prepared)
     };
@@ -133,13 +133,9 @@ fn check_folder(folder: &Path, siblings: &[Sibling], resume: bool) -> Result<()>
     siblings.iter().try_for_each(|sibling| RunFolder::check(&sibling.path(folder), true))
 }
 
-fn prepare_config(games: &Games, config: &Config, stop: &Stop) -> Result<Prepared> {
-    games.open(&config.game)?.prepare_training(config, stop)
-}
-
 /// Learns by the first run's settings with no folder and no measurements, for a benchmark.
 pub(super) fn learn_only(games: &Games, settings: &TrainSettings, stop: &Stop) -> Result<Cost> {
-    let mut trainer = prepare_config(games, &settings.siblings(games)?[0].config, stop)?.into_trainer();
+    let mut trainer = Prepared::new(games, &settings.siblings(games)?[0].config, stop)?.trainer;
     while trainer.spent() < 1.0 {
         trainer.round(stop)?;
     }

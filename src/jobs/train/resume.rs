@@ -1,4 +1,4 @@
-//! Which settings may change between the sittings of a run.
+//! Which settings may change when a run is resumed.
 
 use std::collections::BTreeMap;
 use std::path::Path;

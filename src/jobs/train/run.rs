@@ -1,56 +1,46 @@
 //! One run: check its settings, learn, evaluate and report.
 
 use std::path::Path;
+use std::sync::Arc;
 
-use super::gauge::{GameGauge, Gauge, MODEL};
-use super::sitting::Sitting;
+use super::active::ActiveRun;
+use super::measure::{MODEL, Measurer};
 use super::{Run, TrainProgress, TrainSettings};
 use crate::arena::Evaluation;
-use crate::game::Game;
-use crate::jobs::{EvalSettings, Games, evaluate};
-use crate::model::Model;
-use crate::players::{Catalog, MODEL_KEYS};
-use crate::train::metrics::HeatMaps;
-use crate::train::{Config, RunFolder, Trainer, heat_maps};
+
+use crate::jobs::{AnyGame, EvalSettings, Games, evaluate};
+
+use crate::players::MODEL_KEYS;
+
+use crate::train::{Config, RunFolder, Trainer};
 use crate::{Error, Result, Spec, Stop};
 
-type DrawMaps = dyn Fn(&Model) -> Result<HeatMaps>;
-
 /// A run that has been checked and is ready to start.
-pub(crate) struct Prepared {
-    trainer: Trainer,
-    gauge: Box<dyn Gauge>,
-    heat_maps: Box<DrawMaps>,
-}
-
-pub(in crate::jobs) fn prepare<G: Game>(catalog: &Catalog<G>, config: &Config, stop: &Stop) -> Result<Prepared> {
-    let (game, seed) = (catalog.game().clone(), config.seed);
-    Prepared {
-        trainer: Trainer::new(&game, config)?,
-        gauge: Box::new(GameGauge::new(catalog, config, stop)?),
-        heat_maps: Box::new(move |model| heat_maps(&game, model, seed)),
-    }
-    .checked()
+pub(super) struct Prepared {
+    pub trainer: Trainer,
+    game: Arc<dyn AnyGame>,
+    measurer: Measurer,
 }
 
 impl Prepared {
-    fn checked(mut self) -> Result<Self> {
-        let model = self.trainer.model()?;
-        let config = self.trainer.config();
+    pub(super) fn new(games: &Games, config: &Config, stop: &Stop) -> Result<Self> {
+        let game = games.open(&config.game)?;
+        let warmup = config
+            .warmup
+            .as_ref()
+            .map(|warmup| game.open_model(&warmup.model).map_err(|error| error.at("`warmup.model`")));
+        let mut trainer = Trainer::new(game.self_play(config)?, warmup.transpose()?)?;
+        let (measurer, model) = (Measurer::new(game.clone(), config, stop)?, trainer.model()?);
         for (table, comparison) in [("[progress]", &config.progress), ("[evaluation]", &config.evaluation)] {
-            self.gauge.check(&model, &comparison.players, comparison.games).map_err(|error| error.at(table))?;
+            measurer.check(&model, &comparison.players, comparison.games).map_err(|error| error.at(table))?;
         }
-        Ok(self)
-    }
-
-    pub(in crate::jobs) fn into_trainer(self) -> Trainer {
-        self.trainer
+        Ok(Self { trainer, game, measurer })
     }
 
     /// Takes the weights of the model that the config starts from, if it names one.
-    pub(super) fn load_start(&mut self, games: &Games) -> Result<()> {
-        let Config { from: Some(from), game, .. } = self.trainer.config().clone() else { return Ok(()) };
-        let started = games.open(&game)?.open_model(&from).and_then(|model| self.trainer.start_from(&model));
+    pub(super) fn load_start(&mut self) -> Result<()> {
+        let Some(from) = self.trainer.config().from.clone() else { return Ok(()) };
+        let started = self.game.open_model(&from).and_then(|model| self.trainer.start_from(&model));
         started.map_err(|error| error.at(format_args!("cannot start from `{}`", crate::input::excerpt(&from))))
     }
 
@@ -66,14 +56,14 @@ impl Prepared {
             self.trainer.hand_to(workers.clone())?;
         }
         let folder = RunFolder::claim(path, settings.resume)?;
-        let sitting = Sitting::open(&folder, &mut self.trainer, &*self.gauge, settings.resume);
-        let mut now = sitting.and_then(|sitting| sitting.learn(progress, stop)).map_err(|error| match error {
+        let active = ActiveRun::open(&folder, &mut self.trainer, &self.measurer, settings.resume);
+        let mut now = active.and_then(|active| active.learn(progress, stop)).map_err(|error| match error {
             Error::Failed(why) if folder.model_path().exists() => {
                 Error::failed(format!("{why}. The last good model and checkpoint are in {}", path.display()))
             }
             other => other,
         })?;
-        folder.save_heat_maps(&(self.heat_maps)(&self.trainer.model()?)?)?;
+        folder.save_heat_maps(&self.game.heat_maps(&self.trainer.model()?, self.trainer.config().seed)?)?;
         let (config, results) = (self.trainer.config(), path.join(Evaluation::FILE));
         // A run that had already finished keeps its results.
         let mut evaluation = Evaluation::load(&results).ok();

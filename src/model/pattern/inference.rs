@@ -1,26 +1,28 @@
-//! A pattern model as an evaluator and as a prior.
+//! A pattern model as a guide.
 
 use std::sync::Arc;
 
 use super::Weights;
-use crate::game::{Action, Evaluator, Feature, Game, Patterns, Policy, Unit, Value};
-use crate::simd;
+use crate::game::{Action, Evaluator, Feature, Game, Guide, Patterns, Policy, Query, Unit, Value, evaluate_in_turn};
+use crate::{Result, simd};
 
-pub(crate) struct PatternEvaluator<G: Game> {
+pub(crate) struct PatternGuide<G: Game> {
     patterns: Box<dyn Patterns<G>>,
     weights: Arc<Weights>,
     features: Vec<Feature>,
+    ends: Vec<u32>,
     unit: Unit,
 }
 
-impl<G: Game> PatternEvaluator<G> {
+impl<G: Game> PatternGuide<G> {
     /// `weights` must fit the layout of `patterns`.
     pub fn new(patterns: Box<dyn Patterns<G>>, weights: Arc<Weights>) -> Self {
-        Self { unit: patterns.layout().unit, patterns, weights, features: Vec::new() }
+        Self { unit: patterns.layout().unit, patterns, weights, features: Vec::new(), ends: Vec::new() }
     }
 }
 
-impl<G: Game> Evaluator<G> for PatternEvaluator<G> {
+impl<G: Game> Evaluator<G> for PatternGuide<G> {
+    #[inline(always)]
     fn value(&mut self, state: &G::State) -> Value {
         let Self { patterns, features, .. } = self;
         let stage = &self.weights.stages[patterns.stage(state)];
@@ -56,21 +58,7 @@ impl<G: Game> Evaluator<G> for PatternEvaluator<G> {
     }
 }
 
-pub(crate) struct PatternPolicy<G: Game> {
-    patterns: Box<dyn Patterns<G>>,
-    weights: Arc<Weights>,
-    features: Vec<Feature>,
-    ends: Vec<u32>,
-}
-
-impl<G: Game> PatternPolicy<G> {
-    /// `weights` must fit the layout of `patterns`.
-    pub fn new(patterns: Box<dyn Patterns<G>>, weights: Arc<Weights>) -> Self {
-        Self { patterns, weights, features: Vec::new(), ends: Vec::new() }
-    }
-}
-
-impl<G: Game> Policy<G> for PatternPolicy<G> {
+impl<G: Game> Policy<G> for PatternGuide<G> {
     fn logits(&mut self, state: &G::State, moves: &[Action], logits: &mut Vec<f32>) {
         self.features.clear();
         self.ends.clear();
@@ -81,5 +69,28 @@ impl<G: Game> Policy<G> for PatternPolicy<G> {
             let features = &self.features[std::mem::replace(&mut start, end as usize)..end as usize];
             table.sum(features) as f32 * table.step
         }));
+    }
+}
+
+impl<G: Game> Guide<G> for PatternGuide<G> {
+    fn unit(&self) -> Unit {
+        self.unit
+    }
+
+    fn evaluate(&mut self, batch: &mut [Query<'_, G>]) -> Result<()> {
+        evaluate_in_turn(self, batch)
+    }
+
+    fn is_joint(&self) -> bool {
+        false
+    }
+
+    fn try_value(&mut self, state: &G::State) -> Result<Value> {
+        Ok(self.value(state))
+    }
+
+    fn try_logits(&mut self, state: &G::State, moves: &[Action], logits: &mut Vec<f32>) -> Result<()> {
+        self.logits(state, moves, logits);
+        Ok(())
     }
 }

@@ -5,5 +5,5 @@ mod inference;
 mod tensors;
 mod weights;
 
-pub(crate) use inference::{PatternEvaluator, PatternPolicy};
-pub(crate) use weights::{Head, Stage, Table, Weights};
+pub(crate) use inference::PatternGuide;
+pub(crate) use weights::{Head, Stage, WeightTable, Weights};

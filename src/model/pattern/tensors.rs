@@ -2,7 +2,7 @@
 
 use safetensors::{Dtype, SafeTensors};
 
-use super::{Head, Stage, Table, Weights};
+use super::{Head, Stage, WeightTable, Weights};
 use crate::game::HIDDEN;
 use crate::model::Tensor;
 use crate::{Error, Result};
@@ -47,12 +47,12 @@ impl Weights {
         let mut heads = if dense { read_heads(file, stages)? } else { Vec::new() }.into_iter();
         let steps = read_floats(file, "value.step", stages)?;
         let stage = |(weights, step): (&[i16], f32)| Stage {
-            table: Table { weights: weights.to_vec(), step },
+            table: WeightTable { weights: weights.to_vec(), step },
             head: heads.next(),
         };
         Ok(Self {
             stages: tables.chunks(tables.len() / stages).zip(steps).map(stage).collect(),
-            prior: Table {
+            prior: WeightTable {
                 weights: read_integers(file, "prior.table")?.1,
                 step: read_floats(file, "prior.step", 1)?[0],
             },

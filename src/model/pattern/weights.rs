@@ -7,20 +7,20 @@ use crate::game::{Feature, HIDDEN, Layout, Row};
 pub(crate) struct Weights {
     pub stages: Vec<Stage>,
     /// One weight for each move feature. A move's logit is their sum.
-    pub prior: Table,
+    pub prior: WeightTable,
 }
 
 /// The value weights of one stage of the game.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Stage {
     /// One weight for each feature, or with a head a row of [`HIDDEN`].
-    pub table: Table,
+    pub table: WeightTable,
     pub head: Option<Head>,
 }
 
 /// Integers that stand for multiples of `step`.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Table {
+pub(crate) struct WeightTable {
     pub weights: Vec<i16>,
     pub step: f32,
 }
@@ -45,7 +45,7 @@ impl Weights {
     }
 }
 
-impl Table {
+impl WeightTable {
     #[inline(always)]
     pub fn sum(&self, features: &[Feature]) -> i32 {
         let term = |feature: &Feature| i32::from(self.weights[feature.index()]) * i32::from(feature.count());
@@ -134,7 +134,7 @@ mod tests {
     #[test]
     fn the_kernel_accumulates_as_its_twin_does() {
         let mut random = Random::new(1);
-        let table = Table { weights: (0..50 * HIDDEN).map(|_| random.bits() as i16).collect(), step: 1.0 };
+        let table = WeightTable { weights: (0..50 * HIDDEN).map(|_| random.bits() as i16).collect(), step: 1.0 };
         for length in 0..100 {
             let features: Vec<_> = (0..length).map(|_| Feature::times(random.below(50), random.bits() as u8)).collect();
             assert_eq!(table.accumulate(&features), table.portable_accumulate(&features));

@@ -1,67 +1,54 @@
-//! A net as an evaluator and as a prior.
-//!
-//! One pass gives both, but a tree search asks for a position's prior long after its value. So the
-//! two share a table of the latest passes.
+//! A net as a guide. One pass gives both the value and the prior.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use super::{Net, Scratch};
-use crate::game::{Action, Evaluator, Game, Policy, Unit, Value, mix};
-use crate::model::Guides;
+use crate::Result;
+use crate::game::{Action, Evaluator, Game, Guide, Policy, Query, Unit, Value};
 
-/// The table holds about this many logits, in 4 MB.
-const REMEMBERED_LOGITS: usize = 1 << 20;
-const MOST_SLOTS: usize = 1 << 14;
-
-/// An evaluator and a prior for one thread. `net` must fit `game`.
-pub(crate) fn guides<G: Game>(game: &G, net: &Arc<Net>, unit: Unit) -> Guides<G> {
-    let slots = (REMEMBERED_LOGITS / net.shape.actions).min(MOST_SLOTS);
-    let passes = Arc::new(Mutex::new(Passes {
-        game: game.clone(),
-        net: net.clone(),
-        scratch: Scratch::new(&net.shape),
-        observation: vec![0.0; net.shape.inputs()],
-        keys: vec![0; slots],
-        outputs: vec![0.0; slots * (net.shape.actions + 1)],
-    }));
-    (Box::new(Guide { passes: passes.clone(), unit }), Box::new(Guide { passes, unit }))
-}
-
-struct Passes<G: Game> {
+pub(crate) struct ResnetGuide<G> {
     game: G,
     net: Arc<Net>,
+    unit: Unit,
     scratch: Scratch,
     observation: Vec<f32>,
-    /// The position in each slot. Keys are odd, so zero marks an empty one.
-    keys: Vec<u64>,
-    /// For each slot, the value and then every action's logit.
-    outputs: Vec<f32>,
+    /// One for each action id.
+    logits: Vec<f32>,
 }
 
-impl<G: Game> Passes<G> {
-    fn outputs(&mut self, state: &G::State) -> &[f32] {
-        let key = mix(self.game.key(state)) | 1;
-        let (slot, width) = ((key >> 32) as usize % self.keys.len(), self.net.shape.actions + 1);
-        let outputs = &mut self.outputs[slot * width..][..width];
-        if std::mem::replace(&mut self.keys[slot], key) != key {
-            self.game.observe(state, &mut self.observation);
-            outputs[0] = self.net.value(self.net.forward(&self.observation, &mut outputs[1..], &mut self.scratch)).0;
-            // Huge weights from outside can overflow, and searches count on finite numbers.
-            outputs.iter_mut().for_each(|output| *output = if output.is_finite() { *output } else { 0.0 });
-        }
-        outputs
+impl<G: Game> ResnetGuide<G> {
+    /// `net` must fit `game`.
+    pub fn new(game: &G, net: &Arc<Net>, unit: Unit) -> Self {
+        let (observation, logits) = (vec![0.0; net.shape.inputs()], vec![0.0; net.shape.actions]);
+        Self { game: game.clone(), net: net.clone(), unit, scratch: Scratch::new(&net.shape), observation, logits }
+    }
+
+    fn forward(&mut self, state: &G::State, moves: &[Action], logits: &mut Vec<f32>) -> Value {
+        // Huge weights from outside can overflow, and searches count on finite numbers.
+        let finite = |number: f32| if number.is_finite() { number } else { 0.0 };
+        self.game.observe(state, &mut self.observation);
+        let output = self.net.forward(&self.observation, &mut self.logits, &mut self.scratch);
+        logits.clear();
+        logits.extend(moves.iter().map(|&action| finite(self.logits[usize::from(action)])));
+        Value(finite(self.net.value(output).0))
     }
 }
 
-struct Guide<G: Game> {
-    /// Only one thread at a time has both ends, so the lock is never waited for.
-    passes: Arc<Mutex<Passes<G>>>,
-    unit: Unit,
+/// The fused pass keeps the processor's multipliers busy with one position, so it takes a batch in turn.
+impl<G: Game> Guide<G> for ResnetGuide<G> {
+    fn unit(&self) -> Unit {
+        self.unit
+    }
+
+    fn evaluate(&mut self, batch: &mut [Query<'_, G>]) -> Result<()> {
+        batch.iter_mut().for_each(|query| query.value = self.forward(query.state, query.moves, query.logits));
+        Ok(())
+    }
 }
 
-impl<G: Game> Evaluator<G> for Guide<G> {
+impl<G: Game> Evaluator<G> for ResnetGuide<G> {
     fn value(&mut self, state: &G::State) -> Value {
-        Value(self.passes.lock().unwrap_or_else(PoisonError::into_inner).outputs(state)[0])
+        self.forward(state, &[], &mut Vec::new())
     }
 
     fn unit(&self) -> Unit {
@@ -69,11 +56,8 @@ impl<G: Game> Evaluator<G> for Guide<G> {
     }
 }
 
-impl<G: Game> Policy<G> for Guide<G> {
+impl<G: Game> Policy<G> for ResnetGuide<G> {
     fn logits(&mut self, state: &G::State, moves: &[Action], logits: &mut Vec<f32>) {
-        let mut passes = self.passes.lock().unwrap_or_else(PoisonError::into_inner);
-        let all = &passes.outputs(state)[1..];
-        logits.clear();
-        logits.extend(moves.iter().map(|&action| all[usize::from(action)]));
+        self.forward(state, moves, logits);
     }
 }

@@ -10,7 +10,7 @@ mod shape;
 mod tensors;
 
 pub(crate) use fused::Scratch;
-pub(crate) use inference::guides;
+pub(crate) use inference::ResnetGuide;
 pub(crate) use shape::Shape;
 
 use crate::game::{Game, Unit, Value};
@@ -19,8 +19,6 @@ use fused::Fused;
 
 /// Points are the `sinh` of an output within ± this, so that they stay finite.
 pub(crate) const LARGEST_OUTPUT: f32 = 20.0;
-/// The keys of a game's spec that say only where it starts.
-const START_KEYS: [&str; 3] = ["start", "plies", "heaps"];
 
 /// A net's weights.
 #[derive(Debug)]
@@ -56,7 +54,7 @@ impl Net {
 
     /// Refuses a game with other rules or another board than the one with the spec `trained`.
     pub fn check<G: Game>(&self, trained: &str, game: &G) -> Result<()> {
-        check_rules(trained, &game.spec())?;
+        check_rules(trained, &game.spec(), game.start_keys())?;
         if (self.shape.observation, self.shape.actions) != (game.observation_shape(), game.actions()) {
             return Err(Error::input("a resnet plays only its own size of board"));
         }
@@ -67,14 +65,14 @@ impl Net {
     }
 }
 
-fn check_rules(trained: &str, asked: &str) -> Result<()> {
+fn check_rules(trained: &str, asked: &str, start_keys: &[&str]) -> Result<()> {
     let name = |spec: &str| spec.split(':').next().unwrap_or(spec).trim().to_lowercase();
     if name(trained) != name(asked) {
         return Err(Error::input("that is another game"));
     }
     let (trained, settings) = (Spec::parse("game", trained)?, asked.split_once(':').map_or("", |(_, rest)| rest));
     let differs = |&(key, value): &(&str, &str)| {
-        !START_KEYS.contains(&key) && trained.text(key).is_some_and(|own| !own.eq_ignore_ascii_case(value))
+        !start_keys.contains(&key) && trained.text(key).is_some_and(|own| !own.eq_ignore_ascii_case(value))
     };
     match settings.split(',').filter_map(|setting| setting.split_once('=')).find(differs) {
         Some((key, _)) => Err(Error::input(format!("a resnet plays only its own `{key}`"))),

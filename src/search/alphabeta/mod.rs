@@ -5,11 +5,11 @@ mod ordering;
 mod selective;
 
 use self::ordering::Ordering;
-use super::table::Table;
-use super::worth::{self, DEEPEST, Found, INFINITY};
-use super::{Budget, Meter, best_solver, solve_move};
-use crate::Stop;
-use crate::game::{Action, Evaluator, Forcing, Game, Policy, Seat, Solver, Value};
+use super::score::{self, DEEPEST, INFINITY, SearchResult};
+use super::transposition::TranspositionTable;
+use super::{Budget, Guidance, Meter, best_solver, solve_move};
+use crate::game::{Action, Forcing, Game, Seat, Solver, Value};
+use crate::{Result, Stop};
 
 /// About how fast a search runs, for sizing its table.
 const NODES_PER_MICROSECOND: u64 = 8;
@@ -47,52 +47,44 @@ impl Default for Switches {
 /// flag is raised it soon returns a legal move whose value means nothing.
 pub(crate) struct AlphaBeta<G: Game> {
     game: G,
-    evaluator: Box<dyn Evaluator<G>>,
-    policy: Option<Box<dyn Policy<G>>>,
-    /// `policy`, if there is one, orders the moves of nodes with at least this much depth left.
+    guidance: Guidance<G>,
+    /// The prior, if there is one, orders the moves of nodes with at least this much depth left.
     pub priors_from: i32,
     pub switches: Switches,
     solver: Option<Box<dyn Solver<G>>>,
-    table: Table,
+    table: TranspositionTable,
     ordering: Ordering,
-    /// The root's moves, best first, with their worths at the last depth.
+    /// The root's moves, best first, with their scores at the last depth.
     root: Vec<(Action, i32)>,
     /// Each root move's priority, by action.
     root_priorities: Vec<i32>,
-    logit_worth: Option<f32>,
+    logit_score: Option<f32>,
     /// Whether nodes just above the leaves need none of the techniques.
     plain_frontier: bool,
     /// Counts whatever keeps a value from being a proof: evaluated leaves, and moves left out.
-    guesses: u64,
+    unproved: u64,
     moves: Vec<Action>,
     ranks: Vec<i32>,
     logits: Vec<f32>,
 }
 
 impl<G: Game> AlphaBeta<G> {
-    /// `policy`, if given, orders the moves.
-    pub fn new(
-        game: G,
-        evaluator: Box<dyn Evaluator<G>>,
-        policy: Option<Box<dyn Policy<G>>>,
-        switches: Switches,
-    ) -> Self {
+    pub fn new(game: G, guidance: Guidance<G>, switches: Switches) -> Self {
         let ordering = Ordering::new(game.actions());
         let (table, root, moves, ranks, logits) = Default::default();
         Self {
             root_priorities: vec![0; game.actions()],
-            logit_worth: selective::logit_worth(evaluator.unit()),
+            logit_score: selective::logit_score(guidance.unit()),
             plain_frontier: false,
             game,
-            evaluator,
-            policy,
+            guidance,
             priors_from: 1,
             switches,
             solver: None,
             table,
             ordering,
             root,
-            guesses: 0,
+            unproved: 0,
             moves,
             ranks,
             logits,
@@ -109,8 +101,9 @@ impl<G: Game> AlphaBeta<G> {
     }
 
     /// The best move and its value. The first depth is finished whatever the budget.
-    pub fn search(&mut self, state: &G::State, budget: &Budget, stop: &Stop) -> Found {
-        self.run(state, budget, stop, None)
+    pub fn search(&mut self, state: &G::State, budget: &Budget, stop: &Stop) -> Result<SearchResult> {
+        let found = self.run(state, budget, stop, None);
+        self.checked(found)
     }
 
     /// As [`search`](Self::search), but replaces the contents of `values` with each move within the
@@ -121,9 +114,15 @@ impl<G: Game> AlphaBeta<G> {
         budget: &Budget,
         stop: &Stop,
         values: &mut Vec<(Action, Value)>,
-    ) -> Found {
+    ) -> Result<SearchResult> {
         values.clear();
-        self.run(state, budget, stop, Some(values))
+        let found = self.run(state, budget, stop, Some(values));
+        self.checked(found)
+    }
+
+    /// After a guide has failed, the transposition table holds scores that mean nothing.
+    fn checked(&mut self, found: SearchResult) -> Result<SearchResult> {
+        self.guidance.check().map(|()| found).inspect_err(|_| self.forget())
     }
 
     fn run(
@@ -132,7 +131,7 @@ impl<G: Game> AlphaBeta<G> {
         budget: &Budget,
         stop: &Stop,
         mut values: Option<&mut Vec<(Action, Value)>>,
-    ) -> Found {
+    ) -> SearchResult {
         let solve = self.switches.solve;
         let Some(remaining) = self.game.remaining(state).filter(|&remaining| solve > 0 && remaining <= solve) else {
             return self.deepen(state, budget, stop, values);
@@ -148,11 +147,11 @@ impl<G: Game> AlphaBeta<G> {
         }
         let found = match self.solve(state, &mut meter, values.as_deref_mut()) {
             Some((action, value)) => {
-                Found { action, value, exact: true, decided: value.0 != 0.0, depth: remaining as u32, nodes: 0 }
+                SearchResult { action, value, exact: true, decided: value.0 != 0.0, depth: remaining as u32, nodes: 0 }
             }
             None => fallback.unwrap_or_else(|| self.deepen(state, &Budget::depth(1), stop, values)),
         };
-        Found { nodes: meter.nodes(), ..found }
+        SearchResult { nodes: meter.nodes(), ..found }
     }
 
     fn solve(
@@ -182,7 +181,7 @@ impl<G: Game> AlphaBeta<G> {
         budget: &Budget,
         stop: &Stop,
         mut values: Option<&mut Vec<(Action, Value)>>,
-    ) -> Found {
+    ) -> SearchResult {
         let mover = self.game.to_move(state).expect("the position is unfinished");
         let remaining = self.game.remaining(state).map_or(DEEPEST, |plies| plies.min(DEEPEST as usize) as u32);
         // Reductions can hide the end of the game from a search that is only just deep enough.
@@ -192,15 +191,15 @@ impl<G: Game> AlphaBeta<G> {
         let all_moves = self.list_root(state, mover, deepest, values.is_some());
         if self.switches.tt {
             self.table.reserve(expected_nodes(budget, self.game.actions()));
-            self.table.grow_older();
+            self.table.new_search();
         }
         // Shallower searches pay only by ordering the deeper ones.
         let straight = !budget.is_metered() && (deepest <= 3 || !self.switches.ordering);
         let mut meter = Meter::new(budget, stop);
-        let mut found = Found { action: self.root[0].0, ..Found::default() };
+        let mut found = SearchResult { action: self.root[0].0, ..SearchResult::default() };
         for depth in (if straight { deepest } else { 1 })..=deepest {
             meter.set_lenient(depth == 1);
-            let guesses = self.guesses;
+            let unproved = self.unproved;
             self.search_root(state, mover, depth as i32, values.is_some(), &mut meter);
             if meter.is_spent() {
                 if budget.time.is_some() && values.is_none() {
@@ -210,19 +209,19 @@ impl<G: Game> AlphaBeta<G> {
                 break;
             }
             if let Some(values) = values.as_deref_mut() {
-                best_first(&mut self.root, values, worth::value);
+                best_first(&mut self.root, values, score::value);
             }
-            let (action, worth) = self.root[0];
-            let complete = guesses == self.guesses;
+            let (action, score) = self.root[0];
+            let complete = unproved == self.unproved;
             let proved = complete && (all_moves || !self.radius_hides_moves(state));
             // A radius of 1 can hide the only defence.
             let largest = if self.switches.radius == 1 { i32::MAX } else { self.game.largest_margin() };
-            found = Found::new(action, worth, proved, largest, depth);
-            if complete || found.exact {
+            found = SearchResult::new(action, score, proved, largest, depth);
+            if complete || found.exact || self.guidance.has_failed() {
                 break;
             }
         }
-        Found { nodes: meter.nodes(), ..found }
+        SearchResult { nodes: meter.nodes(), ..found }
     }
 
     /// Lists the root's moves in the order to try them, and says if no better one can be missing.
@@ -262,20 +261,20 @@ impl<G: Game> AlphaBeta<G> {
             let mut next = state.clone();
             self.game.play(&mut next, action);
             let depth = depth - i32::from(self.game.pass() != Some(action));
-            let worth = if every_move || index == 0 {
+            let score = if every_move || index == 0 {
                 self.child(&next, mover, depth, 1, (-INFINITY, INFINITY), meter)
             } else {
-                let late = self.switches.selective && self.switches.ordering && best > -worth::WIN;
+                let late = self.switches.selective && self.switches.ordering && best > -score::WIN;
                 let priority = self.root_priorities[usize::from(action)];
                 let reduction = if late { self.reduction(depth + 1, index, priority).min(depth - 1).max(0) } else { 0 };
                 self.scout(&next, mover, (depth, reduction), 1, (best, INFINITY), meter)
             };
-            if meter.is_spent() {
+            if meter.is_spent() || self.guidance.has_failed() {
                 return;
             }
-            self.root[index].1 = worth;
-            if worth > best && !every_move {
-                best = worth;
+            self.root[index].1 = score;
+            if score > best && !every_move {
+                best = score;
                 self.root[..=index].rotate_right(1);
             }
         }
@@ -283,9 +282,9 @@ impl<G: Game> AlphaBeta<G> {
 }
 
 fn best_first(root: &mut [(Action, i32)], values: &mut Vec<(Action, Value)>, value: fn(i32) -> Value) {
-    root.sort_by_key(|&(_, worth)| -worth);
+    root.sort_by_key(|&(_, score)| -score);
     values.clear();
-    values.extend(root.iter().map(|&(action, worth)| (action, value(worth))));
+    values.extend(root.iter().map(|&(action, score)| (action, value(score))));
 }
 
 /// A rough count of the nodes that a budget buys.

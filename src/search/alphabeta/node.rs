@@ -1,24 +1,24 @@
 //! The recursion: principal variation search, failing soft.
 
 use super::AlphaBeta;
-use super::selective::{WIDE, is_hopeless};
+use super::selective::{WIDE, is_late_move_pruned};
 use crate::game::{Forcing, Game, Seat};
 use crate::search::Meter;
+use crate::search::score::{self, INFINITY, WIN};
 use crate::search::softmax::log_total;
-use crate::search::table::Entry;
-use crate::search::worth::{self, INFINITY, WIN};
+use crate::search::transposition::Entry;
 use crate::simd;
 
 /// The most optional threats in one line of quiescence.
 const MOST_THREATS: i32 = 2;
-/// A logit's worth in the ranks of [`Game::rank_moves`].
+/// One logit, on the scale of [`Game::rank_moves`].
 pub(super) const RANKS_PER_LOGIT: f32 = 100.0;
 
-/// Alpha and beta. A worth strictly between them is exact, and any other is a bound.
+/// Alpha and beta. A score strictly between them is exact, and any other is a bound.
 pub(super) type Window = (i32, i32);
 
 impl<G: Game> AlphaBeta<G> {
-    /// What `next` is worth to `mover`, who has just moved, with `depth` plies still to go.
+    /// What `next` scores for `mover`, who has just moved, with `depth` plies still to go.
     #[inline(always)]
     pub(super) fn child(
         &mut self,
@@ -29,9 +29,9 @@ impl<G: Game> AlphaBeta<G> {
         (alpha, beta): Window,
         meter: &mut Meter,
     ) -> i32 {
-        let Some(seat) = self.game.to_move(next) else { return worth::finished(&self.game, next, mover) };
+        let Some(seat) = self.game.to_move(next) else { return score::finished(&self.game, next, mover) };
         let window = if seat == mover { (alpha, beta) } else { (-beta, -alpha) };
-        let worth = if depth == 1 && self.plain_frontier {
+        let score = if depth == 1 && self.plain_frontier {
             self.frontier(next, seat, ply, window, meter)
         } else if depth > 0 {
             self.node(next, seat, depth, ply, window, meter)
@@ -40,7 +40,7 @@ impl<G: Game> AlphaBeta<G> {
         } else {
             self.evaluate(next)
         };
-        if seat == mover { worth } else { -worth }
+        if seat == mover { score } else { -score }
     }
 
     /// As [`child`](Self::child), for a move that is expected to be no better than alpha: a null
@@ -57,21 +57,21 @@ impl<G: Game> AlphaBeta<G> {
     ) -> i32 {
         let mut ceiling = if depth > 0 { alpha + 1 } else { beta };
         loop {
-            let worth = self.child(next, mover, depth - reduction, ply, (alpha, ceiling), meter);
-            if worth > alpha && reduction > 0 {
+            let score = self.child(next, mover, depth - reduction, ply, (alpha, ceiling), meter);
+            if score > alpha && reduction > 0 {
                 reduction = 0;
-            } else if worth >= ceiling && worth < beta {
+            } else if score >= ceiling && score < beta {
                 ceiling = beta;
             } else {
-                return worth;
+                return score;
             }
         }
     }
 
     #[inline(always)]
     pub(super) fn evaluate(&mut self, state: &G::State) -> i32 {
-        self.guesses += 1;
-        worth::evaluated(self.evaluator.value(state))
+        self.unproved += 1;
+        score::evaluated(self.guidance.value(state))
     }
 
     fn node(
@@ -83,18 +83,18 @@ impl<G: Game> AlphaBeta<G> {
         window: Window,
         meter: &mut Meter,
     ) -> i32 {
-        let (switches, guesses) = (self.switches, self.guesses);
+        let (switches, unproved) = (self.switches, self.unproved);
         let (mut alpha, beta) = window;
         let key = if switches.tt { self.game.key(state) } else { 0 };
         let known = if switches.tt { self.table.get(key) } else { None };
         if let Some(entry) = known.filter(|entry| self.answers(entry, depth) && entry.settles(alpha, beta)) {
-            self.guesses += u64::from(!entry.is_complete());
-            return entry.worth;
+            self.unproved += u64::from(!entry.is_complete());
+            return entry.score;
         }
         let obliged = switches.selective && self.game.forcing(state, &mut self.moves) == Forcing::Obligatory;
         let threatened = obliged || (switches.selective && self.game.answers(state, &mut self.moves));
         if !threatened {
-            if self.stands_clear(state, mover, depth, ply, window, meter) {
+            if self.is_pruned(state, mover, depth, ply, window, meter) {
                 return beta;
             }
             self.game.nearby_moves(state, switches.radius, &mut self.moves);
@@ -108,14 +108,14 @@ impl<G: Game> AlphaBeta<G> {
             if ranked && tried == usize::from(hinted) {
                 // A move's probability depends on all the others, the table's too.
                 let first = if switches.selective { list.start } else { index };
-                // Just above the leaves, a few more evaluations cost less than knowledge would.
+                // At depth 1, ranking the moves costs more than it prunes.
                 self.rank(state, mover, first, (depth > 1 || list.len() > WIDE).then_some(depth), ply);
             }
             let action = if ranked { self.ordering.pick(index) } else { self.ordering.action(index) };
             let late = switches.selective && switches.ordering && tried > 0 && best > -WIN;
             let reduction = if late { self.reduction(depth, tried, self.ordering.priority(index)) } else { 0 };
-            if late && list.len() > WIDE && is_hopeless(depth, tried, reduction) {
-                self.guesses += 1;
+            if late && list.len() > WIDE && is_late_move_pruned(depth, tried, reduction) {
+                self.unproved += 1;
                 break;
             }
             if !meter.step() {
@@ -124,25 +124,26 @@ impl<G: Game> AlphaBeta<G> {
             let mut next = state.clone();
             self.game.play(&mut next, action);
             let left = depth - i32::from(!obliged && self.game.pass() != Some(action));
-            let worth = if tried == 0 {
+            let score = if tried == 0 {
                 self.child(&next, mover, left, ply + 1, (alpha, beta), meter)
             } else {
                 self.scout(&next, mover, (left, reduction.min(left - 1).max(0)), ply + 1, (alpha, beta), meter)
             };
-            if worth > best {
-                (best, best_action, alpha) = (worth, action, alpha.max(worth));
-                if worth >= beta {
+            if score > best {
+                (best, best_action, alpha) = (score, action, alpha.max(score));
+                if score >= beta {
                     self.ordering.reward(list.start..index, action, mover, depth, ply);
                     break;
                 }
             }
         }
         self.ordering.pop(list);
-        if guesses == self.guesses && !threatened && best < beta && best.abs() < WIN && self.radius_hides_moves(state) {
-            self.guesses += 1;
+        if unproved == self.unproved && !threatened && best < beta && best.abs() < WIN && self.radius_hides_moves(state)
+        {
+            self.unproved += 1;
         }
         if switches.tt && !meter.is_spent() {
-            self.table.put(key, Entry::new(best, window, best_action, depth as u8, guesses == self.guesses));
+            self.table.put(key, Entry::new(best, window, best_action, depth as u8, unproved == self.unproved));
         }
         best
     }
@@ -169,7 +170,7 @@ impl<G: Game> AlphaBeta<G> {
                         _ if self.game.pass() == Some(action) => {
                             self.child(&next, mover, 1, ply + 1, (alpha, beta), meter)
                         }
-                        None => worth::finished(&self.game, &next, mover),
+                        None => score::finished(&self.game, &next, mover),
                         Some(seat) => self.evaluate(&next) * if seat == mover { 1 } else { -1 },
                     });
                     if best >= beta {
@@ -197,8 +198,8 @@ impl<G: Game> AlphaBeta<G> {
         self.ranks.clear();
         if let Some(depth) = depth {
             self.ordering.copy_moves(first, &mut self.moves);
-            if let Some(policy) = self.policy.as_mut().filter(|_| depth >= self.priors_from) {
-                policy.logits(state, &self.moves, &mut self.logits);
+            if self.guidance.has_prior && depth >= self.priors_from {
+                self.guidance.logits(state, &self.moves, &mut self.logits);
                 let total = if self.switches.selective { log_total(&self.logits) } else { 0.0 };
                 let rank = |logit: &f32| ((logit - total).clamp(-99.0, 99.0) * RANKS_PER_LOGIT) as i32;
                 self.ranks.extend(self.logits.iter().map(rank));

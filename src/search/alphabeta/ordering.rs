@@ -128,11 +128,11 @@ impl Ordering {
     pub fn reward(&mut self, failed: Range<usize>, action: Action, mover: Seat, depth: i32, ply: usize) {
         self.note_killer(action, ply);
         let step = (32 * depth * depth).min(HISTORY_LIMIT / 4);
-        let mut nudge = |action: Action, by: i32| {
+        let mut update = |action: Action, by: i32| {
             let history = &mut self.history[usize::from(action)][mover.index()];
             *history += by - *history * step / HISTORY_LIMIT;
         };
-        nudge(action, step);
-        self.stack[failed].iter().for_each(|&item| nudge(action_of(item), -step));
+        update(action, step);
+        self.stack[failed].iter().for_each(|&item| update(action_of(item), -step));
     }
 }

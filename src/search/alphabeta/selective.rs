@@ -1,19 +1,19 @@
 //! What a selective search leaves out, or searches less deeply.
 
 use super::node::{RANKS_PER_LOGIT, Window};
-use super::{AlphaBeta, worth};
+use super::{AlphaBeta, score};
 use crate::game::{Game, Seat, Unit, Value};
 use crate::search::Meter;
-use crate::search::worth::WIN;
+use crate::search::score::WIN;
 
 /// A position with more moves than this is wide: its late moves are rarely best.
 pub(super) const WIDE: usize = 24;
 /// How many plies a null move's search is shorter than a real move's.
 const NULL_REDUCTION: i32 = 2;
-/// A search changes an evaluation by less than this, and this much more for each ply, as a rule.
+/// The margin of reverse futility pruning, and what it gains for each ply of depth.
 /// Both are in logits of the expected result.
-const DOUBT: f32 = 0.1;
-const DOUBT_PER_PLY: f32 = 0.3;
+const FUTILITY_MARGIN: f32 = 0.1;
+const FUTILITY_PER_PLY: f32 = 0.3;
 /// A late move loses this many plies for each factor of e by which its prior is below 1.
 const PLIES_PER_LOGIT: f32 = 0.8;
 /// In a wide position, a move is dropped if it would lose this many plies more than are left.
@@ -22,26 +22,26 @@ const SLACK: i32 = 2;
 const FEWEST_TRIED: i32 = 4;
 const TRIED_PER_PLY: i32 = 2;
 
-/// The worth of a lead whose expected result is tanh(1), if the unit has one.
-pub(super) fn logit_worth(unit: Unit) -> Option<f32> {
+/// The score of a lead whose expected result is tanh(1), if the unit has one.
+pub(super) fn logit_score(unit: Unit) -> Option<f32> {
     match unit {
-        Unit::Margin { scale } => Some(worth::evaluated(Value(scale)) as f32),
-        Unit::Logit => Some(worth::evaluated(Value(1.0)) as f32),
+        Unit::Margin { scale } => Some(score::evaluated(Value(scale)) as f32),
+        Unit::Logit => Some(score::evaluated(Value(1.0)) as f32),
         _ => None,
     }
 }
 
-/// Whether to drop a wide position's move, and all after it.
+/// Late move pruning: whether to drop a wide position's move, and all after it.
 #[inline]
-pub(super) fn is_hopeless(depth: i32, tried: usize, reduction: i32) -> bool {
+pub(super) fn is_late_move_pruned(depth: i32, tried: usize, reduction: i32) -> bool {
     tried as i32 >= FEWEST_TRIED + TRIED_PER_PLY * depth || reduction >= depth + SLACK
 }
 
 impl<G: Game> AlphaBeta<G> {
-    /// Whether the mover stands so well that no move needs to be searched: by the evaluation alone,
-    /// or even after giving up the turn.
+    /// Whether the node fails high with no move searched: by reverse futility pruning, where the
+    /// evaluation is far above beta, or by null-move pruning, where even a pass stays above it.
     #[inline]
-    pub(super) fn stands_clear(
+    pub(super) fn is_pruned(
         &mut self,
         state: &G::State,
         mover: Seat,
@@ -50,13 +50,13 @@ impl<G: Game> AlphaBeta<G> {
         (alpha, beta): Window,
         meter: &mut Meter,
     ) -> bool {
-        let logit = self.logit_worth.filter(|_| self.switches.selective);
+        let logit = self.logit_score.filter(|_| self.switches.selective);
         let may_pass = self.switches.nullmove && self.game.null_move_is_sound() && depth > NULL_REDUCTION;
         if !(logit.is_some() || may_pass) || alpha + 1 != beta || beta.abs() >= WIN {
             return false;
         }
         let lead = self.evaluate(state) - beta;
-        if logit.is_some_and(|logit| lead as f32 >= logit * (DOUBT + DOUBT_PER_PLY * depth as f32)) {
+        if logit.is_some_and(|logit| lead as f32 >= logit * (FUTILITY_MARGIN + FUTILITY_PER_PLY * depth as f32)) {
             return true;
         }
         if !may_pass || lead < 0 || !meter.step() {
@@ -67,11 +67,11 @@ impl<G: Game> AlphaBeta<G> {
         self.child(&next, mover, depth - 1 - NULL_REDUCTION, ply + 1, (alpha, beta), meter) >= beta
     }
 
-    /// The plies to take off a move that follows `tried` others, in a search of this depth. Under
-    /// priors, its `priority` is the logarithm of its probability.
+    /// Late move reductions: the plies to take off a move that follows `tried` others, in a search of
+    /// this depth. Under priors, its `priority` is the logarithm of its probability.
     #[inline]
     pub(super) fn reduction(&self, depth: i32, tried: usize, priority: i32) -> i32 {
-        if self.policy.is_some() && depth >= self.priors_from {
+        if self.guidance.has_prior && depth >= self.priors_from {
             (-priority as f32 / RANKS_PER_LOGIT * PLIES_PER_LOGIT).max(0.0) as i32
         } else if tried < 2 {
             0

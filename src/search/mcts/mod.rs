@@ -1,18 +1,17 @@
 //! Monte-Carlo tree search: UCT and PUCT, with proofs of won and lost positions.
 
+mod descent;
 mod tree;
-mod walk;
 
+pub(super) use self::descent::{Descent, Need};
 pub(crate) use self::tree::{ROOT, Selection, Tree};
-pub(super) use self::walk::Need;
-use self::walk::Walk;
-use super::{Budget, Meter, Playouts, banked, outcome, softmax};
-use crate::Stop;
-use crate::game::{Action, Evaluator, Game, Policy, Random, Seat};
+use super::{Budget, Guidance, Meter, Playouts, outcome, points_so_far};
+use crate::game::{Action, Game, Query, Random, Seat};
+use crate::{Result, Stop};
 
 /// How a tree grows.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Growth {
+pub(crate) struct TreeSettings {
     pub selection: Selection,
     /// The constant `c` of the selection rule, for outcomes from −1 to 1.
     pub exploration: f32,
@@ -22,7 +21,7 @@ pub(crate) struct Growth {
     pub cap: usize,
 }
 
-impl Growth {
+impl TreeSettings {
     /// 64 MB of nodes.
     pub const CAP: usize = 2_000_000;
 }
@@ -43,29 +42,32 @@ pub(crate) struct Choice {
 
 /// A tree searcher with its scratch.
 pub(crate) struct Mcts<G: Game> {
-    pub(super) walk: Walk<G>,
-    /// Without one, leaves are valued by a playout.
-    evaluator: Option<Box<dyn Evaluator<G>>>,
-    pub(super) playouts: Playouts<G>,
-    pub(super) growth: Growth,
+    descent: Descent<G>,
+    /// Without a value, leaves are valued by a playout.
+    guidance: Guidance<G>,
+    playouts: Playouts,
+    settings: TreeSettings,
     /// The move last chosen in this game, whose subtree may hold the next root.
     chosen: Option<Action>,
     /// In a one-player game, the best finished line from the root, and all its points.
     record: Option<(f32, Vec<Action>)>,
     moves: Vec<Action>,
-    priors: Vec<f32>,
+    logits: Vec<f32>,
 }
 
 impl<G: Game> Mcts<G> {
-    pub fn new(
-        game: G,
-        evaluator: Option<Box<dyn Evaluator<G>>>,
-        policy: Option<Box<dyn Policy<G>>>,
-        growth: Growth,
-    ) -> Self {
-        let tree = Tree::new(growth.selection, growth.exploration, growth.cap, game.players() == 1);
-        let (walk, playouts) = (Walk::new(game, tree), Playouts::new(policy, growth.radius));
-        Self { walk, evaluator, playouts, growth, chosen: None, record: None, moves: Vec::new(), priors: Vec::new() }
+    pub fn new(game: G, guidance: Guidance<G>, settings: TreeSettings) -> Self {
+        let (descent, playouts) = (Descent::new(game, settings), Playouts::new(settings.radius));
+        Self {
+            descent,
+            guidance,
+            playouts,
+            settings,
+            chosen: None,
+            record: None,
+            moves: Vec::new(),
+            logits: Vec::new(),
+        }
     }
 
     /// Makes the next search start a new tree.
@@ -75,7 +77,7 @@ impl<G: Game> Mcts<G> {
 
     /// The tree of the last search.
     pub fn tree(&self) -> &Tree {
-        &self.walk.tree
+        &self.descent.tree
     }
 
     /// The best finished line that is known from the last root, in a one-player game.
@@ -84,19 +86,19 @@ impl<G: Game> Mcts<G> {
     }
 
     /// Searches an unfinished position, with at least one simulation unless it is already proved.
-    pub fn search(&mut self, state: &G::State, budget: &Budget, stop: &Stop, random: &mut Random) -> Choice {
+    pub fn search(&mut self, state: &G::State, budget: &Budget, stop: &Stop, random: &mut Random) -> Result<Choice> {
         let mut meter = Meter::new(budget, stop);
         if !self.reuse(state) {
-            self.walk.plant(state);
+            self.descent.set_root(state);
             self.record = None;
         }
         let (mut sims, mut depth) = (0, 0);
         while !self.tree().node(ROOT).proved && sims < budget.sims.unwrap_or(u64::MAX) {
-            self.walk.begin();
-            self.simulate(random);
+            self.descent.begin();
+            self.simulate(random)?;
             sims += 1;
             depth = depth.max(self.tree().line().len() as u32);
-            if !meter.spend(std::mem::take(&mut self.walk.nodes).max(1)) {
+            if !meter.spend(std::mem::take(&mut self.descent.nodes).max(1)) {
                 break;
             }
         }
@@ -105,54 +107,62 @@ impl<G: Game> Mcts<G> {
             Some((total, line)) if *total >= best.mean => (line[0], *total),
             _ => (best.action, best.mean),
         };
-        let (value, proved) = (total - banked(&self.walk.game, state), root.proved);
+        let (value, proved) = (total - points_so_far(&self.descent.game, state), root.proved);
         self.chosen = Some(action);
-        Choice { action, value, proved, depth, nodes: meter.nodes(), sims }
+        Ok(Choice { action, value, proved, depth, nodes: meter.nodes(), sims })
     }
 
-    /// Finishes the descent that the walk has begun.
-    pub(super) fn simulate(&mut self, random: &mut Random) {
+    /// Selects a leaf, values it and backs the value up.
+    fn simulate(&mut self, random: &mut Random) -> Result<()> {
         self.playouts.line.clear();
         loop {
-            match self.walk.select(random) {
+            match self.descent.select(random) {
                 Need::Moves => {
-                    self.walk.game.nearby_moves(&self.walk.leaf, self.growth.radius, &mut self.moves);
-                    if self.growth.selection == Selection::Puct {
-                        self.playouts.logits(&self.walk.leaf, &self.moves, &mut self.priors);
-                        softmax(&mut self.priors);
+                    self.descent.game.nearby_moves(&self.descent.leaf, self.settings.radius, &mut self.moves);
+                    if self.settings.selection == Selection::Puct {
+                        self.guidance.logits(&self.descent.leaf, &self.moves, &mut self.logits);
                     }
-                    self.walk.expand(&self.moves, &self.priors, random);
+                    self.descent.expand(&self.moves, &mut self.logits);
                 }
                 Need::Outcome(mover) => {
-                    let outcome = self.estimate(mover, random);
-                    self.walk.back_up(outcome, mover);
+                    let outcome = self.estimate(mover, random)?;
+                    self.descent.back_up(outcome, mover);
                     break;
                 }
                 Need::Nothing => break,
             }
         }
-        if self.walk.game.players() == 1 && self.walk.game.to_move(&self.walk.leaf).is_none() {
-            let total = outcome(&self.walk.game, &self.walk.leaf, Seat::First);
+        if self.descent.game.players() == 1 && self.descent.game.to_move(&self.descent.leaf).is_none() {
+            let total = outcome(&self.descent.game, &self.descent.leaf, Seat::First);
             if self.record.as_ref().is_none_or(|(best, _)| total > *best) {
-                self.record = Some((total, self.walk.tree.line().chain(self.playouts.line.iter().copied()).collect()));
+                self.record =
+                    Some((total, self.descent.tree.line().chain(self.playouts.line.iter().copied()).collect()));
             }
         }
+        self.guidance.check()
     }
 
-    /// The leaf's outcome for its mover, by the evaluator or by a playout.
-    pub(super) fn estimate(&mut self, mover: Seat, random: &mut Random) -> f32 {
-        let Walk { game, leaf, nodes, .. } = &mut self.walk;
-        if let Some(evaluator) = &mut self.evaluator {
-            let value = evaluator.value(leaf);
-            return banked(game, leaf) + evaluator.unit().expected_result(value);
+    /// The leaf's outcome for its mover, by the value or by a playout.
+    fn estimate(&mut self, mover: Seat, random: &mut Random) -> Result<f32> {
+        let Self { descent, guidance, moves, logits, .. } = self;
+        if !guidance.has_value {
+            descent.nodes += self.playouts.run(&descent.game, guidance, &mut descent.leaf, random);
+            return Ok(outcome(&descent.game, &descent.leaf, mover));
         }
-        *nodes += self.playouts.run(game, leaf, random);
-        outcome(game, leaf, mover)
+        let value = if guidance.is_joint() && descent.can_expand_early() {
+            descent.game.nearby_moves(&descent.leaf, self.settings.radius, moves);
+            let value = guidance.evaluate(Query::new(&descent.leaf, moves, logits))?;
+            descent.expand(moves, logits);
+            value
+        } else {
+            guidance.value(&descent.leaf)
+        };
+        Ok(points_so_far(&descent.game, &descent.leaf) + guidance.unit().expected_result(value))
     }
 
     /// Moves the root to `state`, if that follows the last chosen move by at most one more.
     fn reuse(&mut self, state: &G::State) -> bool {
-        let Walk { game, tree, root, .. } = &mut self.walk;
+        let Descent { game, tree, root, .. } = &mut self.descent;
         let (Some(action), Some(maker)) = (self.chosen.take(), game.to_move(root)) else { return false };
         let Some(child) = tree.children(ROOT).find(|&child| tree.node(child).action == action) else { return false };
         game.play(root, action);
@@ -187,17 +197,20 @@ mod tests {
         for selection in [Selection::Uct, Selection::Puct] {
             let mut random = Random::new(1);
             let mut state = game.start(&mut random);
-            let mut mcts =
-                Mcts::new(game.clone(), None, None, Growth { selection, exploration: 1.0, radius: 0, cap: 300 });
+            let mut mcts = Mcts::new(
+                game.clone(),
+                Guidance::apart(None, None),
+                TreeSettings { selection, exploration: 1.0, radius: 0, cap: 300 },
+            );
             let budget = Budget { sims: Some(3000), ..Budget::default() };
-            let choice = mcts.search(&state, &budget, &Stop::new(), &mut random);
+            let choice = mcts.search(&state, &budget, &Stop::new(), &mut random).unwrap();
             assert!((250..=300).contains(&mcts.tree().len()), "{}", mcts.tree().len());
             assert_eq!((choice.sims, mcts.tree().node(ROOT).visits), (3000, 3000));
 
             let reply = *mcts.tree().node(mcts.tree().ranking(mcts.tree().ranking(ROOT)[0])[0]);
             game.play(&mut state, choice.action);
             game.play(&mut state, reply.action);
-            mcts.search(&state, &budget, &Stop::new(), &mut random);
+            mcts.search(&state, &budget, &Stop::new(), &mut random).unwrap();
             assert_eq!(mcts.tree().node(ROOT).visits, 3000 + reply.visits);
         }
     }

@@ -1,7 +1,7 @@
 //! The tree's statistics. It holds no positions, and knows no game.
 //!
-//! A node's moves are listed on its second visit, and get nodes of their own one at a time, in the
-//! order of the list. An outcome is +1, 0 or −1, or all the points of a one-player game.
+//! A node's moves are listed on its second visit, or with its value if their priors come free. They
+//! get nodes of their own one at a time, in the order of the list. An outcome is +1, 0 or −1, or all the points of a one-player game.
 
 use std::ops::Range;
 
@@ -10,8 +10,8 @@ use crate::game::{Action, Random, Seat};
 pub(crate) const ROOT: usize = 0;
 /// The lists may hold this many moves for each node of the cap.
 const MOVES_PER_NODE: usize = 8;
-/// PUCT takes an untried move to be this much worse than its parent, in units of half the range of
-/// outcomes, once the tried moves have all of the prior.
+/// First-play urgency: PUCT takes an untried move to be this much worse than its parent, in units of
+/// half the range of outcomes, once the tried moves have all of the prior.
 const FIRST_PLAY_REDUCTION: f32 = 0.2;
 
 /// The rule that chooses among a node's moves.
@@ -29,7 +29,7 @@ pub(crate) struct Node {
     /// The mean outcome for the player who made the move; once `proved`, the true one.
     pub mean: f32,
     /// The part of the exploration term that depends on this node alone.
-    doubt: f32,
+    exploration: f32,
     pub prior: f32,
     pub visits: u32,
     first_child: u32,
@@ -38,7 +38,7 @@ pub(crate) struct Node {
     moves: u16,
     pub action: Action,
     pub proved: bool,
-    /// Proved, and never worth another visit.
+    /// Proved, and not to be given another visit.
     closed: bool,
 }
 
@@ -62,15 +62,15 @@ pub(crate) struct Tree {
     selection: Selection,
     exploration: f32,
     cap: usize,
-    solitaire: bool,
+    one_player: bool,
     /// The lowest and highest outcomes of this search, which scale a one-player game's.
     range: (f32, f32),
 }
 
 impl Tree {
-    pub(super) fn new(selection: Selection, exploration: f32, cap: usize, solitaire: bool) -> Self {
+    pub(super) fn new(selection: Selection, exploration: f32, cap: usize, one_player: bool) -> Self {
         let (nodes, actions, priors, path, sorted) = Default::default();
-        Self { nodes, actions, priors, path, sorted, selection, exploration, cap, solitaire, range: (0.0, 0.0) }
+        Self { nodes, actions, priors, path, sorted, selection, exploration, cap, one_player, range: (0.0, 0.0) }
     }
 
     /// Leaves only a root.
@@ -124,13 +124,13 @@ impl Tree {
     /// The tried moves, best first: proved wins, then the most visited, then proved losses.
     pub fn ranking(&self, index: usize) -> Vec<usize> {
         let solved = self.nodes[index].proved;
-        let merit = |node: &Node| {
-            let certain = if node.proved && (solved || !self.solitaire) { node.mean } else { 0.0 };
+        let priority = |node: &Node| {
+            let certain = if node.proved && (solved || !self.one_player) { node.mean } else { 0.0 };
             (certain, node.visits, node.mean)
         };
         let mut children: Vec<usize> = self.children(index).collect();
         children.sort_by(|&a, &b| {
-            let (a, b) = (merit(&self.nodes[a]), merit(&self.nodes[b]));
+            let (a, b) = (priority(&self.nodes[a]), priority(&self.nodes[b]));
             b.0.partial_cmp(&a.0).unwrap_or(std::cmp::Ordering::Equal).then(b.1.cmp(&a.1)).then(b.2.total_cmp(&a.2))
         });
         children
@@ -157,23 +157,33 @@ impl Tree {
         self.path.push((child, mover));
     }
 
-    /// Lists the moves of the node where the descent stands. Under PUCT they go in the order of
-    /// `priors`; under UCT, which has none, in an order that is drawn as they are tried.
-    pub(super) fn list(&mut self, moves: &[Action], priors: &[f32], random: &mut Random) {
+    /// Whether the node where the descent stands has no moves yet, and the lists have room to spare.
+    pub(super) fn can_list_early(&self) -> bool {
+        self.nodes[self.here()].moves == 0 && self.actions.len() < self.cap * MOVES_PER_NODE / 2
+    }
+
+    /// Lists the moves of the node where the descent stands, with their priors under PUCT.
+    pub(super) fn list(&mut self, moves: &[Action], priors: &[f32]) {
         let here = self.here();
         (self.nodes[here].first_move, self.nodes[here].moves) = (self.actions.len() as u32, moves.len() as u16);
-        if self.selection == Selection::Uct {
-            return self.actions.extend_from_slice(moves);
-        }
+        self.actions.extend_from_slice(moves);
+        self.priors.extend_from_slice(priors);
+    }
+
+    /// Puts a node's moves in the order of their priors. Under UCT they are drawn as they are tried instead.
+    fn sort(&mut self, index: usize, random: &mut Random) {
+        let listed = self.nodes[index].listed();
+        let (actions, priors) = (&mut self.actions[listed.clone()], &mut self.priors[listed]);
         // The bits of a positive float sort as it does. Noise breaks ties.
         let item = |(&action, prior): (&Action, &f32)| {
             u64::from(prior.to_bits()) << 32 | random.bits() & 0xffff_0000 | u64::from(action)
         };
         self.sorted.clear();
-        self.sorted.extend(moves.iter().zip(priors).map(item));
+        self.sorted.extend(actions.iter().zip(&*priors).map(item));
         self.sorted.sort_unstable();
-        self.actions.extend(self.sorted.iter().rev().map(|&item| item as Action));
-        self.priors.extend(self.sorted.iter().rev().map(|&item| f32::from_bits((item >> 32) as u32)));
+        for ((action, prior), &item) in actions.iter_mut().zip(priors).zip(self.sorted.iter().rev()) {
+            (*action, *prior) = (item as Action, f32::from_bits((item >> 32) as u32));
+        }
     }
 
     /// Lists the root's moves in the order given, for a caller that chooses among them itself.
@@ -201,22 +211,25 @@ impl Tree {
         if untried && self.selection == Selection::Uct {
             return if full { Next::Full } else { Next::Child(self.open(index, random)) };
         }
-        let scale = if self.solitaire { ((self.range.1 - self.range.0) / 2.0).max(1.0) } else { 1.0 };
+        let scale = if self.one_player { ((self.range.1 - self.range.0) / 2.0).max(1.0) } else { 1.0 };
         let visits = node.visits.max(1) as f32;
-        let urge =
+        let weight =
             self.exploration * scale * if self.selection == Selection::Uct { visits.ln() } else { visits }.sqrt();
         let (mut best, mut best_score, mut tried_prior) = (None, f32::NEG_INFINITY, 0.0);
         for (at, child) in self.nodes[node.opened()].iter().enumerate() {
-            let score = child.mean + urge * child.doubt;
+            let score = child.mean + weight * child.exploration;
             tried_prior += child.prior;
             if score > best_score && !child.closed {
                 (best, best_score) = (Some(node.first_child as usize + at), score);
             }
         }
         if untried && !full {
-            let guess = node.mean * sign(maker, mover) - FIRST_PLAY_REDUCTION * scale * tried_prior.sqrt();
+            if node.children == 0 {
+                self.sort(index, random);
+            }
+            let first_play = node.mean * sign(maker, mover) - FIRST_PLAY_REDUCTION * scale * tried_prior.sqrt();
             let prior = self.priors[node.listed().start + usize::from(node.children)];
-            if best.is_none() || guess + urge * prior > best_score {
+            if best.is_none() || first_play + weight * prior > best_score {
                 return Next::Child(self.open(index, random));
             }
         }
@@ -259,11 +272,11 @@ impl Tree {
             let node = &mut self.nodes[index];
             node.visits = node.visits.saturating_add(1);
             let visits = node.visits as f32;
-            node.doubt =
+            node.exploration =
                 if self.selection == Selection::Uct { 1.0 / visits.sqrt() } else { node.prior / (1.0 + visits) };
             if certain {
                 node.mean = truth.0 * sign(truth.1, maker);
-                (node.proved, node.closed) = (true, self.solitaire || node.mean < 0.0);
+                (node.proved, node.closed) = (true, self.one_player || node.mean < 0.0);
             } else if !node.proved {
                 node.mean += (outcome * sign(seat, maker) - node.mean) / visits;
             }
@@ -281,7 +294,7 @@ impl Tree {
         let node = &self.nodes[index];
         let proved = self.nodes[node.opened()].iter().filter(|child| child.proved);
         let (count, best) = proved.fold((0, f32::MIN), |(count, best), child| (count + 1, best.max(child.mean)));
-        (count == node.moves || (!self.solitaire && best > 0.0)).then_some(best)
+        (count == node.moves || (!self.one_player && best > 0.0)).then_some(best)
     }
 }
 

@@ -3,10 +3,11 @@
 //! The file is [`MAGIC`], the format version, the entries, and the CRC-32 of all that. An entry is
 //! its name and then its bytes, each after its length. Numbers are little-endian.
 
+mod examples;
 mod network;
-mod samples;
 mod saver;
 
+pub(super) use examples::Backlog;
 pub(crate) use saver::Saver;
 
 use std::collections::BTreeMap;
@@ -18,7 +19,7 @@ use crate::store::check_version;
 use crate::{Error, Result};
 
 const MAGIC: &[u8] = b"PLYSTATE";
-const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 2;
 
 /// Names and what they hold are a stored format: add new ones, and keep reading the old.
 #[derive(Default)]

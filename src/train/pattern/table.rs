@@ -6,7 +6,7 @@
 
 use super::mirrors::Folding;
 use crate::game::Feature;
-use crate::model::pattern::Table;
+use crate::model::pattern::WeightTable;
 use crate::train::config::Optimiser;
 
 /// Weights past this have diverged.
@@ -74,7 +74,7 @@ impl<const WIDTH: usize> SparseTable<WIDTH> {
     }
 
     /// Integer weights, in steps that follow the largest; `None` if the weights have diverged.
-    pub fn quantise(&self, mirrors: &Folding) -> Option<Table> {
+    pub fn quantise(&self, mirrors: &Folding) -> Option<WeightTable> {
         // The bits of a float's magnitude order like the magnitude, with NaN above all.
         let magnitudes = self.entries.iter().flat_map(|entry| entry.weights).map(|weight| weight.abs().to_bits());
         let largest = Some(f32::from_bits(magnitudes.max()?)).filter(|&largest| largest < LARGEST_WEIGHT)?;
@@ -85,7 +85,7 @@ impl<const WIDTH: usize> SparseTable<WIDTH> {
         let row = |&canonical: &u32| {
             self.entries[canonical as usize].weights.map(|weight| (weight * per_step + ROUNDER).to_bits() as i16)
         };
-        Some(Table { weights: mirrors.0.iter().map(row).collect::<Vec<_>>().into_flattened(), step })
+        Some(WeightTable { weights: mirrors.0.iter().map(row).collect::<Vec<_>>().into_flattened(), step })
     }
 }
 

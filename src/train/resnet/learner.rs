@@ -1,23 +1,27 @@
 //! From examples to weights: the loss, and AdamW on batches from the replay buffer.
 
-use std::collections::VecDeque;
+use std::sync::Arc;
 
 use burn::optim::{AdamW, AdamWConfig, AdamWState, AdaptiveMomentumState, Optimizer};
 use burn::tensor::activation::log_softmax;
-use burn::tensor::{Device, Tensor, TensorData};
+use burn::tensor::{Device, Tensor};
 use rayon::prelude::*;
 
-use super::examples::{Batch, Examples};
-use super::network::{Convolutions, Network, floats};
-use super::settings::{self, Processor};
+use super::inputs::Batch;
+use super::network::{Network, flat, floats};
 use crate::game::{Random, Stream, Symmetry};
 use crate::model::resnet::{Net, Shape};
-use crate::train::config::{Config, LearnerConfig};
-use crate::train::state::{Saver, State, unfit};
+use crate::model::{Body, Model};
+use crate::train::config::{Config, LearnerConfig, Processor};
+use crate::train::examples::{Examples, Limits};
+use crate::train::kind::{Learner, Losses, diverged};
+use crate::train::replay::Replay;
+use crate::train::state::{Saver, State};
 use crate::{Error, Result};
 
+const WEIGHT_DECAY: f64 = 0.01;
 /// The step size rises from zero over this many steps, while AdamW's moments are still rough.
-const RISING_STEPS: f64 = 30.0;
+const WARMUP_STEPS: f64 = 30.0;
 /// On the CPU a batch is split into parts of at most about this many cells, which stay in the
 /// cache and go to different threads. The split depends on no thread count, so neither do the sums.
 const CELLS_IN_A_PART: usize = 1200;
@@ -25,11 +29,11 @@ const CELLS_IN_A_PART: usize = 1200;
 const PARTS_AT_ONCE: usize = 16;
 /// Added to an illegal action's logit, this leaves it no share of the softmax.
 const ILLEGAL: f32 = -1e9;
-/// Each block and each head starts out this much quieter than He's rule would have it, so that the
-/// untrained net is close to its stem and has no strong opinions.
-const QUIET_START: f32 = 0.1;
+/// Each block and each head starts at this share of He initialisation, so that the untrained net is
+/// close to its stem and its outputs are near zero.
+const INITIAL_GAIN: f32 = 0.1;
 
-pub(super) struct Learner {
+pub(super) struct ResnetLearner {
     config: LearnerConfig,
     seed: u64,
     shape: Shape,
@@ -41,12 +45,6 @@ pub(super) struct Learner {
     parameters: Tensor<1>,
     optimiser: AdamW,
     moments: Option<AdamWState<1>>,
-    /// The last rounds' examples, newest first.
-    replay: VecDeque<Examples>,
-    /// The steps that the newest examples still pay for.
-    pub steps_due: u64,
-    /// The sums of the steps' mean value losses and prior losses, and how many, since last taken.
-    pub losses: (f64, f64, u64),
 }
 
 /// One part's share of the batch's mean gradient and mean losses.
@@ -56,11 +54,11 @@ struct Part {
     prior_loss: f64,
 }
 
-impl Learner {
+impl ResnetLearner {
     pub fn new(shape: Shape, symmetries: Vec<Symmetry>, points_scale: Option<f32>, config: &Config) -> Result<Self> {
         let processor = config.learner.device.unwrap_or_default();
         let device = processor.device()?;
-        let weight_decay = config.learner.weight_decay.unwrap_or(settings::WEIGHT_DECAY) as f32;
+        let weight_decay = config.learner.weight_decay.unwrap_or(WEIGHT_DECAY) as f32;
         keep_freed_memory();
         Ok(Self {
             parameters: flat(untrained(&shape, &mut Random::derived(config.seed, Stream::Learner, 0)), &device),
@@ -68,9 +66,7 @@ impl Learner {
             config: config.learner.clone(),
             seed: config.seed,
             moments: None,
-            replay: VecDeque::new(),
-            steps_due: 0,
-            losses: Default::default(),
+
             shape,
             symmetries,
             processor,
@@ -79,52 +75,16 @@ impl Learner {
         })
     }
 
-    /// Takes a round's examples into the replay buffer.
-    pub fn add(&mut self, examples: Examples) {
-        self.steps_due = (examples.len() as f64 * (1.0 + self.config.reuse) / self.config.batch as f64).ceil() as u64;
-        self.replay.truncate(self.config.replay - 1);
-        self.replay.push_front(examples);
-    }
-
-    /// Takes one of the steps that are due, when this share of the budget is spent.
-    pub fn step(&mut self, spent: f64) -> Result<()> {
-        let taken = self.moments.as_ref().map_or(0, |moments| moments.momentum.time);
-        // Each step has a generator of its own, so there is no random state to save.
-        let picks = self.draw(&mut Random::derived(self.seed, Stream::Batches, taken as u64));
-        let Part { gradient, value_loss, prior_loss } = self.batch(&picks);
-        if !(value_loss + prior_loss).is_finite() {
-            return Err(diverged());
-        }
-        let rising = ((taken + 1) as f64 / RISING_STEPS).min(1.0);
-        let size = self.config.head_step * rising * (1.0 - (1.0 - self.config.final_step) * spent);
-        (self.parameters, self.moments) =
-            self.optimiser.step(size, self.parameters.clone(), gradient, self.moments.take());
-        self.losses = (self.losses.0 + value_loss, self.losses.1 + prior_loss, self.losses.2 + 1);
-        self.steps_due -= 1;
-        Ok(())
-    }
-
-    /// A batch of uniform positions from the buffer, each with a uniform symmetry.
-    fn draw(&self, random: &mut Random) -> Vec<(&Examples, usize, &Symmetry)> {
-        let starts = self.replay.iter().scan(0, |end, round| Some(std::mem::replace(end, *end + round.len())));
-        let (starts, total): (Vec<usize>, _) = (starts.collect(), self.replay.iter().map(Examples::len).sum());
-        let pick = |_| {
-            let position = random.below(total);
-            let round = starts.partition_point(|&start| start <= position) - 1;
-            (&self.replay[round], position - starts[round], &self.symmetries[random.below(self.symmetries.len())])
-        };
-        (0..self.config.batch).map(pick).collect()
-    }
-
     fn batch(&self, picks: &[(&Examples, usize, &Symmetry)]) -> Part {
         let parts = match self.processor {
             Processor::Cpu => (picks.len() * self.shape.cells()).div_ceil(CELLS_IN_A_PART).next_power_of_two(),
             Processor::Gpu => 1,
         };
-        let (network, size) = (self.network(), picks.len().div_ceil(parts));
+        let (network, size) =
+            (Network::new(self.shape, &self.parameters, self.processor.convolutions()), picks.len().div_ceil(parts));
         let part = |picks: &[(&Examples, usize, &Symmetry)]| {
             let mut batch = Batch::default();
-            picks.iter().for_each(|&(examples, index, symmetry)| examples.spread(index, symmetry, &mut batch));
+            picks.iter().for_each(|&(examples, index, symmetry)| batch.add(examples, index, symmetry));
             self.part(&network.tracked(), batch)
         };
         let parts =
@@ -160,23 +120,45 @@ impl Learner {
             prior_loss: share * f64::from(floats(prior_loss)[0]),
         }
     }
+}
 
-    pub fn network(&self) -> Network {
-        let convolutions = if self.processor == Processor::Cpu { Convolutions::Gathered } else { Convolutions::Native };
-        Network::new(self.shape, &self.parameters, convolutions)
+impl Learner for ResnetLearner {
+    fn steps_for(&self, examples: usize) -> u64 {
+        (examples as f64 * (1.0 + self.config.reuse) / self.config.batch as f64).ceil() as u64
     }
 
-    /// The weights for searches and files.
-    pub fn net(&self) -> Result<Net> {
-        let parameters = floats(self.parameters.clone());
-        if Net::is_sound(&parameters) {
-            Ok(Net::new(self.shape, parameters, self.points_scale))
-        } else {
-            Err(diverged())
+    /// One batch of uniform positions from the buffer, each with a uniform symmetry.
+    fn step(&mut self, replay: &Replay, spent: f64) -> Result<Losses> {
+        let taken = self.moments.as_ref().map_or(0, |moments| moments.momentum.time);
+        // Each step has a generator of its own, so there is no random state to save.
+        let mut random = Random::derived(self.seed, Stream::Batches, taken as u64);
+        let pick = |_| {
+            let (examples, index) = replay.draw(&mut random);
+            (examples, index, &self.symmetries[random.below(self.symmetries.len())])
+        };
+        let Part { gradient, value_loss, prior_loss } =
+            self.batch(&(0..self.config.batch).map(pick).collect::<Vec<_>>());
+        if !(value_loss + prior_loss).is_finite() {
+            return Err(diverged("learner.head_step"));
         }
+        let size = self.config.head_step * ((taken + 1) as f64 / WARMUP_STEPS).min(1.0) * self.config.annealing(spent);
+        (self.parameters, self.moments) =
+            self.optimiser.step(size, self.parameters.clone(), gradient, self.moments.take());
+        Ok([(value_loss, 1), (prior_loss, 1)])
     }
 
-    pub fn start_from(&mut self, net: &Net) -> Result<()> {
+    fn freeze(&mut self, _: bool) -> Result<Body> {
+        let parameters = Some(floats(self.parameters.clone())).filter(|parameters| Net::is_sound(parameters));
+        let parameters = parameters.ok_or_else(|| diverged("learner.head_step"))?;
+        Ok(Body::Resnet(Arc::new(Net::new(self.shape, parameters, self.points_scale))))
+    }
+
+    fn start_from(&mut self, model: &Model) -> Result<()> {
+        let Body::Resnet(net) = model.body() else {
+            return Err(Error::input(
+                "a resnet cannot take another kind's weights; to learn from its games, give it as `warmup.model`",
+            ));
+        };
         if net.shape != self.shape {
             return Err(Error::input(format!(
                 "its net is not this run's; set model.channels={} and model.blocks={}",
@@ -187,56 +169,45 @@ impl Learner {
         Ok(())
     }
 
-    pub fn save(&self, state: &mut Saver<'_>) {
+    fn limits(&self) -> Limits {
+        let (inputs, actions) = (self.shape.inputs(), self.shape.actions);
+        Limits { stages: 1, features: (inputs + actions).div_ceil(8), move_features: actions, paired: true }
+    }
+
+    fn save(&self, state: &mut Saver<'_>) -> Result<()> {
         state.put("net.parameters", floats(self.parameters.clone()));
         state.put("net.points_scale", self.points_scale);
-        state.put_value("net.losses", &self.losses);
-        state.put_value("net.steps_due", &self.steps_due);
+
         if let Some(AdamWState { momentum }) = &self.moments {
             state.put_value("adamw.steps", &momentum.time);
             state.put("adamw.first", floats(momentum.moment_1.clone()));
             state.put("adamw.second", floats(momentum.moment_2.clone()));
         }
-        state.put("replay", self.replay.iter().map(|round| round.games));
-        for (age, round) in self.replay.iter().enumerate() {
-            round.save(&format!("replay.{age}"), state);
-        }
+        Ok(())
     }
 
-    pub fn restore(&mut self, state: &State) -> Result<()> {
+    fn restore(&mut self, state: &State) -> Result<()> {
         let tensor = |name: &str| Ok(flat(state.get_exactly(name, self.shape.parameters())?, &self.device));
         self.parameters = tensor("net.parameters")?;
         self.points_scale = state.get_exactly("net.points_scale", self.points_scale.iter().len())?.pop();
-        (self.losses, self.steps_due) = (state.value("net.losses")?, state.value("net.steps_due")?);
+
         if state.has("adamw.steps") {
             let (time, moment_1, moment_2) =
                 (state.value("adamw.steps")?, tensor("adamw.first")?, tensor("adamw.second")?);
             let momentum = AdaptiveMomentumState { time, moment_1, moment_2, max_moment_2: None };
             self.moments = Some(AdamWState { momentum });
         }
-        for (age, games) in state.get::<u64>("replay")?.into_iter().enumerate() {
-            let mut round =
-                Examples::new(self.shape.inputs(), self.shape.actions).restored(&format!("replay.{age}"), state)?;
-            round.games = games;
-            self.replay.push_back(round);
-        }
-        let has_examples = self.replay.iter().any(|round| round.len() > 0);
-        if self.steps_due == 0 || has_examples { Ok(()) } else { Err(unfit("replay")) }
+        Ok(())
     }
-}
-
-fn flat(numbers: Vec<f32>, device: &Device) -> Tensor<1> {
-    let shape = [numbers.len()];
-    Tensor::from_data(TensorData::new(numbers, shape), device)
 }
 
 /// Uniform weights by He's rule, and zero biases.
 fn untrained(shape: &Shape, random: &mut Random) -> Vec<f32> {
     let mut parameters = vec![0.0; shape.parameters()];
     for layer in shape.layers() {
-        let loud = ["stem", "first", "hidden"].iter().any(|name| layer.name.ends_with(name));
+        let full_gain = ["stem", "first", "hidden"].iter().any(|name| layer.name.ends_with(name));
         let spread =
-            (6.0 / (layer.weight.len() / layer.bias.len()) as f32).sqrt() * if loud { 1.0 } else { QUIET_START };
+            (6.0 / (layer.weight.len() / layer.bias.len()) as f32).sqrt() * if full_gain { 1.0 } else { INITIAL_GAIN };
         parameters[layer.weight].fill_with(|| spread * (2.0 * random.unit() - 1.0));
     }
     parameters
@@ -247,8 +218,4 @@ fn untrained(shape: &Shape, random: &mut Random) -> Vec<f32> {
 /// seen freed, up to 32 MiB. The block is never touched, so elsewhere this costs nothing.
 fn keep_freed_memory() {
     drop(std::hint::black_box(Vec::<u8>::with_capacity(30 << 20)));
-}
-
-fn diverged() -> Error {
-    Error::failed("training diverged: the loss or the weights are no longer finite; lower learner.head_step")
 }

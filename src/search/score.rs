@@ -1,13 +1,13 @@
 //! The integers in which minimax and alpha-beta compare positions, and what those searches return.
 //!
-//! Any win is worth more than any evaluation. No worth depends on the path to its position, so the
+//! Any win scores above any evaluation. No score depends on the path to its position, so the
 //! transposition table stores it as it is.
 
 use crate::game::{Action, Game, Seat, Value};
 
 /// The most plies that a search looks ahead.
 pub(crate) const DEEPEST: u32 = 250;
-/// Above every worth.
+/// Above every score.
 pub(super) const INFINITY: i32 = 1 << 30;
 /// Below every win, and above every evaluation.
 pub(super) const WIN: i32 = 1 << 28;
@@ -16,11 +16,11 @@ const STEPS_PER_UNIT: f32 = 4096.0;
 const LARGEST_EVALUATION: f32 = 60_000.0;
 const LARGEST_MARGIN: i32 = 1 << 16;
 /// A win's low bits hold the plies that the game had left, so that the quicker of two is better.
-const HASTE_BITS: u32 = 13;
+const PLIES_LEFT_BITS: u32 = 13;
 
 /// What a search found.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Found {
+pub(crate) struct SearchResult {
     /// The best move.
     pub action: Action,
     /// For the mover: the final margin if the best line ends the game, else in the evaluator's unit.
@@ -34,12 +34,12 @@ pub(crate) struct Found {
     pub nodes: u64,
 }
 
-impl Found {
+impl SearchResult {
     /// `complete` says that the search met no unfinished leaf.
-    pub(super) fn new(action: Action, worth: i32, complete: bool, largest_margin: i32, depth: u32) -> Self {
-        let decided = worth.abs() >= WIN;
-        let exact = complete || (decided && margin(worth).abs() >= largest_margin);
-        Self { action, value: value(worth), exact, decided, depth, nodes: 0 }
+    pub(super) fn new(action: Action, score: i32, complete: bool, largest_margin: i32, depth: u32) -> Self {
+        let decided = score.abs() >= WIN;
+        let exact = complete || (decided && margin(score).abs() >= largest_margin);
+        Self { action, value: value(score), exact, decided, depth, nodes: 0 }
     }
 }
 
@@ -48,20 +48,20 @@ pub(super) fn evaluated(value: Value) -> i32 {
     (value.0.clamp(-LARGEST_EVALUATION, LARGEST_EVALUATION) * STEPS_PER_UNIT) as i32
 }
 
-/// The worth of a finished game to `seat`.
+/// The score of a finished game to `seat`.
 #[inline]
 pub(super) fn finished<G: Game>(game: &G, state: &G::State, seat: Seat) -> i32 {
     let margin = game.score(state).margin(seat);
-    let haste = game.remaining(state).unwrap_or(0).min((1 << HASTE_BITS) - 1) as i32;
-    margin.signum() * (WIN + (margin.abs().min(LARGEST_MARGIN) << HASTE_BITS) + haste)
+    let plies_left = game.remaining(state).unwrap_or(0).min((1 << PLIES_LEFT_BITS) - 1) as i32;
+    margin.signum() * (WIN + (margin.abs().min(LARGEST_MARGIN) << PLIES_LEFT_BITS) + plies_left)
 }
 
-fn margin(worth: i32) -> i32 {
-    worth.signum() * ((worth.abs() - WIN) >> HASTE_BITS)
+fn margin(score: i32) -> i32 {
+    score.signum() * ((score.abs() - WIN) >> PLIES_LEFT_BITS)
 }
 
-/// A worth as callers see it.
+/// A score as callers see it.
 #[inline]
-pub(super) fn value(worth: i32) -> Value {
-    Value(if worth.abs() >= WIN { margin(worth) as f32 } else { worth as f32 / STEPS_PER_UNIT })
+pub(super) fn value(score: i32) -> Value {
+    Value(if score.abs() >= WIN { margin(score) as f32 } else { score as f32 / STEPS_PER_UNIT })
 }

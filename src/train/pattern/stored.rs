@@ -1,19 +1,19 @@
-//! The learner in a checkpoint, and its start from a model.
+//! Weights in a checkpoint, and their start from a model.
 
 use burn::module::Param;
 use burn::tensor::{Tensor, TensorData};
 
 use super::dense::Dense;
 use super::linear::Linear;
-use super::replay::Replay;
+
 use super::table::{Entry, SparseTable};
-use super::{Learner, Losses};
+
 use crate::Result;
-use crate::game::Layout;
-use crate::model::pattern::{Stage, Table, Weights};
+
+use crate::model::pattern::{Stage, WeightTable};
 use crate::train::state::{Saver, State};
 
-/// What a stage of the value does for the [`Learner`]'s methods of the same names.
+/// What a stage of the value does for the learner's methods of the same names.
 pub(super) trait Stored {
     fn save(&self, name: &str, state: &mut Saver<'_>) -> Result<()>;
 
@@ -22,44 +22,12 @@ pub(super) trait Stored {
     fn start_from(&mut self, stage: &Stage);
 }
 
-impl Learner {
-    pub fn save(&self, state: &mut Saver<'_>) -> Result<()> {
-        // Every field is named, so that a new one cannot be forgotten.
-        let Self { config: _, mirrors: _, seed: _, stages, prior, replay, lessons, losses } = self;
-        let Replay { rounds, capacity: _ } = replay;
-        state.put_value("lessons", lessons);
-        state.put_value("losses", &[losses.value, losses.prior]);
-        state.put_value("replay", &rounds.len());
-        for (age, round) in rounds.iter().enumerate() {
-            state.put_samples(&format!("replay.{age}"), round);
-        }
-        prior.save("prior", state);
-        stages.iter().enumerate().try_for_each(|(number, stage)| stage.save(&format!("value.{number}"), state))
-    }
-
-    pub fn restore(&mut self, state: &State, layout: &Layout) -> Result<()> {
-        let [value, prior] = state.value("losses")?;
-        (self.lessons, self.losses) = (state.value("lessons")?, Losses { value, prior });
-        let rounds = (0..state.value::<usize>("replay")?).map(|age| state.samples(&format!("replay.{age}"), layout));
-        self.replay.rounds = rounds.collect::<Result<_>>()?;
-        self.prior.restore("prior", state)?;
-        let mut stages = self.stages.iter_mut().enumerate();
-        stages.try_for_each(|(number, stage)| stage.restore(&format!("value.{number}"), state))
-    }
-
-    /// `weights` must fit the layout.
-    pub fn start_from(&mut self, weights: &Weights) {
-        self.prior.start_from(&weights.prior);
-        self.stages.iter_mut().zip(&weights.stages).for_each(|(ours, theirs)| ours.start_from(theirs));
-    }
-}
-
 impl<const WIDTH: usize> SparseTable<WIDTH> {
-    fn save(&self, name: &str, state: &mut Saver<'_>) {
+    pub fn save(&self, name: &str, state: &mut Saver<'_>) {
         state.put(name, self.entries.iter().flat_map(|&Entry { weights, squares }| [weights, squares]).flatten());
     }
 
-    fn restore(&mut self, name: &str, state: &State) -> Result<()> {
+    pub fn restore(&mut self, name: &str, state: &State) -> Result<()> {
         let numbers: Vec<f32> = state.get_exactly(name, self.entries.len() * 2 * WIDTH)?;
         for (entry, &[weights, squares]) in self.entries.iter_mut().zip(numbers.as_chunks().0.as_chunks().0) {
             *entry = Entry { weights, squares };
@@ -67,7 +35,7 @@ impl<const WIDTH: usize> SparseTable<WIDTH> {
         Ok(())
     }
 
-    fn start_from(&mut self, table: &Table) {
+    pub fn start_from(&mut self, table: &WeightTable) {
         for (entry, row) in self.entries.iter_mut().zip(table.weights.as_chunks::<WIDTH>().0) {
             entry.weights = row.map(|weight| f32::from(weight) * table.step);
         }

@@ -1,8 +1,8 @@
 //! Learning a value that is the plain sum of its features' weights.
 
+use super::learner::{Example, StageLearner};
 use super::mirrors::Folding;
 use super::table::{Rule, SparseTable};
-use super::{Example, StageLearner};
 use crate::game::{Layout, Unit};
 use crate::model::pattern::Stage;
 

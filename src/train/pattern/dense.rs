@@ -6,9 +6,9 @@ use burn::optim::{AdamConfig, GradientsParams, ModuleOptimizer};
 use burn::tensor::activation::relu;
 use burn::tensor::{Device, Tensor, TensorData};
 
+use super::learner::{Example, StageLearner};
 use super::mirrors::Folding;
 use super::table::{Rule, SparseTable};
-use super::{Example, StageLearner};
 use crate::game::{HIDDEN, Layout, Random, Unit};
 use crate::model::pattern::{Head, Stage};
 use crate::simd;

@@ -1,13 +1,13 @@
 //! Learning in a run's folder, with measurements and checkpoints, from its last checkpoint on.
 //!
-//! The checkpoint is the truth. It holds the metrics too, and each sitting begins by putting the
+//! The checkpoint is the truth. It holds the metrics too, and each resumption begins by putting the
 //! other files back to what it says, so it does not matter between which two writes the last died.
 
 use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
-use super::gauge::Gauge;
+use super::measure::Measurer;
 use super::{TrainProgress, resume};
 use crate::model::Model;
 use crate::store::remove;
@@ -31,20 +31,20 @@ struct Journal {
 
 const JOURNAL: &str = "run.journal";
 
-pub(super) struct Sitting<'a> {
+pub(super) struct ActiveRun<'a> {
     folder: &'a RunFolder,
     checkpoints: Checkpoints,
     trainer: &'a mut Trainer,
-    gauge: &'a dyn Gauge,
+    measurer: &'a Measurer,
     journal: Journal,
     /// What the user should know about how the run was taken up.
     notes: Vec<String>,
 }
 
-impl<'a> Sitting<'a> {
+impl<'a> ActiveRun<'a> {
     /// Takes up the folder's run with a new `trainer`, or starts one. `resume` is whether the user
     /// expects to find one. Nothing is changed until all is checked.
-    pub fn open(folder: &'a RunFolder, trainer: &'a mut Trainer, gauge: &'a dyn Gauge, resume: bool) -> Result<Self> {
+    pub fn open(folder: &'a RunFolder, trainer: &'a mut Trainer, measurer: &'a Measurer, resume: bool) -> Result<Self> {
         let (checkpoints, shown) = (Checkpoints::of(folder.path()), folder.path().display());
         let config = trainer.config().to_toml()?;
         let mut journal = Journal { config: config.clone(), lines: Vec::new(), next_snapshot: 1, finished: false };
@@ -72,9 +72,9 @@ impl<'a> Sitting<'a> {
             notes.push(format!("{shown} has nothing to resume yet, so the run starts from the beginning."));
         }
         journal = Journal { config, finished: journal.finished && trainer.is_done(), ..journal };
-        let mut sitting = Self { folder, checkpoints, trainer, gauge, journal, notes };
-        sitting.write_files(found.is_none())?;
-        Ok(sitting)
+        let mut run = Self { folder, checkpoints, trainer, measurer, journal, notes };
+        run.write_files(found.is_none())?;
+        Ok(run)
     }
 
     fn write_files(&mut self, is_new: bool) -> Result<()> {
@@ -138,7 +138,7 @@ impl<'a> Sitting<'a> {
 
     fn measure(&mut self, stop: &Stop) -> Result<()> {
         let (model, cost, last) = (self.trainer.model()?, self.trainer.cost(), self.trainer.is_done());
-        let scores = self.gauge.measure(&model, last, stop)?;
+        let scores = self.measurer.measure(&model, last, stop)?;
         self.save_models(&model)?;
         let (value_loss, prior_loss) = self.trainer.take_losses();
         // No two lines have the same games: the later one takes the earlier's place.

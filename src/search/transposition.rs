@@ -18,7 +18,7 @@ const AGE_SHIFT: u32 = 3;
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Entry {
     tag: u64,
-    pub worth: i32,
+    pub score: i32,
     pub action: Action,
     pub depth: u8,
     flags: u8,
@@ -27,16 +27,16 @@ pub(super) struct Entry {
 impl Entry {
     /// The result of a search in the window from `alpha` to `beta`.
     #[inline]
-    pub fn new(worth: i32, (alpha, beta): (i32, i32), action: Action, depth: u8, complete: bool) -> Self {
+    pub fn new(score: i32, (alpha, beta): (i32, i32), action: Action, depth: u8, complete: bool) -> Self {
         let flag = |set: bool, flag: u8| if set { flag } else { 0 };
-        let flags = flag(worth > alpha, AT_LEAST) | flag(worth < beta, AT_MOST) | flag(complete, COMPLETE);
-        Self { tag: 0, worth, action, depth, flags }
+        let flags = flag(score > alpha, AT_LEAST) | flag(score < beta, AT_MOST) | flag(complete, COMPLETE);
+        Self { tag: 0, score, action, depth, flags }
     }
 
-    /// Whether `worth` answers a search in this window.
+    /// Whether `score` answers a search in this window.
     #[inline]
     pub fn settles(&self, alpha: i32, beta: i32) -> bool {
-        (self.flags & AT_LEAST != 0 || self.worth <= alpha) && (self.flags & AT_MOST != 0 || self.worth >= beta)
+        (self.flags & AT_LEAST != 0 || self.score <= alpha) && (self.flags & AT_MOST != 0 || self.score >= beta)
     }
 
     /// Whether the search met only finished games.
@@ -53,7 +53,7 @@ struct Bucket([Entry; 2]);
 
 /// A lossy map from keys to entries. What it answers depends only on the calls since `clear`.
 #[derive(Default)]
-pub(super) struct Table {
+pub(super) struct TranspositionTable {
     buckets: Vec<Bucket>,
     /// How many buckets are in use: 0, or a power of two.
     used: usize,
@@ -61,7 +61,7 @@ pub(super) struct Table {
     age: u8,
 }
 
-impl Table {
+impl TranspositionTable {
     /// Forgets everything, in constant time.
     pub fn clear(&mut self) {
         (self.used, self.age) = (0, 0);
@@ -83,7 +83,7 @@ impl Table {
     }
 
     /// Lets the next search replace the entries so far, however deep.
-    pub fn grow_older(&mut self) {
+    pub fn new_search(&mut self) {
         self.age = (self.age + 1) % AGES;
     }
 
@@ -115,7 +115,7 @@ mod tests {
 
     #[test]
     fn nothing_survives_clearing_even_when_generations_wrap() {
-        let mut table = Table::default();
+        let mut table = TranspositionTable::default();
         table.reserve(0);
         table.put(7, Entry::new(1, (0, 2), 3, 4, false));
         assert_eq!(table.get(7).map(|entry| entry.action), Some(3));
@@ -128,7 +128,7 @@ mod tests {
 
     #[test]
     fn a_bound_settles_only_the_windows_beyond_it() {
-        let (low, exact, high) = [-5, 0, 5].map(|worth| Entry::new(worth, (-1, 1), 0, 1, false)).into();
+        let (low, exact, high) = [-5, 0, 5].map(|score| Entry::new(score, (-1, 1), 0, 1, false)).into();
         assert!(low.settles(-5, 9) && !low.settles(-6, 9) && !low.settles(-9, -7));
         assert!(high.settles(-9, 5) && !high.settles(-9, 6) && !high.settles(7, 9));
         assert!(exact.settles(-9, 9) && exact.settles(3, 4) && exact.settles(-4, -3));

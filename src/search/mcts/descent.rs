@@ -1,23 +1,24 @@
 //! The two halves of a simulation: select a leaf, and back its value up. A caller that runs many
 //! games can gather one leaf from each, and evaluate them together.
 
+use super::TreeSettings;
 use super::tree::{Next, ROOT, Tree};
 use crate::game::{Action, Game, Random, Seat};
-use crate::search::outcome;
+use crate::search::{outcome, softmax};
 
-/// What a descent needs to know about [`Walk::leaf`].
+/// What a descent needs to know about [`Descent::leaf`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Need {
-    /// Its moves: call [`Walk::expand`], and then [`Walk::select`] again.
+    /// Its moves: call [`Descent::expand`], and then [`Descent::select`] again.
     Moves,
-    /// Its outcome for this seat, which is to move: call [`Walk::back_up`].
+    /// Its outcome for this seat, which is to move: call [`Descent::back_up`].
     Outcome(Seat),
     /// Nothing: the outcome was certain, and has been backed up.
     Nothing,
 }
 
 /// A tree, with the positions at its root and at the end of the current descent.
-pub(crate) struct Walk<G: Game> {
+pub(crate) struct Descent<G: Game> {
     pub game: G,
     pub tree: Tree,
     pub root: G::State,
@@ -26,14 +27,15 @@ pub(crate) struct Walk<G: Game> {
     pub nodes: u64,
 }
 
-impl<G: Game> Walk<G> {
-    pub(super) fn new(game: G, tree: Tree) -> Self {
+impl<G: Game> Descent<G> {
+    pub fn new(game: G, settings: TreeSettings) -> Self {
+        let tree = Tree::new(settings.selection, settings.exploration, settings.cap, game.players() == 1);
         let root = game.start(&mut Random::new(0));
         Self { game, tree, leaf: root.clone(), root, nodes: 0 }
     }
 
     /// Starts a new tree at an unfinished position.
-    pub fn plant(&mut self, state: &G::State) {
+    pub fn set_root(&mut self, state: &G::State) {
         self.root.clone_from(state);
         self.tree.clear();
     }
@@ -80,9 +82,15 @@ impl<G: Game> Walk<G> {
         }
     }
 
-    /// Gives the leaf its moves, and under PUCT their priors.
-    pub fn expand(&mut self, moves: &[Action], priors: &[f32], random: &mut Random) {
-        self.tree.list(moves, priors, random);
+    /// Gives the leaf its moves, and under PUCT their logits, which it overwrites.
+    pub fn expand(&mut self, moves: &[Action], logits: &mut [f32]) {
+        softmax(logits);
+        self.tree.list(moves, logits);
+    }
+
+    /// Whether a guide that gives the leaf's prior with its value should be asked for both.
+    pub fn can_expand_early(&self) -> bool {
+        self.tree.can_list_early()
     }
 
     /// Ends the descent with an estimate of the outcome for `seat`.

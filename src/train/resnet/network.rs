@@ -1,11 +1,16 @@
 //! The resnet in burn. It runs on whichever device holds its parameters.
 
+use std::sync::Arc;
+
 use burn::tensor::activation::relu;
 use burn::tensor::module::conv2d;
 use burn::tensor::ops::ConvOptions;
-use burn::tensor::{Gradients, Int, Tensor, TensorData};
+use burn::tensor::{Device, Gradients, Int, Tensor, TensorData};
 
-use crate::model::resnet::Shape;
+use crate::game::{Game, Guide, Query, Unit};
+use crate::model::resnet::{Net, Shape};
+use crate::train::config::Processor;
+use crate::{Error, Result};
 
 /// Two ways to the same 3×3 convolution.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,6 +20,28 @@ pub(super) enum Convolutions {
     /// Each cell's window is gathered into a row, and one matrix product does the rest. On the CPU
     /// backend that trains twice as fast.
     Gathered,
+}
+
+impl Processor {
+    pub(super) fn device(self) -> Result<Device> {
+        match self {
+            Self::Cpu => Ok(Device::flex()),
+            #[cfg(feature = "gpu")]
+            Self::Gpu if Device::enumerate(burn::tensor::DeviceType::Wgpu).is_empty() => {
+                Err(Error::input("`learner.device` is gpu, but wgpu finds none; check its driver, or use cpu"))
+            }
+            #[cfg(feature = "gpu")]
+            Self::Gpu => Ok(Device::wgpu(Default::default())),
+            #[cfg(not(feature = "gpu"))]
+            Self::Gpu => Err(Error::input(
+                "`learner.device` is gpu, but this Plyground was built without it; build with `--features gpu`, or use cpu",
+            )),
+        }
+    }
+
+    pub(super) fn convolutions(self) -> Convolutions {
+        if self == Self::Cpu { Convolutions::Gathered } else { Convolutions::Native }
+    }
 }
 
 pub(super) struct Network {
@@ -146,17 +173,59 @@ fn windows(count: usize, rows: usize, cols: usize) -> Vec<i64> {
     windows
 }
 
+/// A net as a guide that hands burn a whole batch, for self-play on a GPU.
+pub(in crate::train) struct BurnGuide<G> {
+    game: G,
+    net: Arc<Net>,
+    network: Network,
+}
+
+impl<G: Game> BurnGuide<G> {
+    pub fn new(game: &G, net: &Arc<Net>, processor: Processor) -> Result<Self> {
+        let network =
+            Network::new(net.shape, &flat(net.parameters.clone(), &processor.device()?), processor.convolutions());
+        Ok(Self { game: game.clone(), net: net.clone(), network })
+    }
+}
+
+impl<G: Game> Guide<G> for BurnGuide<G> {
+    fn unit(&self) -> Unit {
+        self.net.unit()
+    }
+
+    fn evaluate(&mut self, batch: &mut [Query<'_, G>]) -> Result<()> {
+        let shape = self.net.shape;
+        let mut observations = vec![0.0; batch.len() * shape.inputs()];
+        for (query, observation) in batch.iter().zip(observations.chunks_exact_mut(shape.inputs())) {
+            self.game.observe(query.state, observation);
+        }
+        let (outputs, logits) = self.network.forward(observations);
+        for ((query, output), all) in
+            batch.iter_mut().zip(floats(outputs)).zip(floats(logits).chunks_exact(shape.actions))
+        {
+            query.value = self.net.value(output);
+            query.logits.clear();
+            query.logits.extend(query.moves.iter().map(|&action| all[usize::from(action)]));
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn flat(numbers: Vec<f32>, device: &Device) -> Tensor<1> {
+    let shape = [numbers.len()];
+    Tensor::from_data(TensorData::new(numbers, shape), device)
+}
+
 pub(super) fn floats<const D: usize>(tensor: Tensor<D>) -> Vec<f32> {
     tensor.into_data().iter::<f32>().collect()
 }
 
 #[cfg(test)]
 mod tests {
-    use burn::tensor::Device;
 
     use super::*;
     use crate::game::Random;
-    use crate::model::resnet::{Net, Scratch};
+    use crate::model::resnet::Scratch;
 
     const POSITIONS: usize = 3;
 
@@ -178,8 +247,7 @@ mod tests {
     }
 
     fn network(shape: Shape, parameters: &[f32], convolutions: Convolutions) -> Network {
-        let parameters = Tensor::from_data(TensorData::new(parameters.to_vec(), [parameters.len()]), &Device::flex());
-        Network::new(shape, &parameters, convolutions)
+        Network::new(shape, &flat(parameters.to_vec(), &Device::flex()), convolutions)
     }
 
     fn assert_close(got: &[f32], expected: &[f32]) {

@@ -4,13 +4,14 @@ use burn::tensor::activation::log_softmax;
 use burn::tensor::{Device, Tensor, TensorData};
 
 use super::dense::{Dense, floats};
+use super::learner::StageLearner;
 use super::linear::Linear;
 use super::mirrors::Folding;
+use super::prior;
 use super::table::{Rule, SparseTable};
-use super::{StageLearner, prior};
 use crate::game::{Feature, HIDDEN, Layout, Random, Unit};
 use crate::train::config::Optimiser;
-use crate::train::samples::{MoveTarget, PriorSample, Samples, Stretch};
+use crate::train::examples::{Examples, MoveTarget, Span};
 
 const FEATURES: usize = 12;
 
@@ -106,14 +107,14 @@ fn the_quantised_head_gives_burns_output() {
     }
 }
 
-fn position(lists: &[Vec<Feature>], targets: &[f32]) -> (Samples, PriorSample) {
-    let mut samples = Samples::default();
+fn position(lists: &[Vec<Feature>], targets: &[f32]) -> (Examples, Span) {
+    let mut samples = Examples::default();
     for (list, &probability) in lists.iter().zip(targets) {
-        let features = Stretch::new(samples.features.len(), samples.features.len() + list.len());
+        let features = Span::new(samples.features.len(), samples.features.len() + list.len());
         samples.features.extend(list);
         samples.moves.push(MoveTarget { features, probability });
     }
-    (samples, PriorSample { moves: Stretch::new(0, lists.len()) })
+    (samples, Span::new(0, lists.len()))
 }
 
 #[test]
@@ -126,7 +127,7 @@ fn the_prior_update_is_burns_gradient_over_the_legal_moves_alone() {
     let targets = [0.6, 0.4, 0.0];
     let loss = -(log_softmax(counts.matmul(before.clone()), 0) * tensor(targets.to_vec(), 3)).sum();
     let (samples, sample) = position(&lists, &targets);
-    prior::learn(&mut table, &[(&samples, &sample)], unit_step());
+    prior::learn(&mut table, &[(&samples, sample)], unit_step());
     assert_descended(before, loss, weights(&table));
 }
 
@@ -135,6 +136,6 @@ fn priors_that_would_all_underflow_give_a_finite_loss() {
     let mut table = SparseTable::<1>::new(FEATURES);
     table.entries.iter_mut().for_each(|entry| entry.weights = [-1000.0]);
     let (samples, sample) = position(&[vec![Feature::new(0)], vec![Feature::new(1)]], &[1.0, 0.0]);
-    assert!((prior::learn(&mut table, &[(&samples, &sample)], unit_step()) - 2f64.ln()).abs() < 1e-3);
+    assert!((prior::learn(&mut table, &[(&samples, sample)], unit_step()) - 2f64.ln()).abs() < 1e-3);
     assert!(weights(&table).iter().all(|weight| weight.is_finite()));
 }

@@ -2,13 +2,13 @@
 
 use crate::game::{Feature, Game, Patterns};
 
-pub(in crate::train) struct Mirrors {
+pub(super) struct Mirrors {
     pub value: Folding,
     pub prior: Folding,
 }
 
 /// Each feature's canonical index.
-pub(in crate::train) struct Folding(pub(super) Vec<u32>);
+pub(super) struct Folding(pub(super) Vec<u32>);
 
 impl Mirrors {
     pub fn new<G: Game>(patterns: &dyn Patterns<G>) -> Self {

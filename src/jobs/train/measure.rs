@@ -1,0 +1,128 @@
+//! Measuring a model's strength while it trains. Nothing here feeds back into training.
+
+use std::sync::Arc;
+
+use crate::arena::{Book, Contest, OpeningSource, Terms, quick_match};
+use crate::game::{Game, Random, Stream};
+use crate::jobs::AnyGame;
+use crate::model::Model;
+use crate::players::{Catalog, Turn};
+use crate::search::{Budget, Meter, best_solver, solve_move};
+use crate::train::Config;
+use crate::train::metrics::{Score, ScoreKind};
+use crate::{Error, Result, Stop};
+
+/// What a config's player specs call the model being trained.
+pub(super) const MODEL: &str = "MODEL";
+/// While training runs, the share of winning moves is taken over at most this many positions.
+const SAMPLED_POSITIONS: usize = 20_000;
+
+/// The config's progress match.
+pub(super) struct Measurer {
+    game: Arc<dyn AnyGame>,
+    players: Vec<String>,
+    terms: Terms,
+    book: Book,
+    seed: u64,
+}
+
+impl Measurer {
+    pub fn new(game: Arc<dyn AnyGame>, config: &Config, stop: &Stop) -> Result<Self> {
+        let threads = if config.threads == 0 {
+            std::thread::available_parallelism().map_or(1, usize::from)
+        } else {
+            config.threads
+        };
+        Ok(Self {
+            players: config.progress.players.clone(),
+            terms: Terms { gauntlet: true, ..Terms::new(config.progress.games, config.seed, threads) },
+            book: Book::new(game.venue(), &OpeningSource::Default, config.seed, Stream::Progress, stop)?,
+            seed: config.seed,
+            game,
+        })
+    }
+
+    fn game_with(&self, model: &Model) -> Arc<dyn AnyGame> {
+        self.game.with_models(vec![(MODEL.into(), model.clone())])
+    }
+
+    /// Checks that these players can meet, with `model` as [`MODEL`].
+    pub fn check(&self, model: &Model, players: &[String], games: u64) -> Result<()> {
+        if !(1..=1_000_000).contains(&games) {
+            return Err(Error::input(format!("`games` is {games}; use a number from 1 to 1000000")));
+        }
+        if players.is_empty() {
+            Ok(())
+        } else {
+            Contest::new(self.game_with(model).venue(), players, self.terms.clone()).map(drop)
+        }
+    }
+
+    /// The progress match, and the share of winning moves where a game can tell it. At the `last`
+    /// measurement that share is over every position.
+    pub fn measure(&self, model: &Model, last: bool, stop: &Stop) -> Result<Vec<Score>> {
+        let (game, most) = (self.game_with(model), if last { usize::MAX } else { SAMPLED_POSITIONS });
+        let share = game.winning_share(&format!("alphabeta:depth=1,tt=off,eval={MODEL}"), most, self.seed, stop)?;
+        let mut scores = Vec::from_iter(share.map(|value| Score {
+            name: "winning moves".into(),
+            kind: ScoreKind::Share,
+            value,
+            ci: None,
+        }));
+        if !self.players.is_empty() {
+            scores.extend(match_scores(&quick_match(
+                game.venue(),
+                &self.players,
+                &self.book,
+                self.terms.clone(),
+                stop,
+            )?));
+        }
+        Ok(scores)
+    }
+}
+
+/// The share of winnable positions in which `player` picks a winning move, over at most `most` of
+/// them. `None` if the game cannot list its positions.
+pub(in crate::jobs) fn winning_share<G: Game>(
+    catalog: &Catalog<G>,
+    player: &str,
+    most: usize,
+    seed: u64,
+    stop: &Stop,
+) -> Result<Option<f64>> {
+    let (game, mut meter) = (catalog.game(), Meter::new(&Budget::default(), stop));
+    let (mut winnable, mut solver) = (game.all_positions().unwrap_or_default(), best_solver(game));
+    winnable.retain(|state| {
+        solver.solve(state, &mut |nodes| meter.spend(nodes)).is_some_and(|solution| solution.margin > 0)
+    });
+    Random::derived(seed, Stream::Progress, u64::MAX).shuffle(&mut winnable);
+    winnable.truncate(most);
+    if winnable.is_empty() {
+        return Ok(None);
+    }
+    let (mut player, mut random, mut won) = (catalog.entrant(player)?.player(), Random::new(0), 0);
+    for state in &winnable {
+        let action = player.choose(&Turn::new(state, stop), &mut random)?.action;
+        won += usize::from(solve_move(game, &mut *solver, state, action, &mut meter).ok_or(Error::Interrupted)? > 0);
+    }
+    Ok(Some(won as f64 / winnable.len() as f64))
+}
+
+/// Each player's points in a one-player game, and else the first player's score against each other.
+fn match_scores(evaluation: &crate::arena::Evaluation) -> Vec<Score> {
+    let points = evaluation.players.iter().filter_map(|player| {
+        let points = player.points.as_ref()?;
+        Some(Score {
+            name: player.name.clone(),
+            kind: ScoreKind::Points,
+            value: points.mean_score,
+            ci: points.mean_score_ci,
+        })
+    });
+    let standings = evaluation.pairings.iter().filter_map(|pairing| {
+        let (standing, name) = (pairing.standing.as_ref()?, evaluation.players[pairing.opponent].name.clone());
+        Some(Score { name, kind: ScoreKind::Score, value: standing.score, ci: Some(standing.score_ci) })
+    });
+    points.chain(standings).collect()
+}

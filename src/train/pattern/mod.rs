@@ -1,0 +1,14 @@
+//! Training a pattern model.
+
+#[cfg(test)]
+mod against_burn;
+mod dense;
+mod inputs;
+mod learner;
+mod linear;
+mod mirrors;
+mod prior;
+mod stored;
+mod table;
+
+pub(super) use inputs::inputs;

@@ -1,0 +1,119 @@
+//! The loop as a whole. The integration tests show that it learns.
+
+use std::time::Duration;
+
+use super::config::Processor;
+use super::resnet::BurnGuide;
+use super::*;
+use crate::game::{Game, Guide, Query, Random};
+use crate::games::othello::Othello;
+use crate::model::Body;
+use crate::{Error, Stop};
+
+const CONFIG: &str = r#"
+    game = "othello"
+    budget.games = 20
+    model = { kind = "resnet", channels = 16, blocks = 1 }
+    selfplay = { search = "gumbel", sims = 4, round = 4, random_plies = 2 }
+    learner = { batch = 80, replay = 2, reuse = 4.0 }
+"#;
+
+fn game() -> Othello<u64> {
+    Othello::new(4, 4).unwrap()
+}
+
+fn trainer(threads: usize) -> Trainer {
+    Trainer::new(self_play(&game(), &Config { threads, ..toml::from_str(CONFIG).unwrap() }).unwrap(), None).unwrap()
+}
+
+fn parameters(trainer: &mut Trainer) -> Vec<f32> {
+    match trainer.model().unwrap().body() {
+        Body::Resnet(net) => net.parameters.clone(),
+        Body::Pattern(_) => unreachable!(),
+    }
+}
+
+#[test]
+fn stopping_anywhere_and_resuming_on_other_threads_gives_the_weights_of_an_unbroken_run() {
+    let mut unbroken = trainer(1);
+    let untrained = parameters(&mut unbroken);
+    while !unbroken.is_done() {
+        unbroken.round(&Stop::new()).unwrap();
+    }
+    assert!(parameters(&mut unbroken) != untrained);
+
+    // Each stop in a round comes later than the one before, so they fall on steps and games alike.
+    let (mut broken, mut delay, mut stops) = (trainer(1), Duration::ZERO, 0);
+    while !broken.is_done() {
+        let stop = Stop::new();
+        if delay.is_zero() {
+            stop.raise();
+        }
+        let outcome = std::thread::scope(|scope| {
+            scope.spawn(|| {
+                std::thread::sleep(delay);
+                stop.raise();
+            });
+            broken.round(&stop)
+        });
+        (delay, stops) = match outcome {
+            Ok(()) => (Duration::ZERO, stops),
+            Err(Error::Interrupted) => (2 * delay + Duration::from_micros(500), stops + 1),
+            Err(error) => panic!("{error}"),
+        };
+        let mut file = Vec::new();
+        let mut saver = crate::train::state::Saver::new(&mut file);
+        broken.save(&mut saver).unwrap();
+        saver.finish().unwrap();
+        let state = State::decode(&file).unwrap().unwrap();
+        broken = trainer(1 + stops % 3);
+        broken.restore(&state).unwrap();
+    }
+    assert!(stops >= 5 && parameters(&mut broken) == parameters(&mut unbroken));
+    assert_eq!(broken.take_losses(), unbroken.take_losses());
+}
+
+/// This is the path that a GPU takes.
+#[test]
+fn a_batch_through_burn_gives_the_answers_of_the_fused_pass() {
+    let (game, model, mut random) = (game(), trainer(1).model().unwrap(), Random::new(1));
+    let Body::Resnet(net) = model.body() else { unreachable!() };
+    let (mut state, mut positions) = (game.start(&mut random), Vec::new());
+    while game.to_move(&state).is_some() {
+        let mut moves = Vec::new();
+        game.moves(&state, &mut moves);
+        positions.push((state, moves.clone()));
+        game.play(&mut state, random.pick(&moves));
+    }
+    let burn: Box<dyn Guide<_>> = Box::new(BurnGuide::new(&game, net, Processor::Cpu).unwrap());
+    let [fused, batched] = [model.guide(&game).unwrap(), burn].map(|mut guide| {
+        let mut logits = vec![Vec::new(); positions.len()];
+        let mut batch: Vec<_> = positions
+            .iter()
+            .zip(&mut logits)
+            .map(|((state, moves), logits)| Query::new(state, moves, logits))
+            .collect();
+        guide.evaluate(&mut batch).unwrap();
+        batch.iter().flat_map(|query| [&[query.value.0], &query.logits[..]].concat()).collect::<Vec<_>>()
+    });
+    assert!(fused.len() > 20 && fused.len() == batched.len() && fused.iter().any(|number| number.abs() > 0.01));
+    assert!(fused.iter().zip(batched).all(|(fused, batched)| (fused - batched).abs() < 1e-4));
+}
+
+/// A GPU's games go in step, and a worker's are replayed from their trajectory.
+#[test]
+fn games_are_the_same_alone_in_step_and_replayed() {
+    let (game, mut config) = (Othello::<u64>::new(8, 8).unwrap(), toml::from_str::<Config>(CONFIG).unwrap());
+    let (model, stop) = (crate::model::Model::open(&game, "learned").unwrap(), Stop::new());
+    let alone = self_play(&game, &config).unwrap();
+    config.learner.device = Some(Processor::Gpu);
+    let in_step = self_play(&game, &config).unwrap();
+    let replayed = alone.replay(&alone.record(&model, 3..9, &stop).unwrap(), 3..9);
+    let [alone, in_step, replayed] = [alone.play(&model, 3..9, &stop), in_step.play(&model, 3..9, &stop), replayed]
+        .map(|examples| {
+            let (examples, mut batch) = (examples.unwrap(), Batch::default());
+            (0..examples.values.len()).for_each(|index| batch.add(&examples, index, &game.symmetries()[0]));
+            (examples.games, batch.observations, batch.policies, batch.values)
+        });
+    assert!(alone.0 == 6 && alone == in_step && alone == replayed);
+}
