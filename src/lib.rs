@@ -73,6 +73,7 @@
 #![warn(missing_docs)]
 
 mod bits;
+mod blueprint;
 mod error;
 mod input;
 mod protocol;

@@ -9,7 +9,8 @@ use safetensors::Dtype;
 
 pub use format::Format;
 
-use crate::game::{Blueprint, Game};
+use crate::blueprint::Blueprint;
+use crate::game::Game;
 use crate::model::{Body, Model, Tensor};
 use crate::{Error, Result};
 

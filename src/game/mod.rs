@@ -4,10 +4,10 @@
 //! solver, the features that a model looks at) comes in through the trait's optional methods.
 
 mod action_set;
-mod blueprint;
+
 mod conformance;
 mod evaluator;
-pub(crate) mod graph;
+
 mod grid;
 mod guide;
 mod hash;
@@ -16,11 +16,11 @@ mod patterns;
 mod random;
 mod rules;
 mod solver;
-mod tuples;
+pub(crate) mod tuples;
 mod value;
 
 pub use action_set::ActionSet;
-pub(crate) use blueprint::{Blueprint, Sums, Tables, c_array};
+
 pub use conformance::check_conformance;
 pub use evaluator::{Evaluator, Policy, Unit};
 pub use grid::{Grid, Symmetry};
@@ -34,5 +34,5 @@ pub(crate) use random::Stream;
 pub use rules::{Action, Forcing, Game, OpeningRule};
 pub(crate) use rules::{illegal_move, random_opening};
 pub use solver::{Solution, Solver};
-pub(crate) use tuples::{Lookup, Reading, tuple_patterns};
+pub(crate) use tuples::tuple_patterns;
 pub use value::{Score, Seat, Value};

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Blueprint, Game, Unit};
+use super::{Action, Game, Unit};
+use crate::blueprint::Blueprint;
 
 /// The width of the accumulator in models that have a dense head.
 pub const HIDDEN: usize = 32;
@@ -54,6 +55,13 @@ pub struct Plan {
     pub stages: Option<usize>,
     /// Tuples of cells by name, without their symmetric images; none leaves them to the game.
     pub tuples: Vec<Vec<String>>,
+}
+
+impl Plan {
+    /// The plan that leaves every choice to the game with this spec.
+    pub fn new(game: impl Into<String>) -> Self {
+        Self { game: game.into(), stages: None, tuples: Vec::new() }
+    }
 }
 
 /// The sizes and meaning of a pattern model's tables.

@@ -8,7 +8,8 @@ use std::fmt::Write;
 use safetensors::Dtype;
 
 use super::Subject;
-use crate::game::{Unit, c_array};
+use crate::blueprint::c_array;
+use crate::game::Unit;
 use crate::model::Tensor;
 
 /// C99 tells identifiers apart by their first 63 characters, and the header adds up to 20.

@@ -8,7 +8,7 @@ use prost::Message;
 use safetensors::Dtype;
 
 use super::Subject;
-use crate::game::graph::{Attribute, Element, Graph, Node, Side, Wire};
+use crate::blueprint::graph::{Attribute, Element, Graph, Node, Side, Wire};
 use crate::model::{Body, Tensor};
 
 /// Those of ONNX 1.8, which runtimes have read since 2020.

@@ -1,7 +1,7 @@
 //! A resnet's graph, as `docs/deep.md` specifies the net.
 
 use super::{Builder, Outputs};
-use crate::game::graph::{Attribute, Side, Wire};
+use crate::blueprint::graph::{Attribute, Side, Wire};
 use crate::model::resnet::{LARGEST_OUTPUT, Shape};
 
 pub(super) fn build<'g>(builder: &Builder<'g>, shape: &Shape) -> Outputs<'g> {

@@ -4,7 +4,7 @@
 //! that it concerns, with weights of their own, so that no move has to be played to judge it.
 
 mod defaults;
-mod portable;
+
 mod tables;
 #[cfg(test)]
 mod tests;
@@ -12,16 +12,16 @@ mod tests;
 use std::cell::RefCell;
 use std::sync::Arc;
 
-pub(crate) use portable::{Lookup, Reading};
+pub(crate) use tables::{Board, Indices, PriorInputs, TupleSet};
 
-use super::{Action, Blueprint, Feature, Game, Grid, Layout, Patterns, Plan, Unit};
+use super::{Action, Feature, Game, Grid, Layout, Patterns, Plan, Unit};
+use crate::blueprint::{Blueprint, TupleBlueprint};
 use crate::{Error, Result, Spec};
-use tables::{Board, Tables};
 
 /// The patterns of the plan's tuples, or of default lines and blocks if it has none. Only the first
 /// `planes` of the observation are read: one that marks the remaining cells would add nothing.
 pub(crate) fn tuple_patterns<G: Game>(game: &G, plan: &Plan, planes: usize) -> Result<Box<dyn Patterns<G>>> {
-    check_rules(&plan.game, &game.spec())?;
+    check_rules(&plan.game, &game.spec(), game.start_keys())?;
     let shape @ [_, rows, cols] = game.observation_shape();
     let grid = Grid { rows, cols };
     let (unit, scale) = match (game.players(), game.largest_margin()) {
@@ -30,33 +30,26 @@ pub(crate) fn tuple_patterns<G: Game>(game: &G, plan: &Plan, planes: usize) -> R
         (_, i32::MAX) => (Unit::Margin { scale: 1.0 }, 1),
         (_, largest) => (Unit::Margin { scale: largest as f32 / 4.0 }, (largest as usize).div_ceil(4)),
     };
-    let moves_are_cells = game.grid() == Some(grid);
-    let board = Board {
-        grid,
-        planes,
-        actions: game.actions(),
-        players: game.players(),
-        moves_are_cells,
-        symmetries: game.symmetries(),
-    };
-    let tables = Tables::new(board, plan, scale)?;
-    let blank = Seen { codes: vec![0; grid.cells()], indices: tables.blank_indices() };
+    let prior = if game.grid() == Some(grid) { PriorInputs::OwnCell } else { PriorInputs::EachAction };
+    let board =
+        Board { grid, planes, actions: game.actions(), players: game.players(), prior, symmetries: game.symmetries() };
+    let tables = TupleSet::new(board, plan, scale)?;
+    let blank = Indices::new(&tables);
     Ok(Box::new(TuplePatterns {
         game: game.clone(),
         tables: Arc::new(tables),
         unit,
         observation: vec![0.0; shape.iter().product()],
-        codes: blank.codes.clone(),
+        codes: vec![0; grid.cells()],
         seen: [blank.clone(), blank],
     }))
 }
 
 /// Where games start makes no difference to a model.
-fn check_rules(trained: &str, played: &str) -> Result<()> {
+fn check_rules(trained: &str, played: &str, start_keys: &[&str]) -> Result<()> {
     let rules = |spec: &str| {
         let mut spec = Spec::parse("game", spec)?;
-        spec.take("start");
-        spec.take("plies");
+        start_keys.iter().for_each(|key| drop(spec.take(key)));
         Ok::<_, Error>(spec)
     };
     match rules(trained)? == rules(played)? {
@@ -70,21 +63,14 @@ fn check_rules(trained: &str, played: &str) -> Result<()> {
 #[derive(Clone)]
 struct TuplePatterns<G> {
     game: G,
-    tables: Arc<Tables>,
+    tables: Arc<TupleSet>,
     unit: Unit,
     /// Scratch.
     observation: Vec<f32>,
     codes: Vec<u8>,
     /// The last position with each player to move. Observations are the mover's, so those of
     /// different players have little in common.
-    seen: [Seen; 2],
-}
-
-#[derive(Clone)]
-struct Seen {
-    codes: Vec<u8>,
-    /// The feature of each look-up.
-    indices: Vec<u32>,
+    seen: [Indices; 2],
 }
 
 thread_local! {
@@ -102,23 +88,8 @@ fn read_codes(observation: &[f32], planes: usize, codes: &mut [u8]) {
     }
 }
 
-impl Seen {
-    fn follow(&mut self, codes: &[u8], tables: &Tables) {
-        for ((old, &new), readers) in self.codes.iter_mut().zip(codes).zip(&tables.readers) {
-            if *old != new {
-                let change = u32::from(new).wrapping_sub(u32::from(*old));
-                for &(lookup, power) in readers {
-                    let index = &mut self.indices[lookup as usize];
-                    *index = index.wrapping_add(power.wrapping_mul(change));
-                }
-                *old = new;
-            }
-        }
-    }
-}
-
 impl<G: Game> TuplePatterns<G> {
-    fn follow(&mut self, state: &G::State) -> (&Seen, &Tables) {
+    fn follow(&mut self, state: &G::State) -> (&Indices, &TupleSet) {
         self.game.observe(state, &mut self.observation);
         read_codes(&self.observation, self.tables.board.planes, &mut self.codes);
         let seen = &mut self.seen[self.game.to_move(state).map_or(0, |seat| seat.index())];
@@ -129,7 +100,7 @@ impl<G: Game> TuplePatterns<G> {
 
 impl<G: Game> Patterns<G> for TuplePatterns<G> {
     fn layout(&self) -> Layout {
-        let Tables { stages, features, move_features, .. } = *self.tables;
+        let TupleSet { stages, features, move_features, .. } = *self.tables;
         Layout { stages, features, move_features, dense_head: false, unit: self.unit }
     }
 
@@ -142,14 +113,14 @@ impl<G: Game> Patterns<G> for TuplePatterns<G> {
     }
 
     fn features(&mut self, state: &G::State, out: &mut Vec<Feature>) {
-        out.extend(self.follow(state).0.indices.iter().map(|&index| Feature::new(index as usize)));
+        out.extend(self.follow(state).0.features.iter().map(|&index| Feature::new(index as usize)));
     }
 
     fn move_features(&mut self, state: &G::State, moves: &[Action], out: &mut Vec<Feature>, ends: &mut Vec<u32>) {
         let (seen, tables) = self.follow(state);
         for &action in moves {
             let feature =
-                |&(lookup, shift): &(u32, u32)| Feature::new((seen.indices[lookup as usize] + shift) as usize);
+                |&(lookup, shift): &(u32, u32)| Feature::new((seen.features[lookup as usize] + shift) as usize);
             out.extend(tables.concerns[usize::from(action)].iter().map(feature));
             ends.push(out.len() as u32);
         }
@@ -181,10 +152,14 @@ impl<G: Game> Patterns<G> for TuplePatterns<G> {
     }
 
     fn sum(&mut self, state: &G::State, weights: &[i16]) -> Option<i32> {
-        Some(self.follow(state).0.indices.iter().map(|&index| i32::from(weights[index as usize])).sum())
+        Some(self.follow(state).0.sum(weights))
     }
 
     fn blueprint(&self) -> Option<Box<dyn Blueprint>> {
-        Some(Box::new(portable::TupleBlueprint::new(&self.tables)))
+        let column = |part: fn(&(u32, u32)) -> u32| {
+            self.tables.concerns.iter().map(|pairs| pairs.iter().map(|pair| part(pair) as usize).collect()).collect()
+        };
+        let reading = self.tables.reading((0..self.tables.board.radix()).collect(), |marked| self.tables.stage(marked));
+        Some(Box::new(TupleBlueprint { reading, concerned: column(|pair| pair.0), shifts: column(|pair| pair.1) }))
     }
 }

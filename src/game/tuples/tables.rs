@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::Lookup;
 use super::defaults::lines_and_blocks;
+use crate::blueprint::{Lookup, TupleReading};
 use crate::game::{Feature, Grid, Plan, Symmetry};
 use crate::input::excerpt;
 use crate::{Error, Result};
@@ -19,21 +19,31 @@ const MOST_STAGES: usize = 64;
 const MOST_LOOKUPS: usize = 1 << 16;
 const MOST_WEIGHTS: usize = 1 << 26;
 
+/// What a move's features are.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum PriorInputs {
+    /// Moves are cells, and each reads the tuples that hold its cell.
+    OwnCell,
+    /// Each action reads every tuple, with weights of its own.
+    EachAction,
+    /// The game's own patterns list them, in this many sets of weights like the value's.
+    Sets(usize),
+}
+
 /// What tuples need to know of a game.
 #[derive(Clone)]
-pub(super) struct Board {
+pub(crate) struct Board {
     /// The rows and columns of the observation.
     pub grid: Grid,
     /// The planes that are read.
     pub planes: usize,
     pub actions: usize,
     pub players: usize,
-    /// Whether a move concerns only the tuples that hold its cell. If not, it concerns them all.
-    pub moves_are_cells: bool,
+    pub prior: PriorInputs,
     pub symmetries: Vec<Symmetry>,
 }
 
-struct Table {
+struct TupleTable {
     cells: Vec<usize>,
     entries: usize,
     /// Its first value feature.
@@ -44,7 +54,7 @@ struct Table {
     mirrors: Vec<(usize, Vec<usize>)>,
 }
 
-pub(super) struct Tables {
+pub(crate) struct TupleSet {
     pub board: Board,
     pub stages: usize,
     /// What the sum is multiplied by, so that one step size suits any game's scores.
@@ -56,7 +66,7 @@ pub(super) struct Tables {
     pub readers: Vec<Vec<(u32, u32)>>,
     /// For each action, the look-ups that it concerns, each with what turns its feature into the move's.
     pub concerns: Vec<Vec<(u32, u32)>>,
-    tables: Vec<Table>,
+    tables: Vec<TupleTable>,
 }
 
 impl Board {
@@ -85,7 +95,7 @@ impl Board {
     }
 }
 
-impl Tables {
+impl TupleSet {
     pub fn new(board: Board, plan: &Plan, scale: usize) -> Result<Self> {
         if !(1..=MOST_PLANES).contains(&board.planes) || board.grid.cells() == 0 {
             return Err(Error::input(format!("tuples need an observation of 1 to {MOST_PLANES} planes of cells")));
@@ -128,9 +138,13 @@ impl Tables {
                 continue;
             }
             let entries = board.radix().pow(cells.len() as u32);
-            let moves = if board.moves_are_cells { cells.len() } else { board.actions };
+            let moves = match board.prior {
+                PriorInputs::OwnCell => cells.len(),
+                PriorInputs::EachAction => board.actions,
+                PriorInputs::Sets(sets) => sets,
+            };
             let mut table =
-                Table { cells, entries, start: all.features, move_start: all.move_features, mirrors: Vec::new() };
+                TupleTable { cells, entries, start: all.features, move_start: all.move_features, mirrors: Vec::new() };
             all.features += entries;
             all.move_features += entries * moves;
             for (number, symmetry) in board.symmetries.iter().enumerate() {
@@ -152,15 +166,15 @@ impl Tables {
         Some(all)
     }
 
-    fn add_lookup(&mut self, table: &Table, cells: Vec<usize>, symmetry: &Symmetry) {
+    fn add_lookup(&mut self, table: &TupleTable, cells: Vec<usize>, symmetry: &Symmetry) {
         let lookup = self.lookups.len() as u32;
         for (digit, &cell) in cells.iter().enumerate() {
             self.readers[cell].push((lookup, self.board.radix().pow(digit as u32) as u32));
         }
-        let actions: Vec<usize> = if self.board.moves_are_cells {
-            cells.clone()
-        } else {
-            symmetry.actions.iter().map(|&a| a.into()).collect()
+        let actions: Vec<usize> = match self.board.prior {
+            PriorInputs::OwnCell => cells.clone(),
+            PriorInputs::EachAction => symmetry.actions.iter().map(|&a| a.into()).collect(),
+            PriorInputs::Sets(_) => Vec::new(),
         };
         for (slot, action) in actions.into_iter().enumerate() {
             self.concerns[action].push((lookup, (table.move_start + slot * table.entries - table.start) as u32));
@@ -170,13 +184,21 @@ impl Tables {
 
     /// The tuples that were kept, as a plan lists them.
     pub fn names(&self) -> Vec<Vec<String>> {
-        let names = |table: &Table| table.cells.iter().map(|&cell| self.board.grid.cell_name(cell)).collect();
+        let names = |table: &TupleTable| table.cells.iter().map(|&cell| self.board.grid.cell_name(cell)).collect();
         self.tables.iter().map(names).collect()
     }
 
-    /// Each look-up's feature where no cell is marked.
-    pub fn blank_indices(&self) -> Vec<u32> {
-        self.lookups.iter().map(|lookup| lookup.start as u32).collect()
+    /// How an export reads the value. `digits` has the digit of each code.
+    pub fn reading(&self, digits: Vec<usize>, stage: impl Fn(usize) -> usize) -> TupleReading {
+        let (cells, lookups) = (self.board.grid.cells(), self.lookups.clone());
+        TupleReading {
+            cells,
+            digits,
+            lookups,
+            stages: (0..=cells).map(stage).collect(),
+            features: self.features,
+            scale: self.scale,
+        }
     }
 
     /// With two players, an even number of stages pairs up by the parity of the marked cells. Where
@@ -199,7 +221,7 @@ impl Tables {
         let (slot, entry) = ((index - table.move_start) / table.entries, (index - table.move_start) % table.entries);
         let image = |mirror @ (symmetry, order): &(usize, Vec<usize>)| {
             let actions = &self.board.symmetries[*symmetry].actions;
-            let slot = if self.board.moves_are_cells { order[slot] } else { actions[slot].into() };
+            let slot = if self.board.prior == PriorInputs::OwnCell { order[slot] } else { actions[slot].into() };
             table.move_start + slot * table.entries + self.mirrored(entry, mirror)
         };
         table.mirrors.iter().map(image).fold(index, usize::min)
@@ -213,6 +235,43 @@ impl Tables {
             code.checked_sub(1).map_or(0, |plane| planes[plane] + 1) * radix.pow(place as u32)
         };
         order.iter().map(digit).sum()
+    }
+}
+
+/// The feature of each look-up in one position, kept up to date by difference.
+#[derive(Clone)]
+pub(crate) struct Indices {
+    digits: Vec<u8>,
+    pub features: Vec<u32>,
+}
+
+impl Indices {
+    /// Those of the position in which every digit is 0.
+    pub fn new(tuples: &TupleSet) -> Self {
+        let features = tuples.lookups.iter().map(|lookup| lookup.start as u32).collect();
+        Self { digits: vec![0; tuples.board.grid.cells()], features }
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, cell: usize, digit: u8, tuples: &TupleSet) {
+        let change = u32::from(digit).wrapping_sub(std::mem::replace(&mut self.digits[cell], digit).into());
+        for &(lookup, power) in &tuples.readers[cell] {
+            let feature = &mut self.features[lookup as usize];
+            *feature = feature.wrapping_add(power.wrapping_mul(change));
+        }
+    }
+
+    pub fn follow(&mut self, digits: &[u8], tuples: &TupleSet) {
+        for (cell, &digit) in digits.iter().enumerate() {
+            if self.digits[cell] != digit {
+                self.set(cell, digit, tuples);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn sum(&self, weights: &[i16]) -> i32 {
+        self.features.iter().map(|&feature| i32::from(weights[feature as usize])).sum()
     }
 }
 

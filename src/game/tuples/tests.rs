@@ -1,6 +1,5 @@
 //! The tables alone, on a 3×4 board with a mirror. Whole games are tested in `tests/it/patterns.rs`.
 
-use super::tables::{Board, Tables};
 use super::*;
 use crate::game::{Random, Symmetry};
 
@@ -15,16 +14,16 @@ fn plan(tuples: &[&[&str]]) -> Plan {
 fn board() -> Board {
     let mirror = Symmetry { actions: vec![3, 2, 1, 0], ..GRID.symmetries(2, 12).swap_remove(1) };
     let symmetries = vec![Symmetry::identity([2, 3, 4], 4), mirror];
-    Board { grid: GRID, planes: 2, actions: 4, players: 2, moves_are_cells: false, symmetries }
+    Board { grid: GRID, planes: 2, actions: 4, players: 2, prior: PriorInputs::EachAction, symmetries }
 }
 
 #[test]
 fn a_mirrored_move_that_is_no_cell_shares_its_weights_and_no_other_move_does() {
-    let (tables, mut random) = (Tables::new(board(), &plan(&[]), 1).unwrap(), Random::new(1));
+    let (tables, mut random) = (TupleSet::new(board(), &plan(&[]), 1).unwrap(), Random::new(1));
     let weights = |codes: &[u8], action: usize| {
-        let mut seen = Seen { codes: vec![0; 12], indices: tables.blank_indices() };
+        let mut seen = Indices::new(&tables);
         seen.follow(codes, &tables);
-        let feature = |&(lookup, shift): &(u32, u32)| (seen.indices[lookup as usize] + shift) as usize;
+        let feature = |&(lookup, shift): &(u32, u32)| (seen.features[lookup as usize] + shift) as usize;
         let mut weights: Vec<usize> =
             tables.concerns[action].iter().map(|at| tables.canonical_move(feature(at))).collect();
         weights.sort_unstable();
@@ -42,7 +41,7 @@ fn a_mirrored_move_that_is_no_cell_shares_its_weights_and_no_other_move_does() {
 
 #[test]
 fn an_image_of_an_earlier_tuple_gets_no_table_of_its_own() {
-    let tables = Tables::new(board(), &plan(&[&["a1", "B1"], &["c1", "d1"], &["b3", "c3"]]), 1).unwrap();
+    let tables = TupleSet::new(board(), &plan(&[&["a1", "B1"], &["c1", "d1"], &["b3", "c3"]]), 1).unwrap();
     assert_eq!(tables.names(), [["a1", "b1"], ["b3", "c3"]]);
     let cells: Vec<&[usize]> = tables.lookups.iter().map(|lookup| &lookup.cells[..]).collect();
     assert_eq!((cells, tables.features), (vec![&[0, 1][..], &[3, 2], &[9, 10]], 18));
@@ -53,8 +52,8 @@ fn default_tuples_cover_any_board_and_stay_small() {
     for (rows, cols, planes) in [(1, 1, 1), (1, 9, 2), (2, 2, 3), (19, 19, 2), (40, 40, 9)] {
         let (grid, actions) = (Grid { rows, cols }, rows * cols);
         let symmetries = vec![Symmetry::identity([planes, rows, cols], actions)];
-        let board = Board { grid, planes, actions, players: 2, moves_are_cells: true, symmetries };
-        let tables = Tables::new(board, &plan(&[]), 1).unwrap();
+        let board = Board { grid, planes, actions, players: 2, prior: PriorInputs::OwnCell, symmetries };
+        let tables = TupleSet::new(board, &plan(&[]), 1).unwrap();
         assert!(tables.readers.iter().all(|readers| !readers.is_empty()) && tables.move_features <= 1 << 22);
     }
 }
@@ -62,7 +61,7 @@ fn default_tuples_cover_any_board_and_stay_small() {
 #[test]
 fn an_even_number_of_stages_tells_two_players_turns_apart() {
     let stages = |players: usize, stages: Option<usize>| {
-        let tables = Tables::new(Board { players, ..board() }, &Plan { stages, ..plan(&[]) }, 1).unwrap();
+        let tables = TupleSet::new(Board { players, ..board() }, &Plan { stages, ..plan(&[]) }, 1).unwrap();
         (0..=12).map(|marked| tables.stage(marked).to_string()).collect::<String>()
     };
     assert_eq!([stages(2, None), stages(2, Some(4))], ["0101010101010", "0101010323232"]);

@@ -3,8 +3,9 @@
 
 use super::patterns::{EDGE_DISTANCES, features_of, pair};
 use super::shape::{COMBINATIONS, SHAPES, Shape, classify};
-use crate::game::graph::{Array, Wire};
-use crate::game::{Blueprint, Grid, Sums, Tables, c_array};
+use crate::blueprint::graph::{Array, Wire};
+use crate::blueprint::{Blueprint, Sums, WeightTables, c_array};
+use crate::game::Grid;
 
 /// The table of windows has 3^(2 × connect − 1) entries, and this is 1.6 million.
 const LONGEST_CONNECT: usize = 7;
@@ -112,7 +113,7 @@ impl GomokuBlueprint {
         Boards { windows_by_line, shapes_by_line, packed, combinations, shape_table, combination_table }
     }
 
-    fn prior<'g>(&self, boards: Boards<'g>, empty: Wire<'g>, tables: Tables<'g>) -> Wire<'g> {
+    fn prior<'g>(&self, boards: Boards<'g>, empty: Wire<'g>, tables: WeightTables<'g>) -> Wire<'g> {
         let (graph, all) = (empty.graph, &COMBINATIONS.shapes);
         let by_combination = |value: &dyn Fn([Shape; 4]) -> usize| graph.table([all.len()], |[at]| value(all[at]));
         let [own, opponent] = [0, 1].map(|side| boards.combinations.pick(1, side));
@@ -187,7 +188,7 @@ impl Blueprint for GomokuBlueprint {
         ]
     }
 
-    fn sums<'g>(&self, observation: Wire<'g>, tables: Tables<'g>) -> Sums<'g> {
+    fn sums<'g>(&self, observation: Wire<'g>, tables: WeightTables<'g>) -> Sums<'g> {
         let (graph, boards, features) = (observation.graph, self.read(observation), value_features());
         // A runtime adds up each combination's rows once, when it loads the graph.
         let indices = Array::padded(&features, 0);

@@ -182,7 +182,7 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Patterns<Gomoku<W, LINES, 
         Box::new(self.clone())
     }
 
-    fn blueprint(&self) -> Option<Box<dyn crate::game::Blueprint>> {
+    fn blueprint(&self) -> Option<Box<dyn crate::blueprint::Blueprint>> {
         let game = &self.tracker.game;
         super::export::blueprint(game.grid, game.connect, self.move_features_per_urgency(), &self.edge_distances)
     }

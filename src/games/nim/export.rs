@@ -1,7 +1,7 @@
 //! Nim's feature in exports.
 
-use crate::game::graph::{Array, Wire};
-use crate::game::{Blueprint, Sums, Tables};
+use crate::blueprint::graph::{Array, Wire};
+use crate::blueprint::{Blueprint, Sums, WeightTables};
 
 struct NimBlueprint {
     /// `[heaps, largest + 1]`: what the heap at each place of the sorted heaps adds to the feature.
@@ -18,7 +18,7 @@ impl Blueprint for NimBlueprint {
         vec![("heaps.ranks", self.ranks.clone())]
     }
 
-    fn sums<'g>(&self, observation: Wire<'g>, tables: Tables<'g>) -> Sums<'g> {
+    fn sums<'g>(&self, observation: Wire<'g>, tables: WeightTables<'g>) -> Sums<'g> {
         let (graph, heaps, sizes) = (observation.graph, self.ranks.shape[0], self.ranks.shape[1]);
         let (ranks, rows) = (graph.array(&self.ranks).reshape(&[-1]), graph.table([heaps], |[place]| place * sizes));
         let feature = |position: Wire<'g>| ranks.at(position.sorted(heaps) + rows).sum(&[-1]);

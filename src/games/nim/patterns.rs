@@ -72,7 +72,7 @@ impl Patterns<Nim> for HeapPatterns {
         Box::new(self.clone())
     }
 
-    fn blueprint(&self) -> Option<Box<dyn crate::game::Blueprint>> {
+    fn blueprint(&self) -> Option<Box<dyn crate::blueprint::Blueprint>> {
         // A model of more heaps than the game has sees the others as empty, which adds nothing.
         let rank = |place: usize, size: usize| self.below.get(place).map_or(0, |below| below[size] as usize);
         Some(super::export::blueprint(self.game.observation_shape(), rank))

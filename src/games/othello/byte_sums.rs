@@ -1,12 +1,16 @@
-//! The lanes of a board of one word, added up a byte of discs at a time.
+//! The features of a board of one word, added up a byte of discs at a time.
+//!
+//! A lane holds one look-up's cells as a balanced ternary number: +1 for the mover, −1 for the opponent.
 //!
 //! Following only the discs that changed is less work, but their number is a branch that the
 //! processor cannot predict. This has no branch, and measures faster.
 
-use super::lookups::Lookups;
+use crate::game::tuples::TupleSet;
 
 /// The default 8×8 tuples have 46 lanes, and this is three AVX2 registers.
 const LANES: usize = 48;
+/// Ten cells have 3^10 values, the most that fit a lane.
+const LONGEST_TUPLE: usize = 10;
 
 #[derive(Clone, Copy)]
 #[repr(align(32))]
@@ -22,19 +26,28 @@ pub(super) struct ByteSums {
 }
 
 impl ByteSums {
-    /// `None` if the board or its lanes are too many.
-    pub fn new(lookups: &Lookups, cells: usize) -> Option<Self> {
-        let spare = LANES.checked_sub(lookups.centres.len()).filter(|_| cells <= 64)? as i32;
+    /// `None` if the board, the look-ups or their cells are too many.
+    pub fn new(tuples: &TupleSet) -> Option<Self> {
+        let (lookups, cells) = (&tuples.lookups, tuples.board.grid.cells());
+        let fits = cells <= 64 && lookups.iter().all(|lookup| lookup.cells.len() <= LONGEST_TUPLE);
+        let spare = LANES.checked_sub(lookups.len()).filter(|_| fits)? as i32;
         let mut by_byte = vec![[Sums([0; LANES]); 256]; 8];
-        for (cell, steps) in lookups.steps.chunks(lookups.registers).enumerate() {
+        for (cell, readers) in tuples.readers.iter().enumerate() {
             let (table, bit) = (&mut by_byte[cell / 8], 1 << (cell % 8));
             for lower in 0..bit {
                 table[bit + lower] = table[lower];
-                table[bit + lower].0.iter_mut().zip(steps.as_flattened()).for_each(|(sum, step)| *sum += step);
+                readers.iter().for_each(|&(lane, power)| table[bit + lower].0[lane as usize] += power as i16);
             }
         }
-        let centres = std::array::from_fn(|lane| lookups.centres.get(lane).copied().unwrap_or(0));
-        Some(Self { by_byte: by_byte.try_into().ok()?, centres, spare, features: lookups.features })
+        let centre = |lane: usize| {
+            lookups.get(lane).map_or(0, |lookup| lookup.start as i32 + 3i32.pow(lookup.cells.len() as u32) / 2)
+        };
+        Some(Self {
+            by_byte: by_byte.try_into().ok()?,
+            centres: std::array::from_fn(centre),
+            spare,
+            features: tuples.features,
+        })
     }
 
     /// Each lane's feature, and then a 0 for each spare lane.
@@ -126,26 +139,28 @@ impl ByteSums {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::{Grid, Random};
-    use crate::games::othello::tuples::default_tuples;
+    use crate::game::{Grid, Plan, Random};
+    use crate::games::othello::tuples::lay_out;
 
     #[test]
-    fn the_kernel_and_its_twin_give_the_sum_of_each_disc_s_steps() {
+    fn the_kernel_and_its_twin_give_each_look_up_s_ternary_number() {
         let (grid, mut random) = (Grid { rows: 8, cols: 8 }, Random::new(1));
-        let lookups = Lookups::new(grid, default_tuples(grid));
-        let sums = ByteSums::new(&lookups, 64).unwrap();
-        let weights: Vec<i16> = (0..lookups.features).map(|_| random.bits() as i16).collect();
+        let tuples = lay_out(grid, &Plan::new("othello")).unwrap();
+        let sums = ByteSums::new(&tuples).unwrap();
+        let weights: Vec<i16> = (0..tuples.features).map(|_| random.bits() as i16).collect();
         for _ in 0..500 {
             let own = random.bits() & random.bits();
             let opponent = random.bits() & !own;
             assert_eq!(sums.features(own, opponent), sums.portable_features(own, opponent));
             let features = sums.portable_features(own, opponent);
-            let terms = features[..lookups.centres.len()].iter().map(|&feature| i32::from(weights[feature as usize]));
+            let terms = features[..tuples.lookups.len()].iter().map(|&feature| i32::from(weights[feature as usize]));
             assert_eq!(sums.sum(own, opponent, &weights), terms.sum::<i32>());
-            for (lane, centre) in lookups.centres.iter().enumerate() {
-                let step = |cell: usize| i32::from(lookups.steps.as_flattened()[cell * 16 * lookups.registers + lane]);
-                let total = |discs: u64| crate::bits::ones(discs).map(step).sum::<i32>();
-                assert_eq!(sums.features(own, opponent)[lane] as i32, centre + total(own) - total(opponent));
+            for (lookup, feature) in tuples.lookups.iter().zip(features) {
+                let digit = |cell: usize| (1 + (own >> cell & 1) - (opponent >> cell & 1)) as usize;
+                assert_eq!(
+                    feature as usize,
+                    lookup.start + lookup.cells.iter().rev().fold(0, |sum, &cell| 3 * sum + digit(cell))
+                );
             }
         }
     }

@@ -1,62 +1,17 @@
-//! Othello's features in exports. The tables are read off the features themselves, by asking for
-//! those of a few boards, so the two cannot drift apart.
+//! Othello's features in exports. A move's are those of the position after it, so the graph flips discs.
 
-use super::bitboard::Bitboard;
-use super::geometry::cells_where;
-use super::{Othello, State};
-use crate::game::graph::{Array, Wire};
-use crate::game::{Action, Blueprint, Grid, Lookup, Patterns, Reading, Seat, Sums, Tables};
+use super::patterns::DIGITS;
+use crate::blueprint::graph::{Array, Wire};
+use crate::blueprint::{Blueprint, Sums, TupleReading, WeightTables};
+use crate::game::Grid;
 
-/// The digits of an empty cell, of the mover's disc and of the opponent's.
-const DIGITS: [usize; 3] = [1, 2, 0];
 const DIRECTIONS: [(isize, isize); 8] = [(0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1)];
 
-struct OthelloBlueprint {
-    reading: Reading,
+pub(super) struct OthelloBlueprint {
+    pub grid: Grid,
+    pub reading: TupleReading,
     /// For each number of discs before a move, what is added to the features of the position after it.
-    move_shifts: Vec<usize>,
-}
-
-pub(super) fn blueprint<B: Bitboard>(
-    game: &Othello<B>,
-    mut patterns: Box<dyn Patterns<Othello<B>>>,
-) -> Box<dyn Blueprint> {
-    let grid = game.geometry.grid;
-    let indices = |patterns: &mut dyn Patterns<_>, state: State<B>| {
-        let mut features = Vec::new();
-        patterns.features(&state, &mut features);
-        features.into_iter().map(|feature| feature.index()).collect::<Vec<_>>()
-    };
-    let only_own = |own: B| game.state(own, B::NONE, Seat::First);
-
-    // The opponent's digit is 0, and the mover's is one more than an empty cell's.
-    let starts = indices(&mut *patterns, game.state(B::NONE, game.geometry.all, Seat::First));
-    let empty = indices(&mut *patterns, only_own(B::NONE));
-    let mut powers = vec![Vec::new(); starts.len()];
-    for cell in 0..grid.cells() {
-        for ((powers, index), empty) in
-            powers.iter_mut().zip(indices(&mut *patterns, only_own(B::cell(cell)))).zip(&empty)
-        {
-            powers.extend((index != *empty).then(|| (index - empty, cell)));
-        }
-    }
-    let lookup = |(start, mut powers): (usize, Vec<(usize, usize)>)| {
-        powers.sort_unstable();
-        Lookup { start, cells: powers.into_iter().map(|(_, cell)| cell).collect() }
-    };
-
-    let (mut stages, mut move_shifts) = (Vec::new(), Vec::new());
-    for discs in 0..=grid.cells() {
-        let (state, pass) =
-            (only_own(cells_where(grid, |row, col| row * grid.cols + col < discs)), grid.cells() as Action);
-        let mut of_pass = Vec::new();
-        patterns.move_features(&state, &[pass], &mut of_pass, &mut Vec::new());
-        move_shifts.push(of_pass[0].index() - indices(&mut *patterns, game.after(&state, pass))[0]);
-        stages.push(patterns.stage(&state));
-    }
-    let (lookups, features) = (starts.into_iter().zip(powers).map(lookup).collect(), patterns.layout().features);
-    let reading = Reading { grid, digits: DIGITS.into(), lookups, stages, features, scale: 1 };
-    Box::new(OthelloBlueprint { reading, move_shifts })
+    pub move_shifts: Vec<usize>,
 }
 
 /// For the mover's and the opponent's discs `[batch, cells]`, the discs that each action flips,
@@ -91,13 +46,13 @@ impl Blueprint for OthelloBlueprint {
         definitions
     }
 
-    fn sums<'g>(&self, observation: Wire<'g>, tables: Tables<'g>) -> Sums<'g> {
-        let Reading { grid, lookups, .. } = &self.reading;
+    fn sums<'g>(&self, observation: Wire<'g>, tables: WeightTables<'g>) -> Sums<'g> {
+        let (grid, lookups) = (self.grid, &self.reading.lookups);
         let (graph, cells, read @ (discs, _)) = (observation.graph, grid.cells(), self.reading.read(observation));
         let [own, opponent] = [0, 1].map(|plane| observation.pick(1, plane).reshape(&[0, cells as i64]));
         // After a move the sides have changed: the mover's discs have the digit 0, and the opponent's 2.
         let taken =
-            flips(*grid, own, opponent) + graph.table([cells + 1, cells], |[action, cell]| (action == cell).into());
+            flips(grid, own, opponent) + graph.table([cells + 1, cells], |[action, cell]| (action == cell).into());
         let digits = (own.not() + opponent).unsqueeze(&[1]) * taken.not();
         let powers = graph.table([cells, lookups.len()], |[cell, lookup]| {
             lookups[lookup].cells.iter().position(|&at| at == cell).map_or(0, |place| DIGITS.len().pow(place as u32))

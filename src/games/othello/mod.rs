@@ -7,7 +7,7 @@ mod byte_sums;
 mod export;
 mod geometry;
 mod heuristics;
-mod lookups;
+
 mod notation;
 mod patterns;
 mod ranks;

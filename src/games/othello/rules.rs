@@ -4,7 +4,7 @@ use super::bitboard::Bitboard;
 use super::geometry::Geometry;
 use super::heuristics;
 use super::notation;
-use super::patterns::TuplePatterns;
+use super::patterns::OthelloPatterns;
 use crate::game::{
     Action, ActionSet, Evaluator, Forcing, Game, Grid, OpeningRule, Patterns, Plan, Policy, Random, Score, Seat,
     Solver, Symmetry, mix, random_opening,
@@ -266,6 +266,6 @@ impl<B: Bitboard> Game for Othello<B> {
     }
 
     fn patterns(&self, plan: &Plan) -> Result<Box<dyn Patterns<Self>>> {
-        Ok(Box::new(TuplePatterns::new(self, plan)?))
+        Ok(Box::new(OthelloPatterns::new(self, plan)?))
     }
 }

@@ -1,16 +1,32 @@
 //! Which cells an Othello model looks at together.
 
-use crate::game::Grid;
+use crate::Result;
+use crate::game::tuples::{Board, PriorInputs, TupleSet};
+use crate::game::{Grid, Plan};
 
+/// Priors have fewer samples to learn from than values.
+pub(super) const PRIOR_STAGES: usize = 3;
+const DEFAULT_STAGES: usize = 8;
 /// Lines up to this long are one tuple.
 const WHOLE_LINE: usize = 8;
 /// Longer lines are covered by overlapping pieces of this length.
 const PIECE: usize = 6;
 const SHORTEST_DIAGONAL: usize = 4;
 
+/// The plan's tuples, or else the default ones.
+pub(super) fn lay_out(grid: Grid, plan: &Plan) -> Result<TupleSet> {
+    let mut plan = Plan { stages: plan.stages.or(Some(DEFAULT_STAGES)), ..plan.clone() };
+    if plan.tuples.is_empty() {
+        let names = |tuple: Vec<usize>| tuple.into_iter().map(|cell| grid.cell_name(cell)).collect();
+        plan.tuples = default_tuples(grid).into_iter().map(names).collect();
+    }
+    let (prior, symmetries) = (PriorInputs::Sets(PRIOR_STAGES), grid.symmetries(2, 0));
+    TupleSet::new(Board { grid, planes: 2, actions: 0, players: 2, prior, symmetries }, &plan, 1)
+}
+
 /// Edges with their X-squares, corner blocks, lines and diagonals, from the top left corner. Some
 /// are symmetric images of others, which the caller drops.
-pub(super) fn default_tuples(grid: Grid) -> Vec<Vec<usize>> {
+fn default_tuples(grid: Grid) -> Vec<Vec<usize>> {
     let mut tuples = Vec::new();
     // Once along the top edge and once along the left, which differ unless the board is square.
     for (across, along, transposed) in [(grid.rows, grid.cols, false), (grid.cols, grid.rows, true)] {

@@ -1,8 +1,12 @@
 //! How to find a pattern model's features without Plyground: as tables, as a graph and as C.
 
+pub(crate) mod graph;
+mod tuples;
+
 use std::fmt::{Display, Write};
 
-use super::graph::{Array, Element, Wire};
+use graph::{Array, Element, Wire};
+pub(crate) use tuples::{Lookup, TupleBlueprint, TupleReading};
 
 /// A description of a game's features, for exports. It names no game's type.
 pub trait Blueprint {
@@ -10,7 +14,7 @@ pub trait Blueprint {
     fn definitions(&self) -> Vec<(&'static str, Array)>;
 
     /// The sums of weights for int32 observations `[batch, planes, rows, cols]`.
-    fn sums<'g>(&self, observation: Wire<'g>, tables: Tables<'g>) -> Sums<'g>;
+    fn sums<'g>(&self, observation: Wire<'g>, tables: WeightTables<'g>) -> Sums<'g>;
 
     /// C99 that defines `prefix_accumulate`; `export/c/weights.h` shows what it may call.
     fn c_source(&self) -> Option<String> {
@@ -25,14 +29,14 @@ pub trait Blueprint {
 
 /// A model's quantised weights in a graph.
 #[derive(Clone, Copy)]
-pub struct Tables<'g> {
+pub struct WeightTables<'g> {
     /// `[stages * features, width]`.
     pub(crate) value: Wire<'g>,
     /// `[move features]`.
     pub(crate) prior: Wire<'g>,
 }
 
-impl<'g> Tables<'g> {
+impl<'g> WeightTables<'g> {
     /// The value weights at `indices`, in a new last axis.
     pub(crate) fn value_rows(self, indices: Wire<'g>) -> Wire<'g> {
         self.value.at(indices).cast(Element::I32)

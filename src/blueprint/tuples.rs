@@ -2,9 +2,8 @@
 
 use std::fmt::Write;
 
-use super::tables::Tables;
-use crate::game::graph::{Array, Wire};
-use crate::game::{Blueprint, Grid, Sums, blueprint};
+use super::graph::{Array, Wire};
+use super::{Blueprint, Sums, WeightTables};
 
 /// One image of a tuple. Its feature is `start + Σ digit(cells[i]) * radix^i`.
 #[derive(Clone)]
@@ -14,8 +13,8 @@ pub(crate) struct Lookup {
 }
 
 /// How a value is read from tuples. A cell's code is 1 + the first plane that marks it, or else 0.
-pub(crate) struct Reading {
-    pub grid: Grid,
+pub(crate) struct TupleReading {
+    pub cells: usize,
     /// The digit for each code. Its length is the radix, and planes past the codes are not read.
     pub digits: Vec<usize>,
     pub lookups: Vec<Lookup>,
@@ -26,8 +25,8 @@ pub(crate) struct Reading {
     pub scale: usize,
 }
 
-impl Reading {
-    fn cells(&self, filler: i32) -> Array {
+impl TupleReading {
+    fn lookup_cells(&self, filler: i32) -> Array {
         Array::padded(&self.lookups.iter().map(|lookup| lookup.cells.clone()).collect::<Vec<_>>(), filler)
     }
 
@@ -38,7 +37,7 @@ impl Reading {
     pub fn definitions(&self) -> Vec<(&'static str, Array)> {
         vec![
             ("tuples.digits", Array::list(self.digits.iter().copied())),
-            ("tuples.cells", self.cells(-1)),
+            ("tuples.cells", self.lookup_cells(-1)),
             ("tuples.starts", self.starts()),
             ("tuples.stages", Array::list(self.stages.iter().copied())),
             ("tuples.scale", Array::list([self.scale])),
@@ -47,13 +46,13 @@ impl Reading {
 
     /// The number of marked cells `[batch]`, and the feature of each look-up `[batch, look-ups]`.
     pub fn read<'g>(&self, observation: Wire<'g>) -> (Wire<'g>, Wire<'g>) {
-        let (graph, radix, cells) = (observation.graph, self.digits.len(), self.grid.cells());
+        let (graph, radix, cells) = (observation.graph, self.digits.len(), self.cells);
         let planes = radix - 1;
         let marks = observation.reshape(&[0, 0, cells as i64]).gather(1, graph.table([planes], |[plane]| plane));
         // The first plane that marks a cell has the highest rank.
         let rank = (marks * graph.table([planes, 1], |[plane, _]| planes - plane)).largest(&[1]);
         let digits = graph.table([radix], |[rank]| self.digits[(radix - rank) % radix]).at(rank);
-        let places = self.cells(cells as i32);
+        let places = self.lookup_cells(cells as i32);
         let powers = graph.table([places.shape[1]], |[place]| radix.pow(place as u32));
         let entries = (digits.with_zero(2).gather(1, graph.array(&places)) * powers).sum(&[2]);
         (rank.min(graph.integer(1)).sum(&[1]), entries + graph.array(&self.starts()))
@@ -63,7 +62,7 @@ impl Reading {
     pub fn sums<'g>(
         &self,
         (marked, indices): (Wire<'g>, Wire<'g>),
-        tables: blueprint::Tables<'g>,
+        tables: WeightTables<'g>,
         prior: Wire<'g>,
     ) -> Sums<'g> {
         let stage = marked.graph.table([self.stages.len()], |[marked]| self.stages[marked]).at(marked);
@@ -81,33 +80,16 @@ impl Reading {
         let list = |numbers: &[usize]| numbers.iter().map(usize::to_string).collect::<Vec<_>>().join(", ");
         let source = include_str!("accumulate.h").replace("/* digits */", &list(&self.digits));
         let source = source.replace("/* stages */", &list(&self.stages)).replace("    /* look-ups */\n", &lookups);
-        if radix == 3 && self.grid.cells() <= 64 { source + include_str!("bits.h") } else { source }
+        if radix == 3 && self.cells <= 64 { source + include_str!("bits.h") } else { source }
     }
 }
 
-pub(super) struct TupleBlueprint {
-    reading: Reading,
+/// Tuples whose moves read the position before them.
+pub(crate) struct TupleBlueprint {
+    pub reading: TupleReading,
     /// For each action, the look-ups that it concerns, and what is added to their features.
-    concerned: Vec<Vec<usize>>,
-    shifts: Vec<Vec<usize>>,
-}
-
-impl TupleBlueprint {
-    pub fn new(tables: &Tables) -> Self {
-        let grid = tables.board.grid;
-        let column = |part: fn(&(u32, u32)) -> u32| {
-            tables.concerns.iter().map(|pairs| pairs.iter().map(|pair| part(pair) as usize).collect()).collect()
-        };
-        let reading = Reading {
-            grid,
-            digits: (0..tables.board.radix()).collect(),
-            lookups: tables.lookups.clone(),
-            stages: (0..=grid.cells()).map(|marked| tables.stage(marked)).collect(),
-            features: tables.features,
-            scale: tables.scale,
-        };
-        Self { reading, concerned: column(|pair| pair.0), shifts: column(|pair| pair.1) }
-    }
+    pub concerned: Vec<Vec<usize>>,
+    pub shifts: Vec<Vec<usize>>,
 }
 
 impl Blueprint for TupleBlueprint {
@@ -118,7 +100,7 @@ impl Blueprint for TupleBlueprint {
         definitions
     }
 
-    fn sums<'g>(&self, observation: Wire<'g>, tables: blueprint::Tables<'g>) -> Sums<'g> {
+    fn sums<'g>(&self, observation: Wire<'g>, tables: WeightTables<'g>) -> Sums<'g> {
         let (graph, read @ (_, indices)) = (observation.graph, self.reading.read(observation));
         let concerned = Array::padded(&self.concerned, 0);
         let counts = graph.table([concerned.shape[0], concerned.shape[1]], |[action, at]| {
