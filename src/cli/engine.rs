@@ -1,5 +1,8 @@
 //! `plyground engine`.
 
+use std::ffi::OsString;
+use std::path::Path;
+
 use super::Context;
 use crate::jobs::{EngineSettings, engine};
 use crate::{Error, Result};
@@ -26,4 +29,17 @@ pub(super) fn run(Args { protocol, player, game, seed }: Args, context: &Context
     }
     let settings = EngineSettings { protocol, player, game, seed };
     engine(&context.games, &settings, Box::new(std::io::stdin()), &mut std::io::stdout())
+}
+
+/// Piskvork starts a program named `pbrain-…` with no arguments, so such a copy of ours is the engine.
+pub(super) fn implied_by_name(mut arguments: Vec<OsString>) -> Vec<OsString> {
+    if let [program] = &arguments[..]
+        && Path::new(program)
+            .file_name()
+            .is_some_and(|name| name.to_string_lossy().to_lowercase().starts_with("pbrain-"))
+    {
+        arguments
+            .extend(["engine", "--protocol", "piskvork", "--player", "alphabeta:model=learned"].map(OsString::from));
+    }
+    arguments
 }

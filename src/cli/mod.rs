@@ -106,6 +106,7 @@ pub fn main(games: Games) -> std::process::ExitCode {
 }
 
 fn run_with(games: Games, program: String, arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let arguments = engine::implied_by_name(arguments.into_iter().collect());
     let cli = match command().try_get_matches_from(arguments).and_then(|matches| Cli::from_arg_matches(&matches)) {
         Ok(cli) => cli,
         Err(error) => {

@@ -50,6 +50,10 @@ impl<'a> TurnLimits<'a> {
         Self { timeout, since: Instant::now(), stop, lines: 0, bytes: 0, last_line: String::new() }
     }
 
+    pub(super) fn timeout(&self) -> Duration {
+        self.timeout
+    }
+
     fn check(&self) -> Result<()> {
         self.stop.check()?;
         let problem = if self.lines > MOST_LINES || self.bytes > MOST_BYTES {

@@ -1,5 +1,6 @@
 //! The loop that reads a controller's commands and writes the answers, whatever the protocol.
 
+use std::collections::VecDeque;
 use std::io::{ErrorKind, Read, Write};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
@@ -10,6 +11,9 @@ use crate::{Error, Result, Stop};
 
 /// Lines closer together than this were sent as one script, whose author wants every answer.
 const SCRIPT_GAP: Duration = Duration::from_millis(50);
+/// How long a hint may run when the `ping` that cancels it came in the same script. A GUI also sends
+/// the two together, when its user steps quickly through a game.
+const HINT_GRACE: Duration = Duration::from_secs(1);
 /// The commands read ahead of the one being answered.
 const BACKLOG: usize = 256;
 /// What is kept of a line that is too long to be a command.
@@ -58,23 +62,44 @@ fn listen(input: Box<dyn Read + Send>, cancelling: &'static [&str]) -> Receiver<
     let (sender, commands) = mpsc::sync_channel(BACKLOG);
     std::thread::spawn(move || {
         let mut lines = Lines::new(input);
-        let (mut stop, mut previous) = (Stop::new(), Instant::now());
+        // The commands that may not be answered yet: their script's number, their first word, their flag.
+        let mut pending: VecDeque<(u64, String, Stop)> = VecDeque::new();
+        let (mut script, mut previous) = (0, Instant::now());
         while let Some(mut line) = lines.next() {
             if !line.ended {
                 lines.find(|rest| rest.ended);
                 line.text = line.text.chars().take(KEPT_OF_LONG_LINE).chain(['…']).collect();
             }
-            let word = split_word(&line.text).0;
-            if cancelling.iter().any(|command| command.eq_ignore_ascii_case(word)) && previous.elapsed() > SCRIPT_GAP {
-                std::mem::take(&mut stop).raise();
+            script += u64::from(previous.elapsed() > SCRIPT_GAP);
+            let (word, stop) = (split_word(&line.text).0.to_lowercase(), Stop::new());
+            if cancelling.contains(&word.as_str()) {
+                cancel(&mut pending, script, word == "ping");
             }
-            if !line.text.is_empty() && sender.send((line.text, stop.clone())).is_err() {
-                return;
+            if !line.text.is_empty() {
+                pending.drain(..pending.len().saturating_sub(BACKLOG + 1));
+                pending.push_back((script, word, stop.clone()));
+                if sender.send((line.text, stop)).is_err() {
+                    return;
+                }
             }
             previous = Instant::now();
         }
     });
     commands
+}
+
+/// Stops the searches of earlier scripts at once, and after a `ping` this script's hints in a while.
+fn cancel(pending: &mut VecDeque<(u64, String, Stop)>, script: u64, is_ping: bool) {
+    pending.iter().filter(|(earlier, ..)| *earlier < script).for_each(|(.., stop)| stop.raise());
+    let hints: Vec<Stop> =
+        pending.iter().filter(|(_, word, _)| word == "hint").map(|(.., stop)| stop.clone()).collect();
+    if is_ping && !hints.is_empty() {
+        pending.retain(|(_, word, _)| word != "hint");
+        std::thread::spawn(move || {
+            std::thread::sleep(HINT_GRACE);
+            hints.iter().for_each(Stop::raise);
+        });
+    }
 }
 
 /// An error's message on one line.

@@ -163,6 +163,40 @@ fn a_ping_cancels_a_search() {
 }
 
 #[test]
+fn a_ping_among_other_commands_cancels_a_hint() {
+    // NBoard sends a move, a ping and the next request together, sometimes right after the hint.
+    for pause in [500, 0] {
+        let mut command = plyground(&["engine", "--protocol", "nboard", "--player", "alphabeta"]);
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut input = child.stdin.take().unwrap();
+        input.write_all(b"set depth 50\nhint 1\n").unwrap();
+        std::thread::sleep(Duration::from_millis(pause));
+        input.write_all(b"move F5\nset depth 1\nping 2\ngo\n").unwrap();
+        drop(input);
+        let output = String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap();
+        assert!(output.starts_with("pong 2\n") && output.contains("=== "), "{output}");
+    }
+}
+
+#[test]
+fn after_set_game_the_columns_include_i() {
+    // Black's only move is to the ninth column.
+    let board = format!("boardsize 10\ngrhino-setup_board ------XO{} X\nreg_genmove b\nplay b i1\n", "-".repeat(92));
+    assert_eq!(gtp("greedy", &board)[2..], ["= J1", "? illegal move"]);
+    assert_eq!(gtp("greedy", &format!("set_game Othello\n{board}"))[3..], ["= I1", "="]);
+}
+
+#[cfg(unix)]
+#[test]
+fn under_a_pbrain_name_the_program_is_the_piskvork_engine() {
+    use std::os::unix::process::CommandExt;
+    let mut child =
+        plyground(&[]).arg0("engines/pbrain-plyground").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    child.stdin.take().unwrap().write_all(b"START 20\r\nBEGIN\r\n").unwrap();
+    assert_eq!(child.wait_with_output().unwrap().stdout, b"OK\n10,10\n");
+}
+
+#[test]
 fn bad_settings_are_refused_before_any_command_is_read() {
     let engine = |protocol, player, game, words: &[&str]| {
         refused(&["engine", "--protocol", protocol, "--player", player, "--game", game], words);

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{SET_UP, colour, parse_vertex, vertex};
+use super::{COLUMNS, SET_UP, colour, parse_vertex, vertex};
 use crate::game::Grid;
 use crate::protocol::client::{Answer, Client, not_a_move, refused};
 use crate::protocol::process::{Process, TurnLimits};
@@ -88,7 +88,7 @@ impl Client for GtpClient {
         for &(seat, action) in &request.plies[known.unwrap_or(0)..] {
             // Some engines must be told of a pass. Others, like Rhino, pass unasked and reject it.
             let need = if action == pass(self.grid) { Need::MayFail } else { Need::MustSucceed };
-            self.call(format!("play {} {}", colour(seat), vertex(self.grid, action)), need, limits)?;
+            self.call(format!("play {} {}", colour(seat), vertex(self.grid, COLUMNS, action)), need, limits)?;
         }
         let mover = colour(request.mover);
         let left = match (request.time.move_limit, request.time.remaining) {
@@ -102,7 +102,10 @@ impl Client for GtpClient {
         if text.eq_ignore_ascii_case("resign") {
             return Err(Error::failed("the engine resigned"));
         }
-        Ok(Answer { action: parse_vertex(self.grid, &text).ok_or_else(|| not_a_move(&text))?, ..Answer::default() })
+        Ok(Answer {
+            action: parse_vertex(self.grid, COLUMNS, &text).ok_or_else(|| not_a_move(&text))?,
+            ..Answer::default()
+        })
     }
 
     fn quit(self: Box<Self>) {

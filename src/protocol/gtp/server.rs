@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::clock::Clock;
-use super::{SET_UP, parse_colour, parse_vertex, vertex};
+use super::{COLUMNS, QUARRY_COLUMNS, SET_UP, parse_colour, parse_vertex, vertex};
 use crate::game::{Action, Grid, Seat};
 use crate::protocol::server::{Reply, Server, one_line};
 use crate::protocol::{Engine, GameHistory, NAME, Time, VERSION, pass, split_word};
@@ -40,6 +40,8 @@ pub(in crate::protocol) struct GtpServer {
     /// The clock at the start of a game.
     settings: Option<Clock>,
     clocks: [Option<Clock>; 2],
+    /// Whether the controller has sent `set_game`.
+    is_quarry: bool,
 }
 
 impl Server for GtpServer {
@@ -74,7 +76,7 @@ impl GtpServer {
             ("genmove" | "reg_genmove", [colour]) => {
                 let seat = parse_colour(colour).ok_or_else(syntax_error)?;
                 let action = self.choose(engine, seat, command == "genmove", stop)?;
-                vertex(engine.grid(), action)
+                vertex(engine.grid(), self.columns(), action)
             }
             _ => self.change(engine, command, arguments).map(|()| String::new())?,
         })
@@ -86,7 +88,9 @@ impl GtpServer {
         match (command, arguments) {
             ("quit", _) => {}
             ("komi", [komi]) if komi.parse::<f32>().is_ok() => {}
-            ("set_game", [game]) if ["othello", "reversi"].contains(&game.to_lowercase().as_str()) => {}
+            ("set_game", [game]) if ["othello", "reversi"].contains(&game.to_lowercase().as_str()) => {
+                self.is_quarry = true
+            }
             ("set_game", [_, ..]) => return Err(Error::input("unsupported game")),
             ("boardsize", [size]) => {
                 let size = number(size)? as usize;
@@ -105,7 +109,8 @@ impl GtpServer {
             }
             ("play", [colour, cell]) => {
                 let seat = parse_colour(colour).ok_or_else(syntax_error)?;
-                let action = parse_vertex(engine.grid(), cell).ok_or_else(|| Error::input("illegal move"))?;
+                let action =
+                    parse_vertex(engine.grid(), self.columns(), cell).ok_or_else(|| Error::input("illegal move"))?;
                 self.play(engine, seat, action).map_err(|_| Error::input("illegal move"))?;
             }
             ("undo", _) => self.record.moves.truncate(self.undo.pop().ok_or_else(|| Error::input("cannot undo"))?),
@@ -125,7 +130,11 @@ impl GtpServer {
     }
 
     fn restart(&mut self, record: GameHistory) {
-        *self = Self { record, undo: Vec::new(), settings: self.settings, clocks: [self.settings; 2] };
+        (self.record, self.undo, self.clocks) = (record, Vec::new(), [self.settings; 2]);
+    }
+
+    fn columns(&self) -> &'static [u8] {
+        if self.is_quarry { QUARRY_COLUMNS } else { COLUMNS }
     }
 
     fn play(&mut self, engine: &dyn Engine, seat: Seat, action: Action) -> Result<()> {

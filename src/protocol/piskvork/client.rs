@@ -55,9 +55,9 @@ impl PiskvorkClient {
         self.expect(&start_command(self.grid), |line| keyword(line) == "OK", limits)?;
         self.process.send("INFO rule 0");
         self.process.send(&format!("INFO timeout_match {}", request.time.remaining.map_or(0, millis)));
-        if let Some(limit) = request.time.move_limit.or(request.time.remaining) {
-            self.process.send(&format!("INFO timeout_turn {}", millis(limit)));
-        }
+        // Rapfi takes no limit for endless time, so the default is one that ends well before we stop waiting.
+        let limit = request.time.move_limit.or(request.time.remaining).unwrap_or(limits.timeout() / 2);
+        self.process.send(&format!("INFO timeout_turn {}", millis(limit)));
         self.init.iter().for_each(|command| self.process.send(command));
         Ok(())
     }
