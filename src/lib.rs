@@ -77,6 +77,7 @@ mod blueprint;
 mod error;
 mod input;
 mod protocol;
+mod records;
 mod remote;
 mod report;
 mod search;

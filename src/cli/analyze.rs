@@ -3,25 +3,29 @@
 use std::path::PathBuf;
 
 use super::Context;
-use super::output::{compact, log, table};
+use super::output::{compact, table};
 use super::progress::Progress;
+use super::records::{FormArgs, as_read};
 use super::setup::SetupArgs;
 use crate::Result;
-use crate::jobs::{self, Analysis, MoveAnalysis, Setup};
+use crate::jobs::{self, Analysis, MoveAnalysis, Row, Setup};
 
 /// The moves that the text shows. JSON has them all.
 const SHOWN: usize = 20;
 
 #[derive(clap::Args)]
+#[command(mut_arg("form", |form| form.requires("positions")))]
 pub(super) struct Args {
     #[command(flatten)]
     setup: SetupArgs,
     /// The player to ask, like alphabeta:depth=8,eval=learned or perfect
     #[arg(long)]
     player: String,
-    /// Analyse each line of this file, a position or a move list
+    /// Analyse each position in this file, or where each of its games ends
     #[arg(long, value_name = "FILE", conflicts_with_all = ["position", "moves"])]
     positions: Option<PathBuf>,
+    #[command(flatten)]
+    form: FormArgs,
 }
 
 pub(super) fn run(args: Args, context: &Context) -> Result<()> {
@@ -31,8 +35,7 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
         context.catch_interrupts();
         return context.show(&jobs::analyze(games, &[setup], &args.player, &mut |_| {}, stop)?[0], describe);
     };
-    let (setups, notes) = jobs::read_setups(games, &setup.game, &path, setup.seed)?;
-    notes.iter().for_each(|note| log(note));
+    let setups = args.form.setups(context, &setup.game, &path, setup.seed)?;
     context.catch_interrupts();
     let (mut bar, mut done) = (Progress::new(), 0);
     bar.update(0.0, "");
@@ -40,19 +43,27 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
         done += 1;
         bar.update(done as f64 / setups.len() as f64, &format!("{done} of {} positions", setups.len()));
     };
-    let analyses = jobs::analyze(games, &setups, &args.player, &mut progress, stop)?;
+    let rows =
+        jobs::with_finished(games, &setups, |open| jobs::analyze(games, &open, &args.player, &mut progress, stop))?;
     drop(bar);
-    context.show(&analyses, |analyses| summarise(analyses))
+    context.show(&rows, |rows| summarise(context, &setups, rows))
 }
 
-fn summarise(analyses: &[Analysis]) -> String {
-    let mut rows = vec![["position", "best", "value", "depth", "nodes", "seconds"].map(String::from).to_vec()];
-    for (index, analysis) in analyses.iter().enumerate() {
-        let Analysis { best, depth, nodes, seconds, .. } = analysis;
-        let (number, nodes, seconds) = ((index + 1).to_string(), compact(*nodes as f64), format!("{seconds:.3}"));
-        rows.push(vec![number, best.clone(), value(analysis), depth.to_string(), nodes, seconds]);
+fn summarise(context: &Context, setups: &[Setup], found: &[Row<Analysis>]) -> String {
+    let mut rows =
+        vec![["position", "best", "value", "depth", "nodes", "seconds", "as read"].map(String::from).to_vec()];
+    let mut heading = String::new();
+    for (index, (setup, row)) in setups.iter().zip(found).enumerate() {
+        let cells = match row {
+            Row::Open(analysis @ Analysis { player, best, depth, nodes, seconds, .. }) => {
+                heading = format!("player: {player}\n");
+                [best.clone(), value(analysis), depth.to_string(), compact(*nodes as f64), format!("{seconds:.3}")]
+            }
+            Row::Over { margin, .. } => ["over", &format!("margin {margin:+}"), "", "", ""].map(String::from),
+        };
+        rows.push([(index + 1).to_string()].into_iter().chain(cells).chain([as_read(context, setup)]).collect());
     }
-    format!("player: {}\n{}", analyses[0].player, table(&rows, &[1]))
+    heading + &table(&rows, &[1, 6])
 }
 
 fn describe(analysis: &Analysis) -> String {

@@ -16,6 +16,7 @@ mod perft;
 mod play;
 mod predict;
 mod progress;
+mod records;
 mod replay;
 mod report;
 mod selfplay;
@@ -59,7 +60,7 @@ enum Command {
     Predict(predict::Args),
     /// Ask a player for its move in a position, and its reasons
     Analyze(analyze::Args),
-    /// Play a list of moves, and show the position and its legal moves
+    /// Play a list of moves or a file of games, and show where they lead
     Replay(replay::Args),
     /// Count the lines of play of a given length, to check a move generator
     Perft(perft::Args),

@@ -3,12 +3,15 @@
 mod board;
 
 use std::io::{BufRead, IsTerminal, Read, Write};
+use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
 use super::Context;
 use super::output::{log, print};
+use super::records::save;
 use crate::jobs::play::{self, Opponent, Scene};
-use crate::jobs::{self, Analysis, Setup};
+use crate::jobs::{self, Analysis, GameRecord, Setup};
+use crate::records::Format;
 use crate::{Error, Result};
 
 const MOVE_TIME: Duration = Duration::from_millis(500);
@@ -34,6 +37,9 @@ pub(super) struct Args {
     /// The seed of all chance, such as a SameGame board [default: a new one]
     #[arg(long)]
     seed: Option<u64>,
+    /// Write the game to this .pgn or .sgf file
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
 }
 
 /// A game in progress.
@@ -68,7 +74,15 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
     play::check_player(games, &setup, &player)?;
     let computer = (seats == 2 && !two_people).then_some(usize::from(!args.second));
     let mut session = Session { context, setup, scene, computer, player, hint_player };
-    session.play()?;
+    if let Some(out) = &args.out {
+        // A game that cannot be written is refused before it is played.
+        session.record()?.written(games, Format::of(out)?)?;
+    }
+    let played = session.play();
+    if let Some(out) = &args.out {
+        save(context, &[session.record()?], out)?;
+    }
+    played?;
     if context.json { context.show(&session.scene.replay, |_| String::new()) } else { Ok(()) }
 }
 
@@ -140,6 +154,11 @@ impl Session<'_> {
         self.setup.moves = replay.moves[..ply].join(" ");
         self.scene = play::scene(&self.context.games, &self.setup)?;
         Ok(true)
+    }
+
+    fn record(&self) -> Result<GameRecord> {
+        let name = |seat| if self.computer == Some(seat) { self.player.clone() } else { String::new() };
+        Ok(GameRecord { players: [0, 1].map(name), ..GameRecord::new(&self.context.games, self.setup.clone())? })
     }
 
     fn ask(&self, player: &str) -> Result<Analysis> {

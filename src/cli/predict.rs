@@ -4,14 +4,16 @@ use std::path::PathBuf;
 
 use super::Context;
 use super::model::ModelArgs;
-use super::output::{log, print, table};
-use crate::jobs::{self, PredictSettings, Prediction, Sample, Setup};
+use super::output::{print, table};
+use super::records::FormArgs;
+use crate::jobs::{self, PredictSettings, Prediction, Row, Sample, Setup};
 use crate::{Error, Result};
 
 /// The moves that the text shows. JSON has them all.
 const SHOWN: usize = 3;
 
 #[derive(clap::Args)]
+#[command(mut_arg("form", |form| form.requires("positions")))]
 pub(super) struct Args {
     #[command(flatten)]
     model: ModelArgs,
@@ -21,9 +23,11 @@ pub(super) struct Args {
     /// Play these moves first, like "f5 d6 c3"
     #[arg(long, value_name = "LIST")]
     moves: Option<String>,
-    /// Each line of this file, a position or a move list
+    /// Each position in this file, or where each of its games ends
     #[arg(long, value_name = "FILE", conflicts_with_all = ["position", "moves"])]
     positions: Option<PathBuf>,
+    #[command(flatten)]
+    form: FormArgs,
     /// This many positions from random games
     #[arg(long, value_name = "N", conflicts_with_all = ["position", "moves", "positions"])]
     random: Option<usize>,
@@ -41,17 +45,21 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
     }
     let model = args.model.open(context)?;
     let (game, seed) = (args.model.game.as_ref().unwrap_or(&model.info().plan.game).clone(), args.seed);
-    let sample = match (args.random, args.positions) {
-        (Some(count), _) => Sample::Random { count, seed },
-        (_, Some(path)) => {
-            let (setups, notes) = jobs::read_setups(&context.games, &game, &path, seed)?;
-            notes.iter().for_each(|note| log(note));
-            Sample::Listed(setups)
-        }
-        _ => Sample::Listed(vec![Setup { game, position: args.position, moves: args.moves.unwrap_or_default(), seed }]),
+    let predict = |sample: Sample, game: Option<String>| {
+        jobs::predict(&context.games, &model, &PredictSettings { sample, game, inputs: args.inputs }, &context.stop)
     };
-    let settings = PredictSettings { sample, game: args.model.game, inputs: args.inputs };
-    let predictions = jobs::predict(&context.games, &model, &settings, &context.stop)?;
+    let predictions = if let Some(path) = &args.positions {
+        let setups = args.form.setups(context, &game, path, seed)?;
+        // A file may set the board, and a prediction is for one game.
+        let of_one_game = |same: &[Setup]| predict(Sample::Listed(same.into()), Some(same[0].game.clone()));
+        jobs::with_finished(&context.games, &setups, |open| {
+            Ok(open.chunk_by(|a, b| a.game == b.game).map(of_one_game).collect::<Result<Vec<_>>>()?.concat())
+        })?
+    } else {
+        let setup = Setup { game, position: args.position, moves: args.moves.unwrap_or_default(), seed };
+        let sample = args.random.map_or(Sample::Listed(vec![setup]), |count| Sample::Random { count, seed });
+        predict(sample, args.model.game.clone())?.into_iter().map(Row::Open).collect()
+    };
     if context.json {
         // With a number on each line, as other commands print, it would be four times the size.
         return print(&serde_json::to_string(&predictions).map_err(|error| Error::failed(error.to_string()))?);
@@ -60,7 +68,13 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
     print(&table(&[heading].into_iter().chain(predictions.iter().map(row)).collect::<Vec<_>>(), &[1, 2]))
 }
 
-fn row(prediction: &Prediction) -> Vec<String> {
+fn row(row: &Row<Prediction>) -> Vec<String> {
+    let prediction = match row {
+        Row::Open(prediction) => prediction,
+        Row::Over { position, margin, .. } => {
+            return vec!["over".into(), format!("margin {margin:+}"), position.clone()];
+        }
+    };
     let mut moves: Vec<_> = prediction.legal.iter().zip(&prediction.priors).collect();
     moves.sort_by(|a, b| b.1.total_cmp(a.1));
     let likeliest: Vec<String> = moves.iter().take(SHOWN).map(|(name, prior)| format!("{name} {prior:.2}")).collect();

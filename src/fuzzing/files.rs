@@ -6,19 +6,38 @@ use crate::env::Reward;
 use crate::game::{Game, Stream};
 use crate::games::{GameTask, dispatch};
 use crate::input::ConfigText;
-use crate::jobs::{EvalSettings, Games, evaluate, inspect, read_setups};
+use crate::jobs::{EvalSettings, GameRecord, Games, RecordFile, evaluate, inspect, read_records};
 use crate::model::Model;
+use crate::records::Format;
 use crate::train::{Config, State};
 use crate::{Error, Stop};
 
-/// A game's spec, and then a file of openings or positions.
+/// A game's spec, and then a file of games, openings or positions in any form.
 pub fn openings(data: &[u8]) -> bool {
     let (spec, lines) = split_line(data);
     let games = Games::built_in();
     let Ok(game) = games.open(&spec) else { return false };
     let file = temporary(lines);
     let book = Book::new(game.venue(), &OpeningSource::File(file.path().into()), 1, Stream::Openings, &Stop::new());
-    book.is_ok() & read_setups(&games, &spec, file.path(), 1).is_ok()
+    let read = |file: RecordFile, game| {
+        let mut records = Vec::new();
+        read_records(&games, &file, game, 1, &mut |record| {
+            records.push(record);
+            Ok(())
+        })?;
+        Ok::<_, Error>(records)
+    };
+    let Ok(records) = RecordFile::open(file.path(), None).and_then(|file| read(file, Some(&spec))) else {
+        return false;
+    };
+    // Whatever is read can be written, and reads back as the same game.
+    for (record, format) in records.iter().flat_map(|record| [(record, Format::Pgn), (record, Format::Sgf)]) {
+        let Ok(text) = record.written(&games, format) else { continue };
+        let again = RecordFile::from_bytes("ours", text.clone().into(), None).and_then(|file| read(file, None));
+        let board = |record: &GameRecord| record.replay.position.split(' ').next().map(String::from);
+        assert_eq!(again.map(|again| again.iter().map(board).collect()), Ok(vec![board(record)]), "{text}");
+    }
+    book.is_ok() || records.iter().all(|record| record.replay.over)
 }
 
 /// A model file's header on one line, and then bytes that are repeated to fill its tensors.

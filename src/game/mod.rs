@@ -27,7 +27,7 @@ pub use grid::{Grid, Symmetry};
 pub use guide::{Guide, Query};
 pub(crate) use guide::{Uniform, evaluate_in_turn};
 pub(crate) use hash::mix;
-pub(crate) use move_list::parse_moves;
+pub(crate) use move_list::{parse_moves, split_moves};
 pub use patterns::{Feature, HIDDEN, Layout, Patterns, Plan, Row};
 pub use random::Random;
 pub(crate) use random::Stream;

@@ -11,7 +11,7 @@ use crate::Result;
 pub(crate) fn parse_moves<G: Game>(game: &G, state: &mut G::State, text: &str) -> Result<Vec<Action>> {
     let mut current = state.clone();
     let (mut played, mut legal) = (Vec::new(), Vec::new());
-    for (index, name) in move_names(text).into_iter().enumerate() {
+    for (index, name) in split_moves(text).enumerate() {
         let mut action = game.parse_move(&current, name);
         if let (Err(_), Some(pass)) = (&action, game.pass()) {
             game.moves(&current, &mut legal);
@@ -29,19 +29,18 @@ pub(crate) fn parse_moves<G: Game>(game: &G, state: &mut G::State, text: &str) -
     Ok(played)
 }
 
-fn move_names(text: &str) -> Vec<&str> {
-    let mut names = Vec::new();
-    for word in text.split(|c: char| c.is_whitespace() || ",;|-\"'".contains(c)) {
+/// The names in a move list, without its separators and move numbers.
+pub(crate) fn split_moves(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| c.is_whitespace() || ",;|-\"'".contains(c)).flat_map(|word| {
         let unnumbered = word.trim_start_matches(|c: char| c.is_ascii_digit());
         let mut rest =
             if unnumbered.starts_with(['.', ')']) { unnumbered.trim_start_matches(['.', ')']) } else { word };
-        while !rest.is_empty() {
-            let (name, tail) = rest.split_at(first_name_length(rest));
-            names.push(name);
-            rest = tail;
-        }
-    }
-    names
+        std::iter::from_fn(move || {
+            let name;
+            (name, rest) = rest.split_at(first_name_length(rest));
+            Some(name).filter(|name| !name.is_empty())
+        })
+    })
 }
 
 /// A name is `pass`, or runs to the end of its first digits.
@@ -55,12 +54,12 @@ fn first_name_length(text: &str) -> usize {
 
 #[cfg(test)]
 mod tests {
-    use super::move_names;
+    use super::split_moves;
 
     #[test]
     fn separators_and_move_numbers_are_optional() {
         for text in ["f5 D6 pass aa10", "f5D6passaa10", "1. f5, D6;\t2.pass-aa10\n"] {
-            assert_eq!(move_names(text), ["f5", "D6", "pass", "aa10"]);
+            assert_eq!(split_moves(text).collect::<Vec<_>>(), ["f5", "D6", "pass", "aa10"]);
         }
     }
 }

@@ -13,16 +13,34 @@ pub(super) fn symbol(owner: Option<Seat>) -> char {
     }
 }
 
+/// The ways to write the stones of black and of white. A board keeps to one.
+const ALPHABETS: [[&str; 2]; 3] = [["Xx*", "Oo"], ["Bb", "Ww"], ["0", "1"]];
+const DIGITS: usize = 2;
+
+/// The alphabet of a stone, and whose it is.
+fn stone(symbol: char) -> Option<(usize, Seat)> {
+    let seat = |stones: &[&str; 2]| Seat::BOTH.into_iter().find(|seat| stones[seat.index()].contains(symbol));
+    ALPHABETS.iter().enumerate().find_map(|(alphabet, stones)| Some((alphabet, seat(stones)?)))
+}
+
 fn owner(symbol: char) -> Result<Option<Seat>> {
-    match symbol.to_ascii_uppercase() {
-        'X' | '*' => Ok(Some(Seat::First)),
-        'O' => Ok(Some(Seat::Second)),
-        '-' | '.' => Ok(None),
-        _ => Err(Error::input(format!(
+    match stone(symbol) {
+        None if !"-.".contains(symbol) => Err(Error::input(format!(
             "`{}` cannot stand in a position; use X, O and - for the cells, then a space and X or O for the side to move",
             excerpt(&symbol.to_string())
         ))),
+        stone => Ok(stone.map(|(_, seat)| seat)),
     }
+}
+
+/// The position with a letter for a side that is given in words, like `White to move`.
+fn with_short_side(text: &str) -> String {
+    let lower = text.to_ascii_lowercase();
+    let side = [" to move", " to play"].iter().find_map(|end| lower.trim_end_matches('.').strip_suffix(end));
+    let side = side.unwrap_or(&lower);
+    let word =
+        [("black", 'X'), ("white", 'O')].into_iter().find_map(|(word, short)| Some((side.strip_suffix(word)?, short)));
+    word.map_or_else(|| text[..side.len()].into(), |(board, short)| format!("{} {short}", &text[..board.len()]))
 }
 
 pub(super) fn write(grid: Grid, owner: impl Fn(usize) -> Option<Seat>, mover: Seat) -> String {
@@ -32,7 +50,7 @@ pub(super) fn write(grid: Grid, owner: impl Fn(usize) -> Option<Seat>, mover: Se
 
 /// The owner of each cell, and the side to move.
 pub(super) fn parse(grid: Grid, text: &str) -> Result<(Vec<Option<Seat>>, Seat)> {
-    let text = text.split(';').next().unwrap_or("").trim();
+    let text = with_short_side(text.split(';').next().unwrap_or("").trim());
     let symbols = || text.chars().filter(|&c| c != '/' && !c.is_whitespace() && c != ',');
     let mut cells = symbols().take(grid.cells() + 2).map(owner).collect::<Result<Vec<_>>>()?;
     let board = format!("a board of {} rows and {} columns", grid.rows, grid.cols);
@@ -50,6 +68,14 @@ pub(super) fn parse(grid: Grid, text: &str) -> Result<(Vec<Option<Seat>>, Seat)>
     let Some(mover) = cells.pop().flatten() else {
         return Err(Error::input("the side to move must be X or O"));
     };
+    // Some programs write 0 for white beside X, so digits count only where all the stones are digits.
+    let side = symbols().next_back().and_then(stone).filter(|&(alphabet, _)| alphabet == DIGITS);
+    let mut alphabets = symbols().take(grid.cells()).filter_map(stone).chain(side).map(|(alphabet, _)| alphabet);
+    if alphabets.next().is_some_and(|first| alphabets.any(|other| other != first)) {
+        return Err(Error::input(
+            "the position mixes two ways of writing stones; use X and O, B and W, or 0 and 1 (black first)",
+        ));
+    }
     // A slash may only end a row: the same cells in rows of another length are another position.
     let mut seen = 0;
     for c in text.chars() {

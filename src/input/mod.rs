@@ -2,14 +2,12 @@
 
 mod config;
 mod duration;
-mod positions;
 mod spec;
 mod suggest;
 mod text;
 
 pub(crate) use config::{ConfigText, from_table};
 pub(crate) use duration::{format_duration, parse_duration};
-pub(crate) use positions::{Listing, read_positions};
 pub use spec::Spec;
 pub(crate) use suggest::{advice, excerpt, unknown};
-pub(crate) use text::read_text;
+pub(crate) use text::{decode, read_bytes, read_text};

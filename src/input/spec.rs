@@ -78,6 +78,11 @@ impl Spec {
         }
     }
 
+    /// Each key with its value, in order.
+    pub(crate) fn pairs(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.pairs.iter().map(|(key, value)| (key.as_str(), value.as_str()))
+    }
+
     /// Removes `key` and returns its value.
     pub fn take(&mut self, key: &str) -> Option<String> {
         let index = self.pairs.iter().position(|(known, _)| known == key)?;

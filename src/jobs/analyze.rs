@@ -1,6 +1,5 @@
 //! Asking a player what it makes of a position.
 
-use std::path::Path;
 use std::time::Instant;
 
 use serde::Serialize;
@@ -8,7 +7,6 @@ use serde::Serialize;
 use super::setup::{Line, move_names};
 use super::{Games, Setup};
 use crate::game::{Game, Random, Stream, Value};
-use crate::input::{Listing, read_positions};
 use crate::players::{Catalog, MoveReport, Player, Turn};
 use crate::{Error, Result, Stop};
 
@@ -80,24 +78,6 @@ pub fn analyze(
         rest = later;
     }
     Ok(analyses)
-}
-
-/// The unfinished positions of a file that has a position or a move list on each line, in its order,
-/// and notes on the lines that were taken for titles.
-///
-/// # Errors
-/// A bad game spec, an unreadable or empty file, or a bad line, named by its number.
-pub fn read_setups(games: &Games, game: &str, path: &Path, seed: u64) -> Result<(Vec<Setup>, Vec<String>)> {
-    games.open(game)?;
-    let (start, mut setups) = (Setup { seed, ..Setup::new(game) }, Vec::new());
-    let notes = read_positions(path, &mut |listing| {
-        let setup = match listing {
-            Listing::Position(position) => Setup { position: Some(position.into()), ..start.clone() },
-            Listing::Moves(moves) => Setup { moves: moves.into(), ..start.clone() },
-        };
-        unfinished(games, &setup).map(|_| setups.push(setup))
-    })?;
-    Ok((setups, notes))
 }
 
 /// The full spec of the game, if there is a move to make.

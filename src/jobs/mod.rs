@@ -16,6 +16,7 @@ mod models;
 mod perft;
 pub(crate) mod play;
 mod predict;
+mod records;
 mod replay;
 mod report;
 mod runs;
@@ -33,7 +34,8 @@ pub use {
     worker::Worker,
 };
 
-pub use analyze::{Analysis, MoveAnalysis, analyze, read_setups};
+pub use crate::records::RecordFile;
+pub use analyze::{Analysis, MoveAnalysis, analyze};
 pub(crate) use any_game::AnyGame;
 pub use any_game::Games;
 pub use bench::{Bench, BenchSettings, Rate, bench};
@@ -46,6 +48,8 @@ pub use inspect::{Inspection, TensorInfo, inspect};
 pub use models::open_model;
 pub use perft::{Perft, PerftBranch, perft};
 pub use predict::{Features, PredictSettings, Prediction, Sample, predict};
+pub use records::{GameRecord, read_records, read_setups};
+pub(crate) use records::{Row, setups_in, with_finished};
 pub use replay::{Replay, replay};
 pub use report::{Report, report};
 pub(crate) use runs::{find_run, list_runs};

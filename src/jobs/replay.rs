@@ -27,6 +27,8 @@ pub struct Replay {
     pub over: bool,
     /// For each of two players +1, 0 or −1, and 0 before the end. For one player, the points so far.
     pub returns: Vec<i32>,
+    /// The first player's final margin, or a single player's points, once the game is over.
+    pub margin: Option<i32>,
     /// The position drawn in plain text.
     pub board: String,
 }
@@ -57,6 +59,7 @@ pub(super) fn run<G: Game>(game: &G, setup: &Setup) -> Result<Replay> {
             (_, Some(_)) => vec![0, 0],
             (_, None) => Seat::BOTH.map(|seat| score.result(seat)).into(),
         },
+        margin: to_move.is_none().then(|| score.margin(Seat::First)),
         board: game.render(&state),
     })
 }

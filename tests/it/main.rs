@@ -19,6 +19,7 @@ mod notation;
 mod patterns;
 mod play;
 mod players;
+mod records;
 mod report;
 mod rules;
 mod runs;

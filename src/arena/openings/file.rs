@@ -1,13 +1,14 @@
-//! Openings from a file that has a position or a move list on each line.
+//! Openings from a file of positions or games.
 
+use std::cell::RefCell;
 use std::collections::HashSet;
 use std::path::Path;
 
 use super::{Opening, Start};
 use crate::arena::table::{Table, Venue};
 use crate::game::{Random, Stream};
-use crate::input::{Listing, read_positions};
-use crate::{Error, Result};
+use crate::records::{Context, Record, RecordFile};
+use crate::{Error, Result, Spec};
 
 pub(super) struct Listed {
     /// In the file's order, but with the lines that repeat an earlier position last. Never empty.
@@ -19,19 +20,34 @@ pub(super) struct Listed {
 impl Listed {
     /// The openings, and notes on what was unusual in the file.
     pub fn read(venue: &dyn Venue, path: &Path, seed: u64, stream: Stream) -> Result<(Self, Vec<String>)> {
-        let (two_players, mut table) = (venue.profile().players == 2, (venue.enter(&[], false)?.table)());
-        let (mut openings, mut repeats) = (Vec::new(), Vec::new());
+        let (profile, table) = (venue.profile(), RefCell::new((venue.enter(&[], false)?.table)()));
+        let (game, is_position) =
+            (Spec::parse("game", &profile.spec)?, |text: &str| table.borrow_mut().start_at(text).is_ok());
+        let (mut openings, mut repeats, mut finished) = (Vec::new(), Vec::new(), 0);
         let (mut seen, mut checksum) = (HashSet::new(), crc32fast::Hasher::new());
-        let mut notes = read_positions(path, &mut |listing| {
-            let random = Random::derived(seed, stream, (openings.len() + repeats.len()) as u64);
-            let opening = set_up(table.as_mut(), listing, random)?;
-            if two_players && table.to_move().is_none() {
-                return Err(Error::input("the game is already over; remove the line"));
+        let file = RecordFile::open(path, None)?;
+        let mut notes = file.read(&Context { game: &game, is_position: &is_position }, &mut |record| {
+            record.check_game(&game)?;
+            let (mut table, random) =
+                (table.borrow_mut(), Random::derived(seed, stream, (openings.len() + repeats.len()) as u64));
+            let opening = set_up(table.as_mut(), record, random)?;
+            if profile.players == 2 && table.to_move().is_none() {
+                finished += 1;
+                return Ok(());
             }
             checksum.update(table.position().as_bytes());
             if seen.insert(table.key()) { &mut openings } else { &mut repeats }.push(opening);
             Ok(())
         })?;
+        if openings.is_empty() {
+            return Err(Error::reading(
+                path,
+                "each of its games is already over; give their first moves, or positions",
+            ));
+        }
+        if finished > 0 {
+            notes.push(format!("Games in {} that are already over are left out: {finished}.", path.display()));
+        }
         if !repeats.is_empty() {
             notes.push(format!("Lines of {} that repeat a position come last: {}.", path.display(), repeats.len()));
         }
@@ -41,17 +57,14 @@ impl Listed {
     }
 }
 
-fn set_up(table: &mut dyn Table, listing: Listing<'_>, random: Random) -> Result<Opening> {
-    let start = match listing {
-        Listing::Moves(moves) => {
-            table.start(&mut random.clone());
-            table.play_list(moves)?;
-            Start::Drawn(random)
-        }
-        Listing::Position(position) => {
-            table.start_at(position)?;
-            Start::Position(position.into())
-        }
+fn set_up(table: &mut dyn Table, record: Record, random: Random) -> Result<Opening> {
+    let start = if let Some(position) = record.position {
+        table.start_at(&position)?;
+        Start::Position(position)
+    } else {
+        table.start(&mut random.clone());
+        Start::Drawn(random)
     };
+    table.play_list(&record.moves)?;
     Ok(Opening { start, moves: table.history().to_vec() })
 }

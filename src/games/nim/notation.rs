@@ -24,8 +24,14 @@ pub(super) fn parse_heaps(text: &str) -> Result<Vec<u8>> {
     }
 }
 
+/// A semicolon begins a remark, unless it parts single heaps, as in `3;4;5`.
 fn position_heaps(text: &str) -> Result<Vec<u8>> {
-    parse_heaps(text.split(';').next().unwrap_or(""))
+    let is_heap = |part: &&str| part.trim().bytes().all(|byte| byte.is_ascii_digit());
+    let heaps: Vec<&str> = text.split(';').take_while(is_heap).take(MOST_HEAPS + 1).collect();
+    match heaps.join("-").trim_end_matches(['-', ' ']) {
+        "" => parse_heaps(text.split(';').next().unwrap_or("")),
+        heaps => parse_heaps(heaps),
+    }
 }
 
 /// Starting heaps from which a well-formed position can arise, if it cannot from the game's own.

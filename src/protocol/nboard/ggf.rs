@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::move_name;
 use crate::game::{Grid, Seat};
 use crate::protocol::{NAME, Request, Time, split_position, split_word};
+use crate::records::ggf_tags;
 use crate::{Error, Result};
 
 /// What an engine needs of a game.
@@ -35,8 +36,8 @@ pub(super) fn write(grid: Grid, request: &Request, clock: Option<Duration>) -> S
 
 pub(super) fn parse(text: &str) -> Result<Ggf<'_>> {
     let (mut board, mut moves, mut clocks) = (None, Vec::new(), [Time::default(); 2]);
-    for (key, value) in text.split(']').filter_map(|tag| tag.split_once('[')) {
-        match key.trim_start_matches(|c: char| !c.is_ascii_alphabetic()) {
+    for (key, value) in ggf_tags(text) {
+        match key {
             "BO" => board = Some(split_word(value)),
             "B" => moves.push((Seat::First, value)),
             "W" => moves.push((Seat::Second, value)),

@@ -69,7 +69,7 @@ fn a_bad_line_is_named_by_its_number() {
     refuse_file("f5 z9\nf5 d6\n", &["line 1"]);
     refuse_file("f5\nsome words\n", &["line 2"]);
     refuse_file(&format!("f5\n{}\n", &AFTER_F5[1..]), &["line 2", "63 cells"]);
-    refuse_file("e6f4e3f6g5d6e7f5c5\n", &["line 1", "already over"]);
+    refuse_file("e6f4e3f6g5d6e7f5c5\n", &["already over"]);
     refuse_file("# nothing\n", &["no openings"]);
 }
 

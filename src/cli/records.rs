@@ -1,0 +1,54 @@
+//! What the commands that read or write files of games share.
+
+use std::path::Path;
+
+use super::Context;
+use super::output::log;
+use crate::Result;
+use crate::input::excerpt;
+use crate::jobs::{self, GameRecord, RecordFile, Setup};
+use crate::records::Format;
+use crate::store::write_atomically;
+
+#[derive(clap::Args)]
+pub(super) struct FormArgs {
+    /// How to read the file, where its contents leave a doubt: lines, game, offsets, points or
+    /// csv:column=NAME
+    #[arg(long)]
+    form: Option<String>,
+}
+
+impl FormArgs {
+    pub fn open(&self, path: &Path) -> Result<RecordFile> {
+        RecordFile::open(path, self.form.as_deref())
+    }
+
+    /// The positions of a file. Notes on it go to stderr.
+    pub fn setups(&self, context: &Context, game: &str, path: &Path, seed: u64) -> Result<Vec<Setup>> {
+        let (setups, notes) = jobs::setups_in(&context.games, &self.open(path)?, game, seed)?;
+        notes.iter().for_each(|note| log(note));
+        Ok(setups)
+    }
+}
+
+/// What a table shows of a position: its moves as they were read, or else the board.
+pub(super) fn as_read(context: &Context, setup: &Setup) -> String {
+    match jobs::replay(&context.games, setup) {
+        Ok(replay) if setup.position.is_none() && !replay.moves.is_empty() => replay.moves.join(" "),
+        Ok(replay) => replay.position,
+        Err(_) => String::new(),
+    }
+}
+
+/// The event or the opening, and who played.
+pub(super) fn label(name: &str, players: &[String; 2]) -> String {
+    let pairing = players.iter().filter(|name| !name.is_empty()).cloned().collect::<Vec<_>>().join(" – ");
+    [name, &pairing].into_iter().filter(|part| !part.is_empty()).map(excerpt).collect::<Vec<_>>().join(": ")
+}
+
+/// Writes games as PGN or SGF, as the extension says.
+pub(super) fn save(context: &Context, records: &[GameRecord], path: &Path) -> Result<()> {
+    let format = Format::of(path)?;
+    let text = records.iter().map(|record| record.written(&context.games, format)).collect::<Result<String>>()?;
+    write_atomically(path, text.as_bytes())
+}
