@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::Games;
 use crate::game::{Action, Game, Grid, Random, Seat};
 use crate::players::{Catalog, Clock, Decision, Player, Turn};
-use crate::protocol::{Engine, GameHistory, PositionInfo, Protocol, SearchResult, Time, serve};
+use crate::protocol::{Engine, GameHistory, PositionInfo, Protocol, SearchResult, Time, is_exact, serve};
 use crate::search::DEEPEST;
 use crate::{Error, Result, Spec, Stop};
 
@@ -43,8 +43,13 @@ pub(crate) fn engine(
     let follows_depth = ["alphabeta", "minimax"].contains(&player.name())
         && ["depth", "nodes", "time"].iter().all(|key| player.text(key).is_none());
     let seated = game.seat(&settings.player)?;
-    let random = Random::new(settings.seed);
-    serve(protocol, &mut PlayerEngine { games, protocol, grid, player, follows_depth, seated, random }, input, output)
+    let (exact, random) = (is_exact(&game.spec()), Random::new(settings.seed));
+    serve(
+        protocol,
+        &mut PlayerEngine { games, protocol, grid, exact, player, follows_depth, seated, random },
+        input,
+        output,
+    )
 }
 
 /// A player as an engine. It is built again whenever the other side changes the board.
@@ -52,6 +57,7 @@ struct PlayerEngine<'a> {
     games: &'a Games,
     protocol: Protocol,
     grid: Grid,
+    exact: bool,
     player: Spec,
     /// Whether the player searches to a depth, and its spec leaves the budget open.
     follows_depth: bool,
@@ -60,11 +66,12 @@ struct PlayerEngine<'a> {
 }
 
 impl PlayerEngine<'_> {
-    fn rebuild(&mut self, grid: Grid, player: Spec) -> Result<()> {
-        let game = self.games.open(&format!("{}:rows={},cols={}", self.protocol.game(), grid.rows, grid.cols))?;
+    fn rebuild(&mut self, grid: Grid, exact: bool, player: Spec) -> Result<()> {
+        let rule = if exact { ",rule=exact" } else { "" };
+        let game = self.games.open(&format!("{}:rows={},cols={}{rule}", self.protocol.game(), grid.rows, grid.cols))?;
         self.protocol.board(&game.spec())?;
         self.seated = game.seat(&player.to_string())?;
-        (self.grid, self.player) = (grid, player);
+        (self.grid, self.exact, self.player) = (grid, exact, player);
         Ok(())
     }
 }
@@ -75,13 +82,17 @@ impl Engine for PlayerEngine<'_> {
     }
 
     fn new_game(&mut self, grid: Grid) -> Result<()> {
-        if grid == self.grid { self.seated.new_game() } else { self.rebuild(grid, self.player.clone()) }
+        if grid == self.grid { self.seated.new_game() } else { self.rebuild(grid, self.exact, self.player.clone()) }
+    }
+
+    fn set_exact(&mut self, exact: bool) -> Result<()> {
+        if exact == self.exact { Ok(()) } else { self.rebuild(self.grid, exact, self.player.clone()) }
     }
 
     fn set_depth(&mut self, depth: u32) -> Result<()> {
         let mut player = self.player.clone();
         player.set("depth", depth.clamp(1, DEEPEST));
-        if self.follows_depth && player != self.player { self.rebuild(self.grid, player) } else { Ok(()) }
+        if self.follows_depth && player != self.player { self.rebuild(self.grid, self.exact, player) } else { Ok(()) }
     }
 
     fn view(&self, record: &GameHistory) -> Result<PositionInfo> {

@@ -55,7 +55,10 @@ fn read_keys(game: &str, settings: &mut Settings) -> Result<(LaunchSettings, Lim
     }
     let init = settings.text("init").unwrap_or_default();
     let init = init.split([';', '\n']).map(str::trim).filter(|line| !line.is_empty()).map(String::from).collect();
-    Ok((LaunchSettings { protocol, program, grid, depth, init }, Limits { time, timeout }))
+    Ok((
+        LaunchSettings { protocol, program, grid, exact: crate::protocol::is_exact(game), depth, init },
+        Limits { time, timeout },
+    ))
 }
 
 #[derive(Clone, Copy)]

@@ -18,6 +18,8 @@ pub(crate) struct LaunchSettings {
     pub protocol: Protocol,
     pub program: Program,
     pub grid: Grid,
+    /// See [`is_exact`](super::is_exact).
+    pub exact: bool,
     /// The search depth that NBoard requires.
     pub depth: u32,
     /// The user's own commands, sent after ours.

@@ -41,6 +41,9 @@ pub(crate) trait Engine {
     /// Starts a game on a board of this size.
     fn new_game(&mut self, grid: Grid) -> Result<()>;
 
+    /// Says whether, in Gomoku, only a line of exactly five wins.
+    fn set_exact(&mut self, exact: bool) -> Result<()>;
+
     /// Suggests a search depth.
     fn set_depth(&mut self, depth: u32) -> Result<()>;
 

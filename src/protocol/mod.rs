@@ -75,6 +75,11 @@ impl Protocol {
     }
 }
 
+/// Whether the game with this full spec is Gomoku in which only a line of exactly five wins.
+pub(crate) fn is_exact(game: &str) -> bool {
+    Spec::parse("game", game).is_ok_and(|spec| spec.text("rule") == Some("exact"))
+}
+
 /// The mover's time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Time {

@@ -26,6 +26,7 @@ fn othello_conforms() {
 
 #[test]
 fn gomoku_conforms() {
+    conform(&[("gomoku:size=9,rule=exact", 5), ("gomoku:rows=2,cols=17,connect=3,rule=exact", 10)]);
     conform(&[("gomoku", 5), ("gomoku:size=1", 1), ("gomoku:rows=1,cols=9,connect=2", 20), ("gomoku:size=16", 2)]);
     conform(&[("gomoku:rows=9,cols=4,start=random", 20), ("gomoku:size=3,connect=3", 50), ("gomoku:connect=1", 2)]);
     conform(&[("gomoku:size=6,connect=50", 2), ("gomoku:rows=17,cols=3,connect=20", 2), ("gomoku:size=50", 1)]);

@@ -126,12 +126,26 @@ fn piskvork_wins_or_blocks_on_a_board_in_any_order_and_with_any_counts() {
 }
 
 #[test]
-fn piskvork_refuses_every_rule_but_freestyle_at_the_next_move() {
-    for rule in [1, 2, 4, 8] {
+fn piskvork_refuses_the_rules_that_we_do_not_play_at_the_next_move() {
+    for rule in [2, 4, 8, 9] {
         let answers =
             piskvork("greedy", &format!("INFO rule {rule}\nSTART 15\nBEGIN\nINFO rule 0\nINFO folder x\nBEGIN\n"));
         assert!(answers[1].starts_with("ERROR") && answers[1].contains("freestyle"), "{answers:?}");
         assert_eq!([&answers[0], &answers[2]], ["OK", "0,0"]);
+    }
+}
+
+#[test]
+fn under_rule_1_piskvork_knows_that_an_overline_does_not_win() {
+    let stones = |y: u8, xs: &[u8], field: u8| xs.iter().map(|x| format!("{x},{y},{field}\n")).collect::<String>();
+    // We could make six in the top row, and the opponent five in the bottom one.
+    let board = stones(0, &[0, 1, 2, 4, 5], 1) + &stones(14, &[0, 1, 2, 3, 9], 2);
+    // The opponent already has an overline, whose first five stones come first.
+    let overline = stones(7, &[0, 1, 2, 3, 4, 5], 2) + &stones(3, &[0, 2, 4, 6, 8, 10], 1);
+    for player in ["alphabeta:depth=2", "alphabeta:depth=1,eval=learned", "policy:model=learned"] {
+        let commands =
+            format!("START 15\nBOARD\n{board}DONE\nINFO rule 1\nBOARD\n{board}DONE\nBOARD\n{board}{overline}DONE\n");
+        assert_eq!(piskvork(player, &commands), ["OK", "3,0", "4,14", "4,14"], "{player}");
     }
 }
 

@@ -165,6 +165,8 @@ fn an_engine_hears_its_time_and_init_lines_and_is_asked_to_quit() {
     let expected = "START 15|INFO rule 0|INFO timeout_match 0|INFO timeout_turn 50|INFO max_node 9|\
         INFO time_left 2147483647|BOARD|2,0,1|0,1,2|DONE|END";
     assert_eq!(heard, expected);
+    let heard = analyze("piskvork", "gomoku:rule=exact", "c1", "name=plain", "echo 3,0").1;
+    assert!(heard.contains("INFO rule 1|INFO timeout_match 0|INFO timeout_turn 30000|"), "{heard}");
 }
 
 /// Plays `greedy` through a protocol beside `greedy` itself, and returns the passes seen.

@@ -8,6 +8,7 @@ mod deep;
 mod engine;
 mod env;
 mod eval;
+mod exact_rule;
 mod export;
 #[cfg(unix)]
 mod external;

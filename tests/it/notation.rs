@@ -75,6 +75,14 @@ fn a_line_longer_than_connect_wins_gomoku() {
 }
 
 #[test]
+fn under_the_exact_rule_it_does_not() {
+    let game = "gomoku:rows=2,cols=7,rule=exact";
+    let open = replay(game, &["--position", "XXX-XX-/OO-OO-O X", "--moves", "d1"]);
+    assert_eq!((&open["over"], &open["game"]), (&json!(false), &json!("gomoku:rows=2,cols=7,connect=5,rule=exact")));
+    assert_eq!(replay(game, &["--position", open["position"].as_str().unwrap(), "--moves", "c2"])["margin"], -1);
+}
+
+#[test]
 fn any_cell_names_a_samegame_group() {
     let game = "samegame:rows=2,cols=3,colors=2,scoring=standard";
     let end = replay(game, &["--position", "011/011", "--moves", "c2 A2"]);

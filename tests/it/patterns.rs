@@ -3,12 +3,13 @@
 use plyground::game::{Action, Feature, Game, HIDDEN, Patterns, Plan, Random, Symmetry};
 use plyground::games::{GameTask, dispatch};
 
-const GAMES: [&str; 12] = [
+const GAMES: [&str; 13] = [
     "othello",
     "othello:rows=5,cols=7",
     "othello:rows=9,cols=12",
     "gomoku",
     "gomoku:rows=9,cols=4",
+    "gomoku:rows=4,cols=9,rule=exact",
     "gomoku:rows=1,cols=12,connect=3",
     "gomoku:rows=17,cols=8,connect=7",
     "samegame",

@@ -94,6 +94,7 @@ fn gomoku_agrees_with_a_naive_implementation() {
     for (rows, cols, connect, games) in small.chain(large).chain([(50, 7, 4, 20), (7, 50, 4, 20), (1, 50, 50, 5)]) {
         let spec = format!("gomoku:rows={rows},cols={cols},connect={connect}");
         compare(&spec, games, |_| Gomoku::new(rows, cols, connect));
+        compare(&format!("{spec},rule=exact"), games / 2, |_| Gomoku::new(rows, cols, connect).exact());
     }
 }
 

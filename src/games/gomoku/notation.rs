@@ -21,17 +21,15 @@ pub(super) fn parse<W: Word, const LINES: usize, const WORDS: usize>(
         ));
     }
     let mut state = game.empty_board();
-    let mut winner = None;
     for (cell, owner) in owners.into_iter().enumerate() {
-        if let Some(seat) = owner
-            && game.place(&mut state, cell, seat)
-        {
-            if seat == mover {
-                return impossible(format!("{side} has already won, yet the opponent moved again; remove that move"));
-            }
-            winner = owner;
+        if let Some(seat) = owner {
+            game.place(&mut state, cell, seat);
         }
     }
+    if game.has_won(&state, mover) {
+        return impossible(format!("{side} has already won, yet the opponent moved again; remove that move"));
+    }
+    let winner = Some(mover.other()).filter(|&seat| game.has_won(&state, seat));
     game.set_turn(&mut state, mover, winner);
     Ok(state)
 }

@@ -20,11 +20,23 @@ const OPENING_SIDE: usize = 7;
 /// Tells the keys of the same stones with the other side to move apart, after a null move.
 const TURN_KEY: u64 = 0x5851_f42d_4c95_7f2d;
 
-/// Freestyle Gomoku. The parameters are the size class, by default for boards up to 16×16.
+/// Which lines win.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Rule {
+    /// Any of `connect` stones or more.
+    #[default]
+    Freestyle,
+    /// Only those of exactly `connect` stones. Tournaments call this standard Gomoku.
+    Exact,
+}
+
+/// Gomoku. The parameters are the size class, by default for boards up to 16×16.
 #[derive(Clone, Debug)]
 pub struct Gomoku<W = u16, const LINES: usize = 96, const WORDS: usize = 4> {
     pub(super) grid: Grid,
     pub(super) connect: u32,
+    pub(super) rule: Rule,
     pub(super) lines: Arc<Lines<W, LINES>>,
     random_plies: Option<usize>,
 }
@@ -77,7 +89,19 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Gomoku<W, LINES, WORDS> {
             )));
         }
         let grid = Grid { rows, cols };
-        Ok(Self { grid, connect: connect as u32, lines: Arc::new(Lines::new(grid)), random_plies: None })
+        Ok(Self {
+            grid,
+            connect: connect as u32,
+            rule: Rule::Freestyle,
+            lines: Arc::new(Lines::new(grid)),
+            random_plies: None,
+        })
+    }
+
+    /// The game under this rule.
+    #[must_use]
+    pub fn with_rule(self, rule: Rule) -> Self {
+        Self { rule, ..self }
     }
 
     /// The game from the position after this many random plies near the centre.
@@ -112,13 +136,22 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Gomoku<W, LINES, WORDS> {
         for place in info.places {
             let line = &mut state.stones[seat.index()][usize::from(place.line)];
             *line |= W::narrow(1 << place.bit);
-            runs |= self.winning_runs(line.wide());
+            runs |= self.runs(line.wide());
         }
-        runs != 0
+        runs != 0 && (self.rule == Rule::Freestyle || self.has_won(state, seat))
     }
 
+    /// Whether `seat` has a winning line anywhere.
+    pub(super) fn has_won(&self, state: &State<W, LINES, WORDS>, seat: Seat) -> bool {
+        state.stones[seat.index()].iter().map(|line| line.wide()).any(|line| {
+            let overlines = if self.rule == Rule::Exact { line << 1 | line >> self.connect } else { 0 };
+            self.runs(line) & !overlines != 0
+        })
+    }
+
+    /// The lowest bit of every `connect` stones in a row.
     #[inline(always)]
-    fn winning_runs(&self, line: u64) -> u64 {
+    fn runs(&self, line: u64) -> u64 {
         if self.connect == 5 {
             let pairs = line & line >> 1;
             pairs & pairs >> 2 & line >> 4
@@ -156,7 +189,9 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Game for Gomoku<W, LINES, 
 
     fn spec(&self) -> String {
         let (Grid { rows, cols }, connect) = (self.grid, self.connect);
-        format!("gomoku:rows={rows},cols={cols},connect={connect}{}", settings::start_keys(self.random_plies))
+        // Stored runs and matches name freestyle games with no `rule`.
+        let rule = if self.rule == Rule::Exact { ",rule=exact" } else { "" };
+        format!("gomoku:rows={rows},cols={cols},connect={connect}{rule}{}", settings::start_keys(self.random_plies))
     }
 
     fn actions(&self) -> usize {
@@ -305,7 +340,8 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Game for Gomoku<W, LINES, 
         self.answer_threats(state, moves)
     }
 
-    /// An extra stone never hurts when longer lines win too.
+    /// An extra stone never hurts when longer lines win too. Under the exact rule one can spoil a line,
+    /// but some other cell is harmless until the board is almost full.
     fn null_move_is_sound(&self) -> bool {
         true
     }

@@ -1,7 +1,7 @@
 //! Threats read straight from the lines, for any length of winning line: what searches use
 //! whatever their evaluation.
 
-use super::{Gomoku, State};
+use super::{Gomoku, Rule, State};
 use crate::bits::ones;
 use crate::game::{Action, Forcing, Seat};
 use crate::games::word::Word;
@@ -47,13 +47,17 @@ impl Fours {
 
 impl<W: Word, const LINES: usize, const WORDS: usize> Gomoku<W, LINES, WORDS> {
     /// For each `n` from 1 to `N`, the windows of a winning line's length that hold only `seat`'s
-    /// stones and exactly `n` empty cells. A window is marked at its lowest bit.
+    /// stones and exactly `n` empty cells. A window is marked at its lowest bit. Under the exact
+    /// rule, one that touches another stone of `seat`'s could only make an overline, and is left out.
     #[inline(always)]
     fn windows<const N: usize>(&self, state: &State<W, LINES, WORDS>, seat: Seat) -> [[W; LINES]; N] {
         let mut full = [!W::ZERO; LINES];
         let mut lacking = [[W::ZERO; LINES]; N];
         if self.connect > W::BITS {
             return lacking;
+        }
+        if self.rule == Rule::Exact {
+            full = state.stones[seat.index()].map(|own| !(own << 1 | own >> (self.connect - 1) >> 1));
         }
         for offset in 0..self.connect {
             for line in 0..LINES {

@@ -1,7 +1,9 @@
 //! The shapes at every empty cell, kept up to date stone by stone.
 
-use super::shape::{COMBINATIONS, Shape, ShapeTable, TABLE_REACH, classify_both, shape_table};
-use super::{Gomoku, State};
+use super::shape::{
+    COMBINATIONS, EXACT_REACH, ExactTable, Shape, ShapeTable, TABLE_REACH, classify_both, reach, shape_table,
+};
+use super::{Gomoku, Rule, State};
 use crate::bits::ones;
 use crate::game::Seat;
 use crate::games::word::Word;
@@ -12,7 +14,9 @@ pub(super) type Change = (Seat, u16, u16);
 #[derive(Clone)]
 pub(super) struct Tracker<W, const LINES: usize, const WORDS: usize> {
     pub game: Gomoku<W, LINES, WORDS>,
+    /// At most one of the two is there.
     table: Option<&'static ShapeTable>,
+    exact_table: Option<&'static ExactTable>,
     numbers: &'static [u16; 1 << 16],
     stones: [[W; LINES]; 2],
     /// The Zobrist key of `stones`; `None` until the first position is seen.
@@ -30,13 +34,16 @@ pub(super) struct Tracker<W, const LINES: usize, const WORDS: usize> {
 
 impl<W: Word, const LINES: usize, const WORDS: usize> Tracker<W, LINES, WORDS> {
     pub fn new(game: &Gomoku<W, LINES, WORDS>) -> Self {
-        let (cols, margin) = (game.grid.cols, (game.connect - 1).max(TABLE_REACH) as usize);
+        let exact = game.rule == Rule::Exact;
+        let margin = reach(game.connect, game.rule).max(if exact { EXACT_REACH } else { TABLE_REACH }) as usize;
+        let cols = game.grid.cols;
         let stride = cols + margin;
         // A stone's own cell, all that it reaches on four lines, and a spare slot.
         let reached = 8 * margin + 2;
         Self {
             game: game.clone(),
-            table: shape_table(game.connect),
+            table: (!exact).then_some(game.connect).and_then(shape_table),
+            exact_table: exact.then_some(game.connect).and_then(ExactTable::get),
             numbers: &COMBINATIONS.numbers,
             stones: [[W::ZERO; LINES]; 2],
             key: None,
@@ -158,9 +165,15 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Tracker<W, LINES, WORDS> {
                     let key = black >> from & 0x1ff | white >> from & 0x1ff << 9;
                     visit(from as isize - TABLE_REACH as isize, table[key as usize]);
                 }
+            } else if let Some(table) = self.exact_table {
+                let [black, white] = marks.map(|marks| marks.rotate_right(bit.wrapping_sub(2 * EXACT_REACH)));
+                for from in 0..2 * EXACT_REACH + 1 {
+                    visit(from as isize - EXACT_REACH as isize, table.both(black >> from, white >> from));
+                }
             } else {
-                for near in bit.saturating_sub(connect - 1)..(bit + connect).min(64) {
-                    visit(near as isize - bit as isize, classify_both(marks, near, connect));
+                let reach = reach(connect, self.game.rule);
+                for near in bit.saturating_sub(reach)..(bit + reach + 1).min(64) {
+                    visit(near as isize - bit as isize, classify_both(marks, near, connect, self.game.rule));
                 }
             }
         }
@@ -199,4 +212,39 @@ fn has_threat(shapes: u32) -> bool {
 fn number(numbers: &[u16; 1 << 16], shapes: u32, seat: Seat) -> u16 {
     let nibbles = shapes >> (4 * seat.index()) & 0x0f0f_0f0f;
     numbers[usize::from((nibbles | nibbles >> 12) as u16)]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::{Game, Random};
+
+    #[test]
+    fn followed_shapes_are_those_of_the_whole_lines() {
+        let mut random = Random::new(1);
+        for (rule, connect) in
+            [Rule::Freestyle, Rule::Exact].into_iter().flat_map(|rule| [3, 5, 6].map(|connect| (rule, connect)))
+        {
+            let game = <Gomoku>::new(4, 16, connect).unwrap().with_rule(rule);
+            let (mut tracker, mut state, mut moves) = (Tracker::new(&game), game.empty_board(), Vec::new());
+            for _ in 0..200 {
+                game.moves(&state, &mut moves);
+                if moves.is_empty() {
+                    state = game.empty_board();
+                } else {
+                    game.play(&mut state, random.pick(&moves));
+                }
+                tracker.follow(&state, |_| {});
+                for (cell, info) in game.lines.cells.iter().enumerate() {
+                    let expected = info.places.map(|place| {
+                        let line = usize::from(place.line);
+                        let marks =
+                            [0, 1].map(|seat| state.stones[seat][line].wide() | !game.lines.inside[line].wide());
+                        classify_both(marks, place.bit.into(), game.connect, rule)
+                    });
+                    assert_eq!(tracker.shapes[tracker.slots[cell] as usize].to_le_bytes(), expected, "{}", game.spec());
+                }
+            }
+        }
+    }
 }

@@ -15,6 +15,7 @@ const PAUSE_AFTER_MOVE: Duration = Duration::from_millis(3);
 pub(in crate::protocol) struct PiskvorkClient {
     process: Process,
     grid: Grid,
+    exact: bool,
     init: Vec<String>,
     /// When the engine last gave a move.
     answered: Option<Instant>,
@@ -36,7 +37,7 @@ impl PiskvorkClient {
     pub(in crate::protocol) fn connect(mut process: Process, settings: &LaunchSettings, wait: Duration) -> Self {
         process.send(&start_command(settings.grid));
         process.peek_for(wait, |line| ["OK", "ERROR", "UNKNOWN"].contains(&keyword(line).as_str()));
-        Self { process, grid: settings.grid, init: settings.init.clone(), answered: None }
+        Self { process, grid: settings.grid, exact: settings.exact, init: settings.init.clone(), answered: None }
     }
 
     /// The next line that `wanted` accepts. Others, such as `MESSAGE` and `DEBUG`, are skipped.
@@ -53,7 +54,7 @@ impl PiskvorkClient {
 
     fn set_up(&mut self, request: &Request, limits: &mut TurnLimits) -> Result<()> {
         self.expect(&start_command(self.grid), |line| keyword(line) == "OK", limits)?;
-        self.process.send("INFO rule 0");
+        self.process.send(&format!("INFO rule {}", u8::from(self.exact)));
         self.process.send(&format!("INFO timeout_match {}", request.time.remaining.map_or(0, millis)));
         // Rapfi takes no limit for endless time, so the default is one that ends well before we stop waiting.
         let limit = request.time.move_limit.or(request.time.remaining).unwrap_or(limits.timeout() / 2);

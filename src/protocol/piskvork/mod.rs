@@ -1,4 +1,4 @@
-//! The Piskvork protocol of the Gomocup, for freestyle Gomoku.
+//! The Piskvork protocol of the Gomocup, for freestyle and exact Gomoku.
 
 mod client;
 mod server;

@@ -14,8 +14,8 @@ pub(in crate::protocol) struct PiskvorkServer {
     stones: Stones,
     /// The stones of a `BOARD` command so far, or its first fault, until `DONE`.
     incoming: Option<Result<Stones>>,
-    /// The value of `INFO rule`, if that is not freestyle.
-    other_rule: Option<String>,
+    /// The value of `INFO rule`.
+    rule: Option<String>,
     move_limit: Option<Duration>,
     /// `timeout_match`, where zero is no limit.
     match_limit: Option<Duration>,
@@ -52,6 +52,15 @@ impl Stones {
     fn record(&self, grid: Grid) -> GameHistory {
         let we_began = self.own.len() >= self.opponent.len();
         let (first, second) = if we_began { (&self.own, &self.opponent) } else { (&self.opponent, &self.own) };
+        if self.opponent.len().wrapping_sub(self.own.len()) <= 1 {
+            // Played in the order that they came, the stones of an overline could first make a five.
+            let mut cells = vec!['-'; grid.cells()];
+            for (stones, symbol) in [(first, 'X'), (second, 'O')] {
+                stones.iter().for_each(|&cell| cells[usize::from(cell)] = symbol);
+            }
+            cells.extend([' ', if we_began { 'X' } else { 'O' }]);
+            return GameHistory { start: Some(String::from_iter(cells)), moves: Vec::new() };
+        }
         let plies = 2 * first.len() - usize::from(!we_began);
         let stone = |ply: usize| [first, second][ply % 2].get(ply / 2).copied().unwrap_or(pass(grid));
         GameHistory { start: None, moves: (0..plies).map(stone).collect() }
@@ -137,7 +146,7 @@ impl PiskvorkServer {
         // Time left may be negative.
         let millis = value.parse::<i64>().ok().map(|millis| (millis.max(0) as u64).min(UNLIMITED_MILLIS));
         match (key.to_ascii_lowercase().as_str(), millis.map(Duration::from_millis)) {
-            ("rule", _) => self.other_rule = (value.parse() != Ok(0)).then(|| excerpt(value)),
+            ("rule", _) => self.rule = Some(excerpt(value)),
             ("timeout_turn", Some(time)) => self.move_limit = Some(time),
             ("timeout_match", Some(time)) => (self.match_limit, self.time_left) = (Some(time), Some(time)),
             ("time_left", Some(time)) => self.time_left = Some(time),
@@ -147,10 +156,15 @@ impl PiskvorkServer {
 
     /// Moves among `stones`, which become the board only if that works.
     fn choose(&mut self, engine: &mut dyn Engine, mut stones: Stones, stop: &Stop) -> Result<String> {
-        if let Some(rule) = &self.other_rule {
-            return Err(Error::input(format!("rule {rule} is not supported; use freestyle, which is rule 0")));
-        }
         let since = Instant::now();
+        if let Some(rule) = &self.rule {
+            let Ok(number @ (0 | 1)) = rule.parse::<u32>() else {
+                return Err(Error::input(format!(
+                    "rule {rule} is not supported; use 0 (freestyle) or 1 (exactly five)"
+                )));
+            };
+            engine.set_exact(number == 1)?;
+        }
         let unlimited = self.match_limit == Some(Duration::ZERO);
         let remaining = self.time_left.filter(|&left| !unlimited && left < Duration::from_millis(UNLIMITED_MILLIS));
         let time = Time { remaining, move_limit: self.move_limit, ..Time::default() };

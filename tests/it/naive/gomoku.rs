@@ -3,12 +3,17 @@ use super::{Naive, STONES, Stones, cell_name};
 pub struct Gomoku {
     board: Stones,
     connect: usize,
+    exact: bool,
     score: i32,
 }
 
 impl Gomoku {
     pub fn new(rows: usize, cols: usize, connect: usize) -> Self {
-        Self { board: Stones::new(rows, cols), connect, score: 0 }
+        Self { board: Stones::new(rows, cols), connect, exact: false, score: 0 }
+    }
+
+    pub fn exact(self) -> Self {
+        Self { exact: true, ..self }
     }
 }
 
@@ -22,7 +27,10 @@ impl Naive for Gomoku {
         let own = STONES[self.board.mover];
         let run = |direction| self.board.ray(action, direction).take_while(|&(_, stone)| stone == own).count();
         let length = |(down, right): (isize, isize)| run((down, right)) + 1 + run((-down, -right));
-        if [(0, 1), (1, 0), (1, 1), (1, -1)].into_iter().any(|line| length(line) >= self.connect) {
+        if [(0, 1), (1, 0), (1, 1), (1, -1)]
+            .into_iter()
+            .any(|line| length(line) == self.connect || !self.exact && length(line) > self.connect)
+        {
             self.score = [1, -1][self.board.mover];
         }
         self.board.mover = 1 - self.board.mover;
