@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::engine::Seated;
-use super::play::{Opinion, Scene};
+use super::play::{MoveValues, Scene};
 
 use super::workloads::{Tally, Workload};
 use super::{Analysis, AnyEnv, GameFacts, PerftBranch, PredictSettings, Prediction, Replay, Setup};
@@ -49,7 +49,7 @@ pub(crate) trait AnyGame: Send + Sync {
     fn winning_share(&self, player: &str, most: usize, seed: u64, stop: &Stop) -> Result<Option<f64>>;
     fn replay(&self, setup: &Setup) -> Result<Replay>;
     fn scene(&self, setup: &Setup) -> Result<Scene>;
-    fn opinions(&self, setup: &Setup, model: Option<&Model>, stop: &Stop) -> Result<Vec<Opinion>>;
+    fn move_values(&self, setup: &Setup, model: Option<&Model>, stop: &Stop) -> Result<Vec<MoveValues>>;
     fn perft(&self, setup: &Setup, depth: usize, stop: &Stop) -> Result<Vec<PerftBranch>>;
 }
 
@@ -136,8 +136,8 @@ impl<G: Game> AnyGame for Catalog<G> {
         super::play::scene::run(self.game(), setup, self.replay(setup)?)
     }
 
-    fn opinions(&self, setup: &Setup, model: Option<&Model>, stop: &Stop) -> Result<Vec<Opinion>> {
-        super::play::opinions::run(self.game(), setup, model, stop)
+    fn move_values(&self, setup: &Setup, model: Option<&Model>, stop: &Stop) -> Result<Vec<MoveValues>> {
+        super::play::move_values::run(self.game(), setup, model, stop)
     }
 
     fn replay(&self, setup: &Setup) -> Result<Replay> {

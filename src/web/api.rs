@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 use super::AppState;
 use super::error::ApiError;
 use crate::input::excerpt;
-use crate::jobs::play::{self, Kind, Opinions, Opponent, Reply, Scene};
+use crate::jobs::play::{self, Kind, MoveTable, Opponent, Reply, Scene};
 use crate::jobs::{Setup, find_run, list_runs};
 use crate::{Error, Result};
 
@@ -109,11 +109,11 @@ async fn reply(State(app): State<Arc<AppState>>, body: Body) -> ApiResult<Json<R
     search.await
 }
 
-async fn analysis(State(app): State<Arc<AppState>>, body: Body) -> ApiResult<Json<Opinions>> {
+async fn analysis(State(app): State<Arc<AppState>>, body: Body) -> ApiResult<Json<MoveTable>> {
     let (Json(request), shared) = (body?, app.clone());
     let search = app.searches.run(move |stop| {
         let model = request.model(&shared)?.unwrap_or("learned".into());
-        play::opinions(&shared.games, &request.setup(), &model, stop).map(Json)
+        play::move_values(&shared.games, &request.setup(), &model, stop).map(Json)
     });
     search.await
 }

@@ -127,7 +127,7 @@ fn a_lower_level_errs_on_some_moves_of_one_game_and_not_on_others() {
 }
 
 #[test]
-fn a_run_gives_opinions_where_it_fits_and_is_replaced_where_it_does_not() {
+fn a_run_gives_values_where_it_fits_and_is_replaced_where_it_does_not() {
     let server = Server::start();
     train_nim(&server.home.path().join("runs/seeds/one"));
     let analysis =

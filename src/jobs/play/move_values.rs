@@ -1,4 +1,4 @@
-//! What a model and the hand-written evaluation each make of every move, with no search.
+//! The value of every move under a model and under the hand-written evaluation, with no search.
 
 use serde::Serialize;
 
@@ -13,16 +13,16 @@ use crate::{Result, Stop};
 const RADIUS: usize = 2;
 
 #[derive(Debug, Serialize)]
-pub(crate) struct Opinions {
-    pub moves: Vec<Opinion>,
-    /// Why the model gave no opinion, if it did not.
+pub(crate) struct MoveTable {
+    pub moves: Vec<MoveValues>,
+    /// Why the model gave no values, if it did not.
     pub stand_in: Option<String>,
 }
 
 /// Values are the mover's, after the move: the expected result from −1 to 1, or in a one-player
 /// game the points still to come, this move's included.
 #[derive(Debug, Serialize)]
-pub(crate) struct Opinion {
+pub(crate) struct MoveValues {
     #[serde(rename = "move")]
     pub name: String,
     pub learned: Option<f32>,
@@ -32,10 +32,10 @@ pub(crate) struct Opinion {
 
 /// # Errors
 /// A bad setup, or an interruption.
-pub(crate) fn opinions(games: &Games, setup: &Setup, model: &str, stop: &Stop) -> Result<Opinions> {
+pub(crate) fn move_values(games: &Games, setup: &Setup, model: &str, stop: &Stop) -> Result<MoveTable> {
     let game = setup.open(games)?;
     let model = fitting_model(&*game, model);
-    Ok(Opinions { moves: game.opinions(setup, model.as_ref().ok(), stop)?, stand_in: model.err() })
+    Ok(MoveTable { moves: game.move_values(setup, model.as_ref().ok(), stop)?, stand_in: model.err() })
 }
 
 pub(in crate::jobs) fn run<G: Game>(
@@ -43,11 +43,11 @@ pub(in crate::jobs) fn run<G: Game>(
     setup: &Setup,
     model: Option<&Model>,
     stop: &Stop,
-) -> Result<Vec<Opinion>> {
+) -> Result<Vec<MoveValues>> {
     let state = setup.line(game)?.state;
-    let (mut moves, mut priors, mut opinions) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut moves, mut priors, mut rows) = (Vec::new(), Vec::new(), Vec::new());
     if game.to_move(&state).is_none() {
-        return Ok(opinions);
+        return Ok(rows);
     }
     game.nearby_moves(&state, RADIUS, &mut moves);
     let mut evaluators = [None, game.heuristic("handcrafted")];
@@ -61,14 +61,9 @@ pub(in crate::jobs) fn run<G: Game>(
         let [learned, handcrafted] = evaluators
             .each_mut()
             .map(|evaluator| evaluator.as_deref_mut().map(|evaluator| move_value(game, &state, action, evaluator)));
-        opinions.push(Opinion {
-            name: game.move_name(action),
-            learned,
-            prior: priors.get(index).copied(),
-            handcrafted,
-        });
+        rows.push(MoveValues { name: game.move_name(action), learned, prior: priors.get(index).copied(), handcrafted });
     }
-    Ok(opinions)
+    Ok(rows)
 }
 
 fn move_value<G: Game>(game: &G, state: &G::State, action: Action, evaluator: &mut dyn Evaluator<G>) -> f32 {
