@@ -26,6 +26,11 @@ test("Gomoku's Help gives the length of line that wins this game", () =>
     await start(page, "Gomoku", { size: "own", rows: "6", cols: "6", connect: "4", mode: "people" });
     await press(page, "Help");
     await shows(page, "an unbroken line of 4 or more");
+    await press(page, "Close");
+    await paste(page, "# gomoku:size=7,rule=exact");
+    await page.locator("[data-cell=g7]").waitFor();
+    await press(page, "Help");
+    await shows(page, "an unbroken line of exactly 5,");
   }));
 
 test("SameGame's tip tells the last group's points from the bonus", () =>

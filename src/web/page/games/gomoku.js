@@ -2,6 +2,8 @@ import { searchLevels } from "../players.js";
 import { sizeFields, sizeKeys, stoneBoard, symbols } from "./cells.js";
 
 const connect = (/** @type {string} */ spec) => /connect=(\d+)/.exec(spec)?.[1] ?? "5";
+const winningLength = (/** @type {string} */ spec) =>
+  spec.includes("rule=exact") ? `exactly ${connect(spec)}` : `${connect(spec)} or more`;
 
 /** @type {Game} */
 export const gomoku = {
@@ -11,7 +13,7 @@ export const gomoku = {
   goal: (spec) => `The first to make a line of ${connect(spec)} wins.`,
   rules: (spec) => [
     "Black moves first. Take turns to place a stone on any empty point.",
-    `The first to make an unbroken line of ${connect(spec)} or more, across, down or diagonally, wins. ` +
+    `The first to make an unbroken line of ${winningLength(spec)}, across, down or diagonally, wins. ` +
       "A full board is a draw.",
   ],
   sides: ["Black", "White"],
