@@ -21,6 +21,7 @@ mod patterns;
 mod play;
 mod players;
 mod records;
+mod released;
 mod report;
 mod rules;
 mod runs;

@@ -1,0 +1,59 @@
+//! Programs that were written against version 0.1.0 still build and run. `cargo test` builds the
+//! examples before it runs this. Never edit one: show something new in a new example.
+
+use std::path::Path;
+use std::process::{Command, Output};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::runs::path;
+
+fn run(example: &str, arguments: &str) -> Output {
+    let program = Path::new(env!("CARGO_BIN_EXE_plyground")).with_file_name("examples").join(example);
+    Command::new(program).args(arguments.split(' ')).output().expect("`cargo build --examples` has run")
+}
+
+fn json(example: &str, arguments: &str) -> Value {
+    let output = run(example, &format!("{arguments} --json"));
+    assert!(output.status.success(), "{arguments}: {}", String::from_utf8_lossy(&output.stderr));
+    serde_json::from_slice(&output.stdout).unwrap()
+}
+
+#[test]
+fn the_examples_are_unchanged() {
+    let sources = [
+        (include_str!("../../examples/connect_four.rs"), 0x17d2_420c),
+        (include_str!("../../examples/own_player.rs"), 0x45a2_7fc6),
+        (include_str!("../../examples/own_patterns.rs"), 0x2a56_cee8),
+    ];
+    for (source, checksum) in sources {
+        assert_eq!(crc32fast::hash(source.replace('\r', "").as_bytes()), checksum, "{}", &source[..60]);
+    }
+}
+
+#[test]
+fn a_game_a_player_and_an_evaluation_from_outside_play() {
+    assert_eq!(json("connect_four", "perft --game connect4 --depth 4")["nodes"], 7 * 7 * 7 * 7);
+    let result = json("own_player", "eval --game othello --player alphabeta:depth=2,eval=corners --player stingy");
+    assert!(result["players"][0]["score"].as_f64().unwrap() > 0.7);
+}
+
+/// The mover loses exactly where the number is a multiple of 4.
+#[test]
+fn patterns_from_outside_learn_the_known_winning_moves() {
+    let folder = TempDir::new().unwrap();
+    let (config, run) = (path(&folder, "countdown.toml"), path(&folder, "run"));
+    std::fs::write(
+        &config,
+        "game = 'countdown:from=15'\nbudget.games = 4000\nselfplay.round = 50\ntargets.prior_share = 1",
+    )
+    .unwrap();
+    json("own_patterns", &format!("train {config} --out {run}"));
+    let positions = json("own_patterns", &format!("predict {run} --random 60"));
+    for found in positions.as_array().unwrap() {
+        let left: usize = found["position"].as_str().unwrap().split(' ').next().unwrap().parse().unwrap();
+        assert_eq!(found["value"].as_f64().unwrap() > 0.0, !left.is_multiple_of(4), "{found}");
+        assert!(left.is_multiple_of(4) || found["priors"][left % 4 - 1].as_f64().unwrap() > 0.5, "{found}");
+    }
+}
