@@ -57,3 +57,15 @@ fn patterns_from_outside_learn_the_known_winning_moves() {
         assert!(left.is_multiple_of(4) || found["priors"][left % 4 - 1].as_f64().unwrap() > 0.5, "{found}");
     }
 }
+
+#[test]
+fn a_game_with_a_required_key_is_trained_by_its_name_and_stops_no_other() {
+    let folder = TempDir::new().unwrap();
+    for (name, config) in
+        [("a", "nim"), ("b", "countdown --set game.from=9"), ("c", "countdown --set game=countdown:from=9")]
+    {
+        json("own_patterns", &format!("train {config} --set budget.games=10 --no-eval --out {}", path(&folder, name)));
+    }
+    let refusal = run("own_patterns", &format!("train countdown --out {}", path(&folder, "d")));
+    assert!(String::from_utf8_lossy(&refusal.stderr).contains("`from` is missing"));
+}

@@ -141,7 +141,7 @@ impl TrainSettings {
 
     /// Every run that these settings ask for, checked.
     pub(super) fn siblings(&self, games: &crate::jobs::Games) -> Result<Vec<Sibling>> {
-        let source = super::general::find_config(games, &self.config, BUILT_IN)?;
+        let source = super::general::find_config(games, &self.config, &self.set, BUILT_IN)?;
         let base: Config = Config::parse(&source)?;
         let seeds: Vec<String> = self.seeds.iter().map(|seed| format!("seed={seed}")).collect();
         let points = self.sweep.as_deref().map(sweep_points).transpose()?.unwrap_or_default();
@@ -196,7 +196,7 @@ fn sets_budget(changes: &[String]) -> bool {
     changes.iter().any(|change| change.trim_start().to_lowercase().starts_with("budget"))
 }
 
-fn changed(mut config: Config, changes: &[String]) -> Result<Config> {
+pub(super) fn changed(mut config: Config, changes: &[String]) -> Result<Config> {
     if sets_budget(changes) {
         config.budget = Default::default();
     }
