@@ -95,7 +95,7 @@ impl Model {
     /// A missing or damaged file, or a model for another game or board.
     pub fn open<G: Game>(game: &G, reference: &str) -> Result<Self> {
         if reference.eq_ignore_ascii_case("learned") {
-            return shipped::find(&game.spec(), &|plan| game.patterns(plan).is_ok());
+            return shipped::find(&game.spec(), &|model| model.check(game).is_ok());
         }
         let model = Self::load(reference)?;
         model.check(game).map_err(|error| error.at(reference))?;

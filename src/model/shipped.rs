@@ -1,7 +1,7 @@
 //! The models that are built into the binary, which specs call `learned`.
 
 use super::{Model, file};
-use crate::game::Plan;
+
 use crate::{Error, Result};
 
 macro_rules! checkpoints {
@@ -13,11 +13,14 @@ macro_rules! checkpoints {
 static SHIPPED: &[&[u8]] =
     checkpoints!["othello", "gomoku", "samegame-plain", "samegame-standard", "nim-loses", "nim-wins"];
 
-/// The first shipped model whose plan `fits` the game with this spec.
-pub(super) fn find(game: &str, fits: &dyn Fn(&Plan) -> bool) -> Result<Model> {
+/// The first shipped model that was trained on a game of this name, and `fits` it. The name matters
+/// because a game's own patterns may accept any plan.
+pub(super) fn find(game: &str, fits: &dyn Fn(&Model) -> bool) -> Result<Model> {
     for bytes in SHIPPED {
-        if fits(&file::info(bytes)?.plan) {
-            return Model::from_bytes(bytes);
+        if name(&file::info(bytes)?.plan.game) == name(game)
+            && let Some(model) = Some(Model::from_bytes(bytes)?).filter(fits)
+        {
+            return Ok(model);
         }
     }
     Err(Error::input(format!(
@@ -28,5 +31,9 @@ pub(super) fn find(game: &str, fits: &dyn Fn(&Plan) -> bool) -> Result<Model> {
 
 /// Each game's default config has the game's name.
 pub(super) fn train_command(game: &str) -> String {
-    format!("plyground train {} --set game={game}", game.split(':').next().unwrap_or(game))
+    format!("plyground train {} --set game={game}", name(game))
+}
+
+fn name(spec: &str) -> &str {
+    spec.split(':').next().unwrap_or(spec)
 }

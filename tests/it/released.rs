@@ -69,3 +69,10 @@ fn a_game_with_a_required_key_is_trained_by_its_name_and_stops_no_other() {
     let refusal = run("own_patterns", &format!("train countdown --out {}", path(&folder, "d")));
     assert!(String::from_utf8_lossy(&refusal.stderr).contains("`from` is missing"));
 }
+
+#[test]
+fn learned_is_never_another_games_model() {
+    let refusal = run("own_patterns", "inspect learned --game countdown:from=9");
+    assert_eq!(refusal.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&refusal.stderr).contains("no shipped model plays countdown"));
+}
