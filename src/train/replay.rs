@@ -55,3 +55,29 @@ impl Replay {
         (part, drawn + part.values.len() - self.ends[at])
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::train::examples::{Span, ValueExample};
+
+    /// Targets of draws from examples numbered from 0, in parts of these sizes.
+    fn draws(sizes: &[usize]) -> Vec<usize> {
+        let mut numbers = (0..).map(|number| ValueExample { features: Span(0, 0), stage: 0, target: number as f32 });
+        let (mut replay, mut random) = (Replay::new(1), Random::new(1));
+        replay.add(
+            sizes
+                .iter()
+                .map(|&size| Examples { values: numbers.by_ref().take(size).collect(), ..Examples::default() })
+                .collect(),
+        );
+        (0..10_000).map(|_| replay.draw(&mut random)).map(|(part, index)| part.values[index].target as usize).collect()
+    }
+
+    #[test]
+    fn every_example_is_as_likely_however_the_round_is_split() {
+        let drawn = draws(&[1, 0, 9]);
+        assert!((0..10).all(|number| (880..1120).contains(&drawn.iter().filter(|&&one| one == number).count())));
+        assert_eq!(drawn, draws(&[4, 3, 3]));
+    }
+}

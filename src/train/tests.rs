@@ -117,3 +117,40 @@ fn games_are_the_same_alone_in_step_and_replayed() {
         });
     assert!(alone.0 == 6 && alone == in_step && alone == replayed);
 }
+
+/// Workers in this process, with any number of slots.
+struct InProcess(usize, std::sync::Mutex<crate::jobs::Worker>);
+
+impl crate::remote::Workers for InProcess {
+    fn slots(&self) -> usize {
+        self.0
+    }
+
+    fn brief(&self, brief: &[u8]) -> crate::Result<()> {
+        self.1.lock().unwrap().brief(brief)
+    }
+
+    fn run(&self, task: &[u8], stop: &Stop) -> crate::Result<Vec<u8>> {
+        self.1.lock().unwrap().run(task, stop)
+    }
+}
+
+#[test]
+fn the_weights_of_any_kind_do_not_depend_on_the_number_of_workers() {
+    let pattern = "game = 'othello'\nbudget.games = 300\nselfplay.round = 100\nlearner = { reuse = 2.0, replay = 2 }";
+    for config in [pattern, CONFIG] {
+        let [alone, few, many] = [None, Some(2), Some(40)].map(|slots| {
+            let mut trainer =
+                Trainer::new(self_play(&game(), &toml::from_str(config).unwrap()).unwrap(), None).unwrap();
+            if let Some(slots) = slots {
+                let worker = crate::jobs::Worker::new(crate::jobs::Games::built_in());
+                trainer.hand_to(std::sync::Arc::new(InProcess(slots, worker.into()))).unwrap();
+            }
+            while !trainer.is_done() {
+                trainer.round(&Stop::new()).unwrap();
+            }
+            trainer.model().unwrap().tensors().into_iter().flat_map(|tensor| tensor.bytes).collect::<Vec<_>>()
+        });
+        assert!(alone == few && alone == many, "{config}");
+    }
+}

@@ -70,10 +70,10 @@ impl PatternLearner {
             part.values.iter().for_each(|value| add(part, value));
             fresh += part.values.len();
         }
-        let kept: Vec<&Examples> = replay.rounds().flatten().filter(|part| !part.values.is_empty()).collect();
+
         for _ in 0..(fresh as f64 * self.config.reuse) as usize {
-            let part = random.pick(&kept);
-            add(part, &part.values[random.below(part.values.len())]);
+            let (part, index) = replay.draw(random);
+            add(part, &part.values[index]);
         }
         stages.iter_mut().for_each(|examples| random.shuffle(examples));
         stages
