@@ -8,9 +8,6 @@ use crate::Result;
 use crate::game::{Action, Game, Random, Value};
 use crate::remote::take;
 
-/// Marks advice that cuts the trace.
-const CUT: Action = 1 << 15;
-
 /// A teacher whose answers are also written down.
 pub(super) struct Recording<G: Game> {
     pub teacher: Box<dyn Teacher<G>>,
@@ -52,10 +49,11 @@ impl<G: Game> Teacher<G> for Playback<'_> {
 }
 
 fn write(bytes: &mut Vec<u8>, advice: Advice, prior: Option<&[(Action, f32)]>) {
-    bytes.extend((advice.action | if advice.cut { CUT } else { 0 }).to_le_bytes());
+    bytes.push(advice.cut.into());
+    bytes.extend(advice.action.to_le_bytes());
     bytes.extend(advice.value.0.to_le_bytes());
     if let Some(prior) = prior {
-        bytes.extend((prior.len() as u16).to_le_bytes());
+        bytes.extend((prior.len() as u32).to_le_bytes());
         for (action, probability) in prior {
             bytes.extend(action.to_le_bytes());
             bytes.extend(probability.to_le_bytes());
@@ -64,12 +62,29 @@ fn write(bytes: &mut Vec<u8>, advice: Advice, prior: Option<&[(Action, f32)]>) {
 }
 
 fn read(bytes: &mut &[u8], prior: Option<&mut Vec<(Action, f32)>>) -> Result<Advice> {
+    let [cut] = take(bytes)?;
     let (action, value) = (Action::from_le_bytes(take(bytes)?), Value(f32::from_le_bytes(take(bytes)?)));
     if let Some(prior) = prior {
         prior.clear();
-        for _ in 0..u16::from_le_bytes(take(bytes)?) {
+        for _ in 0..u32::from_le_bytes(take(bytes)?) {
             prior.push((Action::from_le_bytes(take(bytes)?), f32::from_le_bytes(take(bytes)?)));
         }
     }
-    Ok(Advice { action: action & !CUT, value, cut: action & CUT != 0 })
+    Ok(Advice { action, value, cut: cut != 0 })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_action_id_reads_back_with_its_flag_and_its_prior() {
+        let every_move: Vec<_> = (0..=Action::MAX).map(|action| (action, 0.5)).collect();
+        for (action, cut) in [(7, true), (1 << 15, false), (Action::MAX, false), (Action::MAX, true)] {
+            let (mut bytes, mut prior) = (Vec::new(), Vec::new());
+            write(&mut bytes, Advice { action, value: Value(-2.0), cut }, Some(&every_move));
+            let advice = read(&mut &bytes[..], Some(&mut prior)).unwrap();
+            assert!((advice.action, advice.value.0, advice.cut) == (action, -2.0, cut) && prior == every_move);
+        }
+    }
 }
