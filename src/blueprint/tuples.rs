@@ -70,6 +70,11 @@ impl TupleReading {
     }
 
     pub fn c_source(&self) -> String {
+        self.fill(include_str!("accumulate.h"))
+    }
+
+    /// A checkout may give `template` any line ends.
+    fn fill(&self, template: &str) -> String {
         let radix = self.digits.len();
         let mut lookups = String::new();
         for Lookup { start, cells } in &self.lookups {
@@ -78,8 +83,8 @@ impl TupleReading {
             writeln!(lookups, "    prefix_add(sums, stage, {start}{terms});").ok();
         }
         let list = |numbers: &[usize]| numbers.iter().map(usize::to_string).collect::<Vec<_>>().join(", ");
-        let source = include_str!("accumulate.h").replace("/* digits */", &list(&self.digits));
-        let source = source.replace("/* stages */", &list(&self.stages)).replace("    /* look-ups */\n", &lookups);
+        let source = template.replace("/* digits */", &list(&self.digits));
+        let source = source.replace("/* stages */", &list(&self.stages)).replace("/* look-ups */", lookups.trim());
         if radix == 3 && self.cells <= 64 { source + include_str!("bits.h") } else { source }
     }
 }
@@ -116,5 +121,21 @@ impl Blueprint for TupleBlueprint {
 
     fn scale(&self) -> f32 {
         self.reading.scale as f32
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_c_source_has_its_look_ups_under_any_line_ends() {
+        let lookups = vec![Lookup { start: 9, cells: vec![1, 0] }];
+        let reading =
+            TupleReading { cells: 2, digits: vec![0, 1, 2], lookups, stages: vec![0; 3], features: 18, scale: 1 };
+        let lines: Vec<&str> = include_str!("accumulate.h").lines().collect();
+        for end in ["\n", "\r\n"] {
+            assert!(reading.fill(&lines.join(end)).contains("prefix_add(sums, stage, 9 + 1 * d[1] + 3 * d[0]);"));
+        }
     }
 }
