@@ -76,3 +76,11 @@ fn learned_is_never_another_games_model() {
     assert_eq!(refusal.status.code(), Some(2));
     assert!(String::from_utf8_lossy(&refusal.stderr).contains("no shipped model plays countdown"));
 }
+
+/// The rule is in the Cargo Book, under "The keywords field".
+#[test]
+fn the_keywords_are_ones_that_the_registry_takes() {
+    let manifest: toml::Table = include_str!("../../Cargo.toml").parse().unwrap();
+    let keywords = manifest["package"]["keywords"].as_array().unwrap();
+    assert!(keywords.len() <= 5 && keywords.iter().all(|keyword| keyword.as_str().unwrap().len() <= 20));
+}
