@@ -153,7 +153,12 @@ impl<G: Game> Teacher<G> for AlphaBetaTeacher<G> {
             if *wants_prior {
                 prior.clear();
                 if self.temperature > 0.0 {
-                    prior.extend(self.values.iter().map(|&(action, value)| (action, value.0)));
+                    // As a logit, a sure result is beyond every estimate.
+                    let is_sure = |rank: usize| self.unit == Unit::Logit && self.search.is_decided(rank);
+                    let values = self.values.iter().enumerate();
+                    prior.extend(values.map(|(rank, &(action, value))| {
+                        (action, if is_sure(rank) { f32::MAX.copysign(value.0) } else { value.0 })
+                    }));
                 } else {
                     self.game.nearby_moves(state, self.radius, &mut self.moves);
                     prior.extend(self.moves.iter().map(|&action| (action, 0.0)));
@@ -264,5 +269,43 @@ impl<G: Game> Teacher<G> for BeamTeacher<G> {
 
     fn evaluate(&mut self, state: &G::State, _: &mut Random) -> Result<Value> {
         Ok(Value(self.look_ahead(state)?.1))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::{Evaluator, Uniform};
+    use crate::games::gomoku::Gomoku;
+
+    /// Whoever is to move is far behind, though not proved lost.
+    struct Gloomy;
+
+    impl<G: Game> Evaluator<G> for Gloomy {
+        fn value(&mut self, _: &G::State) -> Value {
+            Value(-3.0)
+        }
+
+        fn unit(&self) -> Unit {
+            Unit::Logit
+        }
+    }
+
+    #[test]
+    fn a_proved_loss_gets_none_of_the_priors_target_however_low_the_other_moves_are_valued() {
+        let game = <Gomoku>::new(3, 3, 3).unwrap();
+        let config = toml::from_str("selfplay.depth = 2\ntargets.temperature = 0.25").unwrap();
+        let guide = || Ok(Box::new(Gloomy).with_policy(Box::new(Uniform)));
+        let mut teacher = new(&game, &config, 0, Unit::Logit, &guide, &Stop::new()).unwrap();
+        // Every move but c1 lets X finish the top row.
+        let request = Request::new(game.parse_position("XX-/-O-/--- O").unwrap(), Random::new(1));
+        let mut requests = [Request { wants_prior: true, ..request }];
+        teacher.advise(&mut requests).unwrap();
+        assert_eq!(requests[0].prior.len(), 6);
+        assert!(
+            requests[0].prior.iter().all(|&(action, share)| share == f32::from(action == 2)),
+            "{:?}",
+            requests[0].prior
+        );
     }
 }

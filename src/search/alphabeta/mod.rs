@@ -120,6 +120,12 @@ impl<G: Game> AlphaBeta<G> {
         self.checked(found)
     }
 
+    /// After [`move_values`](Self::move_values) at a depth, whether the value of this rank is the margin
+    /// of a won or lost game, and so not in the guide's unit.
+    pub fn is_decided(&self, rank: usize) -> bool {
+        self.root[rank].1.abs() >= score::WIN
+    }
+
     /// After a guide has failed, the transposition table holds scores that mean nothing.
     fn checked(&mut self, found: SearchResult) -> Result<SearchResult> {
         self.guidance.check().map(|()| found).inspect_err(|_| self.forget())
