@@ -286,3 +286,15 @@ fn an_open_three_is_answered_at_its_ends_or_by_a_four() {
     assert_eq!(answers("h8 a1 i8 a15 j8"), "g8 k8");
     assert_eq!(answers("o15 a1 h8 b1 i8 c1 j8"), "d1 e1 g8 k8");
 }
+
+/// Counting discs ties often, and an untrained model always does.
+#[test]
+fn move_ordering_never_decides_between_equal_moves() {
+    let game = Othello::<u64>::new(6, 6).unwrap();
+    for state in (0..4).flat_map(|seed| random_game(&game, seed)) {
+        for depth in [2, 4] {
+            let [ordered, plain] = ["alphabeta", "minimax"].map(|name| decide(&game, &format!("{name}:depth={depth},eval=discs"), &state).action);
+            assert_eq!(ordered, plain, "{}", game.position(&state));
+        }
+    }
+}

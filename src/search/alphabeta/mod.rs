@@ -257,6 +257,9 @@ impl<G: Game> AlphaBeta<G> {
 
     /// Searches each root move, and brings the best to the front. Unless `every_move` is set, the
     /// others are only shown to be no better.
+    ///
+    /// Of equal moves the lowest action is best, as in minimax. Taking the first that was tried would
+    /// lend the evaluation the knowledge in the game's hand-written move ranks.
     fn search_root(&mut self, state: &G::State, mover: Seat, depth: i32, every_move: bool, meter: &mut Meter) {
         let mut best = -INFINITY;
         for index in 0..self.root.len() {
@@ -267,19 +270,20 @@ impl<G: Game> AlphaBeta<G> {
             let mut next = state.clone();
             self.game.play(&mut next, action);
             let depth = depth - i32::from(self.game.pass() != Some(action));
+            let alpha = best - i32::from(action < self.root[0].0);
             let score = if every_move || index == 0 {
                 self.child(&next, mover, depth, 1, (-INFINITY, INFINITY), meter)
             } else {
                 let late = self.switches.selective && self.switches.ordering && best > -score::WIN;
                 let priority = self.root_priorities[usize::from(action)];
                 let reduction = if late { self.reduction(depth + 1, index, priority).min(depth - 1).max(0) } else { 0 };
-                self.scout(&next, mover, (depth, reduction), 1, (best, INFINITY), meter)
+                self.scout(&next, mover, (depth, reduction), 1, (alpha, INFINITY), meter)
             };
             if meter.is_spent() || self.guidance.has_failed() {
                 return;
             }
             self.root[index].1 = score;
-            if score > best && !every_move {
+            if score > alpha && !every_move {
                 best = score;
                 self.root[..=index].rotate_right(1);
             }
