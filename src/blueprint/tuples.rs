@@ -13,8 +13,11 @@ pub(crate) struct Lookup {
 }
 
 /// How a value is read from tuples. A cell's code is 1 + the first plane that marks it, or else 0.
+/// Codes past those stand for the `overlaps`.
 pub(crate) struct TupleReading {
     pub cells: usize,
+    /// Sets of planes that mark a cell together, and no other plane with them.
+    pub overlaps: Vec<Vec<usize>>,
     /// The digit for each code. Its length is the radix, and planes past the codes are not read.
     pub digits: Vec<usize>,
     pub lookups: Vec<Lookup>,
@@ -35,23 +38,30 @@ impl TupleReading {
     }
 
     pub fn definitions(&self) -> Vec<(&'static str, Array)> {
-        vec![
+        let overlaps = (!self.overlaps.is_empty()).then(|| ("tuples.overlaps", Array::padded(&self.overlaps, -1)));
+        let always = [
             ("tuples.digits", Array::list(self.digits.iter().copied())),
             ("tuples.cells", self.lookup_cells(-1)),
             ("tuples.starts", self.starts()),
             ("tuples.stages", Array::list(self.stages.iter().copied())),
             ("tuples.scale", Array::list([self.scale])),
-        ]
+        ];
+        always.into_iter().chain(overlaps).collect()
     }
 
     /// The number of marked cells `[batch]`, and the feature of each look-up `[batch, look-ups]`.
     pub fn read<'g>(&self, observation: Wire<'g>) -> (Wire<'g>, Wire<'g>) {
         let (graph, radix, cells) = (observation.graph, self.digits.len(), self.cells);
-        let planes = radix - 1;
+        let planes = radix - 1 - self.overlaps.len();
         let marks = observation.reshape(&[0, 0, cells as i64]).gather(1, graph.table([planes], |[plane]| plane));
         // The first plane that marks a cell has the highest rank.
         let rank = (marks * graph.table([planes, 1], |[plane, _]| planes - plane)).largest(&[1]);
-        let digits = graph.table([radix], |[rank]| self.digits[(radix - rank) % radix]).at(rank);
+        let mut digits = graph.table([planes + 1], |[rank]| self.digits[(planes + 1 - rank) % (planes + 1)]).at(rank);
+        for (set, &digit) in self.overlaps.iter().zip(&self.digits[planes + 1..]) {
+            let agree = marks.equals(graph.table([planes, 1], |[plane, _]| set.contains(&plane).into()));
+            let found = agree.sum(&[1]).equals(graph.integer(planes));
+            digits = digits * found.not() + found * digit;
+        }
         let places = self.lookup_cells(cells as i32);
         let powers = graph.table([places.shape[1]], |[place]| radix.pow(place as u32));
         let entries = (digits.with_zero(2).gather(1, graph.array(&places)) * powers).sum(&[2]);
@@ -131,8 +141,15 @@ mod tests {
     #[test]
     fn the_c_source_has_its_look_ups_under_any_line_ends() {
         let lookups = vec![Lookup { start: 9, cells: vec![1, 0] }];
-        let reading =
-            TupleReading { cells: 2, digits: vec![0, 1, 2], lookups, stages: vec![0; 3], features: 18, scale: 1 };
+        let reading = TupleReading {
+            cells: 2,
+            overlaps: Vec::new(),
+            digits: vec![0, 1, 2],
+            lookups,
+            stages: vec![0; 3],
+            features: 18,
+            scale: 1,
+        };
         let lines: Vec<&str> = include_str!("accumulate.h").lines().collect();
         for end in ["\n", "\r\n"] {
             assert!(reading.fill(&lines.join(end)).contains("prefix_add(sums, stage, 9 + 1 * d[1] + 3 * d[0]);"));

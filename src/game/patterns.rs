@@ -55,12 +55,29 @@ pub struct Plan {
     pub stages: Option<usize>,
     /// Tuples of cells by name, without their symmetric images; none leaves them to the game.
     pub tuples: Vec<Vec<String>>,
+    /// Sets of planes that mark one cell together. In tuples, each has a code of its own.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) overlaps: Vec<Vec<usize>>,
+    /// If set, the prior reads only the tuples of at most this many cells.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) prior_cells: Option<usize>,
+    /// Whether those two are still to be chosen. They are not in a stored plan, nor in that of a
+    /// config of version 1, which had neither.
+    #[serde(skip)]
+    pub(crate) is_new: bool,
 }
 
 impl Plan {
     /// The plan that leaves every choice to the game with this spec.
     pub fn new(game: impl Into<String>) -> Self {
-        Self { game: game.into(), stages: None, tuples: Vec::new() }
+        Self {
+            game: game.into(),
+            stages: None,
+            tuples: Vec::new(),
+            overlaps: Vec::new(),
+            prior_cells: None,
+            is_new: true,
+        }
     }
 }
 

@@ -45,5 +45,5 @@ pub(super) fn fixed_plan(plan: &Plan) -> Result<Plan> {
             "this game's own features have one stage; leave out `stages`, or on a board list `tuples` too",
         ));
     }
-    Ok(Plan { stages: Some(1), ..plan.clone() })
+    Ok(Plan { stages: Some(1), is_new: false, ..plan.clone() })
 }

@@ -11,7 +11,8 @@ use crate::input::{ConfigText, format_duration, parse_duration};
 use crate::model::Kind;
 use crate::{Error, Result};
 
-const FORMAT_VERSION: u32 = 1;
+/// Version 2 changed only the default tuples; see [`Plan`].
+const FORMAT_VERSION: u32 = 2;
 
 /// A default is part of the format: a stored config that leaves a key out must keep its meaning.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -340,7 +341,12 @@ impl Config {
 
     /// The features to train, in the game with this spec.
     pub fn plan(&self, game: String) -> Plan {
-        Plan { game, stages: self.model.stages, tuples: self.model.tuples.clone() }
+        Plan {
+            stages: self.model.stages,
+            tuples: self.model.tuples.clone(),
+            is_new: self.version > 1,
+            ..Plan::new(game)
+        }
     }
 
     /// Every setting, as a config file.

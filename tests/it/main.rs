@@ -2,6 +2,7 @@
 
 mod analyze;
 mod bench;
+mod breakthrough;
 mod command;
 mod conformance;
 mod deep;

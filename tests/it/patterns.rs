@@ -167,3 +167,20 @@ fn each_set_of_sorted_heaps_has_a_table_entry_of_its_own() {
     // The partitions within a staircase of five are the sixth Catalan number; one is empty.
     assert_eq!((entries.len() + 1, patterns.layout().features), (132, 132));
 }
+
+/// With the second seat to move, the first plane marks every cell.
+#[test]
+fn default_tuples_see_every_plane_that_marks_a_cell_and_a_stored_plan_sees_what_it_saw() {
+    let game = crate::breakthrough::Breakthrough(plyground::game::Grid { rows: 6, cols: 6 });
+    let states = positions(&game);
+    let distinct = |plan: &Plan| {
+        let mut patterns = game.patterns(plan).unwrap();
+        states.iter().map(|state| features(&mut *patterns, state)).collect::<std::collections::BTreeSet<_>>().len()
+    };
+    let all = states.iter().collect::<std::collections::HashSet<_>>().len();
+    let mut stored = serde_json::json!(game.patterns(&Plan::new(game.spec())).unwrap().plan());
+    assert_eq!(stored["overlaps"], serde_json::json!([[0, 1], [0, 2]]));
+    assert_eq!(distinct(&serde_json::from_value(stored.clone()).unwrap()), all);
+    stored.as_object_mut().unwrap().remove("overlaps");
+    assert!(distinct(&serde_json::from_value(stored).unwrap()) < all * 2 / 3);
+}

@@ -293,7 +293,8 @@ fn move_ordering_never_decides_between_equal_moves() {
     let game = Othello::<u64>::new(6, 6).unwrap();
     for state in (0..4).flat_map(|seed| random_game(&game, seed)) {
         for depth in [2, 4] {
-            let [ordered, plain] = ["alphabeta", "minimax"].map(|name| decide(&game, &format!("{name}:depth={depth},eval=discs"), &state).action);
+            let [ordered, plain] = ["alphabeta", "minimax"]
+                .map(|name| decide(&game, &format!("{name}:depth={depth},eval=discs"), &state).action);
             assert_eq!(ordered, plain, "{}", game.position(&state));
         }
     }

@@ -3,6 +3,7 @@
 //! A position's features are the contents of every tuple. A move's are the contents of the tuples
 //! that it concerns, with weights of their own, so that no move has to be played to judge it.
 
+mod codes;
 mod defaults;
 
 mod tables;
@@ -31,8 +32,15 @@ pub(crate) fn tuple_patterns<G: Game>(game: &G, plan: &Plan, planes: usize) -> R
         (_, largest) => (Unit::Margin { scale: largest as f32 / 4.0 }, (largest as usize).div_ceil(4)),
     };
     let prior = if game.grid() == Some(grid) { PriorInputs::OwnCell } else { PriorInputs::EachAction };
-    let board =
-        Board { grid, planes, actions: game.actions(), players: game.players(), prior, symmetries: game.symmetries() };
+    let board = Board {
+        grid,
+        planes,
+        overlaps: if plan.is_new { codes::find_overlaps(game, planes) } else { plan.overlaps.clone() },
+        actions: game.actions(),
+        players: game.players(),
+        prior,
+        symmetries: game.symmetries(),
+    };
     let tables = TupleSet::new(board, plan, scale)?;
     let blank = Indices::new(&tables);
     Ok(Box::new(TuplePatterns {
@@ -78,20 +86,10 @@ thread_local! {
     static STAGE_SCRATCH: RefCell<(Vec<f32>, Vec<u8>)> = RefCell::default();
 }
 
-/// Gives each cell its code: 1 + the first of `planes` that marks it, or 0 if none does.
-fn read_codes(observation: &[f32], planes: usize, codes: &mut [u8]) {
-    codes.fill(0);
-    for (plane, marks) in observation.chunks_exact(codes.len()).take(planes).enumerate().rev() {
-        for (code, &mark) in codes.iter_mut().zip(marks) {
-            *code = if mark > 0.5 { plane as u8 + 1 } else { *code };
-        }
-    }
-}
-
 impl<G: Game> TuplePatterns<G> {
     fn follow(&mut self, state: &G::State) -> (&Indices, &TupleSet) {
         self.game.observe(state, &mut self.observation);
-        read_codes(&self.observation, self.tables.board.planes, &mut self.codes);
+        self.tables.board.read_codes(&self.observation, &mut self.codes);
         let seen = &mut self.seen[self.game.to_move(state).map_or(0, |seat| seat.index())];
         seen.follow(&self.codes, &self.tables);
         (seen, &self.tables)
@@ -105,7 +103,7 @@ impl<G: Game> Patterns<G> for TuplePatterns<G> {
     }
 
     fn plan(&self) -> Plan {
-        Plan { game: self.game.spec(), stages: Some(self.tables.stages), tuples: self.tables.names() }
+        self.tables.plan(self.game.spec())
     }
 
     fn fork(&self) -> Box<dyn Patterns<G>> {
@@ -119,8 +117,9 @@ impl<G: Game> Patterns<G> for TuplePatterns<G> {
     fn move_features(&mut self, state: &G::State, moves: &[Action], out: &mut Vec<Feature>, ends: &mut Vec<u32>) {
         let (seen, tables) = self.follow(state);
         for &action in moves {
-            let feature =
-                |&(lookup, shift): &(u32, u32)| Feature::new((seen.features[lookup as usize] + shift) as usize);
+            let feature = |&(lookup, shift): &(u32, u32)| {
+                Feature::new(seen.features[lookup as usize].wrapping_add(shift) as usize)
+            };
             out.extend(tables.concerns[usize::from(action)].iter().map(feature));
             ends.push(out.len() as u32);
         }
@@ -134,7 +133,7 @@ impl<G: Game> Patterns<G> for TuplePatterns<G> {
             observation.resize(self.observation.len(), 0.0);
             codes.resize(self.codes.len(), 0);
             self.game.observe(state, observation);
-            read_codes(observation, self.tables.board.planes, codes);
+            self.tables.board.read_codes(observation, codes);
             self.tables.stage(codes.iter().filter(|&&code| code != 0).count())
         })
     }

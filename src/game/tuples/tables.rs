@@ -37,6 +37,8 @@ pub(crate) struct Board {
     pub grid: Grid,
     /// The planes that are read.
     pub planes: usize,
+    /// See [`Plan`].
+    pub overlaps: Vec<Vec<usize>>,
     pub actions: usize,
     pub players: usize,
     pub prior: PriorInputs,
@@ -59,6 +61,8 @@ pub(crate) struct TupleSet {
     pub stages: usize,
     /// What the sum is multiplied by, so that one step size suits any game's scores.
     pub scale: usize,
+    /// See [`Plan`].
+    prior_cells: Option<usize>,
     pub features: usize,
     pub move_features: usize,
     pub lookups: Vec<Lookup>,
@@ -70,11 +74,6 @@ pub(crate) struct TupleSet {
 }
 
 impl Board {
-    /// The number of codes that a cell can have.
-    pub fn radix(&self) -> usize {
-        self.planes + 1
-    }
-
     /// The most cells in a tuple of at most `entries` entries.
     fn longest(&self, entries: usize) -> usize {
         entries.ilog(self.radix()).max(1) as usize
@@ -100,17 +99,33 @@ impl TupleSet {
         if !(1..=MOST_PLANES).contains(&board.planes) || board.grid.cells() == 0 {
             return Err(Error::input(format!("tuples need an observation of 1 to {MOST_PLANES} planes of cells")));
         }
+        if board.radix() > MOST_PLANES + 1 || board.overlaps.iter().flatten().any(|&plane| plane >= board.planes) {
+            return Err(Error::input("the plan's `overlaps` do not fit the observation's planes"));
+        }
         let stages = plan.stages.unwrap_or(board.players);
         if !(1..=MOST_STAGES).contains(&stages) {
             return Err(Error::input(format!("use 1 to {MOST_STAGES} `stages`")));
         }
         let tables = if plan.tuples.is_empty() {
-            let defaults =
-                |longest| Self::lay_out(&board, lines_and_blocks(board.grid, longest), DEFAULT_MOVE_FEATURES);
-            (1..=board.longest(DEFAULT_ENTRIES)).rev().find_map(defaults)
+            let default = |longest: usize, prior_cells: Option<usize>| {
+                let tuples =
+                    [longest].into_iter().chain(prior_cells).flat_map(|cells| lines_and_blocks(board.grid, cells));
+                Self::lay_out(
+                    &board,
+                    tuples.collect(),
+                    prior_cells,
+                    if prior_cells == Some(1) { Feature::LIMIT } else { DEFAULT_MOVE_FEATURES },
+                )
+            };
+            // Where each action has weights of its own, the prior's tuples are shortened before the value's.
+            let may_differ = plan.is_new && board.prior == PriorInputs::EachAction;
+            (1..=board.longest(DEFAULT_ENTRIES)).rev().find_map(|longest| {
+                let shorter = (1..longest).rev().filter(|_| may_differ).map(Some);
+                [None].into_iter().chain(shorter).find_map(|prior_cells| default(longest, prior_cells))
+            })
         } else {
             let tuples = plan.tuples.iter().map(|names| board.parse(names)).collect::<Result<_>>()?;
-            Self::lay_out(&board, tuples, Feature::LIMIT)
+            Self::lay_out(&board, tuples, plan.prior_cells, Feature::LIMIT)
         };
         match tables.filter(|tables| tables.features * stages <= MOST_WEIGHTS) {
             Some(tables) => Ok(Self { stages, scale, ..tables }),
@@ -120,11 +135,17 @@ impl TupleSet {
 
     /// Drops each tuple that covers the same cells as an image of an earlier one. `None` if the
     /// rest are too large.
-    fn lay_out(board: &Board, tuples: Vec<Vec<usize>>, most_move_features: usize) -> Option<Self> {
+    fn lay_out(
+        board: &Board,
+        tuples: Vec<Vec<usize>>,
+        prior_cells: Option<usize>,
+        most_move_features: usize,
+    ) -> Option<Self> {
         let mut all = Self {
             board: board.clone(),
             stages: 1,
             scale: 1,
+            prior_cells,
             features: 0,
             move_features: 0,
             lookups: Vec::new(),
@@ -139,6 +160,7 @@ impl TupleSet {
             }
             let entries = board.radix().pow(cells.len() as u32);
             let moves = match board.prior {
+                _ if !all.is_read_by_prior(&cells) => 0,
                 PriorInputs::OwnCell => cells.len(),
                 PriorInputs::EachAction => board.actions,
                 PriorInputs::Sets(sets) => sets,
@@ -159,11 +181,15 @@ impl TupleSet {
                 }
             }
             all.tables.push(table);
-            if all.move_features > most_move_features || all.lookups.len() > MOST_LOOKUPS {
+            if all.move_features.max(all.features) > most_move_features || all.lookups.len() > MOST_LOOKUPS {
                 return None;
             }
         }
         Some(all)
+    }
+
+    fn is_read_by_prior(&self, cells: &[usize]) -> bool {
+        self.prior_cells.is_none_or(|most| cells.len() <= most)
     }
 
     fn add_lookup(&mut self, table: &TupleTable, cells: Vec<usize>, symmetry: &Symmetry) {
@@ -172,20 +198,23 @@ impl TupleSet {
             self.readers[cell].push((lookup, self.board.radix().pow(digit as u32) as u32));
         }
         let actions: Vec<usize> = match self.board.prior {
+            _ if !self.is_read_by_prior(&cells) => Vec::new(),
             PriorInputs::OwnCell => cells.clone(),
             PriorInputs::EachAction => symmetry.actions.iter().map(|&a| a.into()).collect(),
             PriorInputs::Sets(_) => Vec::new(),
         };
         for (slot, action) in actions.into_iter().enumerate() {
-            self.concerns[action].push((lookup, (table.move_start + slot * table.entries - table.start) as u32));
+            self.concerns[action]
+                .push((lookup, (table.move_start + slot * table.entries).wrapping_sub(table.start) as u32));
         }
         self.lookups.push(Lookup { start: table.start, cells });
     }
 
-    /// The tuples that were kept, as a plan lists them.
-    pub fn names(&self) -> Vec<Vec<String>> {
+    /// The plan that gives these tuples again, in the game with this spec.
+    pub fn plan(&self, game: String) -> Plan {
         let names = |table: &TupleTable| table.cells.iter().map(|&cell| self.board.grid.cell_name(cell)).collect();
-        self.tables.iter().map(names).collect()
+        let (tuples, overlaps) = (self.tables.iter().map(names).collect(), self.board.overlaps.clone());
+        Plan { game, stages: Some(self.stages), tuples, overlaps, prior_cells: self.prior_cells, is_new: false }
     }
 
     /// How an export reads the value. `digits` has the digit of each code.
@@ -193,6 +222,7 @@ impl TupleSet {
         let (cells, lookups) = (self.board.grid.cells(), self.lookups.clone());
         TupleReading {
             cells,
+            overlaps: self.board.overlaps.clone(),
             digits,
             lookups,
             stages: (0..=cells).map(stage).collect(),
@@ -232,7 +262,7 @@ impl TupleSet {
         let digit = |&place: &usize| {
             let code = entry % radix;
             entry /= radix;
-            code.checked_sub(1).map_or(0, |plane| planes[plane] + 1) * radix.pow(place as u32)
+            self.board.mirrored_code(code, planes) * radix.pow(place as u32)
         };
         order.iter().map(digit).sum()
     }

@@ -7,14 +7,22 @@ const GRID: Grid = Grid { rows: 3, cols: 4 };
 
 fn plan(tuples: &[&[&str]]) -> Plan {
     let tuples = tuples.iter().map(|names| names.iter().map(|&name| name.into()).collect()).collect();
-    Plan { game: String::new(), stages: None, tuples }
+    Plan { tuples, ..Plan::new("") }
 }
 
 /// A move is a column.
 fn board() -> Board {
     let mirror = Symmetry { actions: vec![3, 2, 1, 0], ..GRID.symmetries(2, 12).swap_remove(1) };
     let symmetries = vec![Symmetry::identity([2, 3, 4], 4), mirror];
-    Board { grid: GRID, planes: 2, actions: 4, players: 2, prior: PriorInputs::EachAction, symmetries }
+    Board {
+        grid: GRID,
+        planes: 2,
+        overlaps: Vec::new(),
+        actions: 4,
+        players: 2,
+        prior: PriorInputs::EachAction,
+        symmetries,
+    }
 }
 
 #[test]
@@ -42,7 +50,7 @@ fn a_mirrored_move_that_is_no_cell_shares_its_weights_and_no_other_move_does() {
 #[test]
 fn an_image_of_an_earlier_tuple_gets_no_table_of_its_own() {
     let tables = TupleSet::new(board(), &plan(&[&["a1", "B1"], &["c1", "d1"], &["b3", "c3"]]), 1).unwrap();
-    assert_eq!(tables.names(), [["a1", "b1"], ["b3", "c3"]]);
+    assert_eq!(tables.plan(String::new()).tuples, [["a1", "b1"], ["b3", "c3"]]);
     let cells: Vec<&[usize]> = tables.lookups.iter().map(|lookup| &lookup.cells[..]).collect();
     assert_eq!((cells, tables.features), (vec![&[0, 1][..], &[3, 2], &[9, 10]], 18));
 }
@@ -52,7 +60,8 @@ fn default_tuples_cover_any_board_and_stay_small() {
     for (rows, cols, planes) in [(1, 1, 1), (1, 9, 2), (2, 2, 3), (19, 19, 2), (40, 40, 9)] {
         let (grid, actions) = (Grid { rows, cols }, rows * cols);
         let symmetries = vec![Symmetry::identity([planes, rows, cols], actions)];
-        let board = Board { grid, planes, actions, players: 2, prior: PriorInputs::OwnCell, symmetries };
+        let board =
+            Board { grid, planes, overlaps: Vec::new(), actions, players: 2, prior: PriorInputs::OwnCell, symmetries };
         let tables = TupleSet::new(board, &plan(&[]), 1).unwrap();
         assert!(tables.readers.iter().all(|readers| !readers.is_empty()) && tables.move_features <= 1 << 22);
     }
@@ -69,4 +78,19 @@ fn an_even_number_of_stages_tells_two_players_turns_apart() {
         [stages(1, None), stages(1, Some(2)), stages(2, Some(3))],
         ["0000000000000", "0000000111111", "0000011112222"]
     );
+}
+
+#[test]
+fn thousands_of_actions_shorten_the_priors_tuples_and_not_the_values() {
+    let (grid, actions) = (Grid { rows: 8, cols: 8 }, 4096);
+    let board = Board { grid, actions, symmetries: vec![Symmetry::identity([2, 8, 8], actions)], ..board() };
+    let longest = |plan: &Plan| plan.tuples.iter().map(Vec::len).max();
+    let new = TupleSet::new(board.clone(), &plan(&[]), 1).unwrap();
+    let stored = new.plan(String::new());
+    assert_eq!((longest(&stored), new.concerns[actions - 1].is_empty()), (Some(8), false));
+    let again = TupleSet::new(board.clone(), &stored, 1).unwrap();
+    assert!((again.features, again.move_features, again.concerns) == (new.features, new.move_features, new.concerns));
+    // A run of version 1 must get the tuples that it had.
+    let old = TupleSet::new(board, &Plan { is_new: false, ..plan(&[]) }, 1).unwrap();
+    assert_eq!(longest(&old.plan(String::new())), Some(1));
 }

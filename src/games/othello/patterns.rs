@@ -90,7 +90,7 @@ impl<B: Bitboard> Patterns<Othello<B>> for OthelloPatterns<B> {
     }
 
     fn plan(&self) -> Plan {
-        Plan { stages: Some(self.tuples.stages), tuples: self.tuples.names(), ..Plan::new(self.game.spec()) }
+        self.tuples.plan(self.game.spec())
     }
 
     fn fork(&self) -> Box<dyn Patterns<Othello<B>>> {

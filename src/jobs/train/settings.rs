@@ -80,14 +80,14 @@ impl Sibling {
     /// change sets one or a config file has a longer one.
     pub fn resuming(&self, folder: &Path) -> Result<Config> {
         let Some(path) = RunFolder::config_in(folder) else { return Ok(self.config.clone()) };
-        let Config { budget, from, .. } = Config::parse(&ConfigText::read(&path)?)?;
+        let Config { version, budget, from, .. } = Config::parse(&ConfigText::read(&path)?)?;
         let replaced = match self.budget {
             BudgetSource::BuiltIn => false,
             BudgetSource::File => extends(&self.config.budget, &budget),
             BudgetSource::Change => true,
         };
         let budget = if replaced { self.config.budget.clone() } else { budget };
-        let config = Config { budget, from, ..self.config.clone() };
+        let config = Config { version, budget, from, ..self.config.clone() };
         config.check().map_err(|error| error.at(path.display()))?;
         Ok(config)
     }
