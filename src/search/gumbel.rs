@@ -293,15 +293,21 @@ mod tests {
         let mut guide = game.heuristic("handcrafted").unwrap().with_policy(Box::new(Uniform));
         let state = game.start(&mut Random::new(1));
         let winning = game.parse_move(&state, "a2").unwrap();
-        for sims in [12, 16, 33] {
-            let ((_, value), improved, visits) = search(&game, &mut *guide, &[state], sims, 1).remove(0);
-            assert_eq!(visits as usize, sims);
-            assert_eq!(improved.len(), 12);
+        let mut share = |sims: usize, seed: u64| {
+            let ((action, value), improved, visits) = search(&game, &mut *guide, &[state], sims, seed).remove(0);
+            assert!(visits as usize == sims && improved.len() == 12);
             assert!((improved.iter().map(|&(_, share)| share).sum::<f32>() - 1.0).abs() < 1e-5);
-            // Further simulations flatter a losing move until they find its refutation.
-            let least = if sims == 12 { 0.9 } else { 1.0 / 3.0 };
-            let &(best, share) = improved.iter().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap();
-            assert!(best == winning && share > least && value > 0.0, "{improved:?}, {value}");
+            (action, improved.iter().find(|&&(action, _)| action == winning).unwrap().1, value)
+        };
+
+        for seed in 0..5 {
+            // One visit each gives the true values, and so the paper's softmax with a bonus of (50 + 1) × 0.1.
+            let expected = 5.1f32.exp() / (5.1f32.exp() + 11.0);
+            let (_, once, value) = share(12, seed);
+            assert!((once - expected).abs() < 1e-4 && (value - (2.0 * expected - 1.0)).abs() < 1e-4, "{once}, {value}");
+            // In between, means are taken over replies that are mostly blunders, and the share can fall to
+            // nothing. In the end the proofs settle it.
+            assert_eq!(share(10_000, seed), (winning, 1.0, 1.0));
         }
     }
 }

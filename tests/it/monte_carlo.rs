@@ -10,26 +10,29 @@ use crate::twice::Twice;
 
 const TREES: [&str; 3] = ["mcts:sims=5000", "mcts:sims=5000,value=handcrafted", "mcts:sims=5000,priors=handcrafted"];
 
+/// So much exploration that the tree is searched in breadth, and enough simulations to exhaust it.
+const EXHAUSTIVE: &str = "mcts:sims=100000,c=1000";
+
 /// Returns the number of drawn positions.
 fn assert_proves_results<G: Game>(game: &G, plies: usize, games: u64) -> usize {
     let mut draws = 0;
-    for spec in TREES {
-        let (mut searcher, mut asked, mut proofs) = (player(game, spec), 0, 0);
+    for spec in TREES.into_iter().chain([EXHAUSTIVE]) {
+        let (mut searcher, sims) = (player(game, spec), if spec == EXHAUSTIVE { 100_000 } else { 5000 });
         for states in (0..games).map(|seed| random_game(game, seed)) {
             for state in states.iter().rev().take(plies).rev() {
                 let (truth, found) = (brute_force(game, state).signum(), ask(searcher.as_mut(), state, false));
-                // Only a proof ends the search early. A move that is seldom tried can hold one up.
-                let proved = found.playouts < 5000;
-                if proved {
-                    assert_eq!(value(&found), truth as f32, "{spec} in {}", game.position(state));
-                    assert_eq!(brute_force_move(game, state, found.action).signum(), truth, "{spec}");
+                let place = format!("{spec} in {}", game.position(state));
+                assert_eq!(brute_force_move(game, state, found.action).signum(), truth, "{place}");
+                // Only a proof ends the search early. A draw's needs every worse move refuted, and UCT
+                // gives those only a logarithmic share of the visits.
+                if found.playouts < sims {
+                    assert_eq!(value(&found), truth as f32, "{place}");
+                } else {
+                    assert!(truth == 0 && spec != EXHAUSTIVE, "{place}");
                 }
-                proofs += usize::from(proved);
-                asked += 1;
                 draws += usize::from(truth == 0);
             }
         }
-        assert!(proofs > asked * 3 / 4, "{spec} proved {proofs} of {asked}");
     }
     draws
 }

@@ -91,11 +91,21 @@ fn nim_rises_to_a_winning_move_in_every_winnable_position() {
 #[test]
 fn a_game_that_is_always_drawn_is_learned_as_a_draw() {
     let (folder, game) = (TempDir::new().unwrap(), "gomoku:rows=1,cols=9");
-    let run = path(&folder, "run");
-    train("gomoku", &run, &[&format!("game={game}"), "budget.games=3000", "selfplay.detours=0", "selfplay.epsilon=0"]);
-    let player = format!("alphabeta:depth=1,eval={run}");
-    let value = json(&["analyze", "--game", game, "--player", &player, "--moves", "e1 d1"])["value"].as_f64().unwrap();
-    assert!(value.abs() < 0.15, "{value}");
+    let (set_game, biased) = (format!("game={game}"), path(&folder, "biased.safetensors"));
+    // An untrained model says about 0 anyway, so this one starts out sure that the mover wins.
+    train("gomoku", &path(&folder, "blank"), &[&set_game, "budget.games=1"]);
+    let mut bytes = std::fs::read(path(&folder, "blank/model.safetensors")).unwrap();
+    let start = 8 + u64::from_le_bytes(bytes[..8].try_into().unwrap()) as usize;
+    let header: Value = serde_json::from_slice(&bytes[8..start]).unwrap();
+    let bias = start + header["value.output_bias"]["data_offsets"][0].as_u64().unwrap() as usize;
+    bytes[bias..bias + 4].copy_from_slice(&1f32.to_le_bytes());
+    std::fs::write(&biased, bytes).unwrap();
+    let settings =
+        [&set_game[..], &format!("from={biased}"), "budget.games=3000", "selfplay.detours=0", "selfplay.epsilon=0"];
+    train("gomoku", &path(&folder, "run"), &settings);
+    let [before, after] = [biased, path(&folder, "run")]
+        .map(|model| json(&["predict", &model, "--moves", "e1 d1"])[0]["value"].as_f64().unwrap());
+    assert!(before > 0.7 && after.abs() < 0.15, "{before} to {after}");
 }
 
 #[test]
