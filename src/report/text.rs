@@ -9,8 +9,7 @@ pub(super) fn one_line(text: &str) -> String {
 
 /// `text` as HTML or XML content, or as the value of a quoted attribute.
 pub(super) fn escape(text: &str) -> String {
-    let entities = [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;"), ('\'', "&#39;")];
-    entities.into_iter().fold(one_line(text), |text, (c, entity)| text.replace(c, entity))
+    html_escape::encode_quoted_attribute(&one_line(text)).into_owned()
 }
 
 /// At most `most` characters of `text`. The middle goes, since specs and paths differ at their ends.

@@ -257,7 +257,7 @@ fn hostile_names_in_a_match_stay_text() {
     for sweep in [json!(null), sweep] {
         results["sweep"] = sweep;
         fs::write(temp.path().join("eval.json"), results.to_string()).unwrap();
-        assert!(report(&[temp.path()], temp.path()).contains("&#39;c&#39; `touch ran`"));
+        assert!(report(&[temp.path()], temp.path()).contains("&#x27;c&#x27; `touch ran`"));
         assert_no_markup_or_formula_got_through(temp.path());
     }
 }
