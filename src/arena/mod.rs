@@ -32,7 +32,7 @@ pub use results::{
     SweepPoint, Verdict,
 };
 pub(crate) use stats::{Sprt, mean_interval};
-pub(crate) use table::Venue;
+pub(crate) use table::{Table, Venue};
 
 use crate::{Result, Stop};
 

@@ -3,7 +3,9 @@
 
 use std::sync::Arc;
 
-use crate::game::{Action, Game, OpeningRule, Random, Score, Seat, Symmetry, Unit, parse_moves, random_opening};
+use crate::game::{
+    Action, Diagram, Game, OpeningRule, Random, Score, Seat, Symmetry, Unit, parse_moves, random_opening,
+};
 use crate::players::{Catalog, Clock, Decision, Entrant, Player, Turn};
 use crate::{Result, Stop};
 
@@ -52,6 +54,7 @@ pub(crate) trait Table: Send {
     fn to_move(&self) -> Option<Seat>;
     fn score(&self) -> Score;
     fn position(&self) -> String;
+    fn diagram(&self) -> Option<Diagram>;
     fn key(&self) -> u64;
     fn observation(&self) -> Vec<f32>;
     /// A move's name, or its number if the game has no such move.
@@ -158,6 +161,10 @@ impl<G: Game> Table for GameTable<G> {
 
     fn position(&self) -> String {
         self.game.position(&self.state)
+    }
+
+    fn diagram(&self) -> Option<Diagram> {
+        self.game.diagram(&self.state)
     }
 
     fn key(&self) -> u64 {

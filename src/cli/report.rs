@@ -16,6 +16,6 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, context: &Context) -> Result<()> {
-    let report = jobs::report(&args.folders, args.out.as_deref())?;
+    let report = jobs::report_with(&context.games, &args.folders, args.out.as_deref())?;
     context.show(&report, |report| report.report.display().to_string())
 }

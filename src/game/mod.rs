@@ -6,6 +6,7 @@
 mod action_set;
 
 mod conformance;
+mod diagram;
 mod evaluator;
 
 mod grid;
@@ -22,6 +23,7 @@ mod value;
 pub use action_set::ActionSet;
 
 pub use conformance::check_conformance;
+pub use diagram::Diagram;
 pub use evaluator::{Evaluator, Policy, Unit};
 pub use grid::{Grid, Symmetry};
 pub use guide::{Guide, Query};

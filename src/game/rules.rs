@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::hash::{Hash, Hasher};
 
 use super::hash::WordHasher;
-use super::{ActionSet, Evaluator, Grid, Patterns, Plan, Policy, Random, Score, Seat, Solver, Symmetry};
+use super::{ActionSet, Diagram, Evaluator, Grid, Patterns, Plan, Policy, Random, Score, Seat, Solver, Symmetry};
 use crate::input::excerpt;
 use crate::{Error, Result};
 
@@ -122,6 +122,11 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// The position drawn in plain text, ending in a newline.
     fn render(&self, state: &Self::State) -> String {
         self.position(state) + "\n"
+    }
+
+    /// The position for a picture. Without one, reports show [`position`](Self::position).
+    fn diagram(&self, _state: &Self::State) -> Option<Diagram> {
+        None
     }
 
     // Optional facts.

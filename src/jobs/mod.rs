@@ -51,6 +51,7 @@ pub use predict::{Features, PredictSettings, Prediction, Sample, predict};
 pub use records::{GameRecord, read_records, read_setups};
 pub(crate) use records::{Row, setups_in, with_finished};
 pub use replay::{Replay, replay};
+pub(crate) use report::report_with;
 pub use report::{Report, report};
 pub(crate) use runs::{find_run, list_runs};
 pub use selfplay::{SelfPlayData, SelfPlaySettings, self_play};

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+use super::Games;
 use crate::Result;
 
 /// Where a report was written.
@@ -23,7 +24,13 @@ pub struct Report {
 /// # Errors
 /// If a folder holds no results, one of its files is damaged, or the report cannot be written.
 pub fn report(folders: &[impl AsRef<Path>], out: Option<&Path>) -> Result<Report> {
+    report_with(&Games::built_in(), folders, out)
+}
+
+/// As [`report`], with the boards of `games`.
+pub(crate) fn report_with(games: &Games, folders: &[impl AsRef<Path>], out: Option<&Path>) -> Result<Report> {
     let folders: Vec<&Path> = folders.iter().map(AsRef::as_ref).collect();
     let out = out.unwrap_or(if let [only] = folders[..] { only } else { Path::new("report") });
-    Ok(Report { report: crate::report::write(&folders, out)?, plots: out.join("plots") })
+    let open = |spec: &str| Some((games.open(spec).ok()?.venue().enter(&[], false).ok()?.table)());
+    Ok(Report { report: crate::report::write(&folders, out, &open)?, plots: out.join("plots") })
 }

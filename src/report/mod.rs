@@ -1,5 +1,5 @@
 //! The report on runs and matches: one self-contained page, and its figures as files. It reads only
-//! what those jobs stored, and needs no game's code.
+//! what those jobs stored, and asks a game only for its diagrams.
 
 mod board;
 mod cross_table;
@@ -19,15 +19,18 @@ mod text;
 use std::path::{Path, PathBuf};
 
 use crate::Result;
-use crate::arena::Evaluation;
+use crate::arena::{Evaluation, Table};
 use crate::store::write_atomically;
 use figure::Gallery;
 use folder::Folder;
 use replay::Replays;
 
+/// The board of the game that a spec names, if this program has that game.
+pub(crate) type OpenGame<'a> = &'a dyn Fn(&str) -> Option<Box<dyn Table>>;
+
 /// Reads run and match folders, or folders of them, writes `out/report.html` and `out/plots/`, and
 /// returns the page's path. Nothing is written unless every folder can be read.
-pub(crate) fn write(folders: &[&Path], out: &Path) -> Result<PathBuf> {
+pub(crate) fn write(folders: &[&Path], out: &Path, open: OpenGame) -> Result<PathBuf> {
     let folders = folder::read_all(folders)?;
     let recipes = recipe::group(&folders);
     let (mut gallery, mut replays) = (Gallery::default(), Replays::default());
@@ -36,7 +39,7 @@ pub(crate) fn write(folders: &[&Path], out: &Path) -> Result<PathBuf> {
         ("Learning", learning::curves(&recipes, &mut gallery)),
         ("Evaluation", per_evaluation(&folders, |evaluation| results(evaluation, &mut gallery))),
         ("What it learned", per_folder(&folders, |folder| learning::heat_maps(folder, &mut gallery))),
-        ("Sample games", per_evaluation(&folders, |evaluation| samples::section(evaluation, &mut replays))),
+        ("Sample games", per_evaluation(&folders, |evaluation| samples::section(evaluation, open, &mut replays))),
     ];
     let (title, subtitle) = heading(&folders);
     let page = html::page(&title, &subtitle, &replays.style(), &sections);

@@ -2,6 +2,8 @@
 
 use super::board;
 use super::text::escape;
+use crate::arena::SampleGame;
+use crate::game::Diagram;
 
 /// A board with more markup than this is left out, so that the page stays quick to open.
 const LARGEST_BOARD: usize = 1 << 20;
@@ -14,10 +16,11 @@ pub(super) struct Replays {
 }
 
 impl Replays {
-    /// A board with its controls. `moves[i]` leads to `positions[i + 1]`.
-    pub fn add(&mut self, positions: &[String], moves: &[String], opening_plies: usize, two_players: bool) -> String {
+    /// A board with its controls. `diagrams` has one for each position, or none.
+    pub fn add(&mut self, game: &SampleGame, diagrams: &[Diagram]) -> String {
+        let SampleGame { positions, moves, opening_plies, .. } = game;
         let Some(last) = positions.len().checked_sub(1) else { return String::new() };
-        let board = board::draw(positions, moves, two_players).filter(|svg| svg.len() <= LARGEST_BOARD);
+        let board = board::draw(diagrams, moves).filter(|svg| svg.len() <= LARGEST_BOARD);
         if board.is_none() && positions.iter().map(String::len).sum::<usize>() > LARGEST_BOARD {
             return format!("<p class=\"note\">Too large to draw. Its moves: {}</p>", escape(&moves.join(" ")));
         }
@@ -25,16 +28,16 @@ impl Replays {
         self.longest = self.longest.max(last);
         let game = self.games;
         // A game that takes pieces away ends on a bare board, so it opens at its start.
-        let shown = if board::has_stones(&positions[0]) { last } else { 0 };
+        let shown = if let [Diagram::Stones(..), ..] = diagrams { last } else { 0 };
         let button = |ply: usize, sign: char| format!("<label for=\"g{game}-{ply}\">{sign}</label>");
         let mut html = String::from("<div class=\"game\" role=\"radiogroup\">");
         for (ply, position) in positions.iter().enumerate() {
             let caption = match ply.checked_sub(1).and_then(|index| moves.get(index)) {
-                Some(name) if ply <= opening_plies => format!("{ply} of {last}: {} (opening)", escape(name)),
+                Some(name) if ply <= *opening_plies => format!("{ply} of {last}: {} (opening)", escape(name)),
                 Some(name) => format!("{ply} of {last}: {}", escape(name)),
                 None => "start".into(),
             };
-            // A game of unknown notation is still readable as text.
+            // A game with no diagrams is still readable as text.
             let text = if board.is_none() { format!("<small>{}</small>", escape(position)) } else { String::new() };
             html += &format!(
                 "<input type=\"radio\" name=\"g{game}\" id=\"g{game}-{ply}\" aria-label=\"{caption}\"{}>\

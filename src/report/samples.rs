@@ -2,31 +2,35 @@
 
 use super::replay::Replays;
 use super::text::fixed;
-use super::{board, html, matches};
+use super::{OpenGame, html, matches};
 use crate::arena::{Evaluation, SampleGame};
+use crate::game::Diagram;
 
-pub(super) fn section(evaluation: &Evaluation, replays: &mut Replays) -> String {
+pub(super) fn section(evaluation: &Evaluation, open: OpenGame, replays: &mut Replays) -> String {
     // In a sweep, the samples are those of the last point.
     let point =
         evaluation.sweep.as_ref().and_then(|sweep| Some(format!(", at {}={}", sweep.key, sweep.points.last()?.value)));
+    let mut table = open(&evaluation.game);
     let card = |game: &SampleGame| {
         let names: Vec<&str> = game.players.iter().map(|&player| matches::name(evaluation, player)).collect();
-        let board = replays.add(&game.positions, &game.moves, game.opening_plies, names.len() == 2);
-        let title = match (&names[..], seats(game)) {
+        let diagram = |position: &String| {
+            let table = table.as_mut()?;
+            table.start_at(position).ok().and_then(|()| table.diagram())
+        };
+        let diagrams: Vec<Diagram> = game.positions.iter().map(diagram).collect::<Option<_>>().unwrap_or_default();
+        let seats = if let [Diagram::Stones(..), ..] = diagrams[..] { ["black", "white"] } else { ["first", "second"] };
+        let board = replays.add(game, &diagrams);
+        let title = match (&names[..], seats) {
             ([first, second], [a, b]) => format!("{first} ({a}) against {second} ({b})"),
             _ => names.concat(),
         };
-        html::card(&title, &(result(game) + point.as_deref().unwrap_or("")), &board)
+        html::card(&title, &(result(game, seats) + point.as_deref().unwrap_or("")), &board)
     };
     html::grid(&evaluation.samples.iter().map(card).collect::<String>(), true)
 }
 
-fn seats(game: &SampleGame) -> [&'static str; 2] {
-    if board::has_stones(&game.start) { ["black", "white"] } else { ["first", "second"] }
-}
-
-fn result(game: &SampleGame) -> String {
-    let winner = format!("The {} player", seats(game)[usize::from(game.score < 0)]);
+fn result(game: &SampleGame, seats: [&str; 2]) -> String {
+    let winner = format!("The {} player", seats[usize::from(game.score < 0)]);
     let result = match game.score.unsigned_abs() {
         _ if game.players.len() == 1 => format!("{} points", fixed(game.score.into(), 0)),
         0 => "A draw".into(),

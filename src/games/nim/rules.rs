@@ -4,7 +4,7 @@ use super::nim_sum::Rule;
 use super::notation;
 use super::patterns::HeapPatterns;
 use crate::game::{
-    Action, ActionSet, Evaluator, Game, Grid, OpeningRule, Patterns, Plan, Policy, Random, Score, Seat, Solver,
+    Action, ActionSet, Diagram, Evaluator, Game, Grid, OpeningRule, Patterns, Plan, Policy, Random, Score, Seat, Solver,
 };
 use crate::{Error, Result};
 
@@ -158,6 +158,10 @@ impl Game for Nim {
 
     fn render(&self, state: &State) -> String {
         notation::render(self, state)
+    }
+
+    fn diagram(&self, state: &State) -> Option<Diagram> {
+        Some(Diagram::Heaps(self.heaps(state).into()))
     }
 
     fn largest_margin(&self) -> i32 {

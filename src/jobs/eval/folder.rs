@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::EvalSettings;
 use crate::arena::{Book, Contest, Evaluation};
+use crate::jobs::{Games, report_with};
 use crate::store::{Claim, is_vacant, write_atomically};
 use crate::{Error, Result};
 
@@ -43,9 +44,9 @@ impl Folder {
         self.path.join(if self.sweep { format!("games-{}.jsonl", point + 1) } else { "games.jsonl".into() })
     }
 
-    pub fn finish(self, evaluation: &Evaluation) -> Result<()> {
+    pub fn finish(self, games: &Games, evaluation: &Evaluation) -> Result<()> {
         evaluation.save(&self.path.join(Evaluation::FILE))?;
-        crate::report::write(&[&self.path], &self.path).map(drop)
+        report_with(games, &[&self.path], None).map(drop)
     }
 }
 

@@ -85,7 +85,7 @@ pub(crate) fn evaluate_until_stopped(
     evaluation.sweep = key.map(|key| Sweep { key, points });
     evaluation.seconds = began.elapsed().as_secs_f64();
     if let Some(folder) = folder {
-        folder.finish(&evaluation)?;
+        folder.finish(games, &evaluation)?;
     }
     Ok(evaluation)
 }

@@ -117,7 +117,7 @@ pub fn train(
     }
     let report = match &runs[..] {
         [run] if run.folder == folder => run.report.clone(),
-        _ => crate::report::write(&runs.iter().map(|run| run.folder.as_path()).collect::<Vec<&Path>>(), &folder)?,
+        _ => super::report_with(games, &runs.iter().map(|run| &run.folder).collect::<Vec<_>>(), Some(&folder))?.report,
     };
     Ok(Training { folder, report, runs })
 }

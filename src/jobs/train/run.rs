@@ -75,7 +75,7 @@ impl Prepared {
             evaluation.insert(evaluate(games, &final_match(config, path)?, tell, stop)?).save(&results)?;
         }
         Ok(Run {
-            report: crate::report::write(&[path], path)?,
+            report: crate::jobs::report_with(games, &[path], None)?.report,
             model: folder.model_path(),
             folder: path.into(),
             game: config.game.clone(),
