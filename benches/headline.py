@@ -3,23 +3,30 @@
     python benches/headline.py runs/othello-strong docs/images/headline.svg \
         'external:protocol=gtp,cmd="gtp-rhino -b 0 -m 4 -e 8 -w 8",name=Rhino'
 
-Every player meets `handcrafted` at depth 4, from the same openings. It needs gnuplot.
+Every player meets `handcrafted` at depth 4, from the same openings.
 """
 
 import argparse
 import json
+import shutil
 import subprocess
+import tempfile
 from pathlib import Path
 from typing import Any
 
 SEARCH = "alphabeta:depth=4,solve=8"
-# Earlier snapshots lose nearly every game, which gives no Elo.
+# Earlier snapshots lose nearly every game.
 EARLIEST = 16
-STYLE = """set terminal svg size 760,380 font "sans-serif,14" background "white"
-set logscale x; set xtics nomirror ("30 s" 30, "2 min" 120, "10 min" 600, "30 min" 1800); set ytics nomirror
-set yrange [-400:600]; set border 3; set grid ytics lc "#dddddd"; unset key; set rmargin 14
-set xlabel "CPU time of self-play, from nothing"; set ylabel "Elo at depth 4, with its 95% interval"
-"""
+
+
+def write_curve(folder: Path, points: list[tuple[float, Any]]) -> None:
+    """Stores (CPU seconds, result) pairs as a run's metrics, which `plyground report` plots."""
+    folder.mkdir()
+    with (folder / "metrics.jsonl").open("w") as file:
+        for seconds, result in points:
+            score = {"name": "handcrafted at depth 4", "kind": "score", "value": result["score"]}
+            costs = {"games": 0, "positions": 0, "seconds": seconds, "cpu_seconds": seconds}
+            print(json.dumps({"version": 1, **costs, "scores": [{**score, "ci": result["score_ci"]}]}), file=file)
 
 
 def main() -> None:
@@ -42,20 +49,14 @@ def main() -> None:
     times = [seconds for seconds in times if seconds >= EARLIEST]
     models = [(seconds, f"{arguments.run}@{seconds:.0f}s") for seconds in times]
     last = json.loads((arguments.run / "metrics.jsonl").read_text().splitlines()[-1])["cpu_seconds"]
-    script = STYLE + f"set xrange [{times[0]}:{last}]\n$learned << END\n"
-    for seconds, model in [*models, (last, str(arguments.run))]:
-        result = measure(f"{SEARCH},eval={model}")
-        script += f"{seconds} {result['elo']} {result['elo_ci'][0]} {result['elo_ci'][1]}\n"
-    script += "END\n"
-    levels = [("hand-written", 0.0)] + [(peer.split("name=")[-1], measure(peer)["elo"]) for peer in arguments.peers]
-    plots = ['$learned using 1:3:4 with filledcurves lc "#c6def1"', '$learned with lines lw 3 lc "#0072b2"']
-    for name, elo in levels:
-        text = "".join(letter for letter in name if letter.isalnum() or letter in " -.")
-        script += f"set label '{text}' at graph 1.01, first {elo}\n"
-        plots.append(f'{elo} dashtype 2 lw 2 lc "#555555"')
-    script += "set label 'Plyground' at graph 0.6, 0.6 textcolor '#0072b2'\nplot " + ", ".join(plots)
-    picture = subprocess.run(["gnuplot"], input=script.encode(), check=True, capture_output=True).stdout
-    arguments.picture.write_bytes(picture)
+    curve = [(seconds, measure(f"{SEARCH},eval={model}")) for seconds, model in [*models, (last, str(arguments.run))]]
+    with tempfile.TemporaryDirectory() as folder:
+        write_curve(Path(folder, "Plyground"), curve)
+        for peer in arguments.peers:
+            result = measure(peer)
+            write_curve(Path(folder, peer.split("name=")[-1]), [(curve[0][0], result), (last, result)])
+        subprocess.run([arguments.binary, "report", folder], check=True, capture_output=True)
+        shutil.copy(Path(folder, "plots", "strength.svg"), arguments.picture)
 
 
 if __name__ == "__main__":
