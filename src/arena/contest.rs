@@ -5,14 +5,14 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::openings::{Book, Reader};
+use super::openings::{Book, Scratch};
 use super::records::{Header, Records};
-use super::referee::{self, Played, TimeControl};
+use super::referee::{self, PlayedGame, TimeControl};
 use super::remote::{self, MatchBrief};
 use super::schedule::{Round, Schedule};
 use super::stats::Sprt;
-use super::table::{Field, Venue};
-use super::tally::Tally;
+use super::table::{Roster, Venue};
+use super::totals::MatchTotals;
 use super::workers::{self, Sink, Worker};
 use super::{Evaluation, Verdict, models, samples};
 use crate::game::{Random, Stream};
@@ -57,7 +57,7 @@ pub struct MatchProgress {
 /// Players that have been checked, ready to play.
 pub(crate) struct Contest {
     game: String,
-    field: Field,
+    roster: Roster,
     schedule: Schedule,
     terms: Terms,
     /// A checksum of each model file, if the match has records.
@@ -69,7 +69,7 @@ pub(crate) struct Contest {
 /// A game of a round, or `None` in place of one that would only repeat an earlier game.
 struct Outcome {
     repeat: bool,
-    game: Option<Played>,
+    game: Option<PlayedGame>,
 }
 
 impl Contest {
@@ -80,7 +80,7 @@ impl Contest {
         if players.len() > MOST_PLAYERS {
             return Err(Error::input(format!("{} players are more than the limit of {MOST_PLAYERS}", players.len())));
         }
-        let field = venue.enter(players, terms.clock.is_some())?;
+        let roster = venue.enter(players, terms.clock.is_some())?;
         if players.len() < profile.players {
             let needed = if profile.players == 2 { "two players" } else { "a player" };
             return Err(Error::input(format!("{} needs {needed} or more; add one, like `random`", profile.spec)));
@@ -88,12 +88,12 @@ impl Contest {
         if terms.sprt.is_some() && (profile.players, players.len()) != (2, 2) {
             return Err(Error::input("`sprt` compares exactly two players in a two-player game"));
         }
-        let schedule = Schedule::new(&field.entries, profile.players == 2, terms.gauntlet, terms.clock.is_some());
-        Ok(Self { game: profile.spec, field, schedule, terms, models: Vec::new(), workers: None })
+        let schedule = Schedule::new(&roster.entries, profile.players == 2, terms.gauntlet, terms.clock.is_some());
+        Ok(Self { game: profile.spec, roster, schedule, terms, models: Vec::new(), workers: None })
     }
 
     /// Makes the weights of the players' models part of the header, so that a match does not
-    /// resume with a model that has learned on. `players` are those that the contest was made with.
+    /// resume with a model that has changed. `players` are those that the contest was made with.
     pub fn note_models(&mut self, players: &[String]) -> Result<()> {
         self.models = models::model_files(players)?.iter().map(|(_, model)| models::checksum(model)).collect();
         Ok(())
@@ -110,7 +110,7 @@ impl Contest {
         Header {
             format: Header::FORMAT,
             game: self.game.clone(),
-            players: self.field.entries.iter().map(|entry| entry.spec.clone()).collect(),
+            players: self.roster.entries.iter().map(|entry| entry.spec.clone()).collect(),
             seed: self.terms.seed,
             openings: book.identity(),
             clock: self.terms.clock.map(|clock| clock.to_string()),
@@ -132,36 +132,37 @@ impl Contest {
         if let Some((workers, players)) = &self.workers {
             workers.brief(&MatchBrief::encode(&self.game, players, self.terms.seed, self.terms.clock)?)?;
         }
-        let tally = Tally::new(self.field.entries.len(), &self.schedule);
-        let mut scorer = Scorer { contest: self, tally, records: None, round: Vec::new(), ran_out_at: None };
+        let totals = MatchTotals::new(self.roster.entries.len(), &self.schedule);
+        let mut collector =
+            RoundCollector { contest: self, totals, records: None, round: Vec::new(), ran_out_at: None };
         if let Some(path) = records {
-            let count = &mut |round: Round| scorer.count(&round);
-            scorer.records = Some(Records::open(path, &self.header(book), &self.schedule, &self.field, count)?);
+            let count = &mut |round: Round| collector.count(&round);
+            collector.records = Some(Records::open(path, &self.header(book), &self.schedule, &self.roster, count)?);
         }
         let slots = self.schedule.slots.len() as u64;
         let rounds = self.terms.games.div_ceil(if self.schedule.two_players { 2 } else { 1 });
-        let tasks = scorer.tally.rounds * slots..if scorer.is_decided() { 0 } else { rounds * slots };
+        let tasks = collector.totals.rounds * slots..if collector.is_decided() { 0 } else { rounds * slots };
         let threads = self.terms.threads.min(tasks.end.saturating_sub(tasks.start).try_into().unwrap_or(usize::MAX));
-        let tick = &mut |scorer: &mut Scorer| {
-            progress(scorer.progress(rounds));
-            scorer.records.as_mut().map_or(Ok(()), Records::flush)
+        let tick = &mut |collector: &mut RoundCollector| {
+            progress(collector.progress(rounds));
+            collector.records.as_mut().map_or(Ok(()), Records::flush)
         };
-        let ended = workers::run(tasks, threads, &|| self.worker(book), &mut scorer, tick, stop);
-        scorer.records.take().map_or(Ok(()), Records::close)?;
+        let ended = workers::run(tasks, threads, &|| self.worker(book), &mut collector, tick, stop);
+        collector.records.take().map_or(Ok(()), Records::close)?;
         let interrupted = ended == Err(Error::Interrupted);
         if !interrupted {
             ended?;
         }
-        Ok(Evaluation { seconds: began.elapsed().as_secs_f64(), interrupted, ..self.sum_up(book, &scorer)? })
+        Ok(Evaluation { seconds: began.elapsed().as_secs_f64(), interrupted, ..self.summarise(book, &collector)? })
     }
 
     fn worker<'a>(&'a self, book: &'a Book) -> Worker<'a, Outcome> {
-        let (mut table, mut reader) = ((self.field.table)(), Reader::new());
+        let (mut table, mut scratch) = ((self.roster.table)(), Scratch::new());
         let slots = &self.schedule.slots;
         let strict = slots.iter().any(|slot| slot.deterministic);
         Box::new(move |task, stop| {
             let slot = &slots[(task % slots.len() as u64) as usize];
-            let (opening, repeat) = book.get(task / slots.len() as u64, strict, &mut reader, stop)?;
+            let (opening, repeat) = book.get(task / slots.len() as u64, strict, &mut scratch, stop)?;
             if repeat && slot.deterministic {
                 return Ok(Outcome { repeat, game: None });
             }
@@ -174,13 +175,13 @@ impl Contest {
         })
     }
 
-    fn sum_up(&self, book: &Book, scorer: &Scorer) -> Result<Evaluation> {
+    fn summarise(&self, book: &Book, collector: &RoundCollector) -> Result<Evaluation> {
         let Terms { games, seed, threads, gauntlet, clock, sprt } = self.terms;
         let mut notes = book.notes.clone();
         if self.schedule.two_players && games % 2 == 1 {
             notes.push(format!("Each opening is played from both sides, so {games} games became {}.", games + 1));
         }
-        if let Some(distinct) = scorer.ran_out_at {
+        if let Some(distinct) = collector.ran_out_at {
             let what = if self.schedule.two_players { "openings" } else { "boards" };
             let played = |repeat| self.schedule.round(repeat).count();
             let then = match played(true) {
@@ -198,52 +199,52 @@ impl Contest {
             openings: book.source.clone(),
             clock: clock.map(|clock| clock.to_string()),
             gauntlet,
-            sprt: sprt.map(|sprt| sprt.result(&scorer.tally.first_pentanomial())),
+            sprt: sprt.map(|sprt| sprt.result(&collector.totals.first_pentanomial())),
             notes,
-            samples: samples::show(&scorer.tally.first_games, (self.field.table)().as_mut())?,
-            ..scorer.tally.evaluation(&self.field.entries)
+            samples: samples::show(&collector.totals.first_games, (self.roster.table)().as_mut())?,
+            ..collector.totals.evaluation(&self.roster.entries)
         })
     }
 }
 
 /// Gathers games into rounds. Only whole rounds are counted and recorded.
-struct Scorer<'a> {
+struct RoundCollector<'a> {
     contest: &'a Contest,
-    tally: Tally,
+    totals: MatchTotals,
     records: Option<Records>,
-    round: Vec<Option<Played>>,
+    round: Vec<Option<PlayedGame>>,
     /// The number of distinct openings, once one has come up again.
     ran_out_at: Option<u64>,
 }
 
-impl Scorer<'_> {
+impl RoundCollector<'_> {
     fn count(&mut self, round: &Round) {
         if round.repeat {
-            self.ran_out_at.get_or_insert(self.tally.rounds);
+            self.ran_out_at.get_or_insert(self.totals.rounds);
         }
         if !round.games.is_empty() {
-            self.tally.add(round);
+            self.totals.add(round);
         }
     }
 
     fn is_decided(&self) -> bool {
         let sprt = self.contest.terms.sprt;
-        sprt.is_some_and(|sprt| sprt.result(&self.tally.first_pentanomial()).verdict != Verdict::Undecided)
+        sprt.is_some_and(|sprt| sprt.result(&self.totals.first_pentanomial()).verdict != Verdict::Undecided)
     }
 
     fn progress(&self, rounds: u64) -> MatchProgress {
         let Contest { schedule, terms, .. } = self.contest;
         let per_round = schedule.round(self.ran_out_at.is_some()).count() as u64;
         MatchProgress {
-            games: self.tally.games + self.round.iter().flatten().count() as u64,
-            planned: self.tally.games + rounds.saturating_sub(self.tally.rounds) * per_round,
-            score: self.tally.first_score(),
-            llr: terms.sprt.map(|sprt| sprt.result(&self.tally.first_pentanomial()).llr),
+            games: self.totals.games + self.round.iter().flatten().count() as u64,
+            planned: self.totals.games + rounds.saturating_sub(self.totals.rounds) * per_round,
+            score: self.totals.first_score(),
+            llr: terms.sprt.map(|sprt| sprt.result(&self.totals.first_pentanomial()).llr),
         }
     }
 }
 
-impl Sink<Outcome> for Scorer<'_> {
+impl Sink<Outcome> for RoundCollector<'_> {
     fn take(&mut self, outcome: Outcome) -> Result<ControlFlow<()>> {
         self.round.push(outcome.game);
         if self.round.len() < self.contest.schedule.slots.len() {
@@ -251,7 +252,7 @@ impl Sink<Outcome> for Scorer<'_> {
         }
         let round = Round { repeat: outcome.repeat, games: self.round.drain(..).flatten().collect() };
         if let Some(records) = &mut self.records {
-            records.write(self.tally.rounds, &round)?;
+            records.write(self.totals.rounds, &round)?;
         }
         self.count(&round);
         Ok(if round.games.is_empty() || self.is_decided() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })

@@ -4,8 +4,9 @@
 //! sides; in a one-player game, each player plays it once. Rounds are the samples of all statistics.
 //! To run one, see [`jobs::evaluate`](crate::jobs::evaluate).
 
+mod board_scores;
 mod contest;
-mod duels;
+mod head_to_head;
 mod models;
 mod openings;
 mod records;
@@ -14,10 +15,9 @@ mod remote;
 mod results;
 mod samples;
 mod schedule;
-mod solos;
 mod stats;
 mod table;
-mod tally;
+mod totals;
 mod workers;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -52,7 +52,7 @@ pub(crate) fn quick_match(
     stop.check().map(|()| evaluation)
 }
 
-/// A panic in one thread ends the whole contest, so poisoning has nothing to add.
+/// Ignores poisoning: a panic in one thread ends the whole match anyway.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -22,7 +22,7 @@ pub(super) fn model_files(players: &[String]) -> Result<Vec<(String, Model)>> {
     Ok(models)
 }
 
-/// Of the weights alone.
+/// A checksum of the weights, without the metadata.
 pub(super) fn checksum(model: &Model) -> String {
     let mut checksum = crc32fast::Hasher::new();
     model.tensors().iter().for_each(|tensor| checksum.update(&tensor.bytes));

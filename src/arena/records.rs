@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use super::referee::{Effort, Played};
+use super::referee::{PlayedGame, SearchCost};
 use super::schedule::{Round, Schedule};
-use super::table::{Field, Table};
+use super::table::{Roster, Table};
 use crate::game::{Action, Score, Seat};
 use crate::input::excerpt;
 use crate::store::{cannot_write, check_version, write_atomically};
@@ -79,7 +79,7 @@ struct Record {
     score: i32,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     forfeit: Option<RecordedForfeit>,
-    efforts: Vec<Effort>,
+    efforts: Vec<SearchCost>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -104,7 +104,7 @@ impl Records {
         path: &Path,
         header: &Header,
         schedule: &Schedule,
-        field: &Field,
+        roster: &Roster,
         count: &mut dyn FnMut(Round),
     ) -> Result<Self> {
         let failed = |cause| cannot_write(path, &cause);
@@ -114,7 +114,7 @@ impl Records {
             write_atomically(path, (line + "\n").as_bytes())?;
         }
         let mut file = File::options().read(true).write(true).open(path).map_err(failed)?;
-        let mut table = (field.table)();
+        let mut table = (roster.table)();
         let length = read_rounds(&mut BufReader::new(&file), schedule, table.as_mut(), count)
             .map_err(|error| error.at(path.display()))?;
         file.set_len(length).and_then(|()| file.seek(SeekFrom::End(0))).map_err(failed)?;
@@ -211,7 +211,7 @@ fn read_rounds(
 }
 
 /// Checks a record against the rules.
-fn replay(record: Record, table: &mut dyn Table) -> Result<Played> {
+fn replay(record: Record, table: &mut dyn Table) -> Result<PlayedGame> {
     let Record { players, start, moves, opening_plies, score, forfeit, efforts, .. } = record;
     table.start_at(&start)?;
     table.play_list(&moves)?;
@@ -224,5 +224,5 @@ fn replay(record: Record, table: &mut dyn Table) -> Result<Played> {
         return Err(Error::input("the result does not follow from the moves"));
     }
     let forfeit = forfeit.map(|forfeit| (Seat::BOTH[forfeit.seat], forfeit.reason));
-    Ok(Played { players, start, moves: table.history().to_vec(), opening_plies, score, forfeit, efforts })
+    Ok(PlayedGame { players, start, moves: table.history().to_vec(), opening_plies, score, forfeit, efforts })
 }

@@ -44,7 +44,7 @@ impl Display for TimeControl {
 
 /// What a player spent.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Effort {
+pub(super) struct SearchCost {
     pub moves: u64,
     pub seconds: f64,
     pub nodes: u64,
@@ -53,7 +53,7 @@ pub(super) struct Effort {
     pub depths: u64,
 }
 
-impl Effort {
+impl SearchCost {
     pub fn add(&mut self, other: &Self) {
         self.moves = self.moves.saturating_add(other.moves);
         self.seconds += other.seconds;
@@ -66,7 +66,7 @@ impl Effort {
 
 /// A finished game.
 #[derive(Clone, Debug)]
-pub(super) struct Played {
+pub(super) struct PlayedGame {
     /// The player in each seat.
     pub players: Vec<usize>,
     pub start: String,
@@ -77,7 +77,7 @@ pub(super) struct Played {
     pub score: Score,
     pub forfeit: Option<(Seat, String)>,
     /// For each seat.
-    pub efforts: Vec<Effort>,
+    pub efforts: Vec<SearchCost>,
 }
 
 /// Plays a game between `players`, by seat. One that fails, moves illegally or runs out of time
@@ -92,20 +92,20 @@ pub(super) fn play(
     control: Option<TimeControl>,
     random: &mut Random,
     stop: &Stop,
-) -> Result<Played> {
+) -> Result<PlayedGame> {
     let opening = opening.begin(table)?;
     let start = table.position();
     for &action in opening {
         table.try_play(action);
     }
-    let mut efforts = vec![Effort::default(); players.len()];
+    let mut efforts = vec![SearchCost::default(); players.len()];
     let forfeit = play_out(table, players, control, &mut efforts, random, stop)?;
     let score = match forfeit {
         Some((seat, _)) if players.len() == 2 => Score::favouring(seat.other(), 1),
         _ => table.score(),
     };
     let (players, moves) = (players.to_vec(), table.history().to_vec());
-    Ok(Played { players, start, moves, opening_plies: opening.len(), score, forfeit, efforts })
+    Ok(PlayedGame { players, start, moves, opening_plies: opening.len(), score, forfeit, efforts })
 }
 
 /// Returns who forfeited and why, if anyone did.
@@ -113,7 +113,7 @@ fn play_out(
     table: &mut dyn Table,
     players: &[usize],
     control: Option<TimeControl>,
-    efforts: &mut [Effort],
+    efforts: &mut [SearchCost],
     random: &mut Random,
     stop: &Stop,
 ) -> Result<Option<(Seat, String)>> {
@@ -140,7 +140,7 @@ fn play_out(
         };
         let spent = asked.elapsed();
         let (depths, nodes) = (u64::from(decision.depth), decision.nodes);
-        efforts[at].add(&Effort { moves: 1, seconds: spent.as_secs_f64(), nodes, searches: depths.min(1), depths });
+        efforts[at].add(&SearchCost { moves: 1, seconds: spent.as_secs_f64(), nodes, searches: depths.min(1), depths });
         if let Some(clock) = &mut clocks[at] {
             let Some(left) = clock.remaining.checked_sub(spent) else {
                 return Ok(Some((seat, format!("ran out of time by {:.1?}", spent - clock.remaining))));

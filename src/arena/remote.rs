@@ -1,10 +1,10 @@
-//! A match's games played by workers in other processes: the contest's end, and a worker's.
+//! A match's games played by workers in other processes: sending a game, and playing it.
 
 use serde::{Deserialize, Serialize};
 
 use super::models::model_files;
 use super::openings::Opening;
-use super::referee::{self, Effort, Played, TimeControl};
+use super::referee::{self, PlayedGame, SearchCost, TimeControl};
 use super::table::{Table, Venue};
 use crate::game::{Action, Random, Score, Seat, Stream};
 use crate::model::Model;
@@ -36,7 +36,7 @@ struct Answer {
     moves: Vec<Action>,
     margin: i32,
     forfeit: Option<(usize, String)>,
-    efforts: Vec<Effort>,
+    efforts: Vec<SearchCost>,
 }
 
 impl MatchBrief {
@@ -72,12 +72,12 @@ pub(super) fn play(
     players: &[usize],
     number: u64,
     stop: &Stop,
-) -> Result<Played> {
+) -> Result<PlayedGame> {
     let opening = opening.begin(table)?.to_vec();
     let task = Task { number, players: players.to_vec(), start: table.position(), opening };
     let answer = workers.run(&serde_json::to_vec(&task).map_err(garbled)?, stop)?;
     let Answer { moves, margin, forfeit, efforts } = serde_json::from_slice(&answer).map_err(garbled)?;
-    Ok(Played {
+    Ok(PlayedGame {
         players: task.players,
         start: task.start,
         moves,
@@ -88,7 +88,7 @@ pub(super) fn play(
     })
 }
 
-/// A worker's end.
+/// Plays the games that a match sends to this process.
 pub(crate) struct Umpire {
     table: Box<dyn Table>,
     players: usize,
@@ -110,7 +110,7 @@ impl Umpire {
             return Err(garbled("it is from another match"));
         }
         let (opening, mut random) = (Opening::at(start, opening), Random::derived(self.seed, Stream::Players, number));
-        let Played { moves, score, forfeit, efforts, .. } =
+        let PlayedGame { moves, score, forfeit, efforts, .. } =
             referee::play(self.table.as_mut(), &opening, &players, self.clock, &mut random, stop)?;
         let forfeit = forfeit.map(|(seat, reason)| (seat.index(), reason));
         serde_json::to_vec(&Answer { moves, margin: score.margin(Seat::First), forfeit, efforts }).map_err(garbled)

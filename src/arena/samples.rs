@@ -1,7 +1,7 @@
 //! Games written out position by position, for a report to show.
 
 use super::SampleGame;
-use super::referee::Played;
+use super::referee::PlayedGame;
 use super::table::Table;
 use crate::Result;
 use crate::game::Seat;
@@ -9,7 +9,7 @@ use crate::game::Seat;
 /// Games on the largest boards would be megabytes each, so those that pass this are left out.
 const MOST_BYTES: usize = 2 << 20;
 
-pub(super) fn show(games: &[Played], table: &mut dyn Table) -> Result<Vec<SampleGame>> {
+pub(super) fn show(games: &[PlayedGame], table: &mut dyn Table) -> Result<Vec<SampleGame>> {
     let (mut samples, mut room) = (Vec::new(), MOST_BYTES);
     for game in games {
         let Some(left) = room.checked_sub(game.start.len() * (game.moves.len() + 1)) else { continue };

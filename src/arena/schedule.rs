@@ -45,5 +45,5 @@ impl Schedule {
 /// The games from one opening, in the order of [`Schedule::round`].
 pub(super) struct Round {
     pub repeat: bool,
-    pub games: Vec<super::referee::Played>,
+    pub games: Vec<super::referee::PlayedGame>,
 }

@@ -14,7 +14,7 @@ pub(crate) trait Venue: Send + Sync {
     fn profile(&self) -> Profile;
 
     /// Checks the specs and loads what they name. The tables' players are in the same order.
-    fn enter(&self, specs: &[String], clocked: bool) -> Result<Field>;
+    fn enter(&self, specs: &[String], clocked: bool) -> Result<Roster>;
 }
 
 pub(crate) struct Profile {
@@ -26,8 +26,8 @@ pub(crate) struct Profile {
     pub handcrafted_unit: Option<Unit>,
 }
 
-/// Checked players, and the way to give a thread its own.
-pub(crate) struct Field {
+/// Checked players, and a function that makes each thread's own copies of them.
+pub(crate) struct Roster {
     pub entries: Vec<Entry>,
     pub table: Box<dyn Fn() -> Box<dyn Table> + Send + Sync>,
 }
@@ -76,7 +76,7 @@ impl<G: Game> Venue for Catalog<G> {
         }
     }
 
-    fn enter(&self, specs: &[String], clocked: bool) -> Result<Field> {
+    fn enter(&self, specs: &[String], clocked: bool) -> Result<Roster> {
         let mut catalog = self.clone();
         if clocked {
             catalog.expect_clock();
@@ -89,7 +89,7 @@ impl<G: Game> Venue for Catalog<G> {
             entrants.push(entrant);
         }
         let (game, entrants) = (self.game().clone(), Arc::new(entrants));
-        Ok(Field { entries, table: Box::new(move || Box::new(GameTable::new(game.clone(), entrants.clone()))) })
+        Ok(Roster { entries, table: Box::new(move || Box::new(GameTable::new(game.clone(), entrants.clone()))) })
     }
 }
 

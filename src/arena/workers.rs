@@ -75,7 +75,7 @@ const STACK_BYTES: usize = 64 << 20;
 
 impl<T, S: Sink<T>> Pool<'_, T, S> {
     fn work<'w>(&self, worker: &dyn Fn() -> Worker<'w, T>, stop: &Stop) {
-        let _leaving = Leaving(self);
+        let _guard = ExitGuard(self);
         let mut worker = worker();
         while let Some(task) = self.claim() {
             let result = worker(task, &self.halt);
@@ -111,7 +111,7 @@ impl<T, S: Sink<T>> Pool<'_, T, S> {
         }
     }
 
-    /// Only the first reason to end counts: later errors are its echoes.
+    /// Keeps only the first reason to end, since later errors are caused by it.
     fn end(&self, queue: &mut Queue<T, S>, error: Option<Error>) {
         if !self.halt.is_raised() {
             queue.error = error;
@@ -121,10 +121,10 @@ impl<T, S: Sink<T>> Pool<'_, T, S> {
     }
 }
 
-/// Signs a thread off even if a player panics, so that the others do not wait for it for ever.
-struct Leaving<'p, 'a, T, S: Sink<T>>(&'p Pool<'a, T, S>);
+/// Counts a thread as finished even if a player panics, so that the others do not wait for it for ever.
+struct ExitGuard<'p, 'a, T, S: Sink<T>>(&'p Pool<'a, T, S>);
 
-impl<T, S: Sink<T>> Drop for Leaving<'_, '_, T, S> {
+impl<T, S: Sink<T>> Drop for ExitGuard<'_, '_, T, S> {
     fn drop(&mut self) {
         let mut queue = lock(&self.0.queue);
         if std::thread::panicking() {

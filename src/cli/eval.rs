@@ -1,10 +1,10 @@
 //! `plyground eval`.
 
-mod wording;
+mod text;
 
 use std::path::PathBuf;
 
-pub(super) use wording::describe;
+pub(super) use text::describe;
 
 use super::progress::Progress;
 use super::{Context, output};

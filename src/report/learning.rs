@@ -1,6 +1,6 @@
 //! The sections on runs: what each cost, how strong it grew, its losses, and what it learned.
 
-use super::figure::{Chart, Gallery, Lines, Point, Scale, Series};
+use super::figure::{Chart, Figures, Lines, Point, Scale, Series};
 use super::folder::Folder;
 use super::recipe::Recipe;
 use super::text::{compact, count, duration};
@@ -117,12 +117,12 @@ pub(super) fn summary(recipes: &[Recipe]) -> String {
 }
 
 /// The curves against CPU time.
-pub(super) fn curves(recipes: &[Recipe], gallery: &mut Gallery) -> String {
-    html::grid(&(strength(recipes, gallery) + &training(recipes, gallery)), false)
+pub(super) fn curves(recipes: &[Recipe], figures: &mut Figures) -> String {
+    html::grid(&(strength(recipes, figures) + &training(recipes, figures)), false)
 }
 
 /// Strength: for one recipe its measures together, and for several a plot for each measure.
-fn strength(recipes: &[Recipe], gallery: &mut Gallery) -> String {
+fn strength(recipes: &[Recipe], figures: &mut Figures) -> String {
     let measures = measures(recipes);
     let note = match recipes.iter().filter(|recipe| recipe.runs.len() > 1).count() {
         0 => "Bands are 95% intervals, where a value is an estimate.",
@@ -139,14 +139,14 @@ fn strength(recipes: &[Recipe], gallery: &mut Gallery) -> String {
                 ScoreKind::Points => "Points in a game",
                 ScoreKind::Share => "Winning moves found in winnable positions",
             };
-            cards += &gallery.add("strength", title, note, strength_chart(kind, series.collect()));
+            cards += &figures.add("strength", title, note, strength_chart(kind, series.collect()));
         }
     } else {
         for measure in &measures {
             let chart = strength_chart(measure.kind, overlay(recipes, &|recipe| measure.curve(recipe)));
             let one_game = measures.iter().all(|other| other.game == measure.game);
             let title = if one_game { measure.title() } else { format!("{} in {}", measure.title(), measure.game) };
-            cards += &gallery.add("strength", &title, note, chart);
+            cards += &figures.add("strength", &title, note, chart);
         }
     }
     cards
@@ -175,7 +175,7 @@ fn overlay(recipes: &[Recipe], points: &dyn Fn(&Recipe) -> Vec<Point>) -> Vec<Se
 }
 
 /// Losses and games played.
-fn training(recipes: &[Recipe], gallery: &mut Gallery) -> String {
+fn training(recipes: &[Recipe], figures: &mut Figures) -> String {
     let mut plot = |stem: &'static str, title: &str, y_label: &str, read: fn(&Metrics) -> Option<f64>| {
         let point = |line: &Metrics| read(line).map(|y| Point { x: line.cpu_seconds, y, interval: None });
         let series = overlay(recipes, &|recipe| curve(recipe, &point));
@@ -186,7 +186,7 @@ fn training(recipes: &[Recipe], gallery: &mut Gallery) -> String {
             series,
             ..Lines::default()
         };
-        gallery.add(stem, title, "", Chart::Lines(lines))
+        figures.add(stem, title, "", Chart::Lines(lines))
     };
     let cards = [
         plot("value-loss", "Value loss", "loss", |line| line.value_loss),
@@ -196,8 +196,8 @@ fn training(recipes: &[Recipe], gallery: &mut Gallery) -> String {
     cards.concat()
 }
 
-pub(super) fn heat_maps(folder: &Folder, gallery: &mut Gallery) -> String {
+pub(super) fn heat_maps(folder: &Folder, figures: &mut Figures) -> String {
     let cards =
-        folder.heat_maps.iter().map(|map| gallery.add("heat-map", &map.title, &map.note, Chart::Heat(map.clone())));
+        folder.heat_maps.iter().map(|map| figures.add("heat-map", &map.title, &map.note, Chart::Heat(map.clone())));
     html::grid(&cards.collect::<String>(), true)
 }

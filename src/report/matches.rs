@@ -1,12 +1,12 @@
 //! The section on one evaluation: its terms, the players' strength and cost, and who beat whom.
 
-use super::figure::{Chart, Gallery, Point, Ranking, Scale};
+use super::figure::{Chart, Figures, Point, Ranking, Scale};
 use super::text::{compact, count, duration, fixed};
 use super::{cross_table, html};
 use crate::arena::{Evaluation, PlayerResult, SprtResult, Verdict};
 
-pub(super) fn section(evaluation: &Evaluation, gallery: &mut Gallery) -> String {
-    tables(evaluation) + &html::grid(&rankings(evaluation, gallery), false)
+pub(super) fn section(evaluation: &Evaluation, figures: &mut Figures) -> String {
+    tables(evaluation) + &html::grid(&rankings(evaluation, figures), false)
 }
 
 pub(super) fn tables(evaluation: &Evaluation) -> String {
@@ -119,12 +119,12 @@ fn elo_cell(score: f64, elo: f64, [low, high]: [f64; 2]) -> String {
     }
 }
 
-fn rankings(evaluation: &Evaluation, gallery: &mut Gallery) -> String {
+fn rankings(evaluation: &Evaluation, figures: &mut Figures) -> String {
     let mut rank = |stem, title, note, label: &str, scale, read: fn(&PlayerResult) -> Option<Point>| {
         let row = |player: &PlayerResult| Some((player.name.clone(), read(player)?));
         let mut rows: Vec<_> = evaluation.players.iter().filter_map(row).collect();
         rows.sort_by(|a, b| b.1.y.total_cmp(&a.1.y));
-        gallery.add(stem, title, note, Chart::Ranking(Ranking { label: label.into(), scale, rows }))
+        figures.add(stem, title, note, Chart::Ranking(Ranking { label: label.into(), scale, rows }))
     };
     let rating = |player: &PlayerResult| player.rating.map(|rating| Point::estimate(rating, player.rating_ci));
     let strength = if has_points(evaluation) {

@@ -21,7 +21,7 @@ use std::path::{Path, PathBuf};
 use crate::Result;
 use crate::arena::{Evaluation, Table};
 use crate::store::write_atomically;
-use figure::Gallery;
+use figure::Figures;
 use folder::Folder;
 use replay::Replays;
 
@@ -33,17 +33,17 @@ pub(crate) type OpenGame<'a> = &'a dyn Fn(&str) -> Option<Box<dyn Table>>;
 pub(crate) fn write(folders: &[&Path], out: &Path, open: OpenGame) -> Result<PathBuf> {
     let folders = folder::read_all(folders)?;
     let recipes = recipe::group(&folders);
-    let (mut gallery, mut replays) = (Gallery::default(), Replays::default());
+    let (mut figures, mut replays) = (Figures::default(), Replays::default());
     let sections = [
         ("Summary", learning::summary(&recipes) + &finals::card(&recipes)),
-        ("Learning", learning::curves(&recipes, &mut gallery)),
-        ("Evaluation", per_evaluation(&folders, |evaluation| results(evaluation, &mut gallery))),
-        ("What it learned", per_folder(&folders, |folder| learning::heat_maps(folder, &mut gallery))),
+        ("Learning", learning::curves(&recipes, &mut figures)),
+        ("Evaluation", per_evaluation(&folders, |evaluation| results(evaluation, &mut figures))),
+        ("What it learned", per_folder(&folders, |folder| learning::heat_maps(folder, &mut figures))),
         ("Sample games", per_evaluation(&folders, |evaluation| samples::section(evaluation, open, &mut replays))),
     ];
     let (title, subtitle) = heading(&folders);
     let page = html::page(&title, &subtitle, &replays.style(), &sections);
-    gallery.save(&out.join("plots"))?;
+    figures.save(&out.join("plots"))?;
     let path = out.join("report.html");
     write_atomically(&path, page.as_bytes())?;
     Ok(path)
@@ -62,10 +62,10 @@ fn per_evaluation(folders: &[Folder], mut part: impl FnMut(&Evaluation) -> Strin
     per_folder(folders, |folder| folder.evaluation.as_ref().map(&mut part).unwrap_or_default())
 }
 
-fn results(evaluation: &Evaluation, gallery: &mut Gallery) -> String {
+fn results(evaluation: &Evaluation, figures: &mut Figures) -> String {
     match &evaluation.sweep {
-        Some(points) => sweep::section(points, gallery),
-        None => matches::section(evaluation, gallery),
+        Some(points) => sweep::section(points, figures),
+        None => matches::section(evaluation, figures),
     }
 }
 

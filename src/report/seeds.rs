@@ -23,8 +23,8 @@ pub(super) fn mean(samples: &[Point]) -> Option<Point> {
     Some(Point { x: samples[0].x, y, interval: mean_interval(samples.len() as u64, y, scatter) })
 }
 
-/// The mean of curves sorted by x, over the span that all of them cover. Runs never measure at quite the
-/// same CPU times, so each is interpolated at the ends of that span and at the first curve's times.
+/// The mean of curves sorted by x, over the span that all of them cover. Runs measure at slightly
+/// different times, so each is interpolated at the ends of that span and at the first curve's times.
 pub(super) fn mean_curve(mut curves: Vec<Vec<Point>>) -> Vec<Point> {
     curves.retain(|curve| !curve.is_empty());
     if curves.len() < 2 {

@@ -1,10 +1,10 @@
 //! The section on a sweep: strength, time and nodes against its key.
 
-use super::figure::{Chart, Gallery, Lines, Point, Scale, Series};
+use super::figure::{Chart, Figures, Lines, Point, Scale, Series};
 use super::{html, matches};
 use crate::arena::{PlayerResult, Sweep};
 
-pub(super) fn section(sweep: &Sweep, gallery: &mut Gallery) -> String {
+pub(super) fn section(sweep: &Sweep, figures: &mut Figures) -> String {
     let Some(first) = sweep.points.first().map(|point| &point.evaluation) else { return String::new() };
     let key = label(sweep);
     let mut strength = lines(sweep, "mean points", Scale::Linear, matches::strength);
@@ -24,7 +24,7 @@ pub(super) fn section(sweep: &Sweep, gallery: &mut Gallery) -> String {
         ("sweep-nodes", "Nodes for a move", lines(sweep, "nodes", Scale::Wide, nodes)),
     ];
     let cards =
-        plots.map(|(stem, title, lines)| gallery.add(stem, &format!("{title} by {key}"), "", Chart::Lines(lines)));
+        plots.map(|(stem, title, lines)| figures.add(stem, &format!("{title} by {key}"), "", Chart::Lines(lines)));
     let points = sweep.points.iter().map(|point| {
         let stopped = if point.evaluation.interrupted { " (stopped early)" } else { "" };
         html::folded(&format!("{key}={}{stopped}", point.value), &matches::tables(&point.evaluation), false)

@@ -7,16 +7,16 @@ use std::collections::{HashSet, VecDeque};
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::Duration;
 
-use super::{Opening, Reader, Start};
+use super::{Opening, Scratch, Start};
 use crate::arena::lock;
-use crate::arena::table::{Field, Table, Venue};
+use crate::arena::table::{Roster, Table, Venue};
 use crate::game::{Random, Stream, Symmetry, Unit, mix};
 use crate::{Error, Result, Stop};
 
 /// The openings that are kept distinct when no match needs more to be.
 const REMEMBERED: u64 = 100_000;
 /// The distinct openings have run out after this many repeats in a row, and 20 more for each found.
-const PATIENCE: usize = 2000;
+const MOST_REPEATS: usize = 2000;
 /// The balanced openings have run out after this many unbalanced ones in a row.
 const MOST_REJECTIONS: u64 = 2000;
 
@@ -26,7 +26,7 @@ pub(super) struct Drawn {
     stream: Stream,
     symmetries: Vec<Symmetry>,
     /// Its players, if it has any, judge balance.
-    field: Field,
+    roster: Roster,
     balance: Option<Balance>,
     search: Mutex<Search>,
     judged: Condvar,
@@ -76,14 +76,14 @@ impl Drawn {
                 )));
             }
         };
-        let field = venue.enter(&judges, false)?;
+        let roster = venue.enter(&judges, false)?;
         let (search, judged) = Default::default();
-        Ok(Self { plies, seed, stream, symmetries: profile.symmetries, field, balance, search, judged })
+        Ok(Self { plies, seed, stream, symmetries: profile.symmetries, roster, balance, search, judged })
     }
 
     /// As [`Book::get`](super::Book::get); `None` if no opening is acceptable.
-    pub fn get(&self, index: u64, strict: bool, reader: &mut Reader, stop: &Stop) -> Result<Option<(Opening, bool)>> {
-        let table = reader.0.get_or_insert_with(&self.field.table).as_mut();
+    pub fn get(&self, index: u64, strict: bool, scratch: &mut Scratch, stop: &Stop) -> Result<Option<(Opening, bool)>> {
+        let table = scratch.0.get_or_insert_with(&self.roster.table).as_mut();
         let last = if strict { index } else { index.min(REMEMBERED - 1) };
         self.extend(last, table, stop)?;
         let search = lock(&self.search);
@@ -137,7 +137,7 @@ impl Drawn {
 
     fn next_distinct(&self, search: &mut Search, table: &mut dyn Table, stop: &Stop) -> Result<Option<u64>> {
         let first = search.next;
-        for candidate in (first..).take(PATIENCE + 20 * search.seen.len()) {
+        for candidate in (first..).take(MOST_REPEATS + 20 * search.seen.len()) {
             stop.check()?;
             self.set_up(candidate, table);
             if search.seen.insert(self.symmetric_key(&table.observation())) {

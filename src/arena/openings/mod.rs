@@ -97,9 +97,9 @@ enum Kind {
 }
 
 /// One thread's tables for finding openings.
-pub(super) struct Reader(Option<Box<dyn Table>>);
+pub(super) struct Scratch(Option<Box<dyn Table>>);
 
-impl Reader {
+impl Scratch {
     pub fn new() -> Self {
         Self(None)
     }
@@ -120,7 +120,7 @@ impl Book {
         };
         let drawn = Drawn::new(venue, plies, balanced, seed, stream)?;
         let mut notes = Vec::new();
-        match drawn.get(0, false, &mut Reader::new(), stop)? {
+        match drawn.get(0, false, &mut Scratch::new(), stop)? {
             Some((first, _)) if first.moves.len() < plies => {
                 notes.push(format!("Games seldom last {plies} random plies, so openings may be shorter."));
             }
@@ -160,9 +160,9 @@ impl Book {
     /// Opening `index`, and whether it repeats an earlier one because the distinct ones ran out.
     /// Unless `strict`, drawn openings past the first 100,000 are not checked for repeats, which
     /// keeps memory constant.
-    pub(super) fn get(&self, index: u64, strict: bool, reader: &mut Reader, stop: &Stop) -> Result<(Opening, bool)> {
+    pub(super) fn get(&self, index: u64, strict: bool, scratch: &mut Scratch, stop: &Stop) -> Result<(Opening, bool)> {
         match &self.kind {
-            Kind::Drawn(drawn) => drawn.get(index, strict, reader, stop)?.ok_or_else(|| Error::failed("no openings")),
+            Kind::Drawn(drawn) => drawn.get(index, strict, scratch, stop)?.ok_or_else(|| Error::failed("no openings")),
             Kind::Listed(Listed { openings, distinct, .. }) => {
                 Ok((openings[(index % openings.len() as u64) as usize].clone(), index >= *distinct as u64))
             }

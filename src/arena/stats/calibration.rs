@@ -120,8 +120,8 @@ fn joint_ratings_cover_the_true_ones_when_openings_suit_some_players() {
     for pairings in [&round_robin[..], &round_robin[..3]] {
         let mut covered = [0; 4];
         for _ in 0..TOURNAMENTS {
-            let mut meetings: Vec<Meeting> =
-                pairings.iter().map(|&players| Meeting { players, games: 2.0 * ROUNDS as f64, score: 0.0 }).collect();
+            let mut pairs: Vec<PairScore> =
+                pairings.iter().map(|&players| PairScore { players, games: 2.0 * ROUNDS as f64, score: 0.0 }).collect();
             let mut rounds = Covariance::new(4);
             for _ in 0..ROUNDS {
                 // The higher rating plus Gumbel noise wins as often as Elo says. One draw of the
@@ -129,7 +129,7 @@ fn joint_ratings_cover_the_true_ones_when_openings_suit_some_players() {
                 let mut form = |rating: f64| rating - 400.0 * (-f64::from(random.unit()).ln()).log10();
                 let forms = RATINGS.map(|rating| [form(rating), form(rating)]);
                 let mut points = [0.0; 4];
-                for Meeting { players: [a, b], games, score } in &mut meetings {
+                for PairScore { players: [a, b], games, score } in &mut pairs {
                     let won = f64::from(u8::from(forms[*a][0] > forms[*b][1]) + u8::from(forms[*a][1] > forms[*b][0]));
                     *score += won / *games;
                     points[*a] += won;
@@ -137,7 +137,7 @@ fn joint_ratings_cover_the_true_ones_when_openings_suit_some_players() {
                 }
                 rounds.add(&points);
             }
-            let fitted = joint_ratings(4, &meetings, ROUNDS, &|a, b| rounds.scatter(a, b));
+            let fitted = joint_ratings(4, &pairs, ROUNDS, &|a, b| rounds.scatter(a, b));
             for (player, (_, [low, high])) in fitted.into_iter().enumerate() {
                 covered[player] += usize::from((low..=high).contains(&RATINGS[player]));
             }
@@ -150,8 +150,8 @@ fn joint_ratings_cover_the_true_ones_when_openings_suit_some_players() {
 #[test]
 fn a_chain_of_ratings_adds_up_and_stays_finite_after_clean_sweeps() {
     let chain = |score: f64| {
-        let meetings = [[0, 1], [1, 2]].map(|players| Meeting { players, games: 1e6, score });
-        joint_ratings(3, &meetings, 500_000, &|_, _| 0.0)
+        let pairs = [[0, 1], [1, 2]].map(|players| PairScore { players, games: 1e6, score });
+        joint_ratings(3, &pairs, 500_000, &|_, _| 0.0)
     };
     for ((rating, _), expected) in chain(0.75).into_iter().zip([elo(0.75), 0.0, -elo(0.75)]) {
         assert!((rating - expected).abs() < 0.01, "{rating} {expected}");

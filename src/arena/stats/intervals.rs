@@ -2,11 +2,11 @@
 
 use super::distributions::{TAIL, beta_quantile, t_quantile};
 
-/// The scatter is taken to be at least that of this many all-or-nothing samples, since a run of
-/// equal results does not show that others cannot happen.
+/// A floor for the sum of squared deviations, in Bernoulli variances. Without it, a run of equal
+/// results would give an interval of no width.
 const LEAST_SCATTER: f64 = 2.5;
-/// Near a score of 0 or 1 the rare double upsets make most of the variance, and a short match may
-/// have none. This share of one is added there.
+/// Near a score of 0 or 1, most of the variance comes from the rare pairs that the weaker player wins
+/// twice. A short match may have none, so this fraction of one is added.
 const UNSEEN_UPSET: f64 = 0.15;
 /// The normal approximation is not trusted with fewer effective wins or losses than this, nor
 /// where score × (1 − score) is below `LOPSIDED`. The calibration tests hold all four in place.

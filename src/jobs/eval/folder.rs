@@ -28,7 +28,7 @@ impl Folder {
             };
         };
         let config = settings.to_toml()?;
-        // Before the claim, to leave no lock in a stranger's folder; after it, in case of a race.
+        // Checked before locking, to leave no lock file in an unrelated folder, and again in case of a race.
         check(path, settings)?;
         let folder = Self { path: path.clone(), sweep: settings.sweep.is_some(), _claim: Claim::take(path)? };
         check(path, settings)?;

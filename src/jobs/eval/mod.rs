@@ -10,7 +10,7 @@ use std::time::Instant;
 
 use folder::Folder;
 pub use settings::EvalSettings;
-use sweep::Setup;
+use sweep::PointSpecs;
 
 use super::Games;
 use crate::arena::{Book, Contest, Evaluation, MatchProgress, Sweep, SweepPoint};
@@ -63,13 +63,13 @@ pub(crate) fn evaluate_until_stopped(
     stop: &Stop,
 ) -> Result<Evaluation> {
     let began = Instant::now();
-    let (key, setups) = sweep::setups(games, settings)?;
-    let matches = prepare(games, settings, key.as_deref(), &setups, stop)?;
+    let (key, specs) = sweep::specs(games, settings)?;
+    let matches = prepare(games, settings, key.as_deref(), &specs, stop)?;
     let folder = Folder::claim(settings, &matches)?;
     let mut points = Vec::new();
-    for (index, (Setup { value, .. }, (contest, book))) in setups.iter().zip(&matches).enumerate() {
+    for (index, (PointSpecs { value, .. }, (contest, book))) in specs.iter().zip(&matches).enumerate() {
         let tell = &mut |current: MatchProgress| {
-            let done = (index as f64 + current.games as f64 / current.planned.max(1) as f64) / setups.len() as f64;
+            let done = (index as f64 + current.games as f64 / current.planned.max(1) as f64) / specs.len() as f64;
             progress(&EvalProgress { done, point: key.as_ref().map(|key| format!("{key}={value}")), current });
         };
         let records = folder.as_ref().map(|folder| folder.records(index));
@@ -95,28 +95,28 @@ fn prepare(
     games: &Games,
     settings: &EvalSettings,
     key: Option<&str>,
-    setups: &[Setup],
+    specs: &[PointSpecs],
     stop: &Stop,
 ) -> Result<Vec<(Contest, Arc<Book>)>> {
     let source = settings.opening_source()?;
     let mut matches: Vec<(Contest, Arc<Book>)> = Vec::new();
-    for setup in setups {
-        let game = games.open(&setup.game)?;
+    for point in specs {
+        let game = games.open(&point.game)?;
         let book = match matches.first() {
-            Some((_, book)) if setup.game == setups[0].game => book.clone(),
+            Some((_, book)) if point.game == specs[0].game => book.clone(),
             _ => Arc::new(Book::new(game.venue(), &source, settings.seed, Stream::Openings, stop)?),
         };
         let terms = settings.terms(book.listed().map(|openings| openings * game.venue().profile().players as u64))?;
-        let mut contest = Contest::new(game.venue(), &setup.players, terms)?;
+        let mut contest = Contest::new(game.venue(), &point.players, terms)?;
         if settings.out.is_some() {
-            contest.note_models(&setup.players)?;
+            contest.note_models(&point.players)?;
         }
         if let Some(workers) = &games.workers {
-            contest.hand_to(workers.clone(), &setup.players);
+            contest.hand_to(workers.clone(), &point.players);
         }
         if let Some(twin) = matches.iter().position(|(other, its_book)| other.header(its_book) == contest.header(&book))
         {
-            let (key, first, second) = (key.unwrap_or(""), &setups[twin].value, &setup.value);
+            let (key, first, second) = (key.unwrap_or(""), &specs[twin].value, &point.value);
             return Err(Error::input(format!(
                 "the sweep plays the same match for {key}={first} and {key}={second}; drop one, or the key that overrides it"
             )));

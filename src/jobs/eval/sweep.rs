@@ -8,7 +8,7 @@ use crate::{Error, Result, Spec};
 const MOST_POINTS: usize = 100;
 
 /// The specs at one point.
-pub(super) struct Setup {
+pub(super) struct PointSpecs {
     pub value: String,
     pub game: String,
     pub players: Vec<String>,
@@ -21,14 +21,17 @@ enum Target {
 }
 
 /// The sweep's key and its points; without a sweep, no key and one point.
-pub(super) fn setups(games: &Games, settings: &EvalSettings) -> Result<(Option<String>, Vec<Setup>)> {
+pub(super) fn specs(games: &Games, settings: &EvalSettings) -> Result<(Option<String>, Vec<PointSpecs>)> {
     if settings.game.trim().is_empty() {
         return Err(Error::input(
             "no game is given; add one, like `--game othello`, or `game = \"othello\"` in a config",
         ));
     }
-    let plain =
-        Setup { value: String::new(), game: settings.game.clone(), players: snapshots::expand(&settings.players)? };
+    let plain = PointSpecs {
+        value: String::new(),
+        game: settings.game.clone(),
+        players: snapshots::expand(&settings.players)?,
+    };
     let Some(sweep) = &settings.sweep else { return Ok((None, vec![plain])) };
     let bad = |fix: &str| Error::input(format!("bad sweep `{}`; {fix}", excerpt(sweep)));
     let (full_key, values) = sweep.split_once('=').unwrap_or((sweep, ""));
@@ -40,7 +43,7 @@ pub(super) fn setups(games: &Games, settings: &EvalSettings) -> Result<(Option<S
     }
     let target = target(games, &plain, owner, key, values[0])
         .map_err(|error| error.at(format_args!("sweep `{}`", excerpt(sweep))))?;
-    let setup = |value: &&str| {
+    let point = |value: &&str| {
         let (mut game, mut players) = (plain.game.clone(), plain.players.clone());
         match &target {
             Target::Game => game = with_key("game", &game, key, value)?,
@@ -50,12 +53,12 @@ pub(super) fn setups(games: &Games, settings: &EvalSettings) -> Result<(Option<S
                 }
             }
         }
-        Ok(Setup { value: (*value).into(), game, players })
+        Ok(PointSpecs { value: (*value).into(), game, players })
     };
-    Ok((Some(full_key.clone()), values.iter().map(setup).collect::<Result<_>>()?))
+    Ok((Some(full_key.clone()), values.iter().map(point).collect::<Result<_>>()?))
 }
 
-fn target(games: &Games, plain: &Setup, owner: &str, key: &str, value: &str) -> Result<Target> {
+fn target(games: &Games, plain: &PointSpecs, owner: &str, key: &str, value: &str) -> Result<Target> {
     // Only games and players know their keys, so each is asked by trying the key on it.
     let lacks_key = |error: &Error| error.to_string().contains(&format!("unknown key `{}`", excerpt(key)));
     let count = plain.players.len();
@@ -75,17 +78,17 @@ fn target(games: &Games, plain: &Setup, owner: &str, key: &str, value: &str) -> 
     {
         return Ok(Target::Game);
     }
-    let (mut takers, mut refusal) = (Vec::new(), None);
+    let (mut players, mut refusal) = (Vec::new(), None);
     for (index, player) in plain.players.iter().enumerate() {
         match game.venue().enter(&[with_key("player", player, key, value)?], false) {
             Err(error) if lacks_key(&error) => refusal = refusal.or(Some(error)),
             _ if owner.is_empty() => return Ok(Target::Players(vec![index])),
-            _ => takers.push(index),
+            _ => players.push(index),
         }
     }
     match refusal {
-        Some(error) if takers.is_empty() => Err(error.at("neither the game nor a player takes that key")),
-        _ => Ok(Target::Players(takers)),
+        Some(error) if players.is_empty() => Err(error.at("neither the game nor a player takes that key")),
+        _ => Ok(Target::Players(players)),
     }
 }
 

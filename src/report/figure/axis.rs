@@ -45,7 +45,7 @@ impl Axis {
         let rough = (high - low) / 6.0;
         let power = 10f64.powf(rough.log10().floor());
         let step = [1.0, 2.0, 5.0].into_iter().map(|m| m * power).find(|&step| step >= rough).unwrap_or(10.0 * power);
-        // A run that overshoots its budget by a hair should not gain a whole empty step.
+        // A run that overshoots its budget slightly should not add an empty interval to the axis.
         let (first, last) = ((low / step + 0.05).floor(), (high / step - 0.05).ceil());
         let values: Vec<f64> = (first as i64..=last as i64).map(|index| index as f64 * step).collect();
         let short = step >= low.abs().max(high.abs()) / 100.0 && !(1e-4..1.0).contains(&step);
@@ -87,7 +87,7 @@ impl Lines {
     pub(super) fn axes(&self) -> [Axis; 2] {
         let points = || self.series.iter().flat_map(|series| &series.points);
         let mut x = Axis::fit(&self.x_scale, points().map(|point| point.x).collect());
-        // There is no depth 1.5.
+        // Whole-number keys, such as depth, get only whole-number ticks.
         if !x.logarithmic && points().all(|point| point.x.fract() == 0.0) {
             x.ticks.retain(|(value, _)| (value - value.round()).abs() < 1e-9);
             x.ticks.iter_mut().for_each(|(_, label)| *label = label.trim_end_matches(".0").into());

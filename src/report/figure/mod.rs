@@ -1,11 +1,11 @@
 //! Figures: plain data, and one file for each way of drawing or saving it.
 
 mod axis;
+mod csv;
 mod gnuplot;
 mod heat;
 mod lines;
 mod ranking;
-mod sheet;
 
 use std::path::Path;
 
@@ -109,11 +109,11 @@ struct Drawing {
 
 /// The figures of a report, collected while its page is put together.
 #[derive(Default)]
-pub(super) struct Gallery {
+pub(super) struct Figures {
     figures: Vec<Figure>,
 }
 
-impl Gallery {
+impl Figures {
     /// Keeps a figure for [`save`](Self::save) and returns its card, or nothing if it has no data.
     pub fn add(&mut self, stem: &'static str, title: &str, note: &str, mut chart: Chart) -> String {
         if !chart.keep_drawable() {
@@ -132,7 +132,7 @@ impl Gallery {
         for figure in &self.figures {
             let path = |extension: &str| folder.join(format!("{}.{extension}", figure.stem));
             write_atomically(&path("svg"), figure.standalone().as_bytes())?;
-            write_atomically(&path("csv"), &sheet::csv(&figure.chart)?)?;
+            write_atomically(&path("csv"), &csv::csv(&figure.chart)?)?;
             write_atomically(&path("dat"), gnuplot::data(figure).as_bytes())?;
         }
         write_atomically(&folder.join("plot.gpi"), gnuplot::script(&self.figures).as_bytes())

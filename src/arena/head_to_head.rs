@@ -3,30 +3,30 @@
 use std::collections::BTreeMap;
 
 use super::schedule::Round;
-use super::stats::{Covariance, Meeting, elo_estimate, joint_ratings, pair_interval, score_interval};
+use super::stats::{Covariance, PairScore, elo_estimate, joint_ratings, pair_interval, score_interval};
 use super::{Counts, Pairing, PlayerResult, Standing};
 use crate::game::Seat;
 
-pub(super) struct Duels {
-    players: Vec<Ledger>,
-    pairings: BTreeMap<[usize; 2], (Ledger, [u64; 5])>,
-    /// Of the players' points in a round. The games of a round share an opening, so they are one
+pub(super) struct HeadToHead {
+    players: Vec<GameCounts>,
+    pairings: BTreeMap<[usize; 2], (GameCounts, [u64; 5])>,
+    /// The covariance of the players' points in a round, whose games share an opening and so are one
     /// sample. Rounds on repeated openings may have fewer games, and are kept apart.
     rounds: [Covariance; 2],
 }
 
 /// Games from one player's side.
 #[derive(Clone, Default)]
-struct Ledger {
+struct GameCounts {
     by_seat: [Counts; 2],
     margin: i64,
     played_out: u64,
 }
 
-impl Duels {
+impl HeadToHead {
     pub fn new(players: usize, pairings: &[[usize; 2]]) -> Self {
         Self {
-            players: vec![Ledger::default(); players],
+            players: vec![GameCounts::default(); players],
             pairings: pairings.iter().map(|&pairing| (pairing, Default::default())).collect(),
             rounds: [Covariance::new(players), Covariance::new(players)],
         }
@@ -36,11 +36,11 @@ impl Duels {
         let mut points = vec![0.0; self.players.len()];
         for pair in round.games.chunks_exact(2) {
             let [player, opponent] = [pair[0].players[0], pair[0].players[1]];
-            let (ledger, pentanomial) = self.pairings.entry([player, opponent]).or_default();
+            let (counts, pentanomial) = self.pairings.entry([player, opponent]).or_default();
             let mut halves = 0;
             for (game, seat) in pair.iter().zip(Seat::BOTH) {
                 let (margin, played_out) = (game.score.margin(seat), game.forfeit.is_none());
-                ledger.add(seat, margin, played_out);
+                counts.add(seat, margin, played_out);
                 self.players[player].add(seat, margin, played_out);
                 self.players[opponent].add(seat.other(), -margin, played_out);
                 halves += margin.signum() + 1;
@@ -61,9 +61,9 @@ impl Duels {
     }
 
     /// Fills in the players' standings and ratings, and returns the pairings. Needs a round.
-    pub fn sum_up(&self, players: &mut [PlayerResult]) -> Vec<Pairing> {
+    pub fn summarise(&self, players: &mut [PlayerResult]) -> Vec<Pairing> {
         let scatter = |a: usize, b: usize| self.rounds.iter().map(|rounds| rounds.scatter(a, b)).sum::<f64>();
-        for (index, (player, ledger)) in players.iter_mut().zip(&self.players).enumerate() {
+        for (index, (player, counts)) in players.iter_mut().zip(&self.players).enumerate() {
             let mut own = self.pairings.iter().filter(|(pairing, _)| pairing.contains(&index)).map(|(_, own)| own);
             let interval = match (own.next(), own.next()) {
                 (Some((_, pentanomial)), None) => {
@@ -75,30 +75,30 @@ impl Duels {
                 }
                 _ => {
                     let rounds = self.rounds_of(index) as f64;
-                    let games_per_round = ledger.games() as f64 / rounds;
-                    score_interval(rounds, ledger.score(), scatter(index, index) / games_per_round.powi(2))
+                    let games_per_round = counts.games() as f64 / rounds;
+                    score_interval(rounds, counts.score(), scatter(index, index) / games_per_round.powi(2))
                 }
             };
-            player.standing = Some(ledger.standing(interval));
+            player.standing = Some(counts.standing(interval));
         }
         if players.len() > 2 {
-            let meeting = |(&players, (ledger, _)): (&[usize; 2], &(Ledger, _))| Meeting {
+            let pair = |(&players, (counts, _)): (&[usize; 2], &(GameCounts, _))| PairScore {
                 players,
-                games: ledger.games() as f64,
-                score: ledger.score(),
+                games: counts.games() as f64,
+                score: counts.score(),
             };
-            let meetings: Vec<Meeting> = self.pairings.iter().map(meeting).collect();
+            let pairs: Vec<PairScore> = self.pairings.iter().map(pair).collect();
             let rounds = self.rounds.iter().map(Covariance::count).sum();
-            let ratings = joint_ratings(players.len(), &meetings, rounds, &scatter);
+            let ratings = joint_ratings(players.len(), &pairs, rounds, &scatter);
             for (player, (rating, interval)) in players.iter_mut().zip(ratings) {
                 (player.rating, player.rating_ci) = (Some(rating), Some(interval));
             }
         }
-        let pairing = |(&[player, opponent], (ledger, pentanomial)): (&[usize; 2], &(Ledger, [u64; 5]))| Pairing {
+        let pairing = |(&[player, opponent], (counts, pentanomial)): (&[usize; 2], &(GameCounts, [u64; 5]))| Pairing {
             player,
             opponent,
-            games: ledger.games(),
-            standing: Some(ledger.standing(pair_interval(pentanomial))),
+            games: counts.games(),
+            standing: Some(counts.standing(pair_interval(pentanomial))),
             pentanomial: Some(*pentanomial),
             difference: None,
         };
@@ -107,11 +107,11 @@ impl Duels {
 
     fn rounds_of(&self, player: usize) -> u64 {
         let own = self.pairings.iter().filter(|(pairing, _)| pairing.contains(&player));
-        own.map(|(_, (ledger, _))| ledger.games() / 2).max().unwrap_or(0)
+        own.map(|(_, (counts, _))| counts.games() / 2).max().unwrap_or(0)
     }
 }
 
-impl Ledger {
+impl GameCounts {
     fn add(&mut self, seat: Seat, margin: i32, played_out: bool) {
         let counts = &mut self.by_seat[seat.index()];
         match margin {

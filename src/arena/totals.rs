@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::duels::Duels;
-use super::referee::{Effort, Played};
+use super::board_scores::BoardScores;
+use super::head_to_head::HeadToHead;
+use super::referee::{PlayedGame, SearchCost};
 use super::schedule::{Round, Schedule};
-use super::solos::Solos;
 use super::table::Entry;
 use super::{Evaluation, Forfeit, PlayerResult};
 
@@ -14,58 +14,58 @@ const MOST_DISTINCT: usize = 100_000;
 const MOST_FORFEITS: usize = 100;
 const SAMPLE_GAMES: usize = 6;
 
-pub(super) struct Tally {
+pub(super) struct MatchTotals {
     pub rounds: u64,
     pub games: u64,
-    pub first_games: Vec<Played>,
+    pub first_games: Vec<PlayedGame>,
     results: Results,
-    accounts: Vec<Account>,
+    players: Vec<PlayerTotals>,
     /// Hashes of the games, up to one more than are counted.
     distinct: HashSet<u64>,
     forfeits: Vec<Forfeit>,
 }
 
 enum Results {
-    Duels(Duels),
-    Solos(Solos),
+    HeadToHead(HeadToHead),
+    BoardScores(BoardScores),
 }
 
 #[derive(Clone, Default)]
-struct Account {
+struct PlayerTotals {
     games: u64,
     forfeits: u64,
-    effort: Effort,
+    effort: SearchCost,
 }
 
-impl Tally {
+impl MatchTotals {
     pub fn new(players: usize, schedule: &Schedule) -> Self {
         let results = if schedule.two_players {
-            Results::Duels(Duels::new(players, &schedule.pairings))
+            Results::HeadToHead(HeadToHead::new(players, &schedule.pairings))
         } else {
-            Results::Solos(Solos::new(players, &schedule.pairings))
+            Results::BoardScores(BoardScores::new(players, &schedule.pairings))
         };
         let (first_games, distinct, forfeits) = Default::default();
-        let accounts = vec![Account::default(); players];
-        Self { rounds: 0, games: 0, first_games, results, accounts, distinct, forfeits }
+        let players = vec![PlayerTotals::default(); players];
+        Self { rounds: 0, games: 0, first_games, results, players, distinct, forfeits }
     }
 
     pub fn add(&mut self, round: &Round) {
         match &mut self.results {
-            Results::Duels(duels) => duels.add(round),
-            Results::Solos(solos) => solos.add(round),
+            Results::HeadToHead(head_to_head) => head_to_head.add(round),
+            Results::BoardScores(board_scores) => board_scores.add(round),
         }
         round.games.iter().for_each(|game| self.add_game(game));
         self.rounds += 1;
     }
 
-    fn add_game(&mut self, game: &Played) {
+    fn add_game(&mut self, game: &PlayedGame) {
         for (&player, effort) in game.players.iter().zip(&game.efforts) {
-            self.accounts[player].games += 1;
-            self.accounts[player].effort.add(effort);
+            self.players[player].games += 1;
+            self.players[player].effort.add(effort);
         }
         if let Some((seat, reason)) = &game.forfeit {
             let player = game.players[seat.index()];
-            self.accounts[player].forfeits += 1;
+            self.players[player].forfeits += 1;
             if self.forfeits.len() < MOST_FORFEITS {
                 self.forfeits.push(Forfeit { game: self.games, player, reason: reason.clone() });
             }
@@ -84,16 +84,16 @@ impl Tally {
     /// The first player's score or mean points, once it has any.
     pub fn first_score(&self) -> Option<f64> {
         (self.rounds > 0).then(|| match &self.results {
-            Results::Duels(duels) => duels.score(0),
-            Results::Solos(solos) => solos.mean(0),
+            Results::HeadToHead(head_to_head) => head_to_head.score(0),
+            Results::BoardScores(board_scores) => board_scores.mean(0),
         })
     }
 
     /// The pairs of games between the first two players, by their points.
     pub fn first_pentanomial(&self) -> [u64; 5] {
         match &self.results {
-            Results::Duels(duels) => duels.first_pentanomial(),
-            Results::Solos(_) => [0; 5],
+            Results::HeadToHead(head_to_head) => head_to_head.first_pentanomial(),
+            Results::BoardScores(_) => [0; 5],
         }
     }
 
@@ -102,8 +102,8 @@ impl Tally {
         let mut players: Vec<PlayerResult> = (0..entries.len()).map(|player| self.cost(player, entries)).collect();
         let pairings = match &self.results {
             _ if self.rounds == 0 => Vec::new(),
-            Results::Duels(duels) => duels.sum_up(&mut players),
-            Results::Solos(solos) => solos.sum_up(&mut players),
+            Results::HeadToHead(head_to_head) => head_to_head.summarise(&mut players),
+            Results::BoardScores(board_scores) => board_scores.summarise(&mut players),
         };
         Evaluation {
             games: self.games,
@@ -117,7 +117,7 @@ impl Tally {
     }
 
     fn cost(&self, player: usize, entries: &[Entry]) -> PlayerResult {
-        let Account { games, forfeits, effort } = self.accounts[player];
+        let PlayerTotals { games, forfeits, effort } = self.players[player];
         let Entry { spec, name, .. } = &entries[player];
         let shared = entries.iter().filter(|entry| entry.name == *name).count() > 1;
         let ratio = |total: f64, count: f64| if count > 0.0 { total / count } else { 0.0 };

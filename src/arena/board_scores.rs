@@ -7,14 +7,14 @@ use crate::game::Seat;
 
 const MOST_SCORES: usize = 100_000;
 
-pub(super) struct Solos {
+pub(super) struct BoardScores {
     points: Vec<Points>,
     pairings: Vec<([usize; 2], Difference)>,
-    /// Of the players' points on a board.
+    /// The covariance of the players' points on a board.
     boards: Covariance,
 }
 
-impl Solos {
+impl BoardScores {
     pub fn new(players: usize, pairings: &[[usize; 2]]) -> Self {
         Self {
             points: vec![Points::default(); players],
@@ -46,7 +46,7 @@ impl Solos {
     }
 
     /// Fills in the players' points, and returns the pairings. Needs a round.
-    pub fn sum_up(&self, players: &mut [PlayerResult]) -> Vec<Pairing> {
+    pub fn summarise(&self, players: &mut [PlayerResult]) -> Vec<Pairing> {
         let (games, scatter) = (self.boards.count(), |a, b| self.boards.scatter(a, b));
         for (index, (player, points)) in players.iter_mut().zip(&self.points).enumerate() {
             let mean_score = self.mean(index);
