@@ -102,9 +102,9 @@ impl Rules {
     }
 
     /// No game is lost by more than its cells, so a forfeit never pays better than playing on.
-    fn forfeit_reward(&self) -> f32 {
+    fn forfeit_reward(&self, env: &dyn AnyEnv) -> f32 {
         match (self.players, self.margin) {
-            (1, _) => 0.0,
+            (1, _) => env.forfeit_points() as f32,
             (_, true) => -((self.shape[1] * self.shape[2]) as f32),
             (_, false) => -1.0,
         }
@@ -195,7 +195,12 @@ impl Episode {
         self.steps += 1;
         let truncated = self.steps >= rules.step_limit;
         if rules.forfeits && !self.env.legal().contains(action) {
-            return Ok(Outcome { reward: rules.forfeit_reward(), terminated: true, truncated, illegal: true });
+            return Ok(Outcome {
+                reward: rules.forfeit_reward(&*self.env),
+                terminated: true,
+                truncated,
+                illegal: true,
+            });
         }
         let (reward, mut terminated) = self.play(rules, action)?;
         let mut lost = 0.0;

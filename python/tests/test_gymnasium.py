@@ -155,3 +155,12 @@ def test_the_native_vector_agrees_with_gymnasiums_own_loop(name, mode):
             ours, theirs = (envs.reset(options={"reset_mask": done})[0] for envs in (native, loop))
             assert np.array_equal(ours, theirs)
     assert ended > 30
+
+
+def test_an_illegal_action_in_samegame_pays_no_better_than_the_only_legal_one():
+    env = make("SameGame", rows=1, cols=9, colours=3, scoring="standard")
+    rewards = []
+    for action in (0, 8):
+        env.reset(options={"position": "001212121"})
+        rewards.append(env.step(action)[1])
+    assert rewards == [-5, -5]

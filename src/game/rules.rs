@@ -156,6 +156,12 @@ pub trait Game: Clone + Send + Sync + 'static {
         i32::MAX
     }
 
+    /// With one player, the points for giving up in an unfinished position, as by an illegal move. No
+    /// way of playing on may earn less, so a game that can lose points must override this.
+    fn forfeit_points(&self, _state: &Self::State) -> i32 {
+        0
+    }
+
     /// What a legal move gains at once: discs, points or matches.
     fn gain(&self, state: &Self::State, action: Action) -> i32 {
         let Some(mover) = self.to_move(state) else { return 0 };

@@ -28,6 +28,7 @@ pub trait AnyEnv: Sealed + Any + Send + Sync {
     fn to_move(&self) -> Option<Seat>;
     fn legal(&self) -> &ActionSet;
     fn score(&self) -> Score;
+    fn forfeit_points(&self) -> i32;
     fn position(&self) -> String;
     fn render(&self) -> String;
     fn observe_into(&self, out: &mut [f32]);
@@ -142,6 +143,10 @@ impl<G: Game> AnyEnv for TypedEnv<G> {
 
     fn score(&self) -> Score {
         self.env.game().score(self.env.state())
+    }
+
+    fn forfeit_points(&self) -> i32 {
+        self.env.game().forfeit_points(self.env.state())
     }
 
     fn position(&self) -> String {

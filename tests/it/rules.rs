@@ -142,3 +142,22 @@ fn perft_counts_a_game_that_ends_early_as_one_leaf() {
     assert_eq!(perft("nim:heaps=10", 20), 512);
     assert_eq!(perft("samegame:size=1", 3), 1);
 }
+
+#[test]
+fn giving_up_in_samegame_never_pays_better_than_any_way_of_playing_on() {
+    use plyground::games::samegame::{SameGame, Scoring, State};
+    fn worst_to_come(game: &SameGame, state: &State) -> i32 {
+        let mut moves = Vec::new();
+        game.moves(state, &mut moves);
+        let after = |action| {
+            let mut next = state.clone();
+            game.play(&mut next, action);
+            game.gain(state, action) + worst_to_come(game, &next)
+        };
+        let worst = moves.into_iter().map(after).min().unwrap_or(0);
+        assert!(game.forfeit_points(state) <= worst, "{}", game.position(state));
+        worst
+    }
+    let (game, mut random) = (<SameGame>::new(3, 4, 3, Scoring::Standard).unwrap(), Random::new(1));
+    assert!((0..200).filter(|_| worst_to_come(&game, &game.start(&mut random)) < 0).count() > 10);
+}

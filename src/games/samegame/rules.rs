@@ -78,10 +78,13 @@ impl<W: Word, const N: usize> SameGame<W, N> {
 
     fn end(&self, state: &mut State<W, N>) {
         state.over = true;
-        if self.scoring == Scoring::Standard {
-            let left = state.counts.iter().filter(|&&count| count > 0).map(|&count| -points(count.into()));
-            state.points += left.reduce(|a, b| a + b).unwrap_or(CLEARING_BONUS);
-        }
+        state.points += self.end_points(state);
+    }
+
+    /// The bonus or penalty for ending with the tiles that are left.
+    fn end_points(&self, state: &State<W, N>) -> i32 {
+        let left = state.counts.iter().filter(|&&count| count > 0).map(|&count| -points(count.into()));
+        if self.scoring == Scoring::Standard { left.reduce(|a, b| a + b).unwrap_or(CLEARING_BONUS) } else { 0 }
     }
 
     /// A cell's column, and its height above the bottom row.
@@ -213,6 +216,11 @@ impl<W: Word, const N: usize> Game for SameGame<W, N> {
     #[inline]
     fn remaining(&self, state: &State<W, N>) -> Option<usize> {
         Some(state.counts.iter().map(|&count| usize::from(count / 2)).sum())
+    }
+
+    /// The game ends as it stands. Removing tiles can only lessen that penalty.
+    fn forfeit_points(&self, state: &State<W, N>) -> i32 {
+        if state.over { 0 } else { self.end_points(state) }
     }
 
     /// The group's first cell, colour and size.
