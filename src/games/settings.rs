@@ -5,12 +5,23 @@ use std::ops::RangeInclusive;
 use crate::game::{Grid, Plan};
 use crate::{Error, Result, Spec};
 
-/// Reads `size`, `rows` and `cols`; the last two override the first.
+/// Reads `size`, `rows` and `cols`; the last two override the first. A size is `8`, or `6x8` with the rows first.
 pub(super) fn grid(spec: &Spec, default: usize, sides: RangeInclusive<usize>) -> Result<Grid> {
-    let size = spec.number("size", sides.clone())?.unwrap_or(default);
+    let size = match spec.text("size").and_then(|size| size.split_once(['x', 'X', '×'])) {
+        None => [spec.number("size", sides.clone())?.unwrap_or(default); 2],
+        Some((rows, cols)) => {
+            match [rows, cols].map(|side| side.trim().parse().ok().filter(|side| sides.contains(side))) {
+                [Some(rows), Some(cols)] => [rows, cols],
+                _ => {
+                    let fix = format!("write ROWSxCOLS, each from {} to {}", sides.start(), sides.end());
+                    return Err(spec.bad_value("size", fix));
+                }
+            }
+        }
+    };
     Ok(Grid {
-        rows: spec.number("rows", sides.clone())?.unwrap_or(size),
-        cols: spec.number("cols", sides)?.unwrap_or(size),
+        rows: spec.number("rows", sides.clone())?.unwrap_or(size[0]),
+        cols: spec.number("cols", sides)?.unwrap_or(size[1]),
     })
 }
 
