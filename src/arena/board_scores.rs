@@ -12,6 +12,9 @@ pub(super) struct BoardScores {
     pairings: Vec<([usize; 2], Difference)>,
     /// The covariance of the players' points on a board.
     boards: Covariance,
+    /// The same without repeated boards, which tell nothing new of players that use no chance.
+    distinct: Covariance,
+    by_chance: Vec<bool>,
 }
 
 impl BoardScores {
@@ -20,6 +23,8 @@ impl BoardScores {
             points: vec![Points::default(); players],
             pairings: pairings.iter().map(|&pairing| (pairing, Difference::default())).collect(),
             boards: Covariance::new(players),
+            distinct: Covariance::new(players),
+            by_chance: vec![false; players],
         }
     }
 
@@ -38,26 +43,40 @@ impl BoardScores {
                 std::cmp::Ordering::Less => difference.worse += 1,
             }
         }
-        self.boards.add(&(0..self.points.len()).map(|player| score(player).into()).collect::<Vec<f64>>());
+        let scores: Vec<f64> = (0..self.points.len()).map(|player| score(player).into()).collect();
+        self.boards.add(&scores);
+        if !round.repeat {
+            self.distinct.add(&scores);
+        }
+        self.by_chance.iter_mut().zip(&round.games).for_each(|(by_chance, game)| *by_chance |= game.by_chance);
+    }
+
+    fn samples(&self, players: &[usize]) -> &Covariance {
+        if players.iter().any(|&player| self.by_chance[player]) { &self.boards } else { &self.distinct }
     }
 
     pub fn mean(&self, player: usize) -> f64 {
         self.points[player].total_score as f64 / self.boards.count() as f64
     }
 
+    fn mean_over(&self, samples: &Covariance, player: usize) -> f64 {
+        if samples.count() == self.boards.count() { self.mean(player) } else { samples.mean(player) }
+    }
+
     /// Fills in the players' points, and returns the pairings. Needs a round.
     pub fn summarise(&self, players: &mut [PlayerResult]) -> Vec<Pairing> {
-        let (games, scatter) = (self.boards.count(), |a, b| self.boards.scatter(a, b));
+        let games = self.boards.count();
         for (index, (player, points)) in players.iter_mut().zip(&self.points).enumerate() {
-            let mean_score = self.mean(index);
-            let mean_score_ci = mean_interval(games, mean_score, scatter(index, index));
+            let samples = self.samples(&[index]);
+            let mean_score = self.mean_over(samples, index);
+            let mean_score_ci = mean_interval(samples.count(), mean_score, samples.scatter(index, index));
             player.points = Some(Points { mean_score, mean_score_ci, ..points.clone() });
         }
         let pairing = |([a, b], counts): &([usize; 2], Difference)| {
-            let (a, b) = (*a, *b);
-            let mean_difference = self.mean(a) - self.mean(b);
-            let scatter = scatter(a, a) + scatter(b, b) - 2.0 * scatter(a, b);
-            let mean_difference_ci = mean_interval(games, mean_difference, scatter);
+            let (a, b, samples) = (*a, *b, self.samples(&[*a, *b]));
+            let mean_difference = self.mean_over(samples, a) - self.mean_over(samples, b);
+            let scatter = samples.scatter(a, a) + samples.scatter(b, b) - 2.0 * samples.scatter(a, b);
+            let mean_difference_ci = mean_interval(samples.count(), mean_difference, scatter);
             let difference = Some(Difference { mean_difference, mean_difference_ci, ..*counts });
             Pairing { player: a, opponent: b, games, difference, ..Pairing::default() }
         };

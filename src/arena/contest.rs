@@ -14,12 +14,14 @@ use super::stats::Sprt;
 use super::table::{Roster, Venue};
 use super::totals::MatchTotals;
 use super::workers::{self, Sink, Worker};
-use super::{Evaluation, Verdict, models, samples};
+use super::{Evaluation, Models, Verdict, models, samples, verdict};
 use crate::game::{Random, Stream};
 use crate::remote::Workers;
 use crate::{Error, Result, Stop};
 
 pub(crate) const MOST_PLAYERS: usize = 64;
+/// A match ends after this many rounds in a row that only repeated earlier games.
+const MOST_IDLE_ROUNDS: u64 = 8;
 
 /// How a contest is played.
 #[derive(Clone, Debug)]
@@ -60,8 +62,8 @@ pub(crate) struct Contest {
     roster: Roster,
     schedule: Schedule,
     terms: Terms,
-    /// A checksum of each model file, if the match has records.
-    models: Vec<String>,
+    /// The players' model files, if the match has records or workers.
+    models: Models,
     /// Who plays the games in place of this process, and the players' specs as typed.
     workers: Option<(Arc<dyn Workers>, Vec<String>)>,
 }
@@ -92,11 +94,10 @@ impl Contest {
         Ok(Self { game: profile.spec, roster, schedule, terms, models: Vec::new(), workers: None })
     }
 
-    /// Makes the weights of the players' models part of the header, so that a match does not
-    /// resume with a model that has changed. `players` are those that the contest was made with.
-    pub fn note_models(&mut self, players: &[String]) -> Result<()> {
-        self.models = models::model_files(players)?.iter().map(|(_, model)| models::checksum(model)).collect();
-        Ok(())
+    /// Takes the players' model files. Workers get them, and their checksums go in the header, so that
+    /// a match does not resume with a model that has changed.
+    pub fn set_models(&mut self, models: Models) {
+        self.models = models;
     }
 
     /// Lets `workers` play the games. `players` are those that the contest was made with.
@@ -115,7 +116,7 @@ impl Contest {
             openings: book.identity(),
             clock: self.terms.clock.map(|clock| clock.to_string()),
             gauntlet: self.terms.gauntlet,
-            models: self.models.clone(),
+            models: self.models.iter().map(|(_, model)| models::checksum(model)).collect(),
         }
     }
 
@@ -130,7 +131,13 @@ impl Contest {
     ) -> Result<Evaluation> {
         let began = Instant::now();
         if let Some((workers, players)) = &self.workers {
-            workers.brief(&MatchBrief::encode(&self.game, players, self.terms.seed, self.terms.clock)?)?;
+            workers.brief(&MatchBrief::encode(
+                &self.game,
+                players,
+                &self.models,
+                self.terms.seed,
+                self.terms.clock,
+            )?)?;
         }
         let totals = MatchTotals::new(self.roster.entries.len(), &self.schedule);
         let mut collector =
@@ -141,7 +148,7 @@ impl Contest {
         }
         let slots = self.schedule.slots.len() as u64;
         let rounds = self.terms.games.div_ceil(if self.schedule.two_players { 2 } else { 1 });
-        let tasks = collector.totals.rounds * slots..if collector.is_decided() { 0 } else { rounds * slots };
+        let tasks = collector.totals.rounds * slots..if collector.is_over() { 0 } else { rounds * slots };
         let threads = self.terms.threads.min(tasks.end.saturating_sub(tasks.start).try_into().unwrap_or(usize::MAX));
         let tick = &mut |collector: &mut RoundCollector| {
             progress(collector.progress(rounds));
@@ -153,7 +160,14 @@ impl Contest {
         if !interrupted {
             ended?;
         }
-        Ok(Evaluation { seconds: began.elapsed().as_secs_f64(), interrupted, ..self.summarise(book, &collector)? })
+        let mut evaluation = self.summarise(book, &collector)?;
+        evaluation.notes.extend(verdict::radius_note(&evaluation));
+        Ok(Evaluation {
+            verdict: evaluation.judge(),
+            seconds: began.elapsed().as_secs_f64(),
+            interrupted,
+            ..evaluation
+        })
     }
 
     fn worker<'a>(&'a self, book: &'a Book) -> Worker<'a, Outcome> {
@@ -167,10 +181,11 @@ impl Contest {
                 return Ok(Outcome { repeat, game: None });
             }
             let mut random = Random::derived(self.terms.seed, Stream::Players, task);
-            let game = match &self.workers {
+            let mut game = match &self.workers {
                 None => referee::play(table.as_mut(), &opening, &slot.players, self.terms.clock, &mut random, stop)?,
                 Some((workers, _)) => remote::play(&**workers, table.as_mut(), &opening, &slot.players, task, stop)?,
             };
+            game.by_chance |= slot.players.iter().any(|&player| self.roster.entries[player].own_chance);
             Ok(Outcome { repeat, game: Some(game) })
         })
     }
@@ -190,6 +205,13 @@ impl Contest {
                 _ => "They were used again, so the intervals speak only for these.",
             };
             notes.push(format!("The distinct {what} ran out after {distinct}. {then}"));
+        }
+        if collector.totals.repeats > 0 {
+            notes.push(format!(
+                "{} more games repeated earlier ones move for move. They are not counted, since neither player is \
+                 known to use chance; give `deterministic=off` to an engine or function that does.",
+                collector.totals.repeats
+            ));
         }
         Ok(Evaluation {
             format: Evaluation::FORMAT,
@@ -227,9 +249,10 @@ impl RoundCollector<'_> {
         }
     }
 
-    fn is_decided(&self) -> bool {
+    fn is_over(&self) -> bool {
         let sprt = self.contest.terms.sprt;
-        sprt.is_some_and(|sprt| sprt.result(&self.totals.first_pentanomial()).verdict != Verdict::Undecided)
+        self.totals.idle_rounds >= MOST_IDLE_ROUNDS
+            || sprt.is_some_and(|sprt| sprt.result(&self.totals.first_pentanomial()).verdict != Verdict::Undecided)
     }
 
     fn progress(&self, rounds: u64) -> MatchProgress {
@@ -251,10 +274,15 @@ impl Sink<Outcome> for RoundCollector<'_> {
             return Ok(ControlFlow::Continue(()));
         }
         let round = Round { repeat: outcome.repeat, games: self.round.drain(..).flatten().collect() };
+        if let Some((player, reason)) = self.totals.never_moved(&round) {
+            let name = &self.contest.roster.entries[player].name;
+            let message = format!("{name} never made a move, so there is no result: {reason}");
+            return Err(Error::failed(message.replace(char::is_control, " ")));
+        }
         if let Some(records) = &mut self.records {
             records.write(self.totals.rounds, &round)?;
         }
         self.count(&round);
-        Ok(if round.games.is_empty() || self.is_decided() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        Ok(if round.games.is_empty() || self.is_over() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     }
 }

@@ -32,11 +32,18 @@ impl HeadToHead {
         }
     }
 
-    pub fn add(&mut self, round: &Round) {
+    /// `new` says for each pair of games whether it counts.
+    pub fn add(&mut self, round: &Round, new: &[bool]) {
         let mut points = vec![0.0; self.players.len()];
-        for pair in round.games.chunks_exact(2) {
+        for (pair, &new) in round.games.chunks_exact(2).zip(new) {
             let [player, opponent] = [pair[0].players[0], pair[0].players[1]];
             let (counts, pentanomial) = self.pairings.entry([player, opponent]).or_default();
+            if !new {
+                // The pairing's mean stands in, so that the gap adds nothing to the round's variance.
+                points[player] += 2.0 * counts.score();
+                points[opponent] += 2.0 - 2.0 * counts.score();
+                continue;
+            }
             let mut halves = 0;
             for (game, seat) in pair.iter().zip(Seat::BOTH) {
                 let (margin, played_out) = (game.score.margin(seat), game.forfeit.is_none());

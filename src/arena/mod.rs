@@ -7,24 +7,32 @@
 mod board_scores;
 mod contest;
 mod head_to_head;
+mod labels;
+mod lead;
 mod models;
 mod openings;
 mod records;
 mod referee;
 mod remote;
+mod repeats;
 mod results;
 mod samples;
 mod schedule;
 mod stats;
 mod table;
 mod totals;
+mod verdict;
 mod workers;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use contest::MatchProgress;
 pub(crate) use contest::{Contest, Terms};
+pub(crate) use labels::shared_labels;
+pub(crate) use lead::Lead;
+pub(crate) use models::{Models, model_files};
 pub(crate) use openings::{Book, OpeningSource};
+pub(crate) use records::Header;
 pub(crate) use referee::TimeControl;
 pub(crate) use remote::{MatchBrief, Umpire};
 pub use results::{
@@ -33,6 +41,7 @@ pub use results::{
 };
 pub(crate) use stats::{Sprt, mean_interval};
 pub(crate) use table::{Table, Venue};
+pub(crate) use verdict::{by_side, forfeits};
 
 use crate::{Result, Stop};
 

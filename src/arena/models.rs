@@ -1,19 +1,24 @@
 //! The model files that players' specs name.
 
+use std::path::Path;
+
 use crate::model::Model;
 use crate::players::MODEL_KEYS;
 use crate::{Result, Spec};
 
-/// Each file once, with its name in the specs. The players must have been checked.
-pub(super) fn model_files(players: &[String]) -> Result<Vec<(String, Model)>> {
-    let mut models: Vec<(String, Model)> = Vec::new();
+/// Models, each with its name in the specs.
+pub(crate) type Models = Vec<(String, Model)>;
+
+/// Each file once. A relative path is tried from `base` first, and then from the working folder.
+pub(crate) fn model_files(players: &[String], base: &Path) -> Result<Models> {
+    let mut models = Models::new();
     for player in players {
         let spec = Spec::parse("player", player)?;
         for name in MODEL_KEYS.iter().filter_map(|key| spec.text(key)) {
             // A name that is no file is a built-in one.
             if !name.eq_ignore_ascii_case("learned")
                 && models.iter().all(|(known, _)| known != name)
-                && let Ok(model) = Model::load(name)
+                && let Ok(model) = Model::load(base.join(name)).or_else(|_| Model::load(name))
             {
                 models.push((name.into(), model));
             }

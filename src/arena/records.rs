@@ -37,6 +37,13 @@ pub(crate) struct Header {
 impl Header {
     pub const FORMAT: u32 = 1;
 
+    /// The header of the records at `path`, if they have one of a known format.
+    pub fn read(path: &Path) -> Option<Self> {
+        let mut line = Vec::new();
+        read_line(&mut BufReader::new(File::open(path).ok()?), &mut line).ok()?;
+        serde_json::from_slice(&line).ok()
+    }
+
     /// Checks that the records at `path`, if there are any, are of this match.
     pub fn check(&self, path: &Path) -> Result<()> {
         if !path.exists() {
@@ -80,6 +87,8 @@ struct Record {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     forfeit: Option<RecordedForfeit>,
     efforts: Vec<SearchCost>,
+    /// Records that lack it were all counted when they were made, and still are.
+    by_chance: Option<bool>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -139,6 +148,7 @@ impl Records {
                 score: game.score.margin(Seat::First),
                 forfeit: game.forfeit.clone().map(|(seat, reason)| RecordedForfeit { seat: seat.index(), reason }),
                 efforts: game.efforts.clone(),
+                by_chance: Some(game.by_chance),
             };
             let written = serde_json::to_writer(&mut self.file, &record).map_err(std::io::Error::from);
             written.and_then(|()| self.file.write_all(b"\n")).map_err(|cause| cannot_write(&self.path, &cause))?;
@@ -212,7 +222,7 @@ fn read_rounds(
 
 /// Checks a record against the rules.
 fn replay(record: Record, table: &mut dyn Table) -> Result<PlayedGame> {
-    let Record { players, start, moves, opening_plies, score, forfeit, efforts, .. } = record;
+    let Record { players, start, moves, opening_plies, score, forfeit, efforts, by_chance, .. } = record;
     table.start_at(&start)?;
     table.play_list(&moves)?;
     let score = Score::favouring(Seat::First, score);
@@ -224,5 +234,6 @@ fn replay(record: Record, table: &mut dyn Table) -> Result<PlayedGame> {
         return Err(Error::input("the result does not follow from the moves"));
     }
     let forfeit = forfeit.map(|forfeit| (Seat::BOTH[forfeit.seat], forfeit.reason));
-    Ok(PlayedGame { players, start, moves: table.history().to_vec(), opening_plies, score, forfeit, efforts })
+    let (moves, by_chance) = (table.history().to_vec(), by_chance.unwrap_or(true));
+    Ok(PlayedGame { players, start, moves, opening_plies, score, forfeit, efforts, by_chance })
 }

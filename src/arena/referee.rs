@@ -73,11 +73,13 @@ pub(super) struct PlayedGame {
     /// The opening included.
     pub moves: Vec<Action>,
     pub opening_plies: usize,
-    /// With two players, a forfeit loses by 1. With one, it keeps the points made so far.
+    /// With two players, a forfeit loses by 1. With one, it scores no more than playing on could.
     pub score: Score,
     pub forfeit: Option<(Seat, String)>,
     /// For each seat.
     pub efforts: Vec<SearchCost>,
+    /// Whether a player is known to have used chance.
+    pub by_chance: bool,
 }
 
 /// Plays a game between `players`, by seat. One that fails, moves illegally or runs out of time
@@ -99,13 +101,26 @@ pub(super) fn play(
         table.try_play(action);
     }
     let mut efforts = vec![SearchCost::default(); players.len()];
-    let forfeit = play_out(table, players, control, &mut efforts, random, stop)?;
+    // A generator each, so that one player's use of chance does not shift the other's.
+    let unused = Seat::BOTH.map(|_| Random::new(random.bits()));
+    let mut randoms = unused.clone();
+    let forfeit = play_out(table, players, control, &mut efforts, &mut randoms, stop)?;
     let score = match forfeit {
         Some((seat, _)) if players.len() == 2 => Score::favouring(seat.other(), 1),
-        _ => table.score(),
+        Some((seat, _)) => Score::favouring(seat, table.score().margin(seat) + table.forfeit_points()),
+        None => table.score(),
     };
     let (players, moves) = (players.to_vec(), table.history().to_vec());
-    Ok(PlayedGame { players, start, moves, opening_plies: opening.len(), score, forfeit, efforts })
+    Ok(PlayedGame {
+        players,
+        start,
+        moves,
+        opening_plies: opening.len(),
+        score,
+        forfeit,
+        efforts,
+        by_chance: randoms != unused,
+    })
 }
 
 /// Returns who forfeited and why, if anyone did.
@@ -114,7 +129,7 @@ fn play_out(
     players: &[usize],
     control: Option<TimeControl>,
     efforts: &mut [SearchCost],
-    random: &mut Random,
+    randoms: &mut [Random; 2],
     stop: &Stop,
 ) -> Result<Option<(Seat, String)>> {
     let failure = |seat, error: Error| Ok(Some((seat, error.to_string().chars().take(LONGEST_REASON).collect())));
@@ -125,8 +140,6 @@ fn play_out(
             Err(error) => return Err(error),
         }
     }
-    // A generator each, so that one player's use of chance does not shift the other's.
-    let mut randoms = Seat::BOTH.map(|_| Random::new(random.bits()));
     let clock = control.map(|TimeControl { base, increment }| Clock::new(base, increment));
     let mut clocks = [clock; 2];
     while let Some(seat) = table.to_move() {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::models::model_files;
+use super::Models;
 use super::openings::Opening;
 use super::referee::{self, PlayedGame, SearchCost, TimeControl};
 use super::table::{Table, Venue};
@@ -37,14 +37,21 @@ struct Answer {
     margin: i32,
     forfeit: Option<(usize, String)>,
     efforts: Vec<SearchCost>,
+    by_chance: bool,
 }
 
 impl MatchBrief {
-    pub(super) fn encode(game: &str, players: &[String], seed: u64, clock: Option<TimeControl>) -> Result<Vec<u8>> {
+    pub(super) fn encode(
+        game: &str,
+        players: &[String],
+        known: &Models,
+        seed: u64,
+        clock: Option<TimeControl>,
+    ) -> Result<Vec<u8>> {
         let (mut models, mut files) = (Vec::<(String, usize)>::new(), Vec::new());
-        for (name, model) in model_files(players)? {
+        for (name, model) in known {
             let file = model.to_bytes()?;
-            models.push((name, file.len()));
+            models.push((name.clone(), file.len()));
             files.extend(file);
         }
         let clock = clock.map(|clock| clock.to_string());
@@ -76,7 +83,7 @@ pub(super) fn play(
     let opening = opening.begin(table)?.to_vec();
     let task = Task { number, players: players.to_vec(), start: table.position(), opening };
     let answer = workers.run(&serde_json::to_vec(&task).map_err(garbled)?, stop)?;
-    let Answer { moves, margin, forfeit, efforts } = serde_json::from_slice(&answer).map_err(garbled)?;
+    let Answer { moves, margin, forfeit, efforts, by_chance } = serde_json::from_slice(&answer).map_err(garbled)?;
     Ok(PlayedGame {
         players: task.players,
         start: task.start,
@@ -85,6 +92,7 @@ pub(super) fn play(
         score: Score::favouring(Seat::First, margin),
         forfeit: forfeit.map(|(seat, reason)| (Seat::BOTH[seat % 2], reason)),
         efforts,
+        by_chance,
     })
 }
 
@@ -110,9 +118,10 @@ impl Umpire {
             return Err(garbled("it is from another match"));
         }
         let (opening, mut random) = (Opening::at(start, opening), Random::derived(self.seed, Stream::Players, number));
-        let PlayedGame { moves, score, forfeit, efforts, .. } =
+        let PlayedGame { moves, score, forfeit, efforts, by_chance, .. } =
             referee::play(self.table.as_mut(), &opening, &players, self.clock, &mut random, stop)?;
         let forfeit = forfeit.map(|(seat, reason)| (seat.index(), reason));
-        serde_json::to_vec(&Answer { moves, margin: score.margin(Seat::First), forfeit, efforts }).map_err(garbled)
+        serde_json::to_vec(&Answer { moves, margin: score.margin(Seat::First), forfeit, efforts, by_chance })
+            .map_err(garbled)
     }
 }

@@ -19,22 +19,28 @@ const LARGEST_FILE: u64 = 512 << 20;
 pub struct Evaluation {
     /// The version of this format.
     pub format: u32,
+    /// Who is stronger, by how much and at what budget and cost, in words; or that these games cannot tell.
+    #[serde(default)]
+    pub verdict: String,
     /// The game's spec, with its defaults filled in.
     pub game: String,
     /// The seed of the openings and of the players' choices.
     pub seed: u64,
-    /// Wall-clock time. After a resume, that of the last sitting.
+    /// Wall-clock time. After a resume, that since the resume.
     pub seconds: f64,
     /// The threads that played.
     pub threads: usize,
-    /// Where the openings came from: `random:PLIES`, `balanced:PLIES` or a file's path.
+    /// Where the openings came from: `none`, `random:PLIES`, `balanced:PLIES` or a file's path.
     pub openings: String,
     /// Each player's clock, like `1m+1s`.
     pub clock: Option<String>,
     /// Whether only the first player met the others.
     pub gauntlet: bool,
-    /// The games played, by all players together.
+    /// The games that count, of all players together.
     pub games: u64,
+    /// Further games, which repeated earlier ones move for move with no player known to use chance.
+    #[serde(default)]
+    pub repeats: u64,
     /// The games that differ in their start or their moves.
     pub distinct_games: u64,
     /// False if there were more than 100,000, where the count stops.
@@ -70,7 +76,8 @@ pub struct PlayerResult {
     pub name: String,
     /// The games that it played.
     pub games: u64,
-    /// With two players: its results against all its opponents together.
+    /// With two players: its results against all its opponents together. To compare two players,
+    /// read their pairing, since they may have met different opponents.
     #[serde(flatten)]
     pub standing: Option<Standing>,
     /// With one player: its points.
@@ -141,7 +148,7 @@ pub struct Standing {
 pub struct Points {
     /// The points on each board, for the first 100,000 boards.
     pub scores: Vec<i32>,
-    /// The mean over all boards.
+    /// The mean over all boards. If the player used no chance, a repeated board counts once.
     pub mean_score: f64,
     /// The interval of `mean_score`. One board gives none.
     pub mean_score_ci: Option<[f64; 2]>,
@@ -250,11 +257,11 @@ pub struct SampleGame {
     pub forfeit: Option<String>,
 }
 
-/// The same evaluation for several values of one key.
+/// The same evaluation for several values of one key, or for a grid of several keys.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Sweep {
-    /// The key, as it was given.
+    /// The key, as it was given. A grid's keys are joined by commas.
     pub key: String,
     /// A point for each value, in the order given. Players keep their indices from point to point.
     pub points: Vec<SweepPoint>,
@@ -264,12 +271,20 @@ pub struct Sweep {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct SweepPoint {
-    /// The value, as it was given.
+    /// The value, as it was given. A grid's values are joined by commas.
     pub value: String,
-    /// The value as a number, if it is one; a duration in seconds.
+    /// The first key's value as a number, if it is one; a duration in seconds.
     pub number: Option<f64>,
     /// The evaluation at that value.
     pub evaluation: Evaluation,
+}
+
+impl Sweep {
+    /// A point's settings, like `depth=2 size=6`.
+    pub(crate) fn label(&self, point: &SweepPoint) -> String {
+        let settings = self.key.split(',').zip(point.value.split(',')).map(|(key, value)| format!("{key}={value}"));
+        settings.collect::<Vec<_>>().join(" ")
+    }
 }
 
 impl Evaluation {
@@ -291,7 +306,13 @@ impl Evaluation {
         let damaged = |cause| Error::reading(path, format!("it is not a whole evaluation ({cause})"));
         let Versioned { format } = serde_json::from_str(&text).map_err(damaged)?;
         check_version(&path.display().to_string(), format.into(), Self::FORMAT)?;
-        serde_json::from_str(&text).map_err(damaged)
+        let mut evaluation: Self = serde_json::from_str(&text).map_err(damaged)?;
+        if evaluation.verdict.is_empty() {
+            evaluation.verdict = evaluation.judge();
+            let points = evaluation.sweep.iter_mut().flat_map(|sweep| &mut sweep.points);
+            points.for_each(|point| point.evaluation.verdict = point.evaluation.judge());
+        }
+        Ok(evaluation)
     }
 
     /// Writes what [`load`](Self::load) reads, replacing `path` in one step.

@@ -7,7 +7,7 @@ use crate::game::{
     Action, Diagram, Game, OpeningRule, Random, Score, Seat, Symmetry, Unit, parse_moves, random_opening,
 };
 use crate::players::{Catalog, Clock, Decision, Entrant, Player, Turn};
-use crate::{Result, Stop};
+use crate::{Result, Spec, Stop};
 
 /// A game, with the players that specs may name in it.
 pub(crate) trait Venue: Send + Sync {
@@ -36,6 +36,8 @@ pub(crate) struct Entry {
     pub spec: String,
     pub name: String,
     pub deterministic: bool,
+    /// Whether its spec says that it has chance of its own, which the referee cannot see.
+    pub own_chance: bool,
 }
 
 /// One thread's game in progress, and its players.
@@ -53,6 +55,7 @@ pub(crate) trait Table: Send {
     fn history(&self) -> &[Action];
     fn to_move(&self) -> Option<Seat>;
     fn score(&self) -> Score;
+    fn forfeit_points(&self) -> i32;
     fn position(&self) -> String;
     fn diagram(&self) -> Option<Diagram>;
     fn key(&self) -> u64;
@@ -85,7 +88,8 @@ impl<G: Game> Venue for Catalog<G> {
         for spec in specs {
             let entrant = catalog.entrant(spec)?;
             let (spec, name) = (entrant.spec().into(), entrant.name().into());
-            entries.push(Entry { spec, name, deterministic: entrant.is_deterministic() });
+            let own_chance = Spec::parse("player", entrant.spec())?.switch("deterministic")? == Some(false);
+            entries.push(Entry { spec, name, deterministic: entrant.is_deterministic(), own_chance });
             entrants.push(entrant);
         }
         let (game, entrants) = (self.game().clone(), Arc::new(entrants));
@@ -157,6 +161,10 @@ impl<G: Game> Table for GameTable<G> {
 
     fn score(&self) -> Score {
         self.game.score(&self.state)
+    }
+
+    fn forfeit_points(&self) -> i32 {
+        self.game.forfeit_points(&self.state)
     }
 
     fn position(&self) -> String {

@@ -6,6 +6,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use super::board_scores::BoardScores;
 use super::head_to_head::HeadToHead;
 use super::referee::{PlayedGame, SearchCost};
+use super::repeats::Repeats;
 use super::schedule::{Round, Schedule};
 use super::table::Entry;
 use super::{Evaluation, Forfeit, PlayerResult};
@@ -17,6 +18,10 @@ const SAMPLE_GAMES: usize = 6;
 pub(super) struct MatchTotals {
     pub rounds: u64,
     pub games: u64,
+    /// The games that were no new sample, and the latest rounds in a row that had no other kind.
+    pub repeats: u64,
+    pub idle_rounds: u64,
+    seen: Repeats,
     pub first_games: Vec<PlayedGame>,
     results: Results,
     players: Vec<PlayerTotals>,
@@ -44,18 +49,47 @@ impl MatchTotals {
         } else {
             Results::BoardScores(BoardScores::new(players, &schedule.pairings))
         };
-        let (first_games, distinct, forfeits) = Default::default();
+        let (first_games, distinct, forfeits, seen) = Default::default();
         let players = vec![PlayerTotals::default(); players];
-        Self { rounds: 0, games: 0, first_games, results, players, distinct, forfeits }
+        Self {
+            rounds: 0,
+            games: 0,
+            repeats: 0,
+            idle_rounds: 0,
+            seen,
+            first_games,
+            results,
+            players,
+            distinct,
+            forfeits,
+        }
     }
 
     pub fn add(&mut self, round: &Round) {
+        let size = if let Results::HeadToHead(_) = self.results { 2 } else { round.games.len() };
+        let new: Vec<bool> = round.games.chunks(size).map(|games| self.seen.is_new(games, round.repeat)).collect();
+        self.rounds += 1;
+        self.idle_rounds = if new.contains(&true) { 0 } else { self.idle_rounds + 1 };
         match &mut self.results {
-            Results::HeadToHead(head_to_head) => head_to_head.add(round),
+            _ if self.idle_rounds > 0 => {}
+            Results::HeadToHead(head_to_head) => head_to_head.add(round, &new),
             Results::BoardScores(board_scores) => board_scores.add(round),
         }
-        round.games.iter().for_each(|game| self.add_game(game));
-        self.rounds += 1;
+        for (index, game) in round.games.iter().enumerate() {
+            if new[index / size] { self.add_game(game) } else { self.repeats += 1 }
+        }
+    }
+
+    /// A player that forfeits in `round` and has not made a move in any game, and its reason.
+    pub fn never_moved<'a>(&self, round: &'a Round) -> Option<(usize, &'a str)> {
+        let seats = || round.games.iter().flat_map(|game| game.players.iter().zip(&game.efforts));
+        let moved = |player: usize| {
+            self.players[player].effort.moves > 0 || seats().any(|(&own, cost)| own == player && cost.moves > 0)
+        };
+        let mut forfeits = round.games.iter().filter_map(|game| {
+            game.forfeit.as_ref().map(|(seat, reason)| (game.players[seat.index()], reason.as_str()))
+        });
+        forfeits.find(|&(player, _)| !moved(player))
     }
 
     fn add_game(&mut self, game: &PlayedGame) {
@@ -67,7 +101,7 @@ impl MatchTotals {
             let player = game.players[seat.index()];
             self.players[player].forfeits += 1;
             if self.forfeits.len() < MOST_FORFEITS {
-                self.forfeits.push(Forfeit { game: self.games, player, reason: reason.clone() });
+                self.forfeits.push(Forfeit { game: self.games + self.repeats, player, reason: reason.clone() });
             }
         }
         if self.distinct.len() <= MOST_DISTINCT {
@@ -107,6 +141,7 @@ impl MatchTotals {
         };
         Evaluation {
             games: self.games,
+            repeats: self.repeats,
             distinct_games: self.distinct.len().min(MOST_DISTINCT) as u64,
             distinct_games_exact: self.distinct.len() <= MOST_DISTINCT,
             players,

@@ -33,8 +33,8 @@ pub(super) struct Args {
     /// Games played at once [default: one for each core]
     #[arg(long, value_name = "N")]
     threads: Option<usize>,
-    /// Where games start [default: the game's own rule]
-    #[arg(long, value_name = "FILE|random:PLIES|balanced:PLIES")]
+    /// Where games start [default: the game's own rule, or none if the game has start=]
+    #[arg(long, value_name = "none|FILE|random:PLIES|balanced:PLIES")]
     openings: Option<String>,
     /// A file with a position or a move list on each line, to start games from
     #[arg(long, value_name = "FILE", conflicts_with = "openings")]
@@ -49,13 +49,13 @@ pub(super) struct Args {
     #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
     sprt: Option<String>,
     /// Repeat for each value of a key of the game, or of the first player that takes it;
-    /// 2.key is the second player's, and all.key every player's
+    /// 2.key is the second player's, and all.key every player's. Repeat it for a grid
     #[arg(long, value_name = "key=v1,v2,…")]
-    sweep: Option<String>,
+    sweep: Vec<String>,
     /// A folder for every game, the results and the report
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Go on with the match in --out; a higher --games extends it
+    /// Go on with the match in --out; --games is the total, so a higher one extends it
     #[arg(long, requires = "out")]
     resume: bool,
 }
@@ -63,10 +63,16 @@ pub(super) struct Args {
 pub(super) fn run(args: Args, context: &Context) -> Result<()> {
     let settings = args.settings()?;
     context.catch_interrupts();
-    let mut progress = Progress::new();
-    let evaluation =
-        evaluate_until_stopped(&context.games, &settings, &mut |now| show(&mut progress, now), &context.stop)?;
+    let (mut progress, mut played) = (Progress::new(), false);
+    let tell = &mut |now: &EvalProgress| {
+        played = true;
+        show(&mut progress, now);
+    };
+    let evaluation = evaluate_until_stopped(&context.games, &settings, tell, &context.stop)?;
     drop(progress);
+    if settings.resume && !played && !evaluation.interrupted {
+        output::log("The match was already over, so nothing was played. --games is the total: raise it to play more.");
+    }
     context.show(&evaluation, describe)?;
     if let Some(out) = &settings.out {
         output::log(&format!("The games, the results and report.html are in {}", out.display()));
@@ -117,7 +123,9 @@ impl Args {
         settings.gauntlet |= self.gauntlet;
         settings.clock = self.clock.or(settings.clock);
         settings.sprt = self.sprt.or(settings.sprt);
-        settings.sweep = self.sweep.or(settings.sweep);
+        if let [first, more @ ..] = &self.sweep[..] {
+            (settings.sweep, settings.sweeps) = (Some(first.clone()), more.into());
+        }
         (settings.out, settings.resume) = (self.out, self.resume);
         Ok(settings)
     }

@@ -34,6 +34,7 @@ fn examples(command: &str) -> &'static [&'static str] {
         "perft" => &["perft --game othello --depth 7"],
         "engine" => &["engine --protocol gtp --player alphabeta:depth=6,eval=learned"],
         "report" => &["report runs/othello", "report runs/othello runs/small --out comparison"],
+        "figure" => &["figure --game othello --moves f5d6c3 --out position.pdf"],
         "play" => &["play --game othello", "play --game gomoku:size=10 --player mcts:sims=2000"],
         "serve" => &["serve --port 8000"],
         "bench" => &["bench --game othello --only env_steps,playouts"],

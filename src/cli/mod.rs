@@ -7,6 +7,7 @@ mod engine;
 mod eval;
 mod examples;
 mod export;
+mod figure;
 mod games;
 mod inspect;
 mod interrupts;
@@ -68,6 +69,8 @@ enum Command {
     Engine(engine::Args),
     /// Draw runs and matches as a web page and plots
     Report(report::Args),
+    /// Draw a position as SVG or PDF
+    Figure(figure::Args),
     /// Play a game yourself, in the terminal
     Play(play::Args),
     /// Play in a browser, and watch runs learn
@@ -135,6 +138,7 @@ fn execute(command: Command, context: &Context) -> Result<()> {
         Command::Predict(args) => predict::run(args, context),
         Command::Train(args) => train::run(args, context),
         Command::Engine(args) => engine::run(args, context),
+        Command::Figure(args) => figure::run(args, context),
         Command::Games => games::run(context),
         Command::Eval(args) => eval::run(*args, context),
         Command::Replay(args) => replay::run(args, context),

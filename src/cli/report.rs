@@ -7,10 +7,10 @@ use crate::{Result, jobs};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// Run or match folders, or folders of them
+    /// Run or match folders, or folders with such anywhere below them
     #[arg(required = true, value_name = "DIR")]
     folders: Vec<PathBuf>,
-    /// Where report.html and plots/ go [default: DIR itself, or ./report for several]
+    /// Where report.html, plots/ and tables/ go [default: DIR itself, or ./report for several]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
 }

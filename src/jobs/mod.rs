@@ -6,6 +6,7 @@
 mod analyze;
 mod any_env;
 mod any_game;
+mod base_folder;
 mod bench;
 mod describe;
 mod engine;
@@ -52,7 +53,7 @@ pub use records::{GameRecord, read_records, read_setups};
 pub(crate) use records::{Row, setups_in, with_finished};
 pub use replay::{Replay, replay};
 pub(crate) use report::report_with;
-pub use report::{Report, report};
+pub use report::{Report, StudyRow, figure, report};
 pub(crate) use runs::{find_run, list_runs};
 pub use selfplay::{SelfPlayData, SelfPlaySettings, self_play};
 pub use setup::Setup;

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::Games;
-use crate::Result;
+use super::Setup;
+pub use crate::report::StudyRow;
+use crate::{Error, Result};
 
 /// Where a report was written.
 #[derive(Debug, Clone, Serialize)]
@@ -13,11 +15,17 @@ use crate::Result;
 pub struct Report {
     /// The self-contained page.
     pub report: PathBuf,
-    /// The folder with each figure as SVG, CSV and gnuplot data.
+    /// The folder with each figure as SVG, PDF, CSV and gnuplot data.
     pub plots: PathBuf,
+    /// The folder with each table as LaTeX and CSV, if the page has any.
+    pub tables: PathBuf,
+    /// What the page begins with: a line for the runs together, and one for each match.
+    pub verdict: String,
+    /// The results of each setting among the runs.
+    pub study: Vec<StudyRow>,
 }
 
-/// Writes `report.html` and `plots/` for these run or match folders, or folders of them.
+/// Writes `report.html`, `plots/` and `tables/` for the runs and matches in or below these folders.
 ///
 /// Without `out`, the report on one folder goes into that folder, and one on several into `report`.
 ///
@@ -32,5 +40,20 @@ pub(crate) fn report_with(games: &Games, folders: &[impl AsRef<Path>], out: Opti
     let folders: Vec<&Path> = folders.iter().map(AsRef::as_ref).collect();
     let out = out.unwrap_or(if let [only] = folders[..] { only } else { Path::new("report") });
     let open = |spec: &str| Some((games.open(spec).ok()?.venue().enter(&[], false).ok()?.table)());
-    Ok(Report { report: crate::report::write(&folders, out, &open)?, plots: out.join("plots") })
+    let (report, verdict, study) = crate::report::write(&folders, out, &open)?;
+    Ok(Report { report, plots: out.join("plots"), tables: out.join("tables"), verdict, study })
+}
+
+/// Draws the position of `setup` into an `.svg` or `.pdf` file.
+///
+/// # Errors
+/// A bad setup, a game with no [`Diagram`](crate::game::Diagram), or a file that cannot be written.
+pub fn figure(games: &Games, setup: &Setup, out: &Path) -> Result<()> {
+    let replay = super::replay(games, setup)?;
+    let mut table = (games.open(&replay.game)?.venue().enter(&[], false)?.table)();
+    table.start_at(&replay.position)?;
+    let diagram = table
+        .diagram()
+        .ok_or_else(|| Error::input(format!("{} has no diagrams; `replay` shows it as text", replay.game)))?;
+    crate::report::write_position(&diagram, &replay.position, replay.moves.last().map(String::as_str), out)
 }

@@ -117,8 +117,10 @@ impl<G: Game> Catalog<G> {
     /// An unknown player, key or evaluation, a value out of range, or a model that does not fit.
     pub fn entrant(&self, text: &str) -> Result<Entrant<G>> {
         let spec = Spec::parse("player", text)?;
-        if let Some(recipe) = self.resources.guests.recipe(&self.game, spec.name())? {
-            return self.finish(text, Settings::new(spec, &[], &self.resources)?, recipe);
+        if let Some(mut recipe) = self.resources.guests.recipe(&self.game, spec.name())? {
+            let mut settings = Settings::new(spec, &["deterministic"], &self.resources)?;
+            recipe.deterministic = settings.deterministic()?;
+            return self.finish(text, settings, recipe);
         }
         let kinds = kinds::<G>();
         let kind = kinds.iter().find(|(about, _)| about.name == spec.name());

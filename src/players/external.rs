@@ -12,7 +12,7 @@ use crate::{Error, Result};
 
 pub(super) const ABOUT: AboutPlayer = AboutPlayer {
     name: "external",
-    keys: &["protocol", "cmd", "time", "timeout", "init", "depth"],
+    keys: &["protocol", "cmd", "time", "timeout", "init", "depth", "deterministic"],
     summary: "another program: gtp or nboard for Othello, piskvork for Gomoku",
     seats: &[2],
 };
@@ -26,7 +26,8 @@ const NBOARD_DEPTH: u32 = 12;
 pub(super) fn read<G: Game>(game: &G, settings: &mut Settings) -> Result<Recipe<G>> {
     let game = game.clone();
     let (setup, limits) = read_keys(&game.spec(), settings)?;
-    Ok(Recipe::new(false, move || External { game: game.clone(), engine: ExternalEngine::new(setup.clone()), limits }))
+    let make = move || External { game: game.clone(), engine: ExternalEngine::new(setup.clone()), limits };
+    Ok(Recipe::new(settings.deterministic()?, make))
 }
 
 fn read_keys(game: &str, settings: &mut Settings) -> Result<(LaunchSettings, Limits)> {

@@ -73,6 +73,11 @@ impl<'a> Settings<'a> {
         self.show(key, if on { "on" } else { "off" });
     }
 
+    /// The `deterministic` key of a player whose code we cannot see. Without it, we assume nothing.
+    pub fn deterministic(&mut self) -> Result<bool> {
+        Ok(self.typed.switch("deterministic")?.inspect(|&on| self.show_switch("deterministic", on)) == Some(true))
+    }
+
     /// The `radius` key in a game that has one, and else 0.
     pub fn radius(&mut self, has_radius: bool, default: usize) -> Result<usize> {
         const RADII: RangeInclusive<usize> = 0..=50;

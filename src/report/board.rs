@@ -10,14 +10,14 @@ const CELL: usize = 10;
 const MOST_CELLS: usize = 8192;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Piece {
+pub(super) enum Piece {
     Stone(Seat),
     Tile(u8),
     Match,
 }
 
 /// The board that holds a diagram. A heap is a row of matches.
-fn grid(diagram: &Diagram) -> Grid {
+pub(super) fn grid(diagram: &Diagram) -> Grid {
     match diagram {
         Diagram::Stones(grid, _) | Diagram::Tiles(grid, _) => *grid,
         Diagram::Heaps(heaps) => {
@@ -26,7 +26,7 @@ fn grid(diagram: &Diagram) -> Grid {
     }
 }
 
-fn piece(diagram: &Diagram, grid: Grid, cell: usize) -> Option<Piece> {
+pub(super) fn piece(diagram: &Diagram, grid: Grid, cell: usize) -> Option<Piece> {
     match diagram {
         Diagram::Stones(_, owners) => owners.get(cell)?.map(Piece::Stone),
         Diagram::Tiles(_, colours) => colours.get(cell)?.map(Piece::Tile),

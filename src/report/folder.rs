@@ -8,11 +8,16 @@ use serde_json::Value;
 
 use crate::arena::Evaluation;
 use crate::input::read_text;
+use crate::store::entries;
 use crate::train::metrics::{self, HeatMaps, Metrics};
 use crate::{Error, Result};
 
 const LARGEST_FILE: u64 = 256 << 20;
 const MOST_FOLDERS: usize = 1000;
+/// How far below a named folder runs and matches are looked for.
+const DEEPEST: usize = 8;
+/// A run whose training diverged has this file, which says how.
+pub(crate) const DIVERGED_FILE: &str = "diverged.txt";
 
 /// A config's values by their dotted keys.
 pub(super) type Settings = BTreeMap<String, String>;
@@ -25,6 +30,7 @@ pub(super) struct Folder {
     pub metrics: Option<Vec<Metrics>>,
     pub evaluation: Option<Evaluation>,
     pub heat_maps: Vec<metrics::HeatMap>,
+    pub diverged: bool,
 }
 
 impl Folder {
@@ -44,11 +50,18 @@ impl Folder {
     }
 }
 
-/// Reads each folder once. A folder without results of its own stands for the folders in it.
-pub(super) fn read_all(given: &[&Path]) -> Result<Vec<Folder>> {
-    let mut found: Vec<(PathBuf, PathBuf)> = Vec::new();
+/// Reads each folder once. A folder without results of its own stands for those below it.
+/// Also returns advice on each match that has no results yet.
+pub(super) fn read_all(given: &[&Path]) -> Result<(Vec<Folder>, Vec<String>)> {
+    let (mut found, mut unfinished) = (Vec::<(PathBuf, PathBuf)>::new(), Vec::new());
     for path in given {
         for path in result_folders(path)? {
+            if !has_results(&path) {
+                let shown = path.to_string_lossy();
+                let quoted = shlex::try_quote(&shown).unwrap_or_default();
+                unfinished.push(format!("The match in {shown} has no results yet. If it was killed, finish it with `plyground eval --resume --out {quoted}`."));
+                continue;
+            }
             let whole = path.canonicalize().map_err(|cause| Error::reading(&path, cause))?;
             if found.iter().all(|(_, other)| *other != whole) {
                 found.push((path, whole));
@@ -59,7 +72,7 @@ pub(super) fn read_all(given: &[&Path]) -> Result<Vec<Folder>> {
         }
     }
     if found.is_empty() {
-        return Err(Error::input("name at least one run or match folder"));
+        return Err(Error::input(unfinished.first().map_or("name at least one run or match folder", String::as_str)));
     }
     let name = |path: &Path| {
         let parts: Vec<_> = path.iter().collect();
@@ -67,22 +80,32 @@ pub(super) fn read_all(given: &[&Path]) -> Result<Vec<Folder>> {
         let unique = ends.find(|end| found.iter().filter(|(_, other)| other.ends_with(end)).count() == 1);
         unique.unwrap_or_default().display().to_string()
     };
-    found.iter().map(|(path, whole)| read(path, name(whole))).collect()
+    Ok((found.iter().map(|(path, whole)| read(path, name(whole))).collect::<Result<_>>()?, unfinished))
+}
+
+fn has_results(folder: &Path) -> bool {
+    ["metrics.jsonl", Evaluation::FILE].iter().any(|name| folder.join(name).is_file())
+}
+
+/// Adds the runs and matches at or below `folder`. A link is followed only if it leads straight to one.
+fn search(folder: &Path, depth: usize, found: &mut Vec<PathBuf>) {
+    if has_results(folder) || ["games.jsonl", "games-1.jsonl"].iter().any(|name| folder.join(name).is_file()) {
+        found.push(folder.into());
+    } else if depth == 0 || depth < DEEPEST && !folder.is_symlink() {
+        let mut inside: Vec<PathBuf> = entries(folder).map(|entry| entry.path()).filter(|path| path.is_dir()).collect();
+        // Shorter first, so that `seed-2` comes before `seed-10`.
+        inside.sort_by_key(|path| (path.as_os_str().len(), path.clone()));
+        inside.iter().for_each(|path| search(path, depth + 1, found));
+    }
 }
 
 fn result_folders(path: &Path) -> Result<Vec<PathBuf>> {
-    let has_results = |path: &Path| ["metrics.jsonl", Evaluation::FILE].iter().any(|name| path.join(name).is_file());
-    if has_results(path) {
-        return Ok(vec![path.into()]);
-    }
     if path.is_file() {
         return Err(Error::input(format!("{} is a file; name the run or match folder that holds it", path.display())));
     }
-    let entries = std::fs::read_dir(path).map_err(|cause| Error::reading(path, cause))?;
-    let mut inside: Vec<PathBuf> =
-        entries.flatten().map(|entry| entry.path()).filter(|path| has_results(path)).collect();
-    // Shorter first, so that `seed-2` comes before `seed-10`.
-    inside.sort_by_key(|path| (path.as_os_str().len(), path.clone()));
+    std::fs::read_dir(path).map_err(|cause| Error::reading(path, cause))?;
+    let mut inside = Vec::new();
+    search(path, 0, &mut inside);
     if inside.is_empty() {
         return Err(Error::input(format!(
             "{} has no metrics.jsonl or eval.json; name a folder written by `plyground train` or `plyground eval --out`",
@@ -96,6 +119,7 @@ fn read(folder: &Path, name: String) -> Result<Folder> {
     let evaluation = folder.join(Evaluation::FILE);
     Ok(Folder {
         name,
+        diverged: folder.join(DIVERGED_FILE).exists(),
         evaluation: evaluation.exists().then(|| Evaluation::load(&evaluation)).transpose()?,
         settings: optional(&folder.join("config.toml"), settings)?.unwrap_or_default(),
         metrics: optional(&folder.join("metrics.jsonl"), metric_lines)?,

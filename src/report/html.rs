@@ -1,7 +1,6 @@
 //! The page and its building blocks. Arguments named `html` are markup; all others are escaped here.
 
-use super::figure::{PLOT_STYLE, Point};
-use super::text::{escape, fixed};
+use super::text::escape;
 
 /// The whole document. `sections` are headings with their markup; empty ones are left out.
 pub(super) fn page(title: &str, subtitle: &str, extra_style: &str, sections: &[(&str, String)]) -> String {
@@ -22,15 +21,15 @@ pub(super) fn page(title: &str, subtitle: &str, extra_style: &str, sections: &[(
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>{title} · Plyground</title>
 <style>
-{PLOT_STYLE}{style}{extra_style}
+{style}{extra_style}
 </style>
 </head>
 <body>
 <header><p class="brand">Plyground report</p><h1>{title}</h1><p class="note">{subtitle}</p><nav>{links}</nav></header>
 <main>
 {body}</main>
-<footer>Written by Plyground {version}. All intervals are 95%. Each figure also stands in <code>plots/</code> as SVG, CSV
-and gnuplot data; <code>gnuplot plot.gpi</code> there makes JPEG and EPS.</footer>
+<footer>Written by Plyground {version}. All intervals are 95%. Each figure also stands in <code>plots/</code> as SVG, PDF, CSV
+and gnuplot data, and each table in <code>tables/</code> as LaTeX and CSV.</footer>
 </body>
 </html>
 "#
@@ -55,24 +54,9 @@ pub(super) fn folded(summary: &str, html: &str, open: bool) -> String {
     format!("<details{open}><summary>{}</summary>\n{html}</details>\n", escape(summary))
 }
 
-/// A table whose rows are made of [`name_cell`]s and other cells.
-pub(super) fn table(headings: &[&str], rows_html: impl IntoIterator<Item = String>) -> String {
-    let head: String = headings.iter().map(|text| format!("<th scope=\"col\">{}</th>", breakable(text))).collect();
-    let body: String = rows_html.into_iter().map(|row| format!("<tr>{row}</tr>\n")).collect();
-    format!("<div class=\"scroll\"><table><thead><tr>{head}</tr></thead><tbody>\n{body}</tbody></table></div>\n")
-}
-
-/// The cell that names a row, with a line of detail under it.
-pub(super) fn name_cell(name: &str, detail: &str) -> String {
-    format!("<th scope=\"row\">{}{}</th>", breakable(name), small(if detail == name { "" } else { detail }))
-}
-
-pub(super) fn cell(text: &str) -> String {
-    format!("<td>{}</td>", escape(text))
-}
-
-pub(super) fn detailed_cell(text: &str, details: &[&str]) -> String {
-    format!("<td>{}{}</td>", escape(text), details.iter().copied().map(small).collect::<String>())
+/// A paragraph of the class `verdict` or `note`.
+pub(super) fn paragraph(class: &str, text: &str) -> String {
+    format!("<p class=\"{class}\">{}</p>\n", escape(text))
 }
 
 /// Sentences that qualify the numbers above them.
@@ -81,27 +65,11 @@ pub(super) fn remarks(remarks: &[String]) -> String {
     if items.is_empty() { items } else { format!("<ul class=\"remarks\">{items}</ul>") }
 }
 
-/// A value over its interval.
-pub(super) fn estimate(point: &Point, decimals: usize) -> String {
-    let interval = point.interval.map(|[low, high]| format!("{} to {}", fixed(low, decimals), fixed(high, decimals)));
-    format!("<b>{}</b>{}", fixed(point.y, decimals), small(&interval.unwrap_or_default()))
-}
-
-/// A cell for an [`estimate`]. Given the value that means "level", it is tinted if the interval leaves that out.
-pub(super) fn estimate_cell(point: &Point, decimals: usize, level: Option<f64>, detail: &str) -> String {
-    let class = match (point.interval, level) {
-        (Some([low, _]), Some(level)) if low > level => " class=\"ahead\"",
-        (Some([_, high]), Some(level)) if high < level => " class=\"behind\"",
-        _ => "",
-    };
-    format!("<td{class}>{}{}</td>", estimate(point, decimals), small(detail))
-}
-
-fn small(text: &str) -> String {
+pub(super) fn small(text: &str) -> String {
     if text.is_empty() { String::new() } else { format!("<small>{}</small>", breakable(text)) }
 }
 
 /// Escaped text that wraps between the parts of a spec.
-fn breakable(text: &str) -> String {
+pub(super) fn breakable(text: &str) -> String {
     escape(text).replace(',', ",<wbr>").replace(':', ":<wbr>")
 }

@@ -1,13 +1,26 @@
 //! The sections on runs: what each cost, how strong it grew, its losses, and what it learned.
 
-use super::figure::{Chart, Figures, Lines, Point, Scale, Series};
+use super::figure::{Chart, Lines, MOST_SERIES, Point, Scale, Series};
+use super::files::Files;
 use super::folder::Folder;
 use super::recipe::Recipe;
-use super::text::{compact, count, duration};
+use super::table::{Cell, Table};
 use super::{distinct, html, seeds};
-use crate::train::metrics::{Metrics, ScoreKind};
+use crate::train::metrics::{HeatMap, Metrics, ScoreKind};
 
-const CPU_TIME: &str = "CPU seconds of training";
+/// What curves are drawn against.
+#[derive(Clone, Copy)]
+struct XAxis {
+    label: &'static str,
+    /// The end of its files' names.
+    suffix: &'static str,
+    read: fn(&Metrics) -> f64,
+}
+
+const CPU_TIME: XAxis = XAxis { label: "CPU seconds of training", suffix: "", read: |line| line.cpu_seconds };
+const GAMES: XAxis = XAxis { label: "self-play games", suffix: "by games", read: |line| line.games as f64 };
+const POSITIONS: XAxis =
+    XAxis { label: "self-play positions", suffix: "by positions", read: |line| line.positions as f64 };
 
 /// One thing that runs measure, such as the score against a certain opponent.
 #[derive(Clone, Copy, PartialEq)]
@@ -22,21 +35,21 @@ impl Measure<'_> {
         match self.kind {
             ScoreKind::Score => format!("Score against {}", self.name),
             ScoreKind::Points => format!("Points: {}", self.name),
-            ScoreKind::Share => format!("Share: {}", self.name),
+            ScoreKind::Share => format!("Share of {}", self.name),
         }
     }
 
     fn read(&self, line: &Metrics) -> Option<Point> {
         let score = line.scores.iter().find(|score| score.kind == self.kind && score.name == self.name)?;
-        Some(Point { x: line.cpu_seconds, y: score.value, interval: score.ci })
+        Some(Point::estimate(score.value, score.ci))
     }
 
     fn bound(&self, point: Point) -> Point {
-        if self.kind == ScoreKind::Points { point } else { point.within_unit() }
+        if self.kind == ScoreKind::Points { point } else { point.within(0.0, 1.0) }
     }
 
-    fn curve(&self, recipe: &Recipe) -> Vec<Point> {
-        let points = if recipe.game() == self.game { curve(recipe, &|line| self.read(line)) } else { Vec::new() };
+    fn curve(&self, recipe: &Recipe, x: XAxis) -> Vec<Point> {
+        let points = if recipe.game() == self.game { curve(recipe, x, &|line| self.read(line)) } else { Vec::new() };
         points.into_iter().map(|point| self.bound(point)).collect()
     }
 
@@ -60,9 +73,10 @@ fn measures<'a>(recipes: &'a [Recipe]) -> Vec<Measure<'a>> {
     }))
 }
 
-fn curve(recipe: &Recipe, read: &dyn Fn(&Metrics) -> Option<Point>) -> Vec<Point> {
+fn curve(recipe: &Recipe, x: XAxis, read: &dyn Fn(&Metrics) -> Option<Point>) -> Vec<Point> {
     let of_run = |run: &&Folder| {
-        let mut points: Vec<Point> = run.lines().iter().filter_map(read).collect();
+        let mut points: Vec<Point> =
+            run.lines().iter().filter_map(|line| Some(Point { x: (x.read)(line), ..read(line)? })).collect();
         points.sort_by(|a, b| a.x.total_cmp(&b.x));
         points
     };
@@ -75,97 +89,104 @@ fn total(recipe: &Recipe, read: fn(&Metrics) -> f64) -> f64 {
 }
 
 /// The headline figures: tiles for one recipe, and a table for several.
-pub(super) fn summary(recipes: &[Recipe]) -> String {
+pub(super) fn summary(recipes: &[Recipe], files: &mut Files) -> String {
     let measures = measures(recipes);
-    let costs = |recipe: &Recipe| {
-        [
-            ("CPU time", duration(total(recipe, |line| line.cpu_seconds))),
-            ("Self-play games", count(total(recipe, |line| line.games as f64) as u64)),
-            ("Positions", compact(total(recipe, |line| line.positions as f64))),
-        ]
+    let costs = ["CPU time", "Self-play games", "Positions"].map(String::from);
+    let headings: Vec<String> = measures.iter().map(Measure::title).chain(costs).collect();
+    let cells = |recipe: &Recipe| -> Vec<Cell> {
+        let score =
+            |measure: &Measure| measure.last(recipe).map(|point| Cell::estimate(point, measure.decimals(), None));
+        let costs = [
+            Cell::seconds(total(recipe, CPU_TIME.read)),
+            Cell::count(total(recipe, GAMES.read) as u64),
+            Cell::measured(total(recipe, POSITIONS.read)),
+        ];
+        measures.iter().map(|measure| score(measure).unwrap_or_default()).chain(costs).collect()
     };
-    match recipes {
-        [] => String::new(),
-        [recipe] => {
-            let mut tiles = String::new();
-            for measure in &measures {
-                let value = measure.last(recipe).map(|point| html::estimate(&point, measure.decimals()));
-                tiles += &html::card(&measure.title(), "", &value.unwrap_or_default());
-            }
-            tiles.extend(costs(recipe).map(|(name, value)| html::card(name, "", &format!("<b>{value}</b>"))));
-            let seeds = recipe.runs.len();
-            let note =
-                if seeds > 1 { format!("<p class=\"note\">Means across {seeds} seeds.</p>") } else { String::new() };
-            format!("<div class=\"tiles\">{tiles}</div>{note}\n")
-        }
-        [first, ..] => {
-            let titles: Vec<String> = measures.iter().map(Measure::title).collect();
-            let mut headings = vec!["Run"];
-            headings.extend(titles.iter().map(String::as_str).chain(costs(first).map(|(name, _)| name)));
-            let row = |recipe: &Recipe| {
-                let score = |measure: &Measure| match measure.last(recipe) {
-                    Some(point) => html::estimate_cell(&point, measure.decimals(), None, ""),
-                    None => html::cell(""),
-                };
-                let detail = if recipe.label.starts_with(&recipe.differences) { "" } else { &recipe.differences };
-                let cells = measures.iter().map(score).chain(costs(recipe).map(|(_, value)| html::cell(&value)));
-                html::name_cell(&recipe.label, detail) + &cells.collect::<String>()
-            };
-            html::card("At the end of training", "", &html::table(&headings, recipes.iter().map(row)))
-        }
+    if let [recipe] = recipes {
+        let tiles: String =
+            headings.iter().zip(cells(recipe)).map(|(heading, cell)| html::card(heading, "", &cell.html())).collect();
+        let seeds = recipe.runs.len();
+        let note =
+            if seeds > 1 { html::paragraph("note", &format!("Means across {seeds} seeds.")) } else { String::new() };
+        return format!("<div class=\"tiles\">{tiles}</div>{note}\n");
     }
+    let row = |recipe: &Recipe| {
+        let detail = if recipe.label.starts_with(&recipe.differences) { "" } else { &recipe.differences };
+        [vec![Cell::text(&recipe.label).with_detail(detail)], cells(recipe)].concat()
+    };
+    let headings = [vec!["Run".into()], headings].concat();
+    files.table(
+        "End of training",
+        "The last progress measurement.",
+        Table { headings, rows: recipes.iter().map(row).collect() },
+    )
 }
 
-/// The curves against CPU time.
-pub(super) fn curves(recipes: &[Recipe], figures: &mut Figures) -> String {
-    html::grid(&(strength(recipes, figures) + &training(recipes, figures)), false)
+/// The curves against CPU time, and folded below them those against games and positions.
+pub(super) fn curves(recipes: &[Recipe], files: &mut Files) -> String {
+    let (drawn, left_out) = recipes.split_at(recipes.len().min(MOST_SERIES));
+    let mut cards = |x| strength(drawn, x, files) + &training(drawn, x, files);
+    let mut section = html::grid(&cards(CPU_TIME), false);
+    for x in [GAMES, POSITIONS]
+        .into_iter()
+        .filter(|_| !drawn.iter().flat_map(|recipe| &recipe.runs).all(|run| run.lines().is_empty()))
+    {
+        section += &html::folded(&format!("Against {}", x.label), &html::grid(&cards(x), false), false);
+    }
+    if !left_out.is_empty() {
+        let note = format!(
+            "Only the first {MOST_SERIES} of {} settings are drawn; name fewer folders to see others.",
+            recipes.len()
+        );
+        section = html::paragraph("note", &note) + &section;
+    }
+    section
 }
 
 /// Strength: for one recipe its measures together, and for several a plot for each measure.
-fn strength(recipes: &[Recipe], figures: &mut Figures) -> String {
+fn strength(recipes: &[Recipe], x: XAxis, files: &mut Files) -> String {
     let measures = measures(recipes);
     let note = match recipes.iter().filter(|recipe| recipe.runs.len() > 1).count() {
         0 => "Bands are 95% intervals, where a value is an estimate.",
         all if all == recipes.len() => "The mean across seeds, with its 95% t interval.",
         _ => "Bands are 95% intervals: across seeds for a mean, and across games for a single run.",
     };
-    let mut cards = String::new();
+    let mut plots: Vec<(ScoreKind, String, Vec<Series>)> = Vec::new();
     if let [recipe] = recipes {
         for kind in distinct(measures.iter().map(|measure| measure.kind)) {
             let series = measures.iter().filter(|measure| measure.kind == kind).enumerate();
-            let series = series.map(|(colour, m)| Series { name: m.name.into(), colour, points: m.curve(recipe) });
+            let series = series.map(|(colour, m)| Series { name: m.name.into(), colour, points: m.curve(recipe, x) });
             let title = match kind {
                 ScoreKind::Score => "Score against each opponent",
                 ScoreKind::Points => "Points in a game",
-                ScoreKind::Share => "Winning moves found in winnable positions",
+                ScoreKind::Share => "Accuracy on solved positions",
             };
-            cards += &figures.add("strength", title, note, strength_chart(kind, series.collect()));
+            plots.push((kind, title.into(), series.collect()));
         }
     } else {
-        for measure in &measures {
-            let chart = strength_chart(measure.kind, overlay(recipes, &|recipe| measure.curve(recipe)));
+        for measure in measures.iter().take(MOST_SERIES) {
             let one_game = measures.iter().all(|other| other.game == measure.game);
             let title = if one_game { measure.title() } else { format!("{} in {}", measure.title(), measure.game) };
-            cards += &figures.add("strength", &title, note, chart);
+            plots.push((measure.kind, title, overlay(recipes, &|recipe| measure.curve(recipe, x))));
         }
     }
-    cards
+    let kinds: Vec<bool> = plots.iter().map(|plot| plot.0 == ScoreKind::Share).collect();
+    let card = |(kind, title, series): (ScoreKind, String, Vec<Series>)| {
+        let (name, y_label, y_scale, level) = match kind {
+            ScoreKind::Score => ("strength", "score", Scale::Unit, Some(0.5)),
+            ScoreKind::Points => ("strength", "mean points", Scale::Linear, None),
+            ScoreKind::Share => ("accuracy", "share", Scale::Unit, None),
+        };
+        let is_alone = kinds.iter().filter(|&&share| share == (kind == ScoreKind::Share)).count() == 1;
+        let name = format!("{} {}", if is_alone { name } else { &title }, x.suffix);
+        files.figure(&name, &title, note, Chart::Lines(Lines { y_scale, level, ..lines(x, y_label, series) }))
+    };
+    plots.into_iter().map(card).collect()
 }
 
-fn strength_chart(kind: ScoreKind, series: Vec<Series>) -> Chart {
-    let (y_label, y_scale, level) = match kind {
-        ScoreKind::Score => ("score", Scale::Unit, Some(0.5)),
-        ScoreKind::Points => ("mean points", Scale::Linear, None),
-        ScoreKind::Share => ("share", Scale::Unit, None),
-    };
-    Chart::Lines(Lines {
-        x_label: CPU_TIME.into(),
-        y_label: y_label.into(),
-        x_scale: Scale::Wide,
-        y_scale,
-        level,
-        series,
-    })
+fn lines(x: XAxis, y_label: &str, series: Vec<Series>) -> Lines {
+    Lines { x_label: x.label.into(), y_label: y_label.into(), x_scale: Scale::Wide, series, ..Lines::default() }
 }
 
 fn overlay(recipes: &[Recipe], points: &dyn Fn(&Recipe) -> Vec<Point>) -> Vec<Series> {
@@ -174,30 +195,30 @@ fn overlay(recipes: &[Recipe], points: &dyn Fn(&Recipe) -> Vec<Point>) -> Vec<Se
     recipes.iter().enumerate().map(series).collect()
 }
 
-/// Losses and games played.
-fn training(recipes: &[Recipe], figures: &mut Figures) -> String {
-    let mut plot = |stem: &'static str, title: &str, y_label: &str, read: fn(&Metrics) -> Option<f64>| {
-        let point = |line: &Metrics| read(line).map(|y| Point { x: line.cpu_seconds, y, interval: None });
-        let series = overlay(recipes, &|recipe| curve(recipe, &point));
-        let lines = Lines {
-            x_label: CPU_TIME.into(),
-            y_label: y_label.into(),
-            x_scale: Scale::Wide,
-            series,
-            ..Lines::default()
-        };
-        figures.add(stem, title, "", Chart::Lines(lines))
+/// Losses and games played, none of which can be below zero.
+fn training(recipes: &[Recipe], x: XAxis, files: &mut Files) -> String {
+    let mut plot = |name: &str, title: &str, y_label: &str, read: fn(&Metrics) -> Option<f64>| {
+        let point = |line: &Metrics| read(line).map(|y| Point::estimate(y, None));
+        let points =
+            |recipe: &Recipe| curve(recipe, x, &point).into_iter().map(|point| point.within(0.0, f64::MAX)).collect();
+        files.figure(
+            &format!("{name} {}", x.suffix),
+            title,
+            "",
+            Chart::Lines(lines(x, y_label, overlay(recipes, &points))),
+        )
     };
-    let cards = [
-        plot("value-loss", "Value loss", "loss", |line| line.value_loss),
-        plot("prior-loss", "Prior loss", "loss", |line| line.prior_loss),
-        plot("games", "Self-play games", "games", |line| Some(line.games as f64)),
-    ];
-    cards.concat()
+    let losses = plot("value-loss", "Value loss", "loss", |line| line.value_loss)
+        + &plot("prior-loss", "Prior loss", "loss", |line| line.prior_loss);
+    if x.suffix.is_empty() {
+        losses + &plot("games", "Self-play games", "games", |line| Some(line.games as f64))
+    } else {
+        losses
+    }
 }
 
-pub(super) fn heat_maps(folder: &Folder, figures: &mut Figures) -> String {
-    let cards =
-        folder.heat_maps.iter().map(|map| figures.add("heat-map", &map.title, &map.note, Chart::Heat(map.clone())));
-    html::grid(&cards.collect::<String>(), true)
+pub(super) fn heat_maps(folder: &Folder, files: &mut Files) -> String {
+    let card =
+        |map: &HeatMap| files.figure(&format!("map of {}", map.title), &map.title, &map.note, Chart::Heat(map.clone()));
+    html::grid(&folder.heat_maps.iter().map(card).collect::<String>(), true)
 }

@@ -1,28 +1,34 @@
 //! The section on one evaluation: its terms, the players' strength and cost, and who beat whom.
 
-use super::figure::{Chart, Figures, Point, Ranking, Scale};
-use super::text::{compact, count, duration, fixed};
+use super::figure::{Chart, Point, Ranking, Scale};
+use super::files::Files;
+use super::table::{Cell, Table};
 use super::{cross_table, html};
-use crate::arena::{Evaluation, PlayerResult, SprtResult, Verdict};
+use crate::arena::{Counts, Evaluation, Lead, Pairing, PlayerResult, SprtResult, Verdict};
+use crate::numbers::{compact, count, duration, fixed};
 
-pub(super) fn section(evaluation: &Evaluation, figures: &mut Figures) -> String {
-    tables(evaluation) + &html::grid(&rankings(evaluation, figures), false)
-}
-
-pub(super) fn tables(evaluation: &Evaluation) -> String {
-    let players = players(evaluation) + &html::remarks(&remarks(evaluation));
-    html::card("Players", &terms(evaluation), &players) + &cross_table::card(evaluation)
+pub(super) fn section(evaluation: &Evaluation, files: &mut Files) -> String {
+    let results = match evaluation.gauntlet || evaluation.players.len() < 3 {
+        true => files.table("Head to head", "", head_to_head(evaluation)),
+        false => cross_table::card(evaluation, files),
+    };
+    results
+        + &files.table("Players", &terms(evaluation), players(evaluation))
+        + &html::remarks(&remarks(evaluation))
+        + &html::grid(&rankings(evaluation, files), false)
 }
 
 /// A damaged file may refer to a player that it does not list.
-pub(super) fn name(evaluation: &Evaluation, player: usize) -> &str {
-    evaluation.players.get(player).map_or("?", |player| &player.name)
+pub(super) fn label(labels: &[String], player: usize) -> &str {
+    labels.get(player).map_or("?", String::as_str)
 }
 
-/// The score in a two-player game, or the mean points in a one-player game.
-pub(super) fn strength(player: &PlayerResult) -> Option<Point> {
-    let score = player.standing.as_ref().map(|standing| Point::estimate(standing.score, Some(standing.score_ci)));
-    score.or(player.points.as_ref().map(|points| Point::estimate(points.mean_score, points.mean_score_ci)))
+pub(super) fn points(player: &PlayerResult) -> Option<Point> {
+    player.points.as_ref().map(|points| Point::estimate(points.mean_score, points.mean_score_ci))
+}
+
+pub(super) fn rating(player: &PlayerResult) -> Option<Point> {
+    player.rating.map(|rating| Point::estimate(rating, player.rating_ci))
 }
 
 pub(super) fn has_points(evaluation: &Evaluation) -> bool {
@@ -30,11 +36,11 @@ pub(super) fn has_points(evaluation: &Evaluation) -> bool {
 }
 
 /// Wins, draws and losses.
-pub(super) fn record(wins: u64, draws: u64, losses: u64) -> String {
+pub(super) fn record([wins, draws, losses]: [u64; 3]) -> String {
     format!("+{} ={} −{}", count(wins), count(draws), count(losses))
 }
 
-fn terms(evaluation: &Evaluation) -> String {
+pub(super) fn terms(evaluation: &Evaluation) -> String {
     let Evaluation { game, seed, openings, .. } = evaluation;
     let at_least = if evaluation.distinct_games_exact { "" } else { "over " };
     let mut terms = vec![
@@ -47,13 +53,13 @@ fn terms(evaluation: &Evaluation) -> String {
     terms.join(" · ")
 }
 
-fn remarks(evaluation: &Evaluation) -> Vec<String> {
-    let mut remarks = Vec::new();
+pub(super) fn remarks(evaluation: &Evaluation) -> Vec<String> {
+    let (mut remarks, labels) = (Vec::new(), evaluation.labels());
     remarks.extend(evaluation.interrupted.then(|| "The match was stopped before its end.".to_owned()));
     remarks.extend(evaluation.sprt.as_ref().map(sprt));
     remarks.extend(evaluation.notes.iter().cloned());
     for forfeit in &evaluation.forfeits {
-        let (name, game) = (name(evaluation, forfeit.player), forfeit.game.saturating_add(1));
+        let (name, game) = (label(&labels, forfeit.player), forfeit.game.saturating_add(1));
         remarks.push(format!("{name} forfeited game {game}: {}", forfeit.reason));
     }
     remarks
@@ -73,66 +79,71 @@ fn sprt(test: &SprtResult) -> String {
     )
 }
 
-fn players(evaluation: &Evaluation) -> String {
-    let strength: &[&str] = if has_points(evaluation) {
-        &["Mean points", "Total", "Boards"]
-    } else {
-        &["Score", "Elo against its opponents", "Won, drawn, lost"]
+pub(super) fn head_to_head(evaluation: &Evaluation) -> Table {
+    let labels = evaluation.labels();
+    let row = |pairing: &Pairing| {
+        let lead = Lead::of(pairing)?;
+        let mut row: Vec<Cell> =
+            [pairing.player, pairing.opponent].map(|player| Cell::text(label(&labels, player))).into();
+        row.push(Cell::estimate(Point::of(lead), lead.decimals(), Some(lead.level)));
+        if !has_points(evaluation) {
+            let standing = pairing.standing.as_ref()?;
+            let [first, second] = [standing.as_first, standing.as_second]
+                .map(|Counts { wins, draws, losses }| record([wins, draws, losses]));
+            row[0] = row[0].clone().with_detail(&format!("first {first}, second {second}"));
+            row.push(elo_cell(standing.score, standing.elo, standing.elo_ci));
+        }
+        Some([row, lead.counts.map(Cell::count).into()].concat())
     };
-    let headings = [&["Player"], strength, &["Time a move", "Nodes a second", "Depth"]].concat();
-    html::table(&headings, evaluation.players.iter().map(row))
+    let headings: &[&str] = match has_points(evaluation) {
+        true => &["Player", "Against", "Lead in points", "Better", "Equal", "Worse"],
+        false => &["Player", "Against", "Score", "Elo", "Won", "Drawn", "Lost"],
+    };
+    Table::new(headings, evaluation.pairings.iter().filter_map(row))
 }
 
-fn row(player: &PlayerResult) -> String {
-    let point = strength(player).unwrap_or(Point::estimate(0.0, None));
-    let strength = match (&player.standing, &player.points) {
-        (Some(standing), _) => {
-            let [first, second] = [standing.as_first, standing.as_second].map(|c| record(c.wins, c.draws, c.losses));
-            let all = record(standing.wins, standing.draws, standing.losses);
-            [
-                html::estimate_cell(&point, 3, Some(0.5), ""),
-                elo_cell(standing.score, standing.elo, standing.elo_ci),
-                html::detailed_cell(&all, &[&format!("first {first}"), &format!("second {second}")]),
-            ]
-        }
-        (_, Some(points)) => [
-            html::estimate_cell(&point, 1, None, ""),
-            html::cell(&fixed(points.total_score as f64, 0)),
-            html::cell(&count(player.games)),
-        ],
-        _ => [""; 3].map(html::cell),
+/// It has no score, since one pooled over different opponents would mislead.
+pub(super) fn players(evaluation: &Evaluation) -> Table {
+    let rated = evaluation.players.iter().any(|player| player.rating.is_some());
+    let strength = if has_points(evaluation) { Some("Mean points") } else { rated.then_some("Rating") };
+    let row = |(player, label): (&PlayerResult, String)| {
+        let estimate = points(player).map(|point| Cell::estimate(point, 1, None));
+        let estimate = estimate.or(rating(player).map(|point| Cell::estimate(point, 0, None)));
+        let mut row = vec![Cell::text(label).with_detail(&player.spec)];
+        row.extend(strength.map(|_| estimate.unwrap_or_default()));
+        row.extend([Cell::count(player.games), Cell::seconds(player.seconds_per_move)]);
+        row.extend([player.nodes_per_move, player.nodes_per_second, player.mean_depth].map(Cell::measured));
+        row
     };
-    let measured = |number: f64| html::cell(&if number > 0.0 { compact(number) } else { "–".into() });
-    html::name_cell(&player.name, &player.spec)
-        + &strength.concat()
-        + &html::cell(&duration(player.seconds_per_move))
-        + &measured(player.nodes_per_second)
-        + &measured(player.mean_depth)
+    let costs = ["Games", "Time a move", "Nodes a move", "Nodes a second", "Depth"];
+    let headings = [&["Player"], strength.as_slice(), &costs].concat();
+    Table::new(&headings, evaluation.players.iter().zip(evaluation.labels()).map(row))
 }
 
 /// A clean sweep gives a bound, and no estimate.
-fn elo_cell(score: f64, elo: f64, [low, high]: [f64; 2]) -> String {
+fn elo_cell(score: f64, elo: f64, [low, high]: [f64; 2]) -> Cell {
     match score {
-        1.0 => html::cell(&format!("above {}", fixed(low, 0))),
-        0.0 => html::cell(&format!("below {}", fixed(high, 0))),
-        _ => html::estimate_cell(&Point::estimate(elo, Some([low, high])), 0, None, ""),
+        1.0 => Cell::text(format!("above {}", fixed(low, 0))),
+        0.0 => Cell::text(format!("below {}", fixed(high, 0))),
+        _ => Cell::estimate(Point::estimate(elo, Some([low, high])), 0, None),
     }
 }
 
-fn rankings(evaluation: &Evaluation, figures: &mut Figures) -> String {
-    let mut rank = |stem, title, note, label: &str, scale, read: fn(&PlayerResult) -> Option<Point>| {
-        let row = |player: &PlayerResult| Some((player.name.clone(), read(player)?));
-        let mut rows: Vec<_> = evaluation.players.iter().filter_map(row).collect();
+fn rankings(evaluation: &Evaluation, files: &mut Files) -> String {
+    let mut rank = |name, title, note, label: &str, scale, read: fn(&PlayerResult) -> Option<Point>| {
+        let row = |(player, label): (&PlayerResult, String)| Some((label, read(player)?));
+        let mut rows: Vec<_> = evaluation.players.iter().zip(evaluation.labels()).filter_map(row).collect();
         rows.sort_by(|a, b| b.1.y.total_cmp(&a.1.y));
-        figures.add(stem, title, note, Chart::Ranking(Ranking { label: label.into(), scale, rows }))
+        files.figure(name, title, note, Chart::Ranking(Ranking { label: label.into(), scale, rows }))
     };
-    let rating = |player: &PlayerResult| player.rating.map(|rating| Point::estimate(rating, player.rating_ci));
+    let score =
+        |player: &PlayerResult| player.standing.as_ref().map(|own| Point::estimate(own.score, Some(own.score_ci)));
     let strength = if has_points(evaluation) {
-        rank("points", "Mean points", "All players had the same boards.", "points", Scale::Linear, strength)
-    } else if evaluation.players.iter().any(|player| player.rating.is_some()) {
+        rank("points", "Mean points", "All players had the same boards.", "points", Scale::Linear, points)
+    } else if evaluation.players.len() > 2 {
         rank("ratings", "Ratings", "Fitted to all games at once; they average zero.", "Elo", Scale::Linear, rating)
     } else {
-        rank("scores", "Scores", "A draw counts a half.", "score", Scale::Unit, strength)
+        rank("scores", "Scores", "A draw counts a half.", "score", Scale::Unit, score)
     };
     strength + &rank("time", "Time for a move", "The mean, by the wall clock.", "seconds", Scale::Seconds, time)
 }

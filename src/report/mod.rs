@@ -1,10 +1,10 @@
-//! The report on runs and matches: one self-contained page, and its figures as files. It reads only
+//! The report on runs and matches: one self-contained page, and its figures and tables as files. It reads only
 //! what those jobs stored, and asks a game only for its diagrams.
 
 mod board;
 mod cross_table;
 mod figure;
-mod finals;
+mod files;
 mod folder;
 mod html;
 mod learning;
@@ -13,59 +13,127 @@ mod recipe;
 mod replay;
 mod samples;
 mod seeds;
+mod study;
 mod sweep;
+mod table;
 mod text;
 
 use std::path::{Path, PathBuf};
 
-use crate::Result;
 use crate::arena::{Evaluation, Table};
+use crate::game::Diagram;
 use crate::store::write_atomically;
-use figure::Figures;
+use crate::{Error, Result};
+use files::Files;
 use folder::Folder;
 use replay::Replays;
+use study::Setting;
+pub use study::StudyRow;
+
+/// The folders whose games, maps and evaluations are shown in full. Each has its own report for that.
+const MOST_DETAILED: usize = 6;
 
 /// The board of the game that a spec names, if this program has that game.
 pub(crate) type OpenGame<'a> = &'a dyn Fn(&str) -> Option<Box<dyn Table>>;
 
-/// Reads run and match folders, or folders of them, writes `out/report.html` and `out/plots/`, and
-/// returns the page's path. Nothing is written unless every folder can be read.
-pub(crate) fn write(folders: &[&Path], out: &Path, open: OpenGame) -> Result<PathBuf> {
-    let folders = folder::read_all(folders)?;
+/// Reads run and match folders, or folders of them, and writes `report.html`, `plots/` and `tables/`
+/// in `out`. Returns the page's path, its verdict and its study. Nothing is written unless every
+/// folder can be read.
+pub(crate) fn write(folders: &[&Path], out: &Path, open: OpenGame) -> Result<(PathBuf, String, Vec<StudyRow>)> {
+    let (folders, unfinished) = folder::read_all(folders)?;
     let recipes = recipe::group(&folders);
-    let (mut figures, mut replays) = (Figures::default(), Replays::default());
+    let settings: Vec<Setting> = recipes.iter().map(Setting::of).collect();
+    let (mut files, mut replays) = (Files::default(), Replays::default());
+    let verdicts = verdicts(&folders, &settings);
+    let mut opening: String = verdicts.iter().map(|verdict| html::paragraph("verdict", verdict)).collect();
+    opening += &html::remarks(&[specs(&folders), unfinished].concat());
+    if folders.iter().filter(|folder| folder.is_run()).count() > 1 {
+        opening += &study::card(&settings, &mut files);
+    }
     let sections = [
-        ("Summary", learning::summary(&recipes) + &finals::card(&recipes)),
-        ("Learning", learning::curves(&recipes, &mut figures)),
-        ("Evaluation", per_evaluation(&folders, |evaluation| results(evaluation, &mut figures))),
-        ("What it learned", per_folder(&folders, |folder| learning::heat_maps(folder, &mut figures))),
-        ("Sample games", per_evaluation(&folders, |evaluation| samples::section(evaluation, open, &mut replays))),
+        ("Verdict", opening),
+        ("Summary", learning::summary(&recipes, &mut files)),
+        ("Learning", learning::curves(&recipes, &mut files)),
+        (
+            "Evaluation",
+            per_folder(&folders, &mut files, |folder, files| Some(results(folder.evaluation.as_ref()?, files))),
+        ),
+        ("What it learned", per_folder(&folders, &mut files, |folder, files| Some(learning::heat_maps(folder, files)))),
+        (
+            "Sample games",
+            per_folder(&folders, &mut files, |folder, _| {
+                Some(samples::section(folder.evaluation.as_ref()?, open, &mut replays))
+            }),
+        ),
     ];
     let (title, subtitle) = heading(&folders);
     let page = html::page(&title, &subtitle, &replays.style(), &sections);
-    figures.save(&out.join("plots"))?;
+    files.save(out)?;
     let path = out.join("report.html");
     write_atomically(&path, page.as_bytes())?;
-    Ok(path)
+    Ok((path, verdicts.join("\n"), settings.into_iter().map(|setting| setting.row).collect()))
+}
+
+/// Draws a position into an `.svg` or `.pdf` file.
+pub(crate) fn write_position(diagram: &Diagram, title: &str, last_move: Option<&str>, path: &Path) -> Result<()> {
+    let drawing = figure::position::draw(diagram, last_move);
+    match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+        "svg" => write_atomically(path, figure::svg::file(&drawing, title).as_bytes()),
+        "pdf" => write_atomically(path, &figure::pdf::file(&drawing)),
+        _ => Err(Error::input(format!("{} names no format for a figure; end it in .svg or .pdf", path.display()))),
+    }
+}
+
+/// One for all the runs together, and one for each match.
+fn verdicts(folders: &[Folder], settings: &[Setting]) -> Vec<String> {
+    if let [Folder { evaluation: Some(evaluation), .. }] = folders {
+        return vec![evaluation.verdict.clone()];
+    }
+    let matches = folders.iter().filter(|folder| !folder.is_run());
+    let matches =
+        matches.filter_map(|folder| Some(format!("{}: {}", folder.name, folder.evaluation.as_ref()?.verdict)));
+    (!settings.is_empty()).then(|| study::verdict(settings)).into_iter().chain(matches).collect()
+}
+
+/// What the labels in the verdict on one match stand for.
+fn specs(folders: &[Folder]) -> Vec<String> {
+    let [Folder { evaluation: Some(evaluation @ Evaluation { sweep: None, .. }), .. }] = folders else {
+        return Vec::new();
+    };
+    let (labels, pair) = (evaluation.labels(), evaluation.main_pair());
+    pair.into_iter()
+        .flatten()
+        .map(|player| format!("{} is {}", labels[player], evaluation.players[player].spec))
+        .collect()
 }
 
 /// Each folder's part of a section. Where there are several, each is folded under its name.
-fn per_folder(folders: &[Folder], mut part: impl FnMut(&Folder) -> String) -> String {
-    let parts: Vec<_> = folders.iter().map(|folder| (folder, part(folder))).filter(|part| !part.1.is_empty()).collect();
-    let fold = |(index, (folder, part)): (usize, (&Folder, String))| {
-        if folders.len() == 1 { part } else { html::folded(&folder.name, &part, index == 0) }
-    };
-    parts.into_iter().enumerate().map(fold).collect()
+fn per_folder(
+    folders: &[Folder],
+    files: &mut Files,
+    mut part: impl FnMut(&Folder, &mut Files) -> Option<String>,
+) -> String {
+    if let [only] = folders {
+        return part(only, files).unwrap_or_default();
+    }
+    let mut section = String::new();
+    for folder in folders.iter().take(MOST_DETAILED) {
+        files.prefix = text::shorten(&folder.name, 40);
+        if let Some(part) = part(folder, files).filter(|part| !part.is_empty()) {
+            section += &html::folded(&folder.name, &part, section.is_empty());
+        }
+    }
+    files.prefix.clear();
+    if folders.len() > MOST_DETAILED && !section.is_empty() {
+        section += &html::paragraph("note", "For the other folders, see the report.html in each.");
+    }
+    section
 }
 
-fn per_evaluation(folders: &[Folder], mut part: impl FnMut(&Evaluation) -> String) -> String {
-    per_folder(folders, |folder| folder.evaluation.as_ref().map(&mut part).unwrap_or_default())
-}
-
-fn results(evaluation: &Evaluation, figures: &mut Figures) -> String {
+fn results(evaluation: &Evaluation, files: &mut Files) -> String {
     match &evaluation.sweep {
-        Some(points) => sweep::section(points, figures),
-        None => matches::section(evaluation, figures),
+        Some(points) => sweep::section(points, files),
+        None => matches::section(evaluation, files),
     }
 }
 
@@ -74,7 +142,7 @@ fn heading(folders: &[Folder]) -> (String, String) {
         Some(sweep) => format!("{}, with {} varied", folder.game(), sweep.key),
         None => folder.game().into(),
     };
-    let games = distinct(folders.iter().map(game)).join(" · ");
+    let games = text::shorten(&distinct(folders.iter().map(game)).join(" · "), 400);
     match folders {
         [only] => (only.name.clone(), games),
         [a, b] => (format!("{} and {}", a.name, b.name), games),

@@ -11,8 +11,9 @@ pub(super) struct Recipe<'a> {
     pub label: String,
     /// Its values for the keys in which the recipes differ.
     pub differences: String,
-    /// At least one, each with another seed.
+    /// At least one, each with another seed. Runs that diverged are here only if all did.
     pub runs: Vec<&'a Folder>,
+    pub diverged: usize,
 }
 
 impl Recipe<'_> {
@@ -39,6 +40,14 @@ pub(super) fn group(folders: &[Folder]) -> Vec<Recipe<'_>> {
             None => groups.push(vec![run]),
         }
     }
+    let set_aside = |runs: &mut Vec<&Folder>| {
+        let diverged = runs.iter().filter(|run| run.diverged).count();
+        if diverged < runs.len() {
+            runs.retain(|run| !run.diverged);
+        }
+        diverged
+    };
+    let diverged: Vec<usize> = groups.iter_mut().map(set_aside).collect();
     let varies = |key: &String, value: &String| groups.iter().any(|runs| runs[0].settings.get(key) != Some(value));
     let recipe = |runs: &Vec<&'_ Folder>| {
         let differing = essential(&runs[0].settings).filter(|(key, value)| varies(key, value));
@@ -47,12 +56,13 @@ pub(super) fn group(folders: &[Folder]) -> Vec<Recipe<'_>> {
             1 => runs[0].name.clone(),
             seeds if groups.len() == 1 => format!("mean of {seeds} seeds"),
             seeds if (1..=MOST_KEYS_IN_A_LABEL).contains(&differences.len()) => {
-                format!("{} ({seeds} seeds)", differences.join(", "))
+                format!("{} ({seeds} seeds)", differences.join(" "))
             }
             seeds => format!("{} … ({seeds} seeds)", runs[0].name),
         };
-        (label, differences.join(", "))
+        (label, differences.join(" "))
     };
     let labels: Vec<_> = groups.iter().map(recipe).collect();
-    labels.into_iter().zip(groups).map(|((label, differences), runs)| Recipe { label, differences, runs }).collect()
+    let recipes = labels.into_iter().zip(groups).zip(diverged);
+    recipes.map(|(((label, differences), runs), diverged)| Recipe { label, differences, runs, diverged }).collect()
 }

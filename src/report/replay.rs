@@ -52,9 +52,11 @@ impl Replays {
         html + &board.unwrap_or_default() + "</div>"
     }
 
-    /// The rules that tell each board which ply is chosen.
+    /// The rules that tell each board which ply is chosen, or is under the pointer.
     pub fn style(&self) -> String {
-        let rule = |ply: usize| format!("input:nth-of-type({}):checked~svg{{--ply:{ply}}}", ply + 1);
-        (0..=self.longest).map(rule).collect()
+        let rules = |state: &str| -> String {
+            (0..=self.longest).map(|ply| format!("input:nth-of-type({}):{state}~svg{{--ply:{ply}}}", ply + 1)).collect()
+        };
+        format!("{}@media(hover:hover){{{}}}", rules("checked"), rules("hover"))
     }
 }

@@ -1,18 +1,17 @@
 //! The section with an evaluation's sample games.
 
 use super::replay::Replays;
-use super::text::fixed;
-use super::{OpenGame, html, matches};
+use super::{OpenGame, html};
 use crate::arena::{Evaluation, SampleGame};
 use crate::game::Diagram;
+use crate::numbers::fixed;
 
 pub(super) fn section(evaluation: &Evaluation, open: OpenGame, replays: &mut Replays) -> String {
     // In a sweep, the samples are those of the last point.
-    let point =
-        evaluation.sweep.as_ref().and_then(|sweep| Some(format!(", at {}={}", sweep.key, sweep.points.last()?.value)));
-    let mut table = open(&evaluation.game);
+    let point = evaluation.sweep.as_ref().and_then(|sweep| Some(format!(", at {}", sweep.label(sweep.points.last()?))));
+    let (mut table, labels) = (open(&evaluation.game), evaluation.labels());
     let card = |game: &SampleGame| {
-        let names: Vec<&str> = game.players.iter().map(|&player| matches::name(evaluation, player)).collect();
+        let names: Vec<&str> = game.players.iter().map(|&player| super::matches::label(&labels, player)).collect();
         let diagram = |position: &String| {
             let table = table.as_mut()?;
             table.start_at(position).ok().and_then(|()| table.diagram())

@@ -1,74 +1,110 @@
-//! The section on a sweep: strength, time and nodes against its key.
+//! The section on a sweep: strength, time and nodes against its first key, with a curve for each
+//! value of the other keys.
 
-use super::figure::{Chart, Figures, Lines, Point, Scale, Series};
-use super::{html, matches};
-use crate::arena::{PlayerResult, Sweep};
+use super::figure::{Chart, Lines, MOST_SERIES, Point, Scale, Series};
+use super::files::Files;
+use super::table::{Cell, Table};
+use super::{distinct, html, matches};
+use crate::arena::{Evaluation, PlayerResult, Sweep, SweepPoint, shared_labels};
 
-pub(super) fn section(sweep: &Sweep, figures: &mut Figures) -> String {
+/// A curve's name, and its value at a point of the sweep.
+type Curve = (String, Box<dyn Fn(&Evaluation) -> Option<Point>>);
+
+pub(super) fn section(sweep: &Sweep, files: &mut Files) -> String {
     let Some(first) = sweep.points.first().map(|point| &point.evaluation) else { return String::new() };
-    let key = label(sweep);
-    let mut strength = lines(sweep, "mean points", Scale::Linear, matches::strength);
-    if !matches::has_points(first) {
-        strength = Lines { y_label: "score".into(), y_scale: Scale::Unit, level: Some(0.5), ..strength };
-        // The second of two players would only mirror the first.
-        if let [player, opponent] = &mut strength.series[..] {
-            player.name += &format!(" against {}", opponent.name);
-            strength.series.pop();
-        }
-    }
+    let labels = shared_labels(&sweep.points.iter().map(|point| &point.evaluation).collect::<Vec<_>>());
+    let each = |read: fn(&PlayerResult) -> Option<Point>| -> Vec<Curve> {
+        let curve = |(player, label): (usize, &String)| -> Curve {
+            (label.clone(), Box::new(move |evaluation| read(evaluation.players.get(player)?)))
+        };
+        labels.iter().enumerate().map(curve).collect()
+    };
+    let strength = if matches::has_points(first) {
+        lines(sweep, "mean points", Scale::Linear, each(matches::points))
+    } else if labels.len() > 2 && !first.gauntlet {
+        lines(sweep, "rating in Elo", Scale::Linear, each(matches::rating))
+    } else {
+        let against = |opponent: usize| -> Curve {
+            let name = format!("{} against {}", labels[0], labels[opponent]);
+            (name, Box::new(move |evaluation| evaluation.lead(0, opponent).map(Point::of)))
+        };
+        Lines { level: Some(0.5), ..lines(sweep, "score", Scale::Unit, (1..labels.len()).map(against).collect()) }
+    };
     let nodes =
         |player: &PlayerResult| (player.nodes_per_move > 0.0).then(|| Point::estimate(player.nodes_per_move, None));
     let plots = [
         ("sweep-strength", "Strength", strength),
-        ("sweep-time", "Time for a move", lines(sweep, "seconds", Scale::Seconds, matches::time)),
-        ("sweep-nodes", "Nodes for a move", lines(sweep, "nodes", Scale::Wide, nodes)),
+        ("sweep-time", "Time for a move", lines(sweep, "seconds", Scale::Seconds, each(matches::time))),
+        ("sweep-nodes", "Nodes for a move", lines(sweep, "nodes", Scale::Wide, each(nodes))),
     ];
-    let cards =
-        plots.map(|(stem, title, lines)| figures.add(stem, &format!("{title} by {key}"), "", Chart::Lines(lines)));
-    let points = sweep.points.iter().map(|point| {
-        let stopped = if point.evaluation.interrupted { " (stopped early)" } else { "" };
-        html::folded(&format!("{key}={}{stopped}", point.value), &matches::tables(&point.evaluation), false)
+    let cards = plots.map(|(name, title, mut lines)| {
+        let note =
+            if lines.series.len() > MOST_SERIES { "Only the first curves are drawn; the tables have all." } else { "" };
+        lines.series.truncate(MOST_SERIES);
+        files.figure(name, &format!("{title} by {}", x_key(sweep)), note, Chart::Lines(lines))
     });
-    html::grid(&cards.concat(), false) + &points.collect::<String>()
+    let remarks = sweep.points.iter().flat_map(|point| {
+        matches::remarks(&point.evaluation).into_iter().map(|remark| format!("{}: {remark}", sweep.label(point)))
+    });
+    html::grid(&cards.concat(), false)
+        + &files.table("Head to head", "", stacked(sweep, matches::head_to_head))
+        + &files.table(
+            "Players",
+            &format!("At the first point: {}", matches::terms(first)),
+            stacked(sweep, matches::players),
+        )
+        + &html::remarks(&remarks.collect::<Vec<_>>())
 }
 
-/// The key without `all.` or `game.`, which a reader does not need. A player's number stays.
-fn label(sweep: &Sweep) -> &str {
-    sweep.key.trim_start_matches("all.").trim_start_matches("game.")
+/// The points' tables as one.
+fn stacked(sweep: &Sweep, table: fn(&Evaluation) -> Table) -> Table {
+    let headings = [vec!["Point".into()], table(&sweep.points[0].evaluation).headings].concat();
+    let rows = sweep.points.iter().flat_map(|point| {
+        table(&point.evaluation).rows.into_iter().map(|row| [vec![Cell::text(sweep.label(point))], row].concat())
+    });
+    Table { rows: rows.filter(|row| row.len() == headings.len()).collect(), headings }
 }
 
-/// A series for each player.
-fn lines(sweep: &Sweep, y_label: &str, y_scale: Scale, read: fn(&PlayerResult) -> Option<Point>) -> Lines {
-    let numbers: Option<Vec<f64>> = sweep.points.iter().map(|point| point.number).collect();
-    let series = |player: usize| {
-        let points = sweep.points.iter().enumerate().filter_map(|(index, point)| {
-            let x = numbers.as_ref().map_or(index as f64, |numbers| numbers[index]);
-            Some(Point { x, ..read(point.evaluation.players.get(player)?)? })
-        });
-        Series { name: name(sweep, player), colour: player, points: points.collect() }
+/// The first key without `all.` or `game.`, which a reader does not need. A player's number stays.
+fn x_key(sweep: &Sweep) -> &str {
+    sweep.key.split(',').next().unwrap_or_default().trim_start_matches("all.").trim_start_matches("game.")
+}
+
+fn x_value(point: &SweepPoint) -> &str {
+    point.value.split(',').next().unwrap_or_default()
+}
+
+fn lines(sweep: &Sweep, y_label: &str, y_scale: Scale, curves: Vec<Curve>) -> Lines {
+    let numeric = sweep.points.iter().all(|point| point.number.is_some());
+    let names = distinct(sweep.points.iter().map(x_value));
+    let x = |point: &SweepPoint| match point.number {
+        Some(number) if numeric => number,
+        _ => names.iter().position(|&name| name == x_value(point)).unwrap_or(0) as f64,
     };
-    let x_scale = match numbers {
-        Some(_) => Scale::Wide,
-        None => Scale::Names(sweep.points.iter().map(|point| point.value.clone()).collect()),
+    let other_keys = |point: &SweepPoint| -> String {
+        sweep
+            .key
+            .split(',')
+            .zip(point.value.split(','))
+            .skip(1)
+            .map(|(key, value)| format!(", {key}={value}"))
+            .collect()
     };
-    let durations = numbers.is_some() && sweep.points.iter().any(|point| point.value.ends_with(char::is_alphabetic));
+    let mut series = Vec::new();
+    for others in distinct(sweep.points.iter().map(other_keys)) {
+        for (name, read) in &curves {
+            let points = sweep.points.iter().filter(|point| other_keys(point) == others);
+            let points = points.filter_map(|point| Some(Point { x: x(point), ..read(&point.evaluation)? })).collect();
+            series.push(Series { name: format!("{name}{others}"), colour: series.len(), points });
+        }
+    }
+    let durations = numeric && names.iter().any(|name| name.ends_with(char::is_alphabetic));
     Lines {
-        x_label: if durations { format!("{} in seconds", label(sweep)) } else { label(sweep).into() },
+        x_label: if durations { format!("{} in seconds", x_key(sweep)) } else { x_key(sweep).into() },
         y_label: y_label.into(),
-        x_scale,
+        x_scale: if numeric { Scale::Wide } else { Scale::Names(names.iter().map(|&name| name.into()).collect()) },
         y_scale,
         level: None,
-        series: (0..sweep.points[0].evaluation.players.len()).map(series).collect(),
+        series,
     }
-}
-
-/// A player's name for the whole sweep, without the value that changes from point to point.
-fn name(sweep: &Sweep, player: usize) -> String {
-    let first = &sweep.points[0];
-    let name = matches::name(&first.evaluation, player);
-    if sweep.points.iter().all(|point| matches::name(&point.evaluation, player) == name) {
-        return name.into();
-    }
-    let key = sweep.key.rsplit('.').next().unwrap_or_default();
-    name.replacen(&format!("{key}={}", first.value), &format!("{key}=…"), 1)
 }

@@ -90,16 +90,54 @@ fn eventually(what: &str, condition: impl Fn() -> bool) {
     }
 }
 
-/// Under each protocol, both games are forfeited for `reason`, and nothing is left running.
+/// The message of a match that ends with no result.
+fn failure(game: &str, player: &str, more: &[&str]) -> String {
+    let output = plyground(&["eval", "--game", game, "--player", player, "random"]).args(more).output().unwrap();
+    assert_eq!((output.status.code(), output.stdout.len()), (Some(1), 0));
+    String::from_utf8(output.stderr).unwrap()
+}
+
+/// Under each protocol, an engine that fails at its first move ends the match for `reason`, and
+/// nothing is left running.
 fn forfeits(on_move: &str, keys: &str, reason: &[&str]) {
     for (protocol, game) in PROTOCOLS {
         let mock = Mock::new(on_move);
-        let result = play(game, &mock.spec(protocol, keys), "2", &["--openings", "random:4"]);
-        assert_eq!((&result["players"][0]["losses"], &result["players"][0]["forfeits"]), (&2.into(), &2.into()));
-        let given = result["forfeits"][1]["reason"].as_str().unwrap();
+        let opening = mock.0.path().join("opening.txt");
+        std::fs::write(&opening, if game == "othello" { "f5" } else { "a1" }).unwrap();
+        let given = failure(game, &mock.spec(protocol, keys), &["--openings", opening.to_str().unwrap()]);
+        let given = given.split_once("never made a move").unwrap().1;
         assert!(reason.iter().all(|word| given.contains(word)), "{protocol}: {given}");
         mock.assert_gone();
     }
+}
+
+#[test]
+fn an_engine_that_dies_at_start_up_gives_no_verdict_but_its_last_words() {
+    let dead = r#"external:protocol=gtp,cmd="sh -c 'echo weights $0 not found >&2; exit 1' file""#;
+    assert!(failure("othello", dead, &["--sprt", "0,30"]).contains("weights file not found"));
+}
+
+#[test]
+fn an_engine_that_fails_after_a_move_forfeits_that_game_and_the_match_goes_on() {
+    let mock = Mock::new(r"[ -e moved ] && exit 3; touch moved; printf '= F5\n\n'");
+    let result = play("othello", &mock.spec("gtp", ""), "4", &["--openings", "none", "--threads", "1"]);
+    assert!(result["players"][0]["forfeits"].as_u64() >= Some(2) && result["players"][0]["wins"] == 0);
+    assert!(result["forfeits"][0]["reason"].as_str().unwrap().contains("crashed"));
+    mock.assert_gone();
+}
+
+#[test]
+fn an_engines_repeated_games_are_one_sample_unless_it_is_said_to_use_chance() {
+    let opening = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(opening.path(), "d3 e3 f3 c3 f5 d2\n").unwrap();
+    let counted = |keys: &str| {
+        let (engine, file) = (our_engine("gtp", "greedy") + keys, opening.path().to_str().unwrap());
+        let flags =
+            ["eval", "--game", "othello", "--openings", file, "--games", "30", "--player", &engine, "greedy:by=gain"];
+        let result = json(&flags);
+        ["games", "repeats"].map(|key| result[key].as_u64().unwrap())
+    };
+    assert_eq!(["", ",deterministic=on", ",deterministic=off"].map(counted), [[2, 16], [2, 0], [30, 0]]);
 }
 
 #[test]
@@ -241,8 +279,7 @@ fn rhino_finishes_a_hundred_games_with_passes_and_no_forfeit() {
     assert_eq!(result["players"][0]["games"], 100);
     assert!(std::fs::read_to_string(out.join("games.jsonl")).unwrap().contains("pass"));
     assert_eq!(play("othello:start=random", &player, "2", &[])["forfeits"], serde_json::json!([]));
-    let reason = &play("othello:size=6", &player, "2", &[])["forfeits"][0]["reason"];
-    assert!(reason.as_str().unwrap().contains("unacceptable size"), "{reason}");
+    assert!(failure("othello:size=6", &player, &[]).contains("unacceptable size"));
 }
 
 #[test]

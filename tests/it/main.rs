@@ -18,6 +18,7 @@ mod help;
 mod monte_carlo;
 mod naive;
 mod notation;
+mod paper;
 mod patterns;
 mod play;
 mod players;

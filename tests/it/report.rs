@@ -93,7 +93,7 @@ fn a_run_gets_a_self_contained_page_and_its_numbers_in_its_own_folder() {
         sheet(&folder, "strength"),
         [["swh", "1", "0.25", "0.125", "0.375"], ["swh", "2", "0.75", "0.625", "0.875"]]
     );
-    assert_eq!(sheet(&folder, "heat-map"), [["1", "1.5", "-0.5", ""], ["2", "0", "0.25", "-1"]]);
+    assert_eq!(sheet(&folder, "map-of-cell-values"), [["1", "1.5", "-0.5", ""], ["2", "0", "0.25", "-1"]]);
     assert_gnuplot_draws_every_figure(&folder);
 }
 
@@ -136,7 +136,7 @@ fn a_cut_off_last_line_and_windows_line_ends_change_nothing() {
     assert_eq!(report(&[&folder], &folder), clean);
 
     fs::write(folder.join("metrics.jsonl"), "").unwrap();
-    assert!(report(&[&folder], &folder).contains("<b>0 s</b>"));
+    assert!(report(&[&folder], &folder).contains("<h3>CPU time</h3>\n0 s"));
 }
 
 #[test]
@@ -273,4 +273,40 @@ fn final_evaluations_are_averaged_across_seeds() {
         folder
     });
     assert!(report(&runs.each_ref().map(PathBuf::as_path), temp.path()).contains("<b>0.600</b><small>0.352 to 0.848"));
+}
+
+#[test]
+fn curves_are_also_drawn_against_games_and_positions_and_no_band_of_losses_goes_below_zero() {
+    let temp = tempfile::tempdir().unwrap();
+    for (seed, value) in [0.75, 0.875].into_iter().enumerate() {
+        run(temp.path(), &format!("deep/er/s{seed}"), &format!("seed = {seed}"), &["swh"], &[0.25, value]);
+    }
+    let page = report(&[temp.path()], temp.path());
+    assert!(page.contains("Across 2 seeds, learned cannot be told from swh: its mean score is 0.812"), "{page}");
+    let last = |stem| sheet(temp.path(), stem).pop().unwrap();
+    assert_eq!(
+        ["strength", "strength-by-games", "strength-by-positions"].map(|stem| last(stem)[1].clone()),
+        ["2", "100", "6000"]
+    );
+    assert_eq!(last("value-loss")[2..4], ["0.1875", "0"]);
+}
+
+#[test]
+fn the_report_on_many_runs_has_a_row_for_each_setting_and_few_files() {
+    let temp = tempfile::tempdir().unwrap();
+    let (results, _) = play(&temp.path().join("match"), "othello:size=4", &["random", "greedy"], &[]);
+    for index in 0..200 {
+        let folder = run(
+            temp.path(),
+            &format!("runs/{index}"),
+            &format!("seed = {index}\nstep = {}", index / 2),
+            &["swh"],
+            &[0.25, 0.5],
+        );
+        heat_map(&folder, "Cells", 2);
+        fs::write(folder.join("eval.json"), results.to_string()).unwrap();
+    }
+    let page = report(&[&temp.path().join("runs")], temp.path());
+    assert!(page.len() < 1 << 20 && plots(temp.path(), "svg").len() < 40, "{}", page.len());
+    assert_eq!(fs::read_to_string(temp.path().join("tables/study.csv")).unwrap().lines().count(), 1 + 100);
 }

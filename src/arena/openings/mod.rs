@@ -11,7 +11,7 @@ use file::Listed;
 use super::table::{Table, Venue};
 use crate::game::{Action, Random, Stream};
 use crate::input::{advice, excerpt};
-use crate::{Error, Result, Stop};
+use crate::{Error, Result, Spec, Stop};
 
 const MOST_PLIES: usize = 2500;
 
@@ -21,6 +21,8 @@ pub(crate) enum OpeningSource {
     /// The game's own rule.
     #[default]
     Default,
+    /// Every game begins at the game's own start.
+    None,
     /// Random plies: so many, or as many as the game's rule has.
     Drawn {
         plies: Option<usize>,
@@ -30,10 +32,20 @@ pub(crate) enum OpeningSource {
 }
 
 impl OpeningSource {
-    /// Reads `random[:PLIES]`, `balanced[:PLIES]` or a file's path.
+    /// The default for a game's spec as it was typed: a start that it names gets no opening on top.
+    pub fn default_for(game: &str) -> Self {
+        if Spec::parse("game", game).is_ok_and(|spec| spec.text("start").is_some()) {
+            Self::None
+        } else {
+            Self::Default
+        }
+    }
+
+    /// Reads `none`, `random[:PLIES]`, `balanced[:PLIES]` or a file's path.
     pub fn parse(text: &str) -> Result<Self> {
         let (kind, plies) = text.split_once(':').map_or((text, None), |(kind, plies)| (kind, Some(plies.trim())));
         let balanced = match kind.trim().to_lowercase().as_str() {
+            "none" if plies.is_none() && !PathBuf::from(text).is_file() => return Ok(Self::None),
             "random" => false,
             "balanced" => true,
             _ if plies.is_some_and(|plies| plies.parse::<usize>().is_ok()) && !PathBuf::from(text).exists() => {
@@ -112,6 +124,7 @@ impl Book {
         let rule = venue.profile().opening_rule;
         let (plies, balanced) = match source {
             OpeningSource::Default => (rule.plies, rule.balanced),
+            OpeningSource::None => (0, false),
             OpeningSource::Drawn { plies, balanced } => (plies.unwrap_or(rule.plies), *balanced),
             OpeningSource::File(path) => {
                 let (listed, notes) = Listed::read(venue, path, seed, stream)?;
@@ -137,7 +150,10 @@ impl Book {
                 )));
             }
         }
-        let source = format!("{}:{plies}", if balanced { "balanced" } else { "random" });
+        let source = match source {
+            OpeningSource::None => "none".into(),
+            _ => format!("{}:{plies}", if balanced { "balanced" } else { "random" }),
+        };
         Ok(Self { kind: Kind::Drawn(Box::new(drawn)), source, notes })
     }
 

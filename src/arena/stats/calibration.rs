@@ -2,10 +2,13 @@
 
 use std::collections::HashMap;
 
-use super::intervals::{elo, expected_score};
+use super::intervals::elo;
 use super::*;
-use crate::arena::Verdict;
-use crate::game::Random;
+use crate::Stop;
+use crate::arena::{Book, OpeningSource, Terms, Verdict, quick_match};
+use crate::game::{Random, Stream, mix};
+use crate::games::gomoku::Gomoku;
+use crate::players::{Catalog, Guests, View};
 
 /// Two players, and how the two games from one opening depend on each other.
 #[derive(Clone, Copy, Debug)]
@@ -167,4 +170,34 @@ fn the_ratio_for_all_or_nothing_pairs_is_that_of_a_coin() {
         let coin = won as f64 * (p1 / p0).ln() + lost as f64 * ((1.0 - p1) / (1.0 - p0)).ln();
         assert!((Sprt::parse("10,80").unwrap().result(&[lost, 0, 0, 0, won]).llr - coin).abs() < 1e-6);
     }
+}
+
+#[test]
+fn deterministic_functions_on_few_openings_pass_a_test_at_most_5_percent_of_the_time() {
+    const MATCHES: u64 = 60;
+    // Each plays by a hash of the position and its own salt, so neither is stronger.
+    let by_hash = |salt: u64| {
+        move |view: View<'_>| {
+            let hash = view.observation.iter().fold(salt, |hash, &mark| mix(hash + 1 + mark as u64) >> 1);
+            let legal: Vec<u16> = (0..).zip(view.mask).filter(|(_, legal)| **legal).map(|(id, _)| id).collect();
+            Ok(legal[hash as usize % legal.len()])
+        }
+    };
+    let accepted = |keys: &str| {
+        let accepts = |seed: &u64| {
+            let (mut catalog, mut guests) = (Catalog::new(<Gomoku>::new(3, 3, 3).unwrap()), Guests::default());
+            guests.add_player("a", by_hash(2 * seed));
+            guests.add_player("b", by_hash(2 * seed + 1));
+            catalog.set_guests(guests);
+            let (stop, three) = (Stop::new(), OpeningSource::parse("random:1").unwrap());
+            let book = Book::new(&catalog, &three, *seed, Stream::Openings, &stop).unwrap();
+            let terms = Terms { sprt: Sprt::parse("0,60").ok(), ..Terms::new(400, *seed, 1) };
+            let result = quick_match(&catalog, &[format!("a:{keys}"), "b".into()], &book, terms, &stop).unwrap();
+            result.sprt.unwrap().verdict == Verdict::H1
+        };
+        (0..MATCHES).filter(accepts).count() as f64 / MATCHES as f64
+    };
+    assert!(accepted("") <= 0.05 && accepted("deterministic=on") <= 0.05);
+    // A false claim of chance counts the repeats, which shows that they would do harm.
+    assert!(accepted("deterministic=off") > 0.2);
 }

@@ -30,6 +30,10 @@ impl Covariance {
         self.count
     }
 
+    pub fn mean(&self, component: usize) -> f64 {
+        self.means[component]
+    }
+
     /// The sum, over the samples, of the product of two components' deviations from their means.
     pub fn scatter(&self, a: usize, b: usize) -> f64 {
         self.scatter[a * self.means.len() + b]

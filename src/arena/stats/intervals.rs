@@ -59,7 +59,7 @@ pub(super) fn elo(score: f64) -> f64 {
 }
 
 /// The score that a player expects when it is `elo` ahead.
-pub(super) fn expected_score(elo: f64) -> f64 {
+pub(crate) fn expected_score(elo: f64) -> f64 {
     1.0 / (1.0 + 10_f64.powf(-elo / 400.0))
 }
 

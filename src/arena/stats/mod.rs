@@ -10,6 +10,6 @@ mod sprt;
 
 pub(super) use covariance::Covariance;
 pub(crate) use intervals::mean_interval;
-pub(super) use intervals::{elo_estimate, pair_interval, score_interval};
+pub(super) use intervals::{elo_estimate, expected_score, pair_interval, score_interval};
 pub(super) use ratings::{PairScore, joint_ratings};
 pub(crate) use sprt::Sprt;

@@ -10,6 +10,11 @@ type Cell = (&'static str, String);
 
 /// The whole result as plain text, ending in a newline.
 pub(in crate::cli) fn describe(evaluation: &Evaluation) -> String {
+    format!("{}\n\n{}", plain(&evaluation.verdict), details(evaluation))
+}
+
+/// All but the verdict.
+pub(in crate::cli) fn details(evaluation: &Evaluation) -> String {
     let mut parts = match &evaluation.sweep {
         Some(sweep) => describe_sweep(evaluation, sweep),
         None if evaluation.games == 0 => Vec::new(),
@@ -26,28 +31,51 @@ fn describe_match(evaluation: &Evaluation) -> Vec<String> {
     let Evaluation { game, games, distinct_games, players, pairings, .. } = evaluation;
     let distinct = if evaluation.distinct_games_exact { "" } else { "over " };
     let heading = format!("{game}: {games} games ({distinct}{distinct_games} distinct), {}\n", conditions(evaluation));
-    let rows = players.iter().enumerate().map(|(index, player)| player_row(index, player)).collect();
-    let comparisons = match pairings.as_slice() {
+    let sides = match pairings.as_slice() {
         [Pairing { standing: Some(standing), .. }] => by_side(standing),
-        _ => titled(pairings.iter().map(|pairing| pairing_row(pairing, players)).collect()),
+        _ => String::new(),
     };
-    vec![heading, titled(rows), comparisons, specs(players), lines(remarks(evaluation))]
+    let [pairings, rows] = [pairing_rows(evaluation), player_rows(evaluation)].map(titled);
+    vec![heading, pairings, rows, sides, specs(players), lines(remarks(evaluation))]
 }
 
 fn describe_sweep(evaluation: &Evaluation, sweep: &Sweep) -> Vec<String> {
-    let (mut rows, mut all_remarks) = (Vec::new(), Vec::new());
+    let (mut tables, mut all_remarks) = ([Vec::new(), Vec::new()], Vec::new());
     for point in &sweep.points {
-        let label = plain(&format!("{}={}", sweep.key, point.value));
-        for (index, player) in point.evaluation.players.iter().enumerate() {
-            let first = ("point", if index == 0 { label.clone() } else { String::new() });
-            rows.push([vec![first], player_row(index, player)].concat());
+        let label = plain(&sweep.label(point));
+        for (table, rows) in tables.iter_mut().zip([pairing_rows(&point.evaluation), player_rows(&point.evaluation)]) {
+            for (index, row) in rows.into_iter().enumerate() {
+                table.push([vec![("point", if index == 0 { label.clone() } else { String::new() })], row].concat());
+            }
         }
-        all_remarks.extend(remarks(&point.evaluation).iter().map(|remark| format!("{label}: {remark}")));
+        let shared = |remark: &String| sweep.points.iter().all(|other| other.evaluation.notes.contains(remark));
+        for remark in remarks(&point.evaluation) {
+            let remark = if shared(&remark) { remark } else { format!("{label}: {remark}") };
+            all_remarks.extend((!all_remarks.contains(&remark)).then_some(remark));
+        }
     }
     let games: u64 = sweep.points.iter().map(|point| point.evaluation.games).sum();
     let heading = format!("{}: {games} games, {}\n", evaluation.game, conditions(evaluation));
     let last = "The game, the openings and these specs are those of the last point:\n".to_owned();
-    vec![heading, titled(rows), last + &specs(&evaluation.players), lines(all_remarks)]
+    let [pairings, rows] = tables.map(titled);
+    vec![heading, pairings, rows, last + &specs(&evaluation.players), lines(all_remarks)]
+}
+
+fn player_rows(evaluation: &Evaluation) -> Vec<Vec<Cell>> {
+    let (labels, is_match) = (evaluation.labels(), evaluation.players.len() == 2);
+    evaluation
+        .players
+        .iter()
+        .enumerate()
+        .map(|(index, player)| player_row(index, player, &labels[index], is_match))
+        .collect()
+}
+
+/// The players' rows already say all of a match between two.
+fn pairing_rows(evaluation: &Evaluation) -> Vec<Vec<Cell>> {
+    let labels = evaluation.labels();
+    let shown = evaluation.pairings.iter().filter(|pairing| labels.len() > 2 || pairing.standing.is_none());
+    shown.map(|pairing| pairing_row(pairing, &labels)).collect()
 }
 
 fn conditions(evaluation: &Evaluation) -> String {
@@ -55,14 +83,13 @@ fn conditions(evaluation: &Evaluation) -> String {
     format!("openings {}{clock}, seed {}, {}", plain(&evaluation.openings), evaluation.seed, time(evaluation.seconds))
 }
 
-fn player_row(index: usize, player: &PlayerResult) -> Vec<Cell> {
-    let mut row =
-        vec![("#", (index + 1).to_string()), ("player", plain(&player.name)), ("games", player.games.to_string())];
-    if let Some(standing) = &player.standing {
+/// Scores stand here only in a match of two, since those pooled over different opponents mislead.
+fn player_row(index: usize, player: &PlayerResult, label: &str, is_match: bool) -> Vec<Cell> {
+    let mut row = vec![("#", (index + 1).to_string()), ("player", plain(label)), ("games", player.games.to_string())];
+    if let Some(standing) = player.standing.as_ref().filter(|_| is_match) {
         row.extend(standing_cells(standing));
     }
     if let (Some(rating), Some([low, high])) = (player.rating, player.rating_ci) {
-        row.pop();
         row.push(("rating [95%]", format!("{} [{}, {}]", signed(rating), signed(low), signed(high))));
     }
     if let Some(points) = &player.points {
@@ -79,8 +106,8 @@ fn player_row(index: usize, player: &PlayerResult) -> Vec<Cell> {
     row
 }
 
-fn pairing_row(pairing: &Pairing, players: &[PlayerResult]) -> Vec<Cell> {
-    let name = |index: usize| players.get(index).map_or_else(String::new, |player| plain(&player.name));
+fn pairing_row(pairing: &Pairing, labels: &[String]) -> Vec<Cell> {
+    let name = |index: usize| labels.get(index).map_or_else(String::new, |label| plain(label));
     let mut row = vec![("player", name(pairing.player)), ("against", name(pairing.opponent))];
     if let Some(standing) = &pairing.standing {
         row.extend(standing_cells(standing));
@@ -116,7 +143,7 @@ fn specs(players: &[PlayerResult]) -> String {
 }
 
 fn remarks(evaluation: &Evaluation) -> Vec<String> {
-    let mut remarks: Vec<String> = evaluation.sprt.iter().map(verdict).collect();
+    let mut remarks: Vec<String> = evaluation.sprt.iter().map(test_result).collect();
     for (index, player) in evaluation.players.iter().enumerate().filter(|(_, player)| player.forfeits > 0) {
         remarks.push(format!("{} forfeited {} of {} games.", player.name, player.forfeits, player.games));
         let own = evaluation.forfeits.iter().filter(|forfeit| forfeit.player == index).take(SHOWN_FORFEITS);
@@ -125,7 +152,7 @@ fn remarks(evaluation: &Evaluation) -> Vec<String> {
     remarks.iter().chain(&evaluation.notes).map(|remark| plain(remark)).collect()
 }
 
-fn verdict(sprt: &SprtResult) -> String {
+fn test_result(sprt: &SprtResult) -> String {
     let SprtResult { elo0, elo1, llr, bounds: [low, high], .. } = *sprt;
     let verdict = match sprt.verdict {
         Verdict::H1 => {
@@ -170,6 +197,6 @@ fn time(seconds: f64) -> String {
 }
 
 /// Text from a user or an engine, with nothing in it that a terminal would obey.
-fn plain(text: &str) -> String {
+pub(in crate::cli) fn plain(text: &str) -> String {
     text.chars().map(|c| if c.is_control() { c.escape_default().to_string() } else { c.into() }).collect()
 }

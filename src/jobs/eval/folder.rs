@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::EvalSettings;
-use crate::arena::{Book, Contest, Evaluation};
-use crate::jobs::{Games, report_with};
+use crate::arena::{Book, Contest, Evaluation, Header};
+use crate::jobs::{Games, base_folder, report_with};
 use crate::store::{Claim, is_vacant, write_atomically};
 use crate::{Error, Result};
 
@@ -14,6 +14,8 @@ pub(super) const SETTINGS: &str = "match.toml";
 pub(super) struct Folder {
     path: PathBuf,
     sweep: bool,
+    /// The settings, until they are stored.
+    unsaved: Option<String>,
     _claim: Claim,
 }
 
@@ -30,24 +32,43 @@ impl Folder {
         let config = settings.to_toml()?;
         // Checked before locking, to leave no lock file in an unrelated folder, and again in case of a race.
         check(path, settings)?;
-        let folder = Self { path: path.clone(), sweep: settings.sweep.is_some(), _claim: Claim::take(path)? };
+        let mut folder =
+            Self { path: path.clone(), sweep: settings.is_sweep(), unsaved: Some(config), _claim: Claim::take(path)? };
         check(path, settings)?;
         for (index, (contest, book)) in matches.iter().enumerate() {
             contest.header(book).check(&folder.records(index))?;
         }
-        write_atomically(&path.join(SETTINGS), config.as_bytes())?;
+        if !path.join(SETTINGS).exists() {
+            folder.save_settings()?;
+            base_folder::remember(path, &settings.players)?;
+        }
         Ok(Some(folder))
+    }
+
+    /// A resume calls this only once it has games to play, so that `match.toml` still repeats the
+    /// match after one that had none.
+    pub fn save_settings(&mut self) -> Result<()> {
+        self.unsaved.take().map_or(Ok(()), |config| write_atomically(&self.path.join(SETTINGS), config.as_bytes()))
     }
 
     /// The file of the games at one point of the sweep, or of the only match.
     pub fn records(&self, point: usize) -> PathBuf {
-        self.path.join(if self.sweep { format!("games-{}.jsonl", point + 1) } else { "games.jsonl".into() })
+        records(&self.path, self.sweep, point)
     }
 
     pub fn finish(self, games: &Games, evaluation: &Evaluation) -> Result<()> {
         evaluation.save(&self.path.join(Evaluation::FILE))?;
         report_with(games, &[&self.path], None).map(drop)
     }
+}
+
+fn records(folder: &Path, sweep: bool, point: usize) -> PathBuf {
+    folder.join(if sweep { format!("games-{}.jsonl", point + 1) } else { "games.jsonl".into() })
+}
+
+/// The header of the first games of the match that `settings` resume.
+pub(super) fn stored_header(settings: &EvalSettings) -> Option<Header> {
+    Header::read(&records(settings.out.as_ref().filter(|_| settings.resume)?, settings.is_sweep(), 0))
 }
 
 /// Refuses a path that holds anything but a match that `settings` may resume.
@@ -57,7 +78,7 @@ fn check(path: &Path, settings: &EvalSettings) -> Result<()> {
         false if path.is_dir() => "is not empty, and holds no match; use another folder",
         false => "is a file; give --out a folder",
         true if !settings.resume => "already holds a match; add --resume, or use another folder",
-        true if EvalSettings::resuming(path)?.sweep.is_some() == settings.sweep.is_some() => return Ok(()),
+        true if EvalSettings::resuming(path)?.is_sweep() == settings.is_sweep() => return Ok(()),
         true => "holds a match that differs in `sweep`; resume with the same settings",
     };
     Err(Error::input(format!("{} {problem}", path.display())))

@@ -5,6 +5,7 @@ mod settings;
 mod snapshots;
 mod sweep;
 
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -12,8 +13,8 @@ use folder::Folder;
 pub use settings::EvalSettings;
 use sweep::PointSpecs;
 
-use super::Games;
-use crate::arena::{Book, Contest, Evaluation, MatchProgress, Sweep, SweepPoint};
+use super::{Games, base_folder};
+use crate::arena::{Book, Contest, Evaluation, Header, MatchProgress, OpeningSource, Sweep, SweepPoint, model_files};
 use crate::game::Stream;
 use crate::{Error, Result, Stop};
 
@@ -63,26 +64,40 @@ pub(crate) fn evaluate_until_stopped(
     stop: &Stop,
 ) -> Result<Evaluation> {
     let began = Instant::now();
-    let (key, specs) = sweep::specs(games, settings)?;
-    let matches = prepare(games, settings, key.as_deref(), &specs, stop)?;
-    let folder = Folder::claim(settings, &matches)?;
-    let mut points = Vec::new();
-    for (index, (PointSpecs { value, .. }, (contest, book))) in specs.iter().zip(&matches).enumerate() {
+    let base = base_folder::recall(settings.out.as_deref().filter(|_| settings.resume));
+    let stored = folder::stored_header(settings);
+    let players = snapshots::expand(&settings.players, &base, stored.as_ref().map(|header| &header.players[..]))?;
+    let (keys, specs) = sweep::points(games, settings, players)?;
+    let point = |specs: &PointSpecs| SweepPoint {
+        value: specs.values.join(","),
+        number: specs.values.first().and_then(|value| sweep::number(value)),
+        evaluation: Evaluation::default(),
+    };
+    let mut sweep = Sweep { key: keys.join(","), points: specs.iter().map(point).collect() };
+    let labels: Vec<String> = sweep.points.iter().map(|point| sweep.label(point)).collect();
+    let matches = prepare(games, settings, &specs, &base, stored.as_ref(), stop)?;
+    refuse_twins(&matches, &labels)?;
+    let mut folder = Folder::claim(settings, &matches)?;
+    let mut evaluation = Evaluation::default();
+    for (index, (contest, book)) in matches.iter().enumerate() {
+        let (records, mut saved) = (folder.as_ref().map(|folder| folder.records(index)), Ok(()));
         let tell = &mut |current: MatchProgress| {
+            if let Some(Err(error)) = folder.as_mut().map(Folder::save_settings) {
+                saved = Err(error);
+            }
             let done = (index as f64 + current.games as f64 / current.planned.max(1) as f64) / specs.len() as f64;
-            progress(&EvalProgress { done, point: key.as_ref().map(|key| format!("{key}={value}")), current });
+            progress(&EvalProgress { done, point: settings.is_sweep().then(|| labels[index].clone()), current });
         };
-        let records = folder.as_ref().map(|folder| folder.records(index));
-        let evaluation = contest.run(book, records.as_deref(), tell, stop)?;
-        let interrupted = evaluation.interrupted;
-        points.push(SweepPoint { value: value.clone(), number: sweep::number(value), evaluation });
-        if interrupted {
+        evaluation = contest.run(book, records.as_deref(), tell, stop)?;
+        saved?;
+        sweep.points[index].evaluation = evaluation.clone();
+        if evaluation.interrupted {
             break;
         }
     }
-    let mut evaluation = points.last().map(|point| point.evaluation.clone()).unwrap_or_default();
-    points.retain(|point| point.evaluation.games > 0);
-    evaluation.sweep = key.map(|key| Sweep { key, points });
+    sweep.points.retain(|point| point.evaluation.games > 0);
+    evaluation.sweep = settings.is_sweep().then_some(sweep);
+    evaluation.verdict = evaluation.judge();
     evaluation.seconds = began.elapsed().as_secs_f64();
     if let Some(folder) = folder {
         folder.finish(games, &evaluation)?;
@@ -94,34 +109,50 @@ pub(crate) fn evaluate_until_stopped(
 fn prepare(
     games: &Games,
     settings: &EvalSettings,
-    key: Option<&str>,
     specs: &[PointSpecs],
+    base: &Path,
+    stored: Option<&Header>,
     stop: &Stop,
 ) -> Result<Vec<(Contest, Arc<Book>)>> {
-    let source = settings.opening_source()?;
     let mut matches: Vec<(Contest, Arc<Book>)> = Vec::new();
     for point in specs {
-        let game = games.open(&point.game)?;
-        let book = match matches.first() {
-            Some((_, book)) if point.game == specs[0].game => book.clone(),
-            _ => Arc::new(Book::new(game.venue(), &source, settings.seed, Stream::Openings, stop)?),
+        let mut game = games.open(&point.game)?;
+        let source = match settings.opening_source()? {
+            // A stored match that had the game's own openings keeps them.
+            OpeningSource::Default if stored.is_none_or(|header| header.openings == "none") => {
+                OpeningSource::default_for(&point.game)
+            }
+            source => source,
+        };
+        let book = match specs.iter().zip(&matches).find(|(earlier, _)| earlier.game == point.game) {
+            Some((_, (_, book))) => book.clone(),
+            None => Arc::new(Book::new(game.venue(), &source, settings.seed, Stream::Openings, stop)?),
         };
         let terms = settings.terms(book.listed().map(|openings| openings * game.venue().profile().players as u64))?;
-        let mut contest = Contest::new(game.venue(), &point.players, terms)?;
-        if settings.out.is_some() {
-            contest.note_models(&point.players)?;
+        let is_kept = settings.out.is_some() || games.workers.is_some();
+        let models = if is_kept { model_files(&point.players, base)? } else { Vec::new() };
+        if !base.as_os_str().is_empty() {
+            game = game.with_models(models.clone());
         }
+        let mut contest = Contest::new(game.venue(), &point.players, terms)?;
+        contest.set_models(models);
         if let Some(workers) = &games.workers {
             contest.hand_to(workers.clone(), &point.players);
-        }
-        if let Some(twin) = matches.iter().position(|(other, its_book)| other.header(its_book) == contest.header(&book))
-        {
-            let (key, first, second) = (key.unwrap_or(""), &specs[twin].value, &point.value);
-            return Err(Error::input(format!(
-                "the sweep plays the same match for {key}={first} and {key}={second}; drop one, or the key that overrides it"
-            )));
         }
         matches.push((contest, book));
     }
     Ok(matches)
+}
+
+fn refuse_twins(matches: &[(Contest, Arc<Book>)], labels: &[String]) -> Result<()> {
+    let headers: Vec<Header> = matches.iter().map(|(contest, book)| contest.header(book)).collect();
+    for (second, header) in headers.iter().enumerate() {
+        if let Some(first) = headers[..second].iter().position(|earlier| earlier == header) {
+            let (first, second) = (&labels[first], &labels[second]);
+            return Err(Error::input(format!(
+                "the sweep plays the same match for {first} and {second}; drop one, or the key that overrides it"
+            )));
+        }
+    }
+    Ok(())
 }

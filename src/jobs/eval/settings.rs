@@ -51,7 +51,8 @@ pub struct EvalSettings {
     pub seed: u64,
     /// The games played at once. The default, like 0, is one for each core.
     pub threads: Option<usize>,
-    /// `random:PLIES`, `balanced:PLIES` or a file's path. The default is the game's own rule.
+    /// `none`, `random:PLIES`, `balanced:PLIES` or a file's path. The default is the game's own rule,
+    /// or `none` if the game's spec has `start=`.
     pub openings: Option<String>,
     /// A file of positions to start from, in place of `openings`.
     pub positions: Option<PathBuf>,
@@ -63,6 +64,9 @@ pub struct EvalSettings {
     pub sprt: Option<String>,
     /// `key=v1,v2,…`: repeat the evaluation for each value.
     pub sweep: Option<String>,
+    /// More sweeps. Together with `sweep` they make a grid of every combination.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sweeps: Vec<String>,
     /// The folder for the games, the results and the report. Not a key of config files.
     #[serde(skip)]
     pub out: Option<PathBuf>,
@@ -93,6 +97,7 @@ impl EvalSettings {
             clock: None,
             sprt: None,
             sweep: None,
+            sweeps: Vec::new(),
             out: None,
             resume: false,
         }
@@ -148,6 +153,14 @@ impl EvalSettings {
             Some(path) => self.openings = Some(path.display().to_string()),
             None => {}
         }
+    }
+
+    pub(super) fn all_sweeps(&self) -> impl Iterator<Item = &String> {
+        self.sweep.iter().chain(&self.sweeps)
+    }
+
+    pub(super) fn is_sweep(&self) -> bool {
+        self.all_sweeps().next().is_some()
     }
 
     pub(super) fn opening_source(&self) -> Result<OpeningSource> {

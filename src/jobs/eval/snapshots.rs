@@ -7,7 +7,9 @@ use crate::players::MODEL_KEYS;
 use crate::{Error, Result, Spec};
 
 /// The players, with one for each snapshot, earliest first, in place of any that names `RUN@*`.
-pub(super) fn expand(players: &[String]) -> Result<Vec<String>> {
+/// A relative run is looked for in `base` first. A match that is resumed keeps to the snapshots
+/// that its `stored` players have.
+pub(super) fn expand(players: &[String], base: &Path, stored: Option<&[String]>) -> Result<Vec<String>> {
     let mut expanded = Vec::new();
     for text in players {
         let spec = Spec::parse("player", text)?;
@@ -17,7 +19,18 @@ pub(super) fn expand(players: &[String]) -> Result<Vec<String>> {
             expanded.push(text.clone());
             continue;
         };
-        let times = snapshots(Path::new(first_run));
+        let mut times = snapshots(&base.join(first_run));
+        if times.is_empty() {
+            times = snapshots(Path::new(first_run));
+        }
+        let names = |spec: &String, model: &str| {
+            Spec::parse("player", spec).is_ok_and(|spec| MODEL_KEYS.iter().any(|key| spec.text(key) == Some(model)))
+        };
+        let has_played =
+            |seconds: &u64| stored.into_iter().flatten().any(|spec| names(spec, &format!("{first_run}@{seconds}s")));
+        if times.iter().any(has_played) {
+            times.retain(has_played);
+        }
         if times.is_empty() {
             return Err(Error::input(format!("{first_run} has no snapshots; put a run's folder before `@*`")));
         }

@@ -1,6 +1,6 @@
 //! From a sweep to the game and the players at each of its points.
 
-use super::{EvalSettings, snapshots};
+use super::EvalSettings;
 use crate::input::{excerpt, parse_duration};
 use crate::jobs::Games;
 use crate::{Error, Result, Spec};
@@ -8,8 +8,10 @@ use crate::{Error, Result, Spec};
 const MOST_POINTS: usize = 100;
 
 /// The specs at one point.
+#[derive(Clone)]
 pub(super) struct PointSpecs {
-    pub value: String,
+    /// The value of each key.
+    pub values: Vec<String>,
     pub game: String,
     pub players: Vec<String>,
 }
@@ -20,42 +22,56 @@ enum Target {
     Players(Vec<usize>),
 }
 
-/// The sweep's key and its points; without a sweep, no key and one point.
-pub(super) fn specs(games: &Games, settings: &EvalSettings) -> Result<(Option<String>, Vec<PointSpecs>)> {
+/// The sweeps' keys and every combination of their values, the last key changing fastest. Without
+/// a sweep, no key and one point.
+pub(super) fn points(
+    games: &Games,
+    settings: &EvalSettings,
+    players: Vec<String>,
+) -> Result<(Vec<String>, Vec<PointSpecs>)> {
     if settings.game.trim().is_empty() {
         return Err(Error::input(
             "no game is given; add one, like `--game othello`, or `game = \"othello\"` in a config",
         ));
     }
-    let plain = PointSpecs {
-        value: String::new(),
-        game: settings.game.clone(),
-        players: snapshots::expand(&settings.players)?,
-    };
-    let Some(sweep) = &settings.sweep else { return Ok((None, vec![plain])) };
-    let bad = |fix: &str| Error::input(format!("bad sweep `{}`; {fix}", excerpt(sweep)));
-    let (full_key, values) = sweep.split_once('=').unwrap_or((sweep, ""));
-    let full_key = full_key.trim().to_lowercase();
-    let values: Vec<&str> = values.split(',').map(str::trim).filter(|value| !value.is_empty()).collect();
-    let (owner, key) = full_key.split_once('.').unwrap_or(("", &full_key));
-    if key.is_empty() || !(1..=MOST_POINTS).contains(&values.len()) {
-        return Err(bad(&format!("write a key and 1 to {MOST_POINTS} values, like depth=1,2,3")));
+    let plain = PointSpecs { values: Vec::new(), game: settings.game.clone(), players };
+    let (mut keys, mut points) = (Vec::new(), vec![plain.clone()]);
+    for sweep in settings.all_sweeps() {
+        let bad = |fix: &str| Error::input(format!("bad sweep `{}`; {fix}", excerpt(sweep)));
+        let (full_key, values) = sweep.split_once('=').unwrap_or((sweep, ""));
+        let full_key = full_key.trim().to_lowercase();
+        let values: Vec<&str> = values.split(',').map(str::trim).filter(|value| !value.is_empty()).collect();
+        let (owner, key) = full_key.split_once('.').unwrap_or(("", &full_key));
+        if key.is_empty() || key.contains(',') || !(1..=MOST_POINTS).contains(&values.len()) {
+            return Err(bad(&format!("write a key and 1 to {MOST_POINTS} values, like depth=1,2,3")));
+        } else if points.len() * values.len() > MOST_POINTS {
+            return Err(bad(&format!("with it the grid has more than {MOST_POINTS} points")));
+        } else if keys.contains(&full_key) {
+            return Err(bad("that key is swept twice; list its values once"));
+        }
+        let target = target(games, &plain, owner, key, values[0])
+            .map_err(|error| error.at(format_args!("sweep `{}`", excerpt(sweep))))?;
+        let grid = points.iter().flat_map(|point| values.iter().map(|value| point.with(&target, key, value)));
+        points = grid.collect::<Result<_>>()?;
+        keys.push(full_key);
     }
-    let target = target(games, &plain, owner, key, values[0])
-        .map_err(|error| error.at(format_args!("sweep `{}`", excerpt(sweep))))?;
-    let point = |value: &&str| {
-        let (mut game, mut players) = (plain.game.clone(), plain.players.clone());
-        match &target {
-            Target::Game => game = with_key("game", &game, key, value)?,
+    Ok((keys, points))
+}
+
+impl PointSpecs {
+    fn with(&self, target: &Target, key: &str, value: &str) -> Result<Self> {
+        let mut point = self.clone();
+        point.values.push(value.into());
+        match target {
+            Target::Game => point.game = with_key("game", &self.game, key, value)?,
             Target::Players(indices) => {
                 for &index in indices {
-                    players[index] = with_key("player", &players[index], key, value)?;
+                    point.players[index] = with_key("player", &self.players[index], key, value)?;
                 }
             }
         }
-        Ok(PointSpecs { value: (*value).into(), game, players })
-    };
-    Ok((Some(full_key.clone()), values.iter().map(point).collect::<Result<_>>()?))
+        Ok(point)
+    }
 }
 
 fn target(games: &Games, plain: &PointSpecs, owner: &str, key: &str, value: &str) -> Result<Target> {

@@ -1,16 +1,24 @@
 //! An axis: its range, its ticks, and where a value falls on it.
 
+use super::drawing::{fitted, room_for};
 use super::{Lines, Point, Scale};
-use crate::report::text::{compact, duration, escape, fixed, shorten};
+use crate::numbers::{compact, duration, fixed};
+use crate::report::text::shorten;
 
 /// The ratio of largest to smallest value from which a [`Scale::Wide`] axis is logarithmic.
 const WIDE_RATIO: f64 = 30.0;
+/// The room that the names on an axis share, the least that one gets, and the gap between labels.
+const NAMES_WIDTH: f64 = 340.0;
+const LEAST_NAME_WIDTH: f64 = 50.0;
+const GAP: f64 = 6.0;
 
 pub(super) struct Axis {
     pub low: f64,
     pub high: f64,
     pub logarithmic: bool,
     pub ticks: Vec<(f64, String)>,
+    /// Whether each tick carries its own unit of time.
+    timed: bool,
 }
 
 impl Axis {
@@ -23,12 +31,16 @@ impl Axis {
             Scale::Seconds => {
                 let axis = Some(Self::fit(&Scale::Wide, values)).filter(|axis| axis.logarithmic);
                 let axis = axis.unwrap_or_else(|| Self::linear(0.0, high));
-                Self { ticks: axis.ticks.iter().map(|&(value, _)| (value, duration(value))).collect(), ..axis }
+                Self {
+                    ticks: axis.ticks.iter().map(|&(value, _)| (value, duration(value))).collect(),
+                    timed: true,
+                    ..axis
+                }
             }
             Scale::Names(names) => {
-                let room = (60 / names.len().max(1)).max(3);
-                let ticks = names.iter().enumerate().map(|(at, name)| (at as f64, shorten(name, room))).collect();
-                Self { low: -0.5, high: names.len() as f64 - 0.5, logarithmic: false, ticks }
+                let room = (NAMES_WIDTH / names.len() as f64).max(LEAST_NAME_WIDTH);
+                let ticks = names.iter().enumerate().map(|(at, name)| (at as f64, fitted(name, room - GAP))).collect();
+                Self { low: -0.5, high: names.len() as f64 - 0.5, logarithmic: false, ticks, timed: false }
             }
             // Evenly spread values, like a line of metrics each second, read better on a linear axis.
             Scale::Wide if low > 1e-100 && high >= low * WIDE_RATIO && middle < high / 3.0 => {
@@ -55,6 +67,7 @@ impl Axis {
             low: low.min(first * step),
             high: high.max(last * step),
             logarithmic: false,
+            timed: false,
             ticks: values.into_iter().map(|value| (value, label(value))).collect(),
         }
     }
@@ -66,12 +79,23 @@ impl Axis {
         let powers = (low.log10().floor() as i32..=high.log10() as i32).step_by((decades / 7.0).ceil() as usize);
         let values = powers.flat_map(|power| multiples.iter().map(move |multiple| multiple * 10f64.powi(power)));
         let ticks = values.filter(|value| (low..=high).contains(value)).map(|value| (value, compact(value))).collect();
-        Self { low, high, logarithmic: true, ticks }
+        Self { low, high, logarithmic: true, ticks, timed: false }
     }
 
-    /// `label` as SVG text, with a word on the scale.
+    /// The axis's title, given what its data is called, with a word on the scale.
     pub fn caption(&self, label: &str) -> String {
-        escape(&shorten(label, 36)) + if self.logarithmic { " (log scale)" } else { "" }
+        shorten(if self.timed { "time" } else { label }, 36) + if self.logarithmic { " (log scale)" } else { "" }
+    }
+
+    /// The place and the label of each tick on a level axis, thinned until no two labels touch.
+    pub fn labels_across(&self, ends: [f64; 2]) -> Vec<(f64, String)> {
+        let all: Vec<(f64, String)> =
+            self.ticks.iter().map(|(value, label)| (self.place(*value, ends), label.clone())).collect();
+        let apart = |pair: &[(f64, String)]| {
+            pair[1].0 - pair[0].0 >= room_for(&pair[0].1).midpoint(room_for(&pair[1].1)) + GAP - 1e-6
+        };
+        let mut thinned = (1..=all.len()).map(|every| all.iter().step_by(every).cloned().collect::<Vec<_>>());
+        thinned.find(|labels| labels.windows(2).all(apart)).unwrap_or_default()
     }
 
     /// Where `value` falls when the axis runs from `start` to `end`.
@@ -110,6 +134,14 @@ mod tests {
         assert_eq!(labels(Scale::Unit, &[0.7]), ["0.0", "0.2", "0.4", "0.6", "0.8", "1.0"]);
         assert_eq!(labels(Scale::Seconds, &[1.1e-3, 1.4e-3]), ["0 s", "500 µs", "1 ms", "1.5 ms"]);
         assert_eq!(labels(Scale::Wide, &[9.0, 300.0, 2e4]), ["10", "100", "1k", "10k"]);
+    }
+
+    #[test]
+    fn long_labels_are_thinned_and_times_name_no_second_unit() {
+        let crowded = Axis::fit(&Scale::Linear, vec![100_000.0, 100_000.006]);
+        let shown = crowded.labels_across([0.0, 350.0]);
+        assert!((2..crowded.ticks.len()).contains(&shown.len()), "{shown:?}");
+        assert_eq!(Axis::fit(&Scale::Seconds, vec![1e-5, 2e-5]).caption("seconds"), "time");
     }
 
     #[test]

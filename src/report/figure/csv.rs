@@ -5,9 +5,8 @@ use crate::game::Grid;
 use crate::report::text::one_line;
 use crate::{Error, Result};
 
-pub(super) fn csv(chart: &Chart) -> Result<Vec<u8>> {
+pub(in crate::report) fn write(rows: Vec<Vec<String>>) -> Result<Vec<u8>> {
     // Without a byte-order mark, Excel reads UTF-8 as a legacy code page.
-    let rows = rows(chart);
     let mark = if rows.iter().flatten().all(|field| field.is_ascii()) { "" } else { "\u{feff}" };
     let mut writer = csv::Writer::from_writer(mark.as_bytes().to_vec());
     for row in rows {
@@ -16,7 +15,7 @@ pub(super) fn csv(chart: &Chart) -> Result<Vec<u8>> {
     writer.into_inner().map_err(|error| Error::failed(error.to_string()))
 }
 
-fn rows(chart: &Chart) -> Vec<Vec<String>> {
+pub(super) fn rows(chart: &Chart) -> Vec<Vec<String>> {
     match chart {
         Chart::Lines(lines) => {
             let mut rows = vec![["series", &lines.x_label, &lines.y_label, "low", "high"].map(text).to_vec()];
@@ -50,12 +49,12 @@ fn numbers(point: &Point) -> [String; 3] {
     [Some(point.y), point.interval.map(|ends| ends[0]), point.interval.map(|ends| ends[1])].map(number)
 }
 
-fn number(value: Option<f64>) -> String {
+pub(in crate::report) fn number(value: Option<f64>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
 }
 
 /// A spreadsheet runs a field that starts like a formula, even a quoted one, unless an apostrophe leads it.
-fn text(text: &str) -> String {
+pub(in crate::report) fn text(text: &str) -> String {
     let text = one_line(text);
     if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
 }

@@ -1,14 +1,11 @@
 //! Figures as gnuplot data files, and the script that turns them into JPEG and EPS.
 
 use super::axis::Axis;
+use super::drawing::Paint;
 use super::{COLOURS, Chart, Figure, Lines, Point, Ranking, Scale, heat};
 use crate::game::Grid;
 use crate::report::text::{one_line, shorten};
 use crate::train::metrics::HeatMap;
-
-/// The light colours of `plot.css`.
-const PALETTE: [&str; COLOURS] =
-    ["#1f6fd0", "#d9600b", "#12886a", "#b8429b", "#7a5cd6", "#a07c00", "#cf3347", "#5d6b7a"];
 
 const PREAMBLE: &str = r#"# Run `gnuplot plot.gpi` in this folder to draw each .dat file as .jpg and .eps.
 set encoding utf8
@@ -49,7 +46,7 @@ pub(super) fn data(figure: &Figure) -> String {
     text
 }
 
-pub(super) fn script(figures: &[Figure]) -> String {
+pub(in crate::report) fn script(figures: &[Figure]) -> String {
     let mut script = PREAMBLE.to_owned();
     for Figure { stem, title, chart } in figures {
         let (settings, plot) = match chart {
@@ -79,7 +76,7 @@ fn lines(stem: &str, lines: &Lines) -> (String, String) {
     let (mut bands, mut curves) = (Vec::new(), Vec::new());
     for (index, series) in lines.series.iter().enumerate() {
         let source = format!("'{stem}.dat' index {index}");
-        let colour = format!("linecolor rgb '{}'", PALETTE[series.colour % COLOURS]);
+        let colour = format!("linecolor rgb '{}'", colour(series.colour));
         if series.points.iter().any(|point| point.interval.is_some()) {
             bands.push(if series.points.len() < 2 || matches!(lines.x_scale, Scale::Names(_)) {
                 format!("{source} using 1:2:3:4 with yerrorbars {colour} pointtype 0 notitle")
@@ -97,18 +94,18 @@ fn lines(stem: &str, lines: &Lines) -> (String, String) {
 fn ranking(stem: &str, ranking: &Ranking) -> (String, String) {
     let names = ranking.rows.iter().map(|(name, _)| shorten(name, 40)).collect();
     let settings = axis('x', &ranking.axis(), &ranking.label) + &downwards(names) + "set grid xtics\n";
-    let style = format!("linecolor rgb '{}' linewidth 2 pointtype 7", PALETTE[0]);
+    let style = format!("linecolor rgb '{}' linewidth 2 pointtype 7", colour(0));
     (settings, format!("'{stem}.dat' using 2:1:3:4 with xerrorbars {style} notitle"))
 }
 
 fn heat_map(stem: &str, map: &HeatMap) -> (String, String) {
     let [low, high] = heat::range(map);
     let columns = Axis::fit(&Scale::Names((0..map.cols).map(Grid::column_name).collect()), vec![0.0]);
-    let cold = if map.signed { format!("-1 '{}', ", PALETTE[1]) } else { String::new() };
+    let cold = if map.signed { format!("-1 '{}', ", colour(1)) } else { String::new() };
     let settings = axis('x', &columns, "")
         + &downwards((1..=map.rows).map(|row| row.to_string()).collect())
         + &format!("set size ratio -1\nset cbrange [{low:?}:{high:?}]\n")
-        + &format!("set palette defined ({cold}0 'white', 1 '{}')\n", PALETTE[0]);
+        + &format!("set palette defined ({cold}0 'white', 1 '{}')\n", colour(0));
     // `with image` refuses a board of one row, and cannot leave cells out.
     (
         settings,
@@ -116,11 +113,15 @@ fn heat_map(stem: &str, map: &HeatMap) -> (String, String) {
     )
 }
 
+fn colour(series: usize) -> String {
+    format!("#{:06x}", Paint::Series(series).on_white())
+}
+
 fn axis(name: char, axis: &Axis, label: &str) -> String {
     let logarithmic = if axis.logarithmic { format!("set logscale {name}\n") } else { String::new() };
     format!(
         "{logarithmic}set {name}label {}\nset {name}range [{:?}:{:?}]\n{}",
-        quote(label),
+        quote(&axis.caption(label)),
         axis.low,
         axis.high,
         tics(name, axis.ticks.iter().cloned())

@@ -1,14 +1,14 @@
-//! A number for each cell of a board, as SVG.
+//! A number for each cell of a board.
 
-use super::{Drawing, WIDTH};
+use super::WIDTH;
+use super::drawing::{Anchor, At, Drawing, Paint, room_for};
+use super::position::coordinates;
 use crate::game::Grid;
-use crate::report::text::{compact, fixed};
+use crate::numbers::{compact, fixed};
 use crate::train::metrics::HeatMap;
 
 const MARGIN: f64 = 26.0;
 const LARGEST_CELL: f64 = 64.0;
-/// The smallest cell that has room for its number.
-const LABELLED_CELL: f64 = 36.0;
 /// The steps of the colour key.
 const SHADES: usize = 21;
 
@@ -27,45 +27,43 @@ pub(super) fn draw(map: &HeatMap) -> Drawing {
     let [low, high] = range(map);
     // Ink over the paper, so that one scale serves the light and the dark page.
     let ink = |value: f64| if map.signed { value / high } else { (value - low) / (high - low) };
-    let tile =
-        |ink: f64| format!(r#"class="{}" fill-opacity="{:.2}""#, if ink < 0.0 { "cold" } else { "hot" }, ink.abs());
+    let tile = |drawing: &mut Drawing, at: At, size: At, value: f64, tip: String| {
+        let mark = drawing.rectangle(at, size, Paint::Series(usize::from(ink(value) < 0.0)));
+        (mark.opacity, mark.tip) = (ink(value).abs(), tip);
+    };
     let decimals = (2.0 - high.max(-low).log10().floor()).clamp(0.0, 2.0) as usize;
     let number =
         |value: f64| if (0.05..1e3).contains(&high.max(-low)) { fixed(value, decimals) } else { compact(value) };
 
-    let mut svg = String::from("<g class=\"heat\">");
-    let every = (20.0 / side).ceil() as usize;
-    for col in (0..map.cols).step_by(every) {
-        let x = left + (col as f64 + 0.5) * side;
-        svg += &format!(r#"<text class="mid" x="{x:.1}" y="{}">{}</text>"#, top - 8.0, Grid::column_name(col));
-    }
-    for row in (0..map.rows).step_by(every) {
-        let y = top + (row as f64 + 0.5) * side + 5.0;
-        svg += &format!(r#"<text class="end" x="{:.1}" y="{y:.1}">{}</text>"#, left - 7.0, row + 1);
-    }
+    let (right, bottom) = (left + side * map.cols as f64, top + side * map.rows as f64);
+    let mut drawing = Drawing { size: [WIDTH, bottom + 34.0], ..Drawing::default() };
+    coordinates(&mut drawing, grid, side, [left, top], false);
+    let labelled = map.values.iter().flatten().all(|&value| room_for(&number(value)) <= side);
     for (cell, value) in map.values.iter().enumerate() {
-        let (x, y) = (left + (cell % map.cols) as f64 * side, top + (cell / map.cols) as f64 * side);
-        let square = format!(r#"x="{x:.1}" y="{y:.1}" width="{side:.1}" height="{side:.1}""#);
+        let at @ [x, y] = [left + (cell % map.cols) as f64 * side, top + (cell / map.cols) as f64 * side];
         let Some(value) = *value else {
-            svg += &format!(r#"<rect class="blank" {square}/>"#);
+            drawing.rectangle(at, [side; 2], Paint::Axis).opacity = 0.3;
             continue;
         };
-        let name = grid.cell_name(cell);
-        svg += &format!("<rect {} {square}><title>{name}: {}</title></rect>", tile(ink(value)), compact(value));
-        if side >= LABELLED_CELL && number(value).chars().count() as f64 * 7.0 <= side {
-            let class = if ink(value).abs() > 0.7 { "value inverse" } else { "value" };
-            let (x, y) = (x + side / 2.0, y + side / 2.0 + 4.5);
-            svg += &format!(r#"<text class="mid {class}" x="{x:.1}" y="{y:.1}">{}</text>"#, number(value));
+        tile(&mut drawing, at, [side; 2], value, format!("{}: {}", grid.cell_name(cell), compact(value)));
+        if labelled {
+            let paint = if ink(value).abs() > 0.7 { Paint::Paper } else { Paint::Ink };
+            drawing.text([x + side / 2.0, y + side / 2.0 + 4.3], Anchor::Middle, &number(value)).paint = paint;
         }
     }
+    for y in (0..=map.rows).map(|row| top + row as f64 * side) {
+        drawing.line([left, y], [right, y], 0.6, Paint::Rule);
+    }
+    for x in (0..=map.cols).map(|col| left + col as f64 * side) {
+        drawing.line([x, top], [x, bottom], 0.6, Paint::Rule);
+    }
 
-    let (key, y) = (WIDTH / 2.0 - SHADES as f64 * 5.0, top + side * map.rows as f64 + 16.0);
+    let (key, y) = (WIDTH / 2.0 - SHADES as f64 * 5.0, bottom + 16.0);
     for shade in 0..SHADES {
         let value = low + (high - low) * shade as f64 / (SHADES - 1) as f64;
-        let x = key + shade as f64 * 10.0;
-        svg += &format!(r#"<rect {} x="{x}" y="{y:.0}" width="10" height="12"/>"#, tile(ink(value)));
+        tile(&mut drawing, [key + shade as f64 * 10.0, y], [10.0, 12.0], value, String::new());
     }
-    svg += &format!(r#"<text class="end" x="{}" y="{:.0}">{}</text>"#, key - 8.0, y + 11.0, compact(low));
-    svg += &format!(r#"<text x="{}" y="{:.0}">{}</text></g>"#, WIDTH - key + 8.0, y + 11.0, compact(high));
-    Drawing { height: y + 18.0, svg }
+    drawing.text([key - 8.0, y + 10.5], Anchor::End, &compact(low));
+    drawing.text([WIDTH - key + 8.0, y + 10.5], Anchor::Start, &compact(high));
+    drawing
 }

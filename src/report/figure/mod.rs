@@ -1,26 +1,30 @@
 //! Figures: plain data, and one file for each way of drawing or saving it.
 
 mod axis;
-mod csv;
-mod gnuplot;
+pub(super) mod csv;
+mod drawing;
+pub(super) mod gnuplot;
 mod heat;
 mod lines;
+pub(super) mod pdf;
+pub(super) mod position;
 mod ranking;
+pub(super) mod svg;
 
-use std::path::Path;
+use std::cmp::Ordering;
 
-use super::html;
-use super::text::{escape, shorten};
+use super::text::escape;
 use crate::Result;
-use crate::store::write_atomically;
+use crate::arena::Lead;
 use crate::train::metrics::HeatMap;
+use drawing::{Anchor, Drawing, PALETTE, Paint, fitted};
 
-/// The colours and strokes of every drawing, light and dark.
-pub(super) const PLOT_STYLE: &str = include_str!("plot.css");
 /// The width of every drawing, in its own units.
 const WIDTH: f64 = 440.0;
-/// How many series colours `plot.css` has. Further series repeat them, dashed.
-const COLOURS: usize = 8;
+/// How many series colours there are. Further series repeat them, dashed.
+const COLOURS: usize = PALETTE.len();
+/// No two of this many series look alike.
+pub(super) const MOST_SERIES: usize = 3 * COLOURS;
 
 /// A value, with its 95% interval if it has one.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -36,9 +40,18 @@ impl Point {
         Self { x: 0.0, y, interval }
     }
 
-    /// For a score or a share, whose bounds a t interval does not know.
-    pub fn within_unit(self) -> Self {
-        Self { interval: self.interval.map(|ends| ends.map(|end| end.clamp(0.0, 1.0))), ..self }
+    pub fn of(lead: Lead) -> Self {
+        Self::estimate(lead.value, lead.interval)
+    }
+
+    /// For a score, a share or a loss, whose bounds a t interval does not know.
+    pub fn within(self, low: f64, high: f64) -> Self {
+        Self { interval: self.interval.map(|ends| ends.map(|end| end.clamp(low, high))), ..self }
+    }
+
+    /// As [`Lead::side`].
+    pub fn side(self, level: f64) -> Ordering {
+        Lead { value: self.y, interval: self.interval, level, counts: [0; 3] }.side()
     }
 
     /// The value and both ends of its interval.
@@ -94,54 +107,16 @@ pub(super) enum Chart {
     Heat(HeatMap),
 }
 
-struct Figure {
-    /// The name of its files. It is ours, never the user's.
-    stem: String,
-    title: String,
-    chart: Chart,
-}
-
-/// SVG elements that fill [`WIDTH`] by `height`.
-struct Drawing {
-    height: f64,
-    svg: String,
-}
-
-/// The figures of a report, collected while its page is put together.
-#[derive(Default)]
-pub(super) struct Figures {
-    figures: Vec<Figure>,
-}
-
-impl Figures {
-    /// Keeps a figure for [`save`](Self::save) and returns its card, or nothing if it has no data.
-    pub fn add(&mut self, stem: &'static str, title: &str, note: &str, mut chart: Chart) -> String {
-        if !chart.keep_drawable() {
-            return String::new();
-        }
-        let taken = |name: &String| self.figures.iter().any(|figure| figure.stem == *name);
-        let mut names = std::iter::once(stem.to_owned()).chain((2..).map(|number| format!("{stem}-{number}")));
-        let figure = Figure { stem: names.find(|name| !taken(name)).unwrap_or_default(), title: title.into(), chart };
-        let card = html::card(title, note, &figure.inline());
-        self.figures.push(figure);
-        card
-    }
-
-    /// Writes each figure as SVG, CSV and gnuplot data, and the one script that plots them all.
-    pub fn save(&self, folder: &Path) -> Result<()> {
-        for figure in &self.figures {
-            let path = |extension: &str| folder.join(format!("{}.{extension}", figure.stem));
-            write_atomically(&path("svg"), figure.standalone().as_bytes())?;
-            write_atomically(&path("csv"), &csv::csv(&figure.chart)?)?;
-            write_atomically(&path("dat"), gnuplot::data(figure).as_bytes())?;
-        }
-        write_atomically(&folder.join("plot.gpi"), gnuplot::script(&self.figures).as_bytes())
-    }
+pub(super) struct Figure {
+    /// The name of its files.
+    pub stem: String,
+    pub title: String,
+    pub chart: Chart,
 }
 
 impl Chart {
     /// Drops what cannot be drawn, and says whether anything is left.
-    fn keep_drawable(&mut self) -> bool {
+    pub fn keep_drawable(&mut self) -> bool {
         // Far inside the range of `f64`, so that spans and ticks cannot overflow.
         let fits = |number: &f64| number.abs() < 1e100;
         let drawable = |point: &Point| fits(&point.x) && point.extent().iter().all(fits);
@@ -178,48 +153,33 @@ impl Chart {
     }
 }
 
-impl Series {
-    fn class(&self) -> String {
-        format!("s{} d{}", self.colour % COLOURS, self.colour / COLOURS % 3)
-    }
-}
-
 impl Figure {
     /// For the page, where the legend is text that wraps.
-    fn inline(&self) -> String {
-        let Drawing { height, svg } = self.chart.draw();
-        let entry = |series: &Series| format!("<li class=\"{}\">{}</li>", series.class(), escape(&series.name));
+    pub fn inline(&self) -> String {
+        let entry = |Series { name, colour, .. }: &Series| {
+            format!("<li class=\"s{} d{}\">{}</li>", colour % COLOURS, colour / COLOURS % 3, escape(name))
+        };
         let legend: String = self.chart.legend().iter().map(entry).collect();
-        format!(
-            "<svg class=\"plot\" viewBox=\"0 0 {WIDTH} {height:.0}\" role=\"img\" aria-label=\"{}\">{svg}</svg>\n\
-             <ul class=\"legend\">{legend}</ul><p class=\"file\">plots/{}.svg</p>",
-            escape(&self.title),
-            self.stem
-        )
+        let svg = svg::inline(&self.chart.draw(), &self.title);
+        format!("{svg}\n<ul class=\"legend\">{legend}</ul><p class=\"file\">plots/{}.svg</p>", self.stem)
     }
 
-    /// A file of its own, with title, legend and style.
-    fn standalone(&self) -> String {
-        let Drawing { mut height, mut svg } = self.chart.draw();
+    /// The extension and the contents of each of its files. The pictures have its title and legend.
+    pub fn files(&self) -> Result<[(&'static str, Vec<u8>); 4]> {
+        let mut drawing = self.chart.draw();
+        let mut height = drawing.size[1];
         for series in self.chart.legend() {
             height += 17.0;
-            svg += &format!(
-                "<path class=\"line {}\" d=\"M52 {:.0}h20\"/><text x=\"80\" y=\"{height:.0}\">{}</text>",
-                series.class(),
-                height - 4.0,
-                escape(&shorten(&series.name, 54))
-            );
+            lines::stroke(&mut drawing, series, vec![[24.0, height - 4.0], [44.0, height - 4.0]]);
+            drawing.text([52.0, height], Anchor::Start, &fitted(&series.name, WIDTH - 52.0));
         }
-        let (width, height) = (WIDTH + 24.0, height + 48.0);
-        format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"plot\" viewBox=\"-12 -36 {width} {height:.0}\" \
-             width=\"{:.0}\" height=\"{:.0}\">\n<title>{}</title>\n<style>\n{PLOT_STYLE}</style>\n\
-             <rect class=\"paper\" x=\"-12\" y=\"-36\" width=\"{width}\" height=\"{height:.0}\"/>\
-             <text class=\"title\" y=\"-14\">{}</text>\n{svg}\n</svg>\n",
-            width * 1.5,
-            height * 1.5,
-            escape(&self.title),
-            escape(&shorten(&self.title, 54))
-        )
+        drawing.text([0.0, -14.0], Anchor::Start, &fitted(&self.title, WIDTH)).paint = Paint::Ink;
+        (drawing.corner, drawing.size) = ([-12.0, -36.0], [WIDTH + 24.0, height + 48.0]);
+        Ok([
+            ("svg", svg::file(&drawing, &self.title).into()),
+            ("pdf", pdf::file(&drawing)),
+            ("csv", csv::write(csv::rows(&self.chart))?),
+            ("dat", gnuplot::data(self).into()),
+        ])
     }
 }

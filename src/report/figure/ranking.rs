@@ -1,11 +1,11 @@
-//! Named values with their intervals, as SVG.
+//! Named values with their intervals.
 
 use super::axis::Axis;
+use super::drawing::{Anchor, Drawing, Paint, Shape, fitted, room_for};
 use super::lines::tip;
-use super::{Drawing, Ranking, WIDTH};
-use crate::report::text::{escape, shorten};
+use super::{Ranking, WIDTH};
 
-const ACROSS: [f64; 2] = [22.0, WIDTH - 22.0];
+const ACROSS: [f64; 2] = [24.0, WIDTH - 24.0];
 const ROW: f64 = 38.0;
 
 impl Ranking {
@@ -15,37 +15,21 @@ impl Ranking {
 }
 
 pub(super) fn draw(ranking: &Ranking) -> Drawing {
-    let axis = ranking.axis();
-    let [left, right] = ACROSS;
-    let bottom = ranking.rows.len() as f64 * ROW + 6.0;
-    let mut svg = String::new();
-    for (value, label) in &axis.ticks {
-        let at = axis.place(*value, ACROSS);
-        svg += &format!(
-            r#"<path class="rule" d="M{at:.1} 0V{bottom}"/><text class="mid" x="{at:.1}" y="{}">{label}</text>"#,
-            bottom + 16.0
-        );
+    let (axis, [left, right], bottom) = (ranking.axis(), ACROSS, ranking.rows.len() as f64 * ROW + 6.0);
+    let mut drawing = Drawing { size: [WIDTH, bottom + 42.0], ..Drawing::default() };
+    for (at, label) in axis.labels_across(ACROSS) {
+        drawing.line([at, 1.0], [at, bottom], 1.0, Paint::Rule);
+        drawing.text([at, bottom + 16.0], Anchor::Middle, &label);
     }
     for (row, (name, point)) in ranking.rows.iter().enumerate() {
         let [at, low, high] = point.extent().map(|value| axis.place(value, ACROSS));
-        let y = row as f64 * ROW + 28.0;
-        svg += &format!(
-            r#"<g class="s0"><title>{}: {}</title><text class="name" x="{left}" y="{}">{}</text>"#,
-            escape(name),
-            tip(point),
-            y - 11.0,
-            escape(&shorten(name, 58))
-        );
-        svg += &format!(
-            r#"<path class="rule" d="M{left} {y}H{right}"/><path class="whisker" d="M{low:.1} {y}H{high:.1}"/>"#
-        );
-        svg += &format!("<path class=\"dot large\" d=\"M{at:.1} {y}h0\"/></g>\n");
+        let (y, shown) = (row as f64 * ROW + 28.0, fitted(name, right - left));
+        drawing.rectangle([left - 2.0, y - 22.0], [room_for(&shown), 15.0], Paint::Paper);
+        drawing.text([left, y - 11.0], Anchor::Start, &shown).paint = Paint::Ink;
+        drawing.line([left, y], [right, y], 1.0, Paint::Rule);
+        drawing.line([low, y], [high, y], 5.0, Paint::Series(0)).opacity = 0.35;
+        drawing.add(Shape::Disc([at, y], 5.0), Paint::Series(0)).tip = tip(name, point);
     }
-    svg += &format!(
-        r#"<text class="mid" x="{}" y="{}">{}</text>"#,
-        WIDTH / 2.0,
-        bottom + 35.0,
-        axis.caption(&ranking.label)
-    );
-    Drawing { height: bottom + 42.0, svg }
+    drawing.text([WIDTH / 2.0, bottom + 35.0], Anchor::Middle, &axis.caption(&ranking.label));
+    drawing
 }

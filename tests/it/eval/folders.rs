@@ -7,6 +7,7 @@ use plyground::jobs::{EvalSettings, Games, evaluate};
 use plyground::{Error, Stop};
 
 use super::{eval, number, records, refused, text, timeless};
+use crate::command::plyground;
 
 const MATCH: &str = "--game othello:size=6 --player greedy --player greedy:by=gain --player random --openings random:2";
 
@@ -82,4 +83,49 @@ fn a_match_stored_in_format_1_opens_and_resumes() {
     assert_eq!(records(folder.path())[..4], records(&stored));
     assert!(evaluation.players[0].standing.is_some() && evaluation.players[0].points.is_none());
     assert_eq!(resumed["samples"][0], serde_json::to_value(&evaluation.samples[0]).unwrap());
+}
+
+#[test]
+fn a_resume_with_nothing_to_play_leaves_the_settings_alone_and_says_that_games_is_the_total() {
+    let folder = tempfile::tempdir().unwrap();
+    let (out, settings) = (text(folder.path()), || std::fs::read_to_string(folder.path().join("match.toml")).unwrap());
+    eval(MATCH, &["--games", "8", "--out", out]);
+    let before = settings();
+    let output = plyground(&["eval", "--resume", "--games", "4", "--out", out]).output().unwrap();
+    assert!(output.status.success() && String::from_utf8(output.stderr).unwrap().contains("is the total"));
+    assert_eq!(settings(), before);
+    eval("--resume --games 10 --out", &[out]);
+    assert!(settings().contains("games = 10"));
+}
+
+#[test]
+fn relative_models_and_snapshots_resume_from_another_folder_after_the_run_has_grown() {
+    let folder = tempfile::tempdir().unwrap();
+    let snapshots = folder.path().join("run/snapshots");
+    std::fs::create_dir_all(&snapshots).unwrap();
+    let model = Path::new(env!("CARGO_MANIFEST_DIR")).join("checkpoints/nim-loses.safetensors");
+    let snapshot = |name: &str| std::fs::copy(&model, snapshots.join(name)).unwrap();
+    snapshot("1s.safetensors");
+    let flags = "--game nim --player alphabeta:depth=1,eval=run@* random --games 4 --out match";
+    assert!(plyground(&super::arguments(flags, &[])).current_dir(folder.path()).output().unwrap().status.success());
+    snapshot("2s.safetensors");
+    let resumed = eval("--resume --games 6 --out", &[text(&folder.path().join("match"))]);
+    assert_eq!((number(&resumed["games"]), resumed["players"].as_array().unwrap().len()), (6.0, 2));
+}
+
+#[test]
+fn a_stored_match_with_a_named_start_and_openings_on_top_resumes_with_them() {
+    let folder = tempfile::tempdir().unwrap();
+    let (out, file) = (text(folder.path()), folder.path().join("match.toml"));
+    eval("--game othello:start=random --player random random --games 2 --openings random:10 --out", &[out]);
+    std::fs::write(&file, std::fs::read_to_string(&file).unwrap().replace("openings = ", "# ")).unwrap();
+    assert_eq!(eval("--resume --games 4 --out", &[out])["openings"], "random:10");
+}
+
+#[test]
+fn a_report_on_a_killed_match_advises_a_resume() {
+    let folder = tempfile::tempdir().unwrap();
+    eval(MATCH, &["--games", "2", "--out", text(folder.path())]);
+    std::fs::remove_file(folder.path().join("eval.json")).unwrap();
+    crate::command::refused(&["report", text(folder.path())], &["eval --resume --out"]);
 }

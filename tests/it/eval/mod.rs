@@ -4,6 +4,7 @@ mod folders;
 mod matches;
 mod openings;
 mod settings;
+mod verdicts;
 
 use std::path::Path;
 
@@ -32,12 +33,13 @@ fn number(value: &Value) -> f64 {
     value.as_f64().unwrap_or_else(|| panic!("{value} is not a number"))
 }
 
-/// A result without what depends on the machine.
+/// A result without what depends on the machine. A verdict gives the time for a move.
 pub fn timeless(value: &Value) -> Value {
     let is_timeless = |(key, _): &(&String, &Value)| !key.contains("second") || *key == "as_second";
     match value {
         Value::Object(map) => {
-            let kept = map.iter().filter(is_timeless).filter(|(key, _)| *key != "threads");
+            let kept =
+                map.iter().filter(is_timeless).filter(|(key, _)| !["threads", "verdict"].contains(&key.as_str()));
             kept.map(|(key, value)| (key.clone(), timeless(value))).collect()
         }
         Value::Array(items) => items.iter().map(timeless).collect(),

@@ -1,0 +1,242 @@
+//! What a match shows, in words: who is stronger, by how much, and at what budget and cost.
+
+use std::cmp::Ordering;
+
+use super::labels::{HANDCRAFTED, LEARNED, shared_labels};
+use super::stats::{elo_estimate, expected_score};
+use super::{Evaluation, Lead, PlayerResult, SprtResult, Sweep, Verdict};
+use crate::Spec;
+use crate::numbers::{count, duration, fixed};
+
+/// Where less than this lead was seen, the advice is for the games that would show this much.
+const SMALLEST_ELO: f64 = 20.0;
+/// Twice the games at which the interval would just leave out an even result give a power of 80%.
+const POWER_FACTOR: f64 = 2.0;
+const MOST_LISTED: usize = 6;
+
+impl Evaluation {
+    /// The sentences for [`Evaluation::verdict`].
+    pub(crate) fn judge(&self) -> String {
+        let sentences = match (&self.sweep, self.main_pair()) {
+            (Some(sweep), _) if !sweep.points.is_empty() => judge_sweep(sweep),
+            (_, Some(pair)) => self.judge_pair(pair),
+            (_, None) => self.judge_alone().into_iter().collect(),
+        };
+        if sentences.is_empty() { "No game was finished.".into() } else { sentences.join(" ") }
+    }
+
+    /// The two players that the match is about: the learned one, the first of a gauntlet or the
+    /// best of a round robin, and `handcrafted` or else its hardest opponent.
+    pub(crate) fn main_pair(&self) -> Option<[usize; 2]> {
+        let (labels, players) = (self.labels(), 0..self.players.len());
+        let called = |name: &str| labels.iter().position(|label| label == name);
+        let strength = |&player: &usize| {
+            let PlayerResult { rating, points, .. } = &self.players[player];
+            rating.or(points.as_ref().map(|points| points.mean_score)).unwrap_or(0.0)
+        };
+        let best = || players.clone().rev().max_by(|a, b| strength(a).total_cmp(&strength(b)));
+        let player = match self.gauntlet || self.sprt.is_some() {
+            true => 0,
+            false => called(LEARNED).or_else(|| if players.len() == 2 { Some(0) } else { best() })?,
+        };
+        let met = players.clone().filter_map(|opponent| Some((opponent, self.lead(player, opponent)?.value)));
+        let hardest = met.min_by(|a, b| a.1.total_cmp(&b.1))?.0;
+        Some([player, called(HANDCRAFTED).filter(|&other| self.lead(player, other).is_some()).unwrap_or(hardest)])
+    }
+
+    fn judge_pair(&self, [player, opponent]: [usize; 2]) -> Vec<String> {
+        let (labels, Some(lead)) = (self.labels(), self.lead(player, opponent)) else { return Vec::new() };
+        let (a, b, games) = (&labels[player], &labels[opponent], count(lead.games()));
+        let [won, drawn, lost] = lead.counts.map(count);
+        let (record, unit) = match lead.is_score() {
+            true => (format!("won {won}, drew {drawn} and lost {lost} games"), "games"),
+            false => (format!("did better on {won}, the same on {drawn} and worse on {lost} boards"), "boards"),
+        };
+        let record = record + &self.budget_and_cost(&[player, opponent]);
+        let mut sentences = vec![match (self.sprt.as_ref().and_then(|test| test_result(test, a, b)), lead.side()) {
+            (Some(result), _) => format!("{result}: {a} {record}."),
+            (_, Ordering::Greater) => format!("{a} is stronger than {b} by {}: it {record}.", size(lead)),
+            (_, Ordering::Less) => format!("{a} is weaker than {b} by {}: it {record}.", size(lead.reversed())),
+            (_, Ordering::Equal) => {
+                let advice = games_needed(lead, unit);
+                format!("These {games} {unit} cannot tell whether {a} or {b} is stronger: {a} {record}.{advice}")
+            }
+        }];
+        let others = (0..labels.len()).filter(|&other| other != opponent);
+        let others = others.filter_map(|other| Some((labels[other].clone(), self.lead(player, other)?.side())));
+        let clauses = by_side(others.collect(), ["is stronger than", "is weaker than", "cannot be told from"]);
+        sentences.extend(clauses.map(|clauses| format!("Of the others, {a} {clauses}.")));
+        sentences.extend(forfeits(&[self], &labels));
+        if self.distinct_games_exact && self.distinct_games < self.games / 2 {
+            sentences.push(format!("Only {} of the {} games differ.", count(self.distinct_games), count(self.games)));
+        }
+        sentences
+    }
+
+    fn judge_alone(&self) -> Option<String> {
+        let (player, labels) = (self.players.first()?, self.labels());
+        let (points, cost) = (player.points.as_ref()?, self.budget_and_cost(&[0]));
+        let mean = format!("{} points a board{}", fixed(points.mean_score, 1), interval(points.mean_score_ci, 1));
+        let sentence = format!("{} scored {mean} on {} boards{cost}.", labels[0], count(player.games));
+        Some([sentence].into_iter().chain(forfeits(&[self], &labels)).collect::<Vec<_>>().join(" "))
+    }
+
+    /// Like " at depth 4, taking 2 ms a move against 3 ms".
+    pub(crate) fn budget_and_cost(&self, players: &[usize]) -> String {
+        let players: Vec<&PlayerResult> = players.iter().map(|&player| &self.players[player]).collect();
+        let mut budgets: Vec<Option<String>> = players.iter().map(|player| budget(&player.spec)).collect();
+        budgets.dedup();
+        let budget = match &budgets[..] {
+            [Some(both)] => format!(" at {both}"),
+            [Some(own), Some(other)] => format!(" at {own} against {other}"),
+            [Some(own), None] => format!(" with its search at {own}"),
+            [None, Some(other)] => format!(" against a search at {other}"),
+            _ => String::new(),
+        };
+        let clock = self.clock.as_ref().map_or_else(String::new, |clock| format!(" on a clock of {clock}"));
+        let against = players.get(1).map(|other| format!(" against {}", duration(other.seconds_per_move)));
+        format!(
+            "{budget}{clock}, taking {} a move{}",
+            duration(players[0].seconds_per_move),
+            against.unwrap_or_default()
+        )
+    }
+}
+
+fn judge_sweep(sweep: &Sweep) -> Vec<String> {
+    let evaluations: Vec<&Evaluation> = sweep.points.iter().map(|point| &point.evaluation).collect();
+    let labels = shared_labels(&evaluations);
+    let pair = evaluations.iter().rev().find_map(|evaluation| evaluation.main_pair());
+    let Some([player, opponent]) = pair.filter(|pair| pair.iter().all(|&player| player < labels.len())) else {
+        let each = sweep.points.iter().map(|point| format!("At {}, {}", sweep.label(point), point.evaluation.judge()));
+        return each.take(MOST_LISTED).collect();
+    };
+    let points = sweep.points.iter().filter_map(|point| {
+        let lead = point.evaluation.lead(player, opponent)?;
+        let size =
+            if lead.is_score() { format!("score {:.2}", lead.value) } else { format!("{:+.1} points", lead.value) };
+        Some((format!("{} ({size})", sweep.label(point)), lead.side()))
+    });
+    let clauses = by_side(points.collect(), ["is stronger at", "is weaker at", "cannot be told from it at"]);
+    let sentence = clauses.map(|clauses| format!("Against {}, {} {clauses}.", labels[opponent], labels[player]));
+    sentence.into_iter().chain(forfeits(&evaluations, &labels)).collect()
+}
+
+/// Lists the items that are ahead, behind and undecided, each list after its own words.
+pub(crate) fn by_side(items: Vec<(String, Ordering)>, words: [&str; 3]) -> Option<String> {
+    let clause = |(side, words): (Ordering, &str)| {
+        let mut names: Vec<String> = items.iter().filter(|item| item.1 == side).map(|item| item.0.clone()).collect();
+        if names.len() > MOST_LISTED {
+            let more = names.drain(MOST_LISTED - 1..).count();
+            names.push(format!("{more} more"));
+        }
+        let last = names.pop()?;
+        Some(if names.is_empty() {
+            format!("{words} {last}")
+        } else {
+            format!("{words} {} and {last}", names.join(", "))
+        })
+    };
+    let sides = [Ordering::Greater, Ordering::Less, Ordering::Equal];
+    sides.into_iter().zip(words).filter_map(clause).reduce(|clauses, clause| format!("{clauses}; it {clause}"))
+}
+
+/// A sentence for each player that forfeited games.
+pub(crate) fn forfeits(evaluations: &[&Evaluation], labels: &[String]) -> Vec<String> {
+    let sentence = |(player, label): (usize, &String)| {
+        let results = || evaluations.iter().filter_map(|evaluation| evaluation.players.get(player));
+        let total = |read: fn(&PlayerResult) -> u64| results().map(read).fold(0, u64::saturating_add);
+        let (forfeits, games) = (total(|player| player.forfeits), total(|player| player.games));
+        (forfeits > 0)
+            .then(|| format!("{} of the {} games of {label} were its forfeits.", count(forfeits), count(games)))
+    };
+    labels.iter().enumerate().filter_map(sentence).collect()
+}
+
+/// A test that stopped early biases the estimate, so only its own conclusion is given.
+fn test_result(test: &SprtResult, a: &str, b: &str) -> Option<String> {
+    let SprtResult { elo0, elo1, .. } = *test;
+    match test.verdict {
+        Verdict::H1 if elo0 >= 0.0 => Some(format!("{a} is stronger than {b} by more than {elo0} Elo")),
+        Verdict::H1 => Some(format!("{a} is less than {} Elo weaker than {b}, and may be stronger", -elo0)),
+        Verdict::H0 if elo1 <= 0.0 => Some(format!("{a} is weaker than {b} by more than {} Elo", elo1.abs())),
+        Verdict::H0 => Some(format!("{a} is not {elo1} Elo stronger than {b}, and may be weaker")),
+        Verdict::Undecided => None,
+    }
+    .map(|result| result + ", by the sequential test")
+}
+
+/// The size of a lead that is above level.
+fn size(lead: Lead) -> String {
+    if !lead.is_score() {
+        return format!("{} points a board{}", fixed(lead.value, 1), interval(lead.interval, 1));
+    }
+    let (elo, ends) = elo_estimate(lead.value, lead.interval.unwrap_or([0.0, 1.0]), lead.games());
+    match lead.value {
+        1.0.. => format!("more than {} Elo", fixed(ends[0], 0)),
+        _ => format!("{} Elo{}", fixed(elo, 0), interval(Some(ends), 0)),
+    }
+}
+
+fn interval(ends: Option<[f64; 2]>, decimals: usize) -> String {
+    let words =
+        |[low, high]: [f64; 2]| format!(" (95% interval {} to {})", fixed(low, decimals), fixed(high, decimals));
+    ends.map(words).unwrap_or_default()
+}
+
+/// An interval shrinks with the square root of the games.
+fn games_needed(lead: Lead, unit: &str) -> String {
+    let Some([low, high]) = lead.interval else { return " It takes some dozens to tell.".into() };
+    let (seen, half_width, played) = ((lead.value - lead.level).abs(), (high - low) / 2.0, lead.games() as f64);
+    let smallest = if lead.is_score() { expected_score(SMALLEST_ELO) - 0.5 } else { half_width / 4.0 };
+    let gap = seen.max(smallest);
+    if gap == 0.0 {
+        return String::new();
+    }
+    let needed = (POWER_FACTOR * played * (half_width / gap).powi(2).max(1.0)).max(20.0);
+    let step = 10_f64.powf(needed.log10().floor() - 1.0);
+    let what = match lead.is_score() {
+        _ if seen >= smallest => "the lead seen, if it is real".into(),
+        true => format!("a lead of {SMALLEST_ELO} Elo"),
+        false => format!("a lead of {} points", fixed(gap, 1)),
+    };
+    format!(" About {} distinct {unit} would show {what}.", count(((needed / step).ceil() * step) as u64))
+}
+
+/// The limits on a move's search, from a spec with its defaults filled in.
+pub(super) fn budget(spec: &str) -> Option<String> {
+    const LIMITS: [(&str, &str); 6] = [
+        ("depth", "depth #"),
+        ("nodes", "# nodes"),
+        ("sims", "# simulations"),
+        ("playouts", "# playouts"),
+        ("width", "width #"),
+        ("time", "# a move"),
+    ];
+    let spec = Spec::parse("player", spec).ok()?;
+    let limits = LIMITS.iter().filter_map(|(key, words)| Some(words.replace('#', spec.text(key)?)));
+    limits.reduce(|limits, limit| format!("{limits} and {limit}"))
+}
+
+/// A note if two searches look at different moves, since that is then compared too.
+pub(super) fn radius_note(evaluation: &Evaluation) -> Option<String> {
+    let radius = |player: usize| {
+        let text = &evaluation.players.get(player)?.spec;
+        let spec = Spec::parse("player", text).ok().filter(|spec| spec.name() != "external")?;
+        let radius: Option<usize> = spec.text("radius").and_then(|radius| radius.parse().ok());
+        radius.or(budget(text).map(|_| 0)).map(|radius| if radius == 0 { usize::MAX } else { radius })
+    };
+    evaluation.pairings.iter().find_map(|pairing| {
+        let mut pair = [(radius(pairing.player)?, pairing.player), (radius(pairing.opponent)?, pairing.opponent)];
+        pair.sort_unstable();
+        let [(narrow, a), (wide, b)] = pair;
+        let (labels, same) = (evaluation.labels(), if wide == usize::MAX { 0 } else { wide });
+        (narrow < wide).then(|| {
+            let (a, b) = (&labels[a], &labels[b]);
+            format!(
+                "{a} sees fewer moves than {b}, only those within radius={narrow} of a stone. That is part of any \
+                 difference in strength or nodes; radius={same} takes it out."
+            )
+        })
+    })
+}

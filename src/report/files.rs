@@ -1,0 +1,69 @@
+//! The figures and tables of a report, collected while its page is put together and then saved.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use super::figure::{Chart, Figure, gnuplot};
+use super::html;
+use super::table::Table;
+use crate::Result;
+use crate::store::write_atomically;
+
+const LONGEST_STEM: usize = 80;
+
+#[derive(Default)]
+pub(super) struct Files {
+    /// What the names of the next files begin with: the folder that they are about, among several.
+    pub prefix: String,
+    figures: Vec<Figure>,
+    tables: Vec<(String, String, Table)>,
+    taken: HashSet<String>,
+}
+
+impl Files {
+    /// Keeps a figure and returns its card, or nothing if it has no data. `name` says what it shows.
+    pub fn figure(&mut self, name: &str, title: &str, note: &str, mut chart: Chart) -> String {
+        if !chart.keep_drawable() {
+            return String::new();
+        }
+        let figure = Figure { stem: self.stem(name), title: title.into(), chart };
+        let card = html::card(title, note, &figure.inline());
+        self.figures.push(figure);
+        card
+    }
+
+    /// Keeps a table, which is named after its title, and returns its card.
+    pub fn table(&mut self, title: &str, note: &str, table: Table) -> String {
+        if table.rows.is_empty() {
+            return String::new();
+        }
+        let stem = self.stem(title);
+        let card = html::card(title, note, &format!("{}<p class=\"file\">tables/{stem}.tex</p>", table.html()));
+        self.tables.push((stem, title.into(), table));
+        card
+    }
+
+    /// A file name of letters, digits and dashes, which gnuplot and LaTeX take as it is.
+    fn stem(&mut self, name: &str) -> String {
+        let name = format!("{} {name}", self.prefix).to_ascii_lowercase();
+        let words: Vec<&str> =
+            name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+        let mut stem = words.join("-");
+        stem.truncate(LONGEST_STEM);
+        let mut names = std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}-{number}")));
+        names.find(|name| self.taken.insert(name.clone())).unwrap_or_default()
+    }
+
+    pub fn save(&self, out: &Path) -> Result<()> {
+        for figure in &self.figures {
+            for (extension, bytes) in figure.files()? {
+                write_atomically(&out.join(format!("plots/{}.{extension}", figure.stem)), &bytes)?;
+            }
+        }
+        for (stem, title, table) in &self.tables {
+            write_atomically(&out.join(format!("tables/{stem}.tex")), table.latex(title).as_bytes())?;
+            write_atomically(&out.join(format!("tables/{stem}.csv")), &table.csv()?)?;
+        }
+        write_atomically(&out.join("plots/plot.gpi"), gnuplot::script(&self.figures).as_bytes())
+    }
+}
