@@ -79,17 +79,29 @@ fn describe(analysis: &Analysis) -> String {
 fn value(analysis: &Analysis) -> String {
     match analysis.value {
         Some(value) if analysis.exact => format!("{value:+} exact"),
-        Some(value) => format!("{value:+.3}"),
+        Some(value) => word_value(value, false, analysis.decided),
         None => "none".into(),
+    }
+}
+
+/// A proved result is a word, since as a number it could stand below a guess in another unit.
+fn word_value(value: f32, exact: bool, decided: bool) -> String {
+    let result = if value > 0.0 { "win" } else { "loss" };
+    match (decided, exact) {
+        (true, true) if value.abs() > 1.0 => format!("{result} by {}", value.abs()),
+        (true, _) => result.into(),
+        (false, true) => format!("{value:+} exact"),
+        (false, false) => format!("{value:+.3}"),
     }
 }
 
 /// The moves, with only the columns that the player filled in.
 fn move_table(moves: &[MoveAnalysis]) -> String {
     type Column = (&'static str, fn(&MoveAnalysis) -> Option<String>);
-    let columns: [Column; 4] = [
+    let columns: [Column; 5] = [
         ("move", |found| Some(found.name.clone())),
-        ("value", |found| found.value.map(|value| format!("{value:+.3}"))),
+        ("expected", |found| found.expected.map(|expected| format!("{expected:+.3}"))),
+        ("value", |found| found.value.map(|value| word_value(value, found.exact, found.decided))),
         ("prior", |found| found.prior.map(|prior| format!("{prior:.3}"))),
         ("visits", |found| found.visits.map(|visits| visits.to_string())),
     ];

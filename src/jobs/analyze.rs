@@ -27,6 +27,12 @@ pub struct Analysis {
     pub value: Option<f32>,
     /// Whether `value` is the proved final margin, or the proved points to come.
     pub exact: bool,
+    /// `value` on a scale that proofs and guesses share: the mover's expected result from −1 to 1,
+    /// or in a one-player game the points to come.
+    pub expected: Option<f32>,
+    /// Whether the search saw a win or a loss, so that `value` is a final margin.
+    #[serde(skip)]
+    pub decided: bool,
     /// The depth finished, or the length of the longest line in a tree.
     pub depth: u32,
     /// The positions reached by making a move.
@@ -50,6 +56,13 @@ pub struct MoveAnalysis {
     pub name: String,
     /// Its value for the player who makes it.
     pub value: Option<f32>,
+    /// As [`Analysis::exact`].
+    pub exact: bool,
+    /// As [`Analysis::expected`].
+    pub expected: Option<f32>,
+    /// As [`Analysis::decided`].
+    #[serde(skip)]
+    pub decided: bool,
     /// Its prior probability.
     pub prior: Option<f32>,
     /// The simulations that went through it.
@@ -123,9 +136,19 @@ fn explain<G: Game>(
     let seconds = started.elapsed().as_secs_f64();
     // Adding zero turns −0, which negamax makes of a draw, into 0.
     let number = |value: Value| value.0 + 0.0;
+    let is_decided = |value: Option<Value>, proved: bool| game.players() == 2 && proved && value != Some(Value(0.0));
+    let expected = |value: Option<Value>, proved: bool| match value? {
+        value if game.players() == 1 => Some(number(value)),
+        Value(0.0) if proved => Some(0.0),
+        value if proved => Some(value.0.signum()),
+        value => decision.unit.map(|unit| unit.expected_result(value) + 0.0),
+    };
     let describe = |report: &MoveReport| MoveAnalysis {
         name: game.move_name(report.action),
         value: report.value.map(number),
+        exact: report.exact,
+        expected: expected(report.value, report.exact || report.decided),
+        decided: is_decided(report.value, report.exact || report.decided),
         prior: report.prior,
         visits: report.visits,
     };
@@ -136,6 +159,8 @@ fn explain<G: Game>(
         best: game.move_name(decision.action),
         value: decision.value.map(number),
         exact: decision.exact,
+        expected: expected(decision.value, decision.exact || decision.decided),
+        decided: is_decided(decision.value, decision.exact || decision.decided),
         depth: decision.depth,
         nodes: decision.nodes,
         playouts: decision.playouts,

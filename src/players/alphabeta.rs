@@ -143,11 +143,9 @@ impl<G: Game> AlphaBetaPlayer<G> {
         decision.pv = super::line::expected(&self.game, turn, found, &mut |state, depth| {
             Ok(self.search.search(state, &at(depth, 8 * found.depth), turn.stop)?.action)
         })?;
-        let mut values = Vec::new();
-        self.search.move_values(turn.state, &at(found.depth, 2), turn.stop, &mut values)?;
-        values.retain(|&(action, _)| action != found.action);
-        values.insert(0, (found.action, found.value));
-        decision.moves = MoveReport::valued(&values);
+        self.search.move_values(turn.state, &at(found.depth, 2), turn.stop, &mut Vec::new())?;
+        let others = self.search.move_results.iter().filter(|other| other.action != found.action);
+        decision.moves = [found].into_iter().chain(others).map(MoveReport::from_found).collect();
         Ok(())
     }
 }
@@ -164,7 +162,7 @@ impl<G: Game> Player<G> for AlphaBetaPlayer<G> {
         self.search.switches = tuning.switches_for(budget.time);
         self.search.priors_from = tuning.priors_from;
         let found = self.search.search(turn.state, &budget, turn.stop)?;
-        let mut decision = Decision::from_found(&found);
+        let mut decision = Decision::from_found(&found, self.search.unit());
         if turn.explain {
             self.explain(turn, budget, &found, &mut decision)?;
         }

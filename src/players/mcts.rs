@@ -6,7 +6,7 @@ use super::settings::Settings;
 use super::timing::Pace;
 use super::{Decision, MoveReport, Player, Turn};
 use crate::Result;
-use crate::game::{Action, Game, Random, Value};
+use crate::game::{Action, Game, Random, Unit, Value};
 use crate::search::{Budget, Mcts, ROOT, Selection, Tree, TreeSettings, points_so_far};
 
 pub(super) const ABOUT: AboutPlayer = AboutPlayer {
@@ -63,14 +63,15 @@ impl<G: Game> Player<G> for MctsPlayer<G> {
         let choice = self.search.search(turn.state, &self.pace.for_turn(&self.game, turn), turn.stop, random)?;
         turn.stop.check()?;
         // The tree proves results. That gives the margin only in a draw, or where all wins are alike.
-        let is_margin = match choice.value {
+        let is_margin = |value: f32| match value {
             _ if self.game.players() == 1 => true,
             0.0 => self.radius == 0,
             _ => self.game.largest_margin() == 1 && self.radius != 1,
         };
         let mut decision = Decision {
             value: Some(Value(choice.value)),
-            exact: choice.proved && is_margin,
+            exact: choice.proved && is_margin(choice.value),
+            unit: Some(if self.game.players() == 1 { Unit::Points } else { Unit::Result }),
             depth: choice.depth,
             nodes: choice.nodes,
             playouts: choice.sims,
@@ -78,6 +79,10 @@ impl<G: Game> Player<G> for MctsPlayer<G> {
         };
         if turn.explain {
             explain(self.search.tree(), self.search.record(), points_so_far(&self.game, turn.state), &mut decision);
+            decision
+                .moves
+                .iter_mut()
+                .for_each(|report| report.exact &= report.value.is_some_and(|value| is_margin(value.0)));
         }
         Ok(decision)
     }
@@ -94,10 +99,13 @@ fn explain(tree: &Tree, record: Option<&[Action]>, points_so_far: f32, decision:
             value: Some(Value(node.mean - points_so_far)),
             prior,
             visits: Some(node.visits.into()),
+            exact: node.proved,
+            decided: false,
         }
     });
     let untried = listed[ranking.len()..].iter();
-    let untried = untried.map(|&(action, prior)| MoveReport { action, value: None, prior, visits: Some(0) });
+    let untried =
+        untried.map(|&(action, prior)| MoveReport { action, prior, visits: Some(0), ..MoveReport::default() });
     decision.moves = tried.chain(untried).collect();
     let chosen = ranking.first().copied().filter(|&child| tree.node(child).action == decision.action);
     let line = std::iter::successors(chosen, |&index| tree.ranking(index).first().copied());

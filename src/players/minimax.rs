@@ -37,9 +37,9 @@ impl<G: Game> Player<G> for MinimaxPlayer<G> {
     fn choose(&mut self, turn: &Turn<'_, G>, _: &mut Random) -> Result<Decision> {
         let mut values = Vec::new();
         let found = self.search.search(turn.state, &self.pace.for_turn(&self.game, turn), turn.stop, &mut values)?;
-        let mut decision = Decision::from_found(&found);
+        let mut decision = Decision::from_found(&found, self.search.unit());
         if turn.explain {
-            decision.moves = MoveReport::valued(&values);
+            decision.moves = self.search.move_results.iter().map(MoveReport::from_found).collect();
             decision.pv = super::line::expected(&self.game, turn, &found, &mut |state, depth| {
                 Ok(self.search.search(state, &Budget::depth(depth), turn.stop, &mut values)?.action)
             })?;

@@ -6,7 +6,7 @@ use super::settings::{MOST_SIMS, Settings};
 use super::timing::Pace;
 use super::{Decision, MoveReport, Player, Turn};
 use crate::Result;
-use crate::game::{Action, Game, Random, Value};
+use crate::game::{Action, Game, Random, Unit, Value};
 use crate::search::{Budget, Guidance, Meter, Playouts, outcome, points_so_far, softmax};
 
 pub(super) const ABOUT: AboutPlayer = AboutPlayer {
@@ -81,7 +81,12 @@ impl<G: Game> Player<G> for MonteCarlo<G> {
             }
         }
         turn.stop.check()?;
-        Ok(Decision { nodes: meter.nodes(), ..decide(&candidates, points_so_far(game, turn.state), turn.explain) })
+        let unit = Some(if game.players() == 1 { Unit::Points } else { Unit::Result });
+        Ok(Decision {
+            nodes: meter.nodes(),
+            unit,
+            ..decide(&candidates, points_so_far(game, turn.state), turn.explain)
+        })
     }
 }
 
@@ -101,6 +106,7 @@ fn decide(candidates: &[MoveStats], points_so_far: f32, explain: bool) -> Decisi
         value: (stats.playouts > 0).then(|| Value((stats.total / stats.playouts as f64) as f32 - points_so_far)),
         prior: Some(stats.prior),
         visits: Some(stats.playouts),
+        ..MoveReport::default()
     };
     let mut moves: Vec<MoveReport> = candidates.iter().map(report).collect();
     moves.sort_by(MoveReport::by_value);

@@ -3,7 +3,7 @@
 use super::kind::{AboutPlayer, Recipe};
 use super::settings::Settings;
 use super::{Decision, MoveReport, Player, Turn};
-use crate::game::{Action, Game, Random, Solver, Value};
+use crate::game::{Action, Game, Random, Solver, Unit, Value};
 use crate::model::Model;
 use crate::search::{Budget, Meter, best_solver, solve_move};
 use crate::{Error, Result};
@@ -61,7 +61,7 @@ impl<G: Game> Perfect<G> {
         };
         for action in moves {
             let value = if action == decision.action { decision.value } else { value(action) };
-            decision.moves.push(MoveReport { action, value, ..MoveReport::default() });
+            decision.moves.push(MoveReport { action, value, exact: value.is_some(), ..MoveReport::default() });
         }
         decision.moves.sort_by(MoveReport::by_value);
         decision.moves.sort_by_key(|report| report.action != decision.action);
@@ -84,6 +84,7 @@ impl<G: Game> Player<G> for Perfect<G> {
         let depth = self.game.remaining(turn.state).unwrap_or(0) as u32;
         let value = Some(Value(solution.margin as f32));
         let mut decision = Decision { value, exact: true, depth, nodes: meter.nodes(), ..Decision::new(solution.best) };
+        decision.unit = Some(Unit::Margin { scale: 1.0 });
         if turn.explain {
             self.explain(turn, &mut decision);
         }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::game::{Action, Game, Random, Value};
+use crate::game::{Action, Game, Random, Unit, Value};
 use crate::search::SearchResult;
 use crate::{Result, Stop};
 
@@ -78,6 +78,11 @@ pub struct Decision {
     pub value: Option<Value>,
     /// Whether `value` is the proved final margin, or the proved points to come.
     pub exact: bool,
+    /// Whether the search saw a win or a loss. `value` is then a final margin, which the winner may
+    /// yet improve on unless it is `exact`.
+    pub decided: bool,
+    /// What its values mean, where they are neither `exact` nor `decided`; `None` if unknown.
+    pub unit: Option<Unit>,
     /// The depth finished, or the length of the longest line in a tree.
     pub depth: u32,
     /// The positions reached by making a move, in playouts too.
@@ -104,9 +109,9 @@ impl Decision {
         Self { pv: vec![action], moves: vec![MoveReport { action, ..MoveReport::default() }], ..Self::new(action) }
     }
 
-    pub(super) fn from_found(found: &SearchResult) -> Self {
-        let SearchResult { action, value, exact, depth, nodes, .. } = *found;
-        Self { value: Some(value), exact, depth, nodes, ..Self::new(action) }
+    pub(super) fn from_found(found: &SearchResult, unit: Unit) -> Self {
+        let SearchResult { action, value, exact, decided, depth, nodes, .. } = *found;
+        Self { value: Some(value), exact, decided, unit: Some(unit), depth, nodes, ..Self::new(action) }
     }
 }
 
@@ -118,6 +123,10 @@ pub struct MoveReport {
     pub action: Action,
     /// Its value for the player who makes it.
     pub value: Option<Value>,
+    /// As [`Decision::exact`].
+    pub exact: bool,
+    /// As [`Decision::decided`].
+    pub decided: bool,
     /// Its prior probability.
     pub prior: Option<f32>,
     /// The simulations that went through it.
@@ -130,7 +139,7 @@ impl MoveReport {
         other.value.partial_cmp(&self.value).unwrap_or(std::cmp::Ordering::Equal)
     }
 
-    pub(super) fn valued(values: &[(Action, Value)]) -> Vec<Self> {
-        values.iter().map(|&(action, value)| Self { action, value: Some(value), ..Self::default() }).collect()
+    pub(super) fn from_found(&SearchResult { action, value, exact, decided, .. }: &SearchResult) -> Self {
+        Self { action, value: Some(value), exact, decided, ..Self::default() }
     }
 }

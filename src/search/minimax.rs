@@ -2,7 +2,7 @@
 
 use super::score::{self, DEEPEST, INFINITY, SearchResult};
 use super::{Budget, Guidance, Meter};
-use crate::game::{Action, Game, Seat, Value};
+use crate::game::{Action, Game, Seat, Unit, Value};
 use crate::{Result, Stop};
 
 /// Minimax for a two-player game, with its scratch.
@@ -13,11 +13,17 @@ pub(crate) struct Minimax<G: Game> {
     buffers: Vec<Vec<Action>>,
     /// Whether this depth has met only finished games so far.
     complete: bool,
+    /// What the last search found for each move, best first.
+    pub move_results: Vec<SearchResult>,
 }
 
 impl<G: Game> Minimax<G> {
     pub fn new(game: G, guidance: Guidance<G>) -> Self {
-        Self { game, guidance, buffers: Vec::new(), complete: true }
+        Self { game, guidance, buffers: Vec::new(), complete: true, move_results: Vec::new() }
+    }
+
+    pub fn unit(&self) -> Unit {
+        self.guidance.unit()
     }
 
     /// Deepens until the budget is spent, and answers from the last depth that it finished. `values`
@@ -47,7 +53,10 @@ impl<G: Game> Minimax<G> {
                 break;
             }
             let (action, score) = best_first(&mut scores, values);
-            found = SearchResult::new(action, score, self.complete, self.game.largest_margin(), depth);
+            let result =
+                |action, score| SearchResult::new(action, score, self.complete, self.game.largest_margin(), depth);
+            found = result(action, score);
+            self.move_results = scores.iter().map(|&(action, score)| result(action, score)).collect();
             if found.exact {
                 break;
             }

@@ -65,3 +65,31 @@ fn bad_input_is_refused_before_any_search() {
     refused(&["analyze", "--game", "othello", "--player", "alphabta"], &["did you mean `alphabeta`"]);
     refused(&["analyze", "--game", "nim", "--player", "random", "--position", "0-0"], &["already over"]);
 }
+
+#[test]
+fn proofs_and_guesses_share_one_scale_that_orders_the_moves() {
+    // X has four in a row and wins at e1. Two plies prove no other move.
+    let threats = "a1 a5 b1 c5 c1 h9 d1 k12";
+    for player in ["alphabeta:depth=1,eval=learned", "alphabeta:depth=2", "minimax:depth=1"] {
+        let flags = ["analyze", "--game", "gomoku", "--moves", threats, "--player", player];
+        let found = json(&flags);
+        let moves = found["moves"].as_array().unwrap();
+        let expected: Vec<f64> = moves.iter().map(|found| found["expected"].as_f64().unwrap()).collect();
+        assert_eq!(
+            (&moves[0]["move"], &moves[0]["exact"], &found["expected"]),
+            (&json!("e1"), &json!(true), &json!(1.0))
+        );
+        assert!(
+            expected[0] == 1.0
+                && expected.is_sorted_by(|a, b| a >= b)
+                && expected.iter().all(|value| value.abs() <= 1.0)
+        );
+        assert!(moves[1..].iter().all(|found| found["exact"] == false), "{player}");
+        assert!(text(&flags).lines().any(|line| line.split_whitespace().eq(["e1", "+1.000", "win"])));
+    }
+    let solved = json(&["analyze", "--game", "othello:size=4", "--player", "perfect"]);
+    assert_eq!(
+        (&solved["value"], &solved["expected"], &solved["moves"][3]["exact"]),
+        (&json!(-10.0), &json!(-1.0), &json!(true))
+    );
+}

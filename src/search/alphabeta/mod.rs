@@ -8,7 +8,7 @@ use self::ordering::Ordering;
 use super::score::{self, DEEPEST, INFINITY, SearchResult};
 use super::transposition::TranspositionTable;
 use super::{Budget, Guidance, Meter, best_solver, solve_move};
-use crate::game::{Action, Forcing, Game, Seat, Solver, Value};
+use crate::game::{Action, Forcing, Game, Seat, Solver, Unit, Value};
 use crate::{Result, Stop};
 
 /// About how fast a search runs, for sizing its table.
@@ -56,6 +56,8 @@ pub(crate) struct AlphaBeta<G: Game> {
     ordering: Ordering,
     /// The root's moves, best first, with their scores at the last depth.
     root: Vec<(Action, i32)>,
+    /// What the last call of `move_values` found for each move, best first.
+    pub move_results: Vec<SearchResult>,
     /// Each root move's priority, by action.
     root_priorities: Vec<i32>,
     logit_score: Option<f32>,
@@ -84,11 +86,16 @@ impl<G: Game> AlphaBeta<G> {
             table,
             ordering,
             root,
+            move_results: Vec::new(),
             unproved: 0,
             moves,
             ranks,
             logits,
         }
+    }
+
+    pub fn unit(&self) -> Unit {
+        self.guidance.unit()
     }
 
     /// Drops all that earlier searches have left behind.
@@ -116,6 +123,7 @@ impl<G: Game> AlphaBeta<G> {
         values: &mut Vec<(Action, Value)>,
     ) -> Result<SearchResult> {
         values.clear();
+        self.move_results.clear();
         let found = self.run(state, budget, stop, Some(values));
         self.checked(found)
     }
@@ -177,6 +185,15 @@ impl<G: Game> AlphaBeta<G> {
             self.root.push((action, solve_move(&self.game, solver, state, action, meter)?));
         }
         best_first(&mut self.root, values, |margin| Value(margin as f32));
+        let solved = |&(action, value): &(Action, Value)| SearchResult {
+            action,
+            value,
+            exact: true,
+            decided: value.0 != 0.0,
+            depth: 0,
+            nodes: 0,
+        };
+        self.move_results = values.iter().map(solved).collect();
         Some(values[0])
     }
 
@@ -217,12 +234,16 @@ impl<G: Game> AlphaBeta<G> {
             if let Some(values) = values.as_deref_mut() {
                 best_first(&mut self.root, values, score::value);
             }
-            let (action, score) = self.root[0];
             let complete = unproved == self.unproved;
             let proved = complete && (all_moves || !self.radius_hides_moves(state));
             // A radius of 1 can hide the only defence.
             let largest = if self.switches.radius == 1 { i32::MAX } else { self.game.largest_margin() };
-            found = SearchResult::new(action, score, proved, largest, depth);
+            let result = |&(action, score): &(Action, i32)| SearchResult::new(action, score, proved, largest, depth);
+            found = result(&self.root[0]);
+            if values.is_some() {
+                self.move_results.clear();
+                self.move_results.extend(self.root.iter().map(result));
+            }
             if complete || found.exact || self.guidance.has_failed() {
                 break;
             }
