@@ -4,6 +4,7 @@
 //! sides; in a one-player game, each player plays it once. Rounds are the samples of all statistics.
 //! To run one, see [`jobs::evaluate`](crate::jobs::evaluate).
 
+mod accuracy;
 mod board_scores;
 mod contest;
 mod head_to_head;
@@ -26,6 +27,8 @@ mod workers;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+pub use accuracy::Accuracy;
+pub(crate) use accuracy::TestPositions;
 pub use contest::MatchProgress;
 pub(crate) use contest::{Contest, Terms};
 pub(crate) use labels::shared_labels;

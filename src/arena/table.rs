@@ -20,6 +20,7 @@ pub(crate) trait Venue: Send + Sync {
 pub(crate) struct Profile {
     pub spec: String,
     pub players: usize,
+    pub has_solver: bool,
     pub opening_rule: OpeningRule,
     pub symmetries: Vec<Symmetry>,
     /// What the values of the `handcrafted` evaluation mean, if there is one.
@@ -54,6 +55,8 @@ pub(crate) trait Table: Send {
 
     fn history(&self) -> &[Action];
     fn to_move(&self) -> Option<Seat>;
+    fn legal(&mut self) -> &[Action];
+    fn remaining(&self) -> Option<usize>;
     fn score(&self) -> Score;
     fn forfeit_points(&self) -> i32;
     fn position(&self) -> String;
@@ -73,6 +76,7 @@ impl<G: Game> Venue for Catalog<G> {
         Profile {
             spec: game.spec(),
             players: game.players(),
+            has_solver: game.solver().is_some(),
             opening_rule: game.opening_rule(),
             symmetries: game.symmetries(),
             handcrafted_unit: game.heuristic("handcrafted").map(|evaluator| evaluator.unit()),
@@ -142,8 +146,7 @@ impl<G: Game> Table for GameTable<G> {
     }
 
     fn try_play(&mut self, action: Action) -> bool {
-        self.game.moves(&self.state, &mut self.legal);
-        let legal = self.legal.contains(&action);
+        let legal = self.legal().contains(&action);
         if legal {
             self.game.play(&mut self.state, action);
             self.history.push(action);
@@ -157,6 +160,15 @@ impl<G: Game> Table for GameTable<G> {
 
     fn to_move(&self) -> Option<Seat> {
         self.game.to_move(&self.state)
+    }
+
+    fn legal(&mut self) -> &[Action] {
+        self.game.moves(&self.state, &mut self.legal);
+        &self.legal
+    }
+
+    fn remaining(&self) -> Option<usize> {
+        self.game.remaining(&self.state)
     }
 
     fn score(&self) -> Score {

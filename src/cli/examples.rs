@@ -22,6 +22,7 @@ fn examples(command: &str) -> &'static [&'static str] {
             "eval --game samegame:size=8 --player greedy --player random --games 50 --out matches/first",
             "eval --resume --out matches/first --games 100",
         ],
+        "accuracy" => &["accuracy --game othello --player alphabeta:depth=1,eval=learned --random 50 --remaining 8"],
         "export" => &["export runs/othello --format npz --out weights.npz", "export runs/othello --out model.onnx"],
         "selfplay" => &["selfplay learned --game othello --games 100 --out data"],
         "predict" => &["predict runs/othello --moves f5d6", "predict runs/othello --random 5 --inputs --json"],

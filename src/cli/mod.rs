@@ -1,5 +1,6 @@
 //! The command line: parse, call a job, show. One file a subcommand.
 
+mod accuracy;
 mod analyze;
 mod bench;
 mod completions;
@@ -51,6 +52,8 @@ enum Command {
     Train(train::Args),
     /// Play players against each other, and measure their strength and cost
     Eval(Box<eval::Args>),
+    /// Measure a player's moves and values against perfect play
+    Accuracy(accuracy::Args),
     /// Write a model's weights in a format that other tools read
     Export(export::Args),
     /// Save a model's games against itself as .npz shards, to train on elsewhere
@@ -130,6 +133,7 @@ fn run_with(games: Games, program: String, arguments: impl IntoIterator<Item = O
 
 fn execute(command: Command, context: &Context) -> Result<()> {
     match command {
+        Command::Accuracy(args) => accuracy::run(args, context),
         Command::Analyze(args) => analyze::run(args, context),
         Command::Bench(args) => bench::run(args, context),
         Command::Completions(args) => completions::run(&args, context),

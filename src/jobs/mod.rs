@@ -3,6 +3,7 @@
 //! A job takes plain settings, a progress callback and a [`Stop`](crate::Stop) flag, and returns a
 //! report that serialises to the command's JSON. It never touches the terminal.
 
+mod accuracy;
 mod analyze;
 mod any_env;
 mod any_game;
@@ -36,6 +37,7 @@ pub use {
 };
 
 pub use crate::records::RecordFile;
+pub use accuracy::{AccuracySettings, accuracy};
 pub use analyze::{Analysis, MoveAnalysis, analyze};
 pub(crate) use any_game::AnyGame;
 pub use any_game::Games;

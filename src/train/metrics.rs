@@ -50,7 +50,7 @@ pub enum ScoreKind {
     Score,
     /// The mean points of a one-player game.
     Points,
-    /// The share of winnable positions in which the model picks a winning move.
+    /// The share of solved positions in which the model picks a winning move, or a best one.
     Share,
 }
 

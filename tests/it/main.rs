@@ -1,5 +1,6 @@
 //! The integration tests, as one crate so that they are compiled and linked once.
 
+mod accuracy;
 mod analyze;
 mod bench;
 mod breakthrough;

@@ -11,6 +11,7 @@ use std::time::Instant;
 
 use folder::Folder;
 pub use settings::EvalSettings;
+pub(super) use settings::thread_count;
 use sweep::PointSpecs;
 
 use super::{Games, base_folder};

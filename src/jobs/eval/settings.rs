@@ -179,14 +179,17 @@ impl EvalSettings {
         if !(1..=MOST_GAMES).contains(&games) {
             return Err(Error::input(format!("bad value `{games}` for `games`; use a number from 1 to {MOST_GAMES}")));
         }
-        let threads = match self.threads {
-            None | Some(0) => std::thread::available_parallelism().map_or(1, usize::from),
-            Some(threads @ ..=MOST_THREADS) => threads,
-            Some(threads) => {
-                return Err(Error::input(format!("bad value `{threads}` for `threads`; use at most {MOST_THREADS}")));
-            }
-        };
+        let threads = thread_count(self.threads)?;
         let clock = self.clock.as_deref().map(TimeControl::parse).transpose()?;
         Ok(Terms { gauntlet: self.gauntlet, clock, sprt, ..Terms::new(games, self.seed, threads) })
+    }
+}
+
+/// None, like 0, is one for each core.
+pub(in crate::jobs) fn thread_count(threads: Option<usize>) -> Result<usize> {
+    match threads {
+        None | Some(0) => Ok(std::thread::available_parallelism().map_or(1, usize::from)),
+        Some(threads @ ..=MOST_THREADS) => Ok(threads),
+        Some(threads) => Err(Error::input(format!("bad value `{threads}` for `threads`; use at most {MOST_THREADS}"))),
     }
 }

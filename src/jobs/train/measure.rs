@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::arena::{Book, Contest, OpeningSource, Terms, quick_match};
+use crate::arena::{Book, Contest, OpeningSource, Terms, TestPositions, quick_match};
 use crate::game::{Game, Random, Stream};
 use crate::jobs::AnyGame;
+use crate::jobs::eval::thread_count;
 use crate::model::Model;
 use crate::players::{Catalog, Turn};
 use crate::search::{Budget, Meter, best_solver, solve_move};
@@ -16,6 +17,9 @@ use crate::{Error, Result, Stop};
 pub(super) const MODEL: &str = "MODEL";
 /// While training runs, the share of winning moves is taken over at most this many positions.
 const SAMPLED_POSITIONS: usize = 20_000;
+/// A game with a solver is measured on at most this many positions, this many plies from the end.
+const MOST_SOLVED: u64 = 1000;
+const SOLVED_PLIES: usize = 10;
 
 /// The config's progress match.
 pub(super) struct Measurer {
@@ -23,20 +27,23 @@ pub(super) struct Measurer {
     players: Vec<String>,
     terms: Terms,
     book: Book,
+    solved: Option<TestPositions>,
     seed: u64,
 }
 
 impl Measurer {
     pub fn new(game: Arc<dyn AnyGame>, config: &Config, stop: &Stop) -> Result<Self> {
-        let threads = if config.threads == 0 {
-            std::thread::available_parallelism().map_or(1, usize::from)
-        } else {
-            config.threads
-        };
+        let (venue, threads) = (game.venue(), thread_count(Some(config.threads))?);
+        let solved = (venue.profile().has_solver && !config.progress.players.is_empty()).then(|| {
+            let (count, random) =
+                (config.progress.games.min(MOST_SOLVED), Random::derived(config.seed, Stream::Progress, u64::MAX));
+            TestPositions::drawn(venue, count as usize, SOLVED_PLIES, random, stop).ok()
+        });
         Ok(Self {
             players: config.progress.players.clone(),
             terms: Terms { gauntlet: true, ..Terms::new(config.progress.games, config.seed, threads) },
-            book: Book::new(game.venue(), &OpeningSource::Default, config.seed, Stream::Progress, stop)?,
+            book: Book::new(venue, &OpeningSource::default_for(&config.game), config.seed, Stream::Progress, stop)?,
+            solved: solved.flatten(),
             seed: config.seed,
             game,
         })
@@ -58,11 +65,12 @@ impl Measurer {
         }
     }
 
-    /// The progress match, and the share of winning moves where a game can tell it. At the `last`
-    /// measurement that share is over every position.
+    /// The progress match, and the share of right moves where a game can tell it. If it lists its
+    /// positions, the `last` measurement is over all of them.
     pub fn measure(&self, model: &Model, last: bool, stop: &Stop) -> Result<Vec<Score>> {
         let (game, most) = (self.game_with(model), if last { usize::MAX } else { SAMPLED_POSITIONS });
-        let share = game.winning_share(&format!("alphabeta:depth=1,tt=off,eval={MODEL}"), most, self.seed, stop)?;
+        let one_ply = format!("alphabeta:depth=1,tt=off,eval={MODEL}");
+        let share = game.winning_share(&one_ply, most, self.seed, stop)?;
         let mut scores = Vec::from_iter(share.map(|value| Score {
             name: "winning moves".into(),
             kind: ScoreKind::Share,
@@ -77,6 +85,11 @@ impl Measurer {
                 self.terms.clone(),
                 stop,
             )?));
+        }
+        if let Some(solved) = self.solved.as_ref().filter(|_| share.is_none() && game.venue().profile().players == 2) {
+            let found = solved.measure(game.venue(), &one_ply, self.seed, self.terms.threads, &mut |_| {}, stop)?;
+            let (value, ci) = (found.right_move, Some(found.right_move_ci));
+            scores.push(Score { name: "best moves".into(), kind: ScoreKind::Share, value, ci });
         }
         Ok(scores)
     }

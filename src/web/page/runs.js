@@ -11,7 +11,7 @@ const POLL_MS = 1500;
 const SCORE_TITLES = {
   score: "Score against each opponent",
   points: "Mean points",
-  share: "Share of won positions played right",
+  share: "Share of solved positions played right",
 };
 
 /** @typedef {(game: Game, saved: SavedGame) => void} Open */
