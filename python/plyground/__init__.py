@@ -7,11 +7,23 @@ from typing import TYPE_CHECKING
 from ._envs import Env, VecEnv
 from ._gymnasium import GymEnv, register
 from ._gymnasium_vector import GymVectorEnv
-from ._jobs import evaluate, train
+from ._jobs import accuracy, evaluate, report, train
 from ._model import Model, load_model
 from ._native import __version__
 
-__all__ = ["Env", "GymEnv", "GymVectorEnv", "Model", "VecEnv", "__version__", "evaluate", "load_model", "train"]
+__all__ = [
+    "Env",
+    "GymEnv",
+    "GymVectorEnv",
+    "Model",
+    "VecEnv",
+    "__version__",
+    "accuracy",
+    "evaluate",
+    "load_model",
+    "report",
+    "train",
+]
 
 register()
 del register

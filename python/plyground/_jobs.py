@@ -6,11 +6,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, Protocol
 
 from . import _native
-from ._settings import checked_evaluators, player_spec
+from ._settings import checked_evaluators, checked_seed, player_spec
 from ._types import Evaluator, Json, Player
 
 Path = str | os.PathLike[str]
 Progress = Callable[[Json], object]
+# Like "depth=1,2", a list of such, or each key with its values.
+Sweep = str | Sequence[str] | Mapping[str, Sequence[Any]]
 
 
 class Ticket(Protocol):
@@ -40,6 +42,9 @@ def train(
     resume: bool = False,
     from_model: Path | None = None,
     evaluate: bool = True,
+    seeds: Sequence[int] = (),
+    sweep: Sweep | None = None,
+    tensorboard: bool = False,
     progress: Progress | None = None,
     _workers: Workers | None = None,
 ) -> Json:
@@ -49,6 +54,8 @@ def train(
     "90s", or a number of seconds. `progress` is called after each round of games, from another thread. Ctrl-C, or an
     exception in `progress`, saves a checkpoint and is then raised. `resume` goes on from the checkpoint in `out`, or in
     `config` if that is a run's folder. `from_model` starts a new run from a model's weights.
+
+    With `seeds` or `sweep` it trains every combination, and returns what `train --json` prints: `runs`, `study`, ...
     """
     changes = list(_changes(set)) if isinstance(set, Mapping) else [set] if isinstance(set, str) else list(set)
     span = time if time is None or isinstance(time, str) else f"{time:f}s"
@@ -57,9 +64,13 @@ def train(
         changes.append(f"from={_encode(from_model)}")
     if _workers is not None:
         _workers.open({}, {})
-    result = _native.train(os.fspath(config), changes, out, resume, evaluate, _decoding(progress), _workers)
-    run: Json = json.loads(result)
-    return run
+    seeds, sweeps = [checked_seed(seed) for seed in seeds], _sweeps(sweep)
+    result = _native.train(
+        os.fspath(config), changes, out, resume, evaluate, seeds, sweeps, tensorboard, _decoding(progress), _workers
+    )
+    training: Json = json.loads(result)
+    run: Json = training["runs"][0]
+    return training if seeds or sweeps else run
 
 
 def evaluate(
@@ -75,7 +86,7 @@ def evaluate(
     gauntlet: bool = False,
     clock: str | None = None,
     sprt: str | tuple[float, float] | None = None,
-    sweep: str | None = None,
+    sweep: Sweep | None = None,
     out: Path | None = None,
     resume: bool = False,
     progress: Progress | None = None,
@@ -85,15 +96,14 @@ def evaluate(
 
     A player is a spec, or a function (observation, mask) -> action; an illegal action forfeits its game. `evaluators`
     are functions (observation) -> value that specs can name with `eval=`. An exception in either ends the match and
-    is raised. With any such function, `threads` defaults to 1.
+    is raised. With any such function, `threads` defaults to 1. A function's exact repeat of a game is no new sample,
+    unless it has the attribute `deterministic = False`.
     """
     if isinstance(players, str) or callable(players):
         raise TypeError("`players` is a list, like ['alphabeta:depth=2', 'random']")
     guests: dict[str, Player] = {}
     specs, judges = [player_spec(player, guests) for player in players], checked_evaluators(evaluators)
-    for key, number in {"games": games, "seed": seed, "threads": threads}.items():
-        if number is not None and not (hasattr(number, "__index__") and 0 <= number < 2**64):
-            raise ValueError(f"bad value {number!r} for `{key}`; use a whole number that is not negative")
+    _check_counts(games=games, seed=seed, threads=threads)
     settings = {
         "game": game,
         "players": specs,
@@ -105,13 +115,55 @@ def evaluate(
         "gauntlet": gauntlet,
         "clock": clock,
         "sprt": sprt if sprt is None or isinstance(sprt, str) else ",".join(map(str, sprt)),
-        "sweep": sweep,
+        "sweeps": _sweeps(sweep),
     }
     if _workers is not None:
         _workers.open(guests, judges)
     result = _native.evaluate(_encode(settings), out, resume, guests, judges, _decoding(progress), _workers)
     evaluation: Json = json.loads(result)
     return evaluation
+
+
+def accuracy(
+    game: str,
+    player: str | Player,
+    *,
+    positions: Path | None = None,
+    random: int = 200,
+    remaining: int = 12,
+    seed: int = 1,
+    threads: int | None = None,
+    evaluators: Mapping[str, Evaluator] | None = None,
+) -> Json:
+    """Measures a player against perfect play as `plyground accuracy` does, and returns its JSON."""
+    guests: dict[str, Player] = {}
+    spec, judges = player_spec(player, guests), checked_evaluators(evaluators)
+    _check_counts(random=random, remaining=remaining, seed=seed, threads=threads)
+    threads = 1 if threads is None and (guests or judges) else threads
+    result: Json = json.loads(_native.accuracy(game, spec, positions, random, remaining, seed, threads, guests, judges))
+    return result
+
+
+def report(*folders: Path, out: Path | None = None) -> Json:
+    """Writes the report on runs and matches as `plyground report` does, and returns its JSON."""
+    result: Json = json.loads(_native.write_report(list(folders), out))
+    return result
+
+
+def _check_counts(**counts: int | None) -> None:
+    for key, number in counts.items():
+        if number is not None and not (hasattr(number, "__index__") and 0 <= number < 2**64):
+            raise ValueError(f"bad value {number!r} for `{key}`; use a whole number that is not negative")
+
+
+def _sweeps(sweep: Sweep | None) -> list[str]:
+    if not isinstance(sweep, Mapping):
+        return [sweep] if isinstance(sweep, str) else list(sweep or ())
+
+    def text(value: object) -> str:
+        return value if isinstance(value, str) and "," not in value else _encode(value)
+
+    return [f"{key}={each if isinstance(each, str) else ','.join(map(text, each))}" for key, each in sweep.items()]
 
 
 def _encode(value: object) -> str:

@@ -10,7 +10,19 @@ from typing_extensions import Self
 from ._jobs import Workers
 from ._types import Evaluator, Flags, Floats, Integers, Player
 
-__all__ = ["Batch", "Env", "Model", "Rules", "Worker", "__version__", "command", "evaluate", "train"]
+__all__ = [
+    "Batch",
+    "Env",
+    "Model",
+    "Rules",
+    "Worker",
+    "__version__",
+    "accuracy",
+    "command",
+    "evaluate",
+    "train",
+    "write_report",
+]
 __version__: str
 
 # An episode's seed, start, moves and steps, and whether it has ended.
@@ -93,9 +105,24 @@ def train(
     out: _Path | None,
     resume: bool,
     evaluate: bool,
+    seeds: list[int],
+    sweeps: list[str],
+    tensorboard: bool,
     progress: Callable[[str], object] | None,
     pool: Workers | None,
 ) -> str: ...
+def accuracy(
+    game: str,
+    player: str,
+    positions: _Path | None,
+    random: int,
+    remaining: int,
+    seed: int,
+    threads: int | None,
+    players: dict[str, Player],
+    evaluators: dict[str, Evaluator],
+) -> str: ...
+def write_report(folders: list[_Path], out: _Path | None) -> str: ...
 def evaluate(
     settings: str,
     out: _Path | None,

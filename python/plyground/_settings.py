@@ -61,7 +61,10 @@ def player_spec(player: str | Player, guests: dict[str, Player]) -> str:
     kind = f"python{len(guests) + 1}"
     guests[kind] = player
     name = "".join(c for c in getattr(player, "__name__", type(player).__name__) if c not in '<>",')
-    return f"{kind}:name={name}" if name else kind
+    keys = [f"name={name}"] if name else []
+    if (deterministic := getattr(player, "deterministic", None)) in (True, False):
+        keys.append(f"deterministic={'on' if deterministic else 'off'}")
+    return f"{kind}:{','.join(keys)}" if keys else kind
 
 
 def agent_settings(

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use plyground::Error;
-use plyground::jobs::{self, EvalProgress, EvalSettings, Games, TrainProgress, TrainSettings};
+use plyground::jobs::{self, AccuracySettings, EvalProgress, EvalSettings, Games, TrainProgress, TrainSettings};
 use pyo3::prelude::*;
 use serde::Serialize;
 use serde_json::json;
@@ -28,11 +28,15 @@ pub fn train(
     out: Option<PathBuf>,
     resume: bool,
     evaluate: bool,
+    seeds: Vec<u64>,
+    sweeps: Vec<String>,
+    tensorboard: bool,
     progress: Option<Py<PyAny>>,
     pool: Option<Bound<'_, PyAny>>,
 ) -> PyResult<String> {
     let mut settings = TrainSettings::new(config);
     (settings.set, settings.out, settings.resume, settings.skip_evaluation) = (set, out, resume, !evaluate);
+    (settings.seeds, settings.sweeps, settings.tensorboard) = (seeds, sweeps, tensorboard);
     let watch = Watch::default();
     let games = workers::attach(Games::built_in(), pool, &watch)?;
     let mut tell = |now: &TrainProgress| {
@@ -40,10 +44,11 @@ pub fn train(
         let now = json!({
             "folder": folder, "done": now.done, "games": cost.games, "seconds": cost.seconds,
             "cpu_seconds": cost.cpu_seconds, "scores": now.scores, "evaluating": now.evaluating, "notes": now.notes,
+            "positions": cost.positions, "value_loss": now.value_loss, "prior_loss": now.prior_loss,
         });
         report(&watch, progress.as_ref(), &now);
     };
-    json(&watch.aside(py, || jobs::train(&games, &settings, &mut tell, &watch.stop()))?.runs.first())
+    json(&watch.aside(py, || jobs::train(&games, &settings, &mut tell, &watch.stop()))?)
 }
 
 #[pyfunction]
@@ -69,6 +74,33 @@ pub fn evaluate(
         report(&watch, progress.as_ref(), &now);
     };
     json(&watch.aside(py, || jobs::evaluate(&games, &settings, &mut tell, &watch.stop()))?)
+}
+
+#[pyfunction]
+#[allow(clippy::too_many_arguments)]
+pub fn accuracy(
+    py: Python<'_>,
+    game: &str,
+    player: &str,
+    positions: Option<PathBuf>,
+    random: usize,
+    remaining: usize,
+    seed: u64,
+    threads: Option<usize>,
+    players: Callables,
+    evaluators: Callables,
+) -> PyResult<String> {
+    let mut settings = AccuracySettings::new(game, player);
+    (settings.positions, settings.random, settings.remaining) = (positions, random, remaining);
+    (settings.seed, settings.threads) = (seed, threads);
+    let watch = Watch::default();
+    let games = guests::games(players, evaluators, &watch);
+    json(&watch.aside(py, || jobs::accuracy(&games, &settings, &mut |_| {}, &watch.stop()))?)
+}
+
+#[pyfunction]
+pub fn write_report(py: Python<'_>, folders: Vec<PathBuf>, out: Option<PathBuf>) -> PyResult<String> {
+    json(&py.detach(|| jobs::report(&folders, out.as_deref())).map_err(exception)?)
 }
 
 fn report(watch: &Watch, progress: Option<&Py<PyAny>>, now: &serde_json::Value) {

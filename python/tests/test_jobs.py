@@ -168,3 +168,34 @@ def test_a_resnet_trains_and_loads_like_any_model(tmp_path):
     asked = ["--game", "othello:size=6", "--player", f"policy:model={tmp_path}", "--json"]
     assert json.loads(command("analyze", *asked).stdout)["moves"][0]["prior"] == pytest.approx(priors[0].max())
     assert values[0] == values[1] != 0
+
+
+def test_a_functions_repeated_games_are_one_sample_unless_it_says_that_it_uses_chance():
+    def first(observation, mask):
+        return mask.argmax()
+
+    def counted():
+        return plyground.evaluate("othello:size=4", [first, "greedy:by=gain"], openings="none", games=40)["games"]
+
+    assert counted() == 2
+    first.deterministic = False
+    assert counted() == 40
+
+
+def test_a_study_is_trained_and_reported_and_its_progress_has_the_losses(tmp_path):
+    seen = []
+    settings = {"budget.games": 200, "selfplay.round": 50, "evaluation.games": 4}
+    grid = {"learner.step": [0.5, 0.8], "game.last": ["wins"]}
+    study = plyground.train("nim", out=tmp_path, set=settings, seeds=[1, 2], sweep=grid, progress=seen.append)
+    assert [(row["setting"], row["runs"]) for row in study["study"]] == [
+        ("learner.step=0.5", 2),
+        ("learner.step=0.8", 2),
+    ]
+    assert plyground.report(tmp_path)["verdict"] == study["verdict"]
+    assert seen[-1]["value_loss"] > 0 and seen[-1]["prior_loss"] > 0
+
+
+def test_a_functions_accuracy_is_that_of_the_player_that_it_copies():
+    settings = {"game": "othello:size=4", "random": 20, "remaining": 6}
+    ours = plyground.accuracy(player=lambda _, mask: mask.argmax(), **settings)
+    assert ours["right_move"] == plyground.accuracy(player="greedy", **settings)["right_move"] < 1

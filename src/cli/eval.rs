@@ -4,7 +4,8 @@ mod text;
 
 use std::path::PathBuf;
 
-pub(super) use text::describe;
+use text::describe;
+pub(super) use text::{details, plain};
 
 use super::progress::Progress;
 use super::{Context, output};

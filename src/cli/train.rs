@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::output::{self, compact, quote};
 use super::progress::Progress;
 use super::{Context, eval};
-use crate::jobs::{Run, Score, ScoreKind, TrainProgress, TrainSettings, Training, train};
+use crate::jobs::{Run, Score, ScoreKind, StudyRow, TrainProgress, TrainSettings, Training, train};
 use crate::{Error, Result};
 
 #[derive(clap::Args)]
@@ -43,9 +43,12 @@ pub(super) struct Args {
     /// A sibling run for each seed
     #[arg(long, value_name = "1,2,3", value_delimiter = ',')]
     seeds: Vec<u64>,
-    /// A sibling run for each value of a setting
+    /// A sibling run for each value of a setting; repeat it for a grid
     #[arg(long, value_name = "key=v1,v2,…")]
-    sweep: Option<String>,
+    sweep: Vec<String>,
+    /// Write each measurement to a TensorBoard event file in the run folder
+    #[arg(long)]
+    tensorboard: bool,
 }
 
 pub(super) fn run(args: Args, context: &Context) -> Result<()> {
@@ -62,7 +65,9 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
         out: args.out,
         skip_evaluation: args.no_eval,
         seeds: args.seeds,
-        sweep: args.sweep,
+        sweep: None,
+        sweeps: args.sweep,
+        tensorboard: args.tensorboard,
     };
     context.catch_interrupts();
     let mut display = Display { progress: Progress::new(), phase: None };
@@ -70,7 +75,7 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
     let Display { progress, phase } = display;
     drop(progress);
     if let (Err(Error::Interrupted), Some((folder, _))) = (&training, phase) {
-        let how = match settings.seeds.is_empty() && settings.sweep.is_none() {
+        let how = match settings.seeds.is_empty() && settings.sweeps.is_empty() {
             true => format!("{} train --resume --out {}", context.program, quote(&folder.to_string_lossy())),
             false => "repeat the command with --resume".into(),
         };
@@ -119,8 +124,19 @@ fn word_score(score: &Score) -> String {
 }
 
 fn describe(training: &Training, program: &str) -> String {
-    let mut text: String = training.runs.iter().map(describe_run).collect();
-    let Some(Run { folder, game, .. }) = training.runs.last() else { return text };
+    let mut text = format!("{}\n\n", eval::plain(&training.verdict));
+    for run in &training.runs {
+        text.extend(run.warnings.iter().map(|warning| format!("Warning, in {}: {warning}\n", run.folder.display())));
+    }
+    let [run @ Run { folder, game, .. }] = &training.runs[..] else {
+        let (runs, report) = (training.runs.len(), training.report.display());
+        return format!(
+            "{text}{runs} runs are in {}.\nReport: {report}\n\n{}",
+            training.folder.display(),
+            study(&training.study)
+        );
+    };
+    text += &describe_run(run);
     let path = |path: &Path| quote(&path.to_string_lossy());
     let mut player = crate::Spec::new("player", "mcts");
     player.set("model", folder.display());
@@ -135,6 +151,29 @@ fn describe(training: &Training, program: &str) -> String {
     )
     .ok();
     text
+}
+
+/// A row for each setting, with each result's mean and interval across the seeds.
+fn study(rows: &[StudyRow]) -> String {
+    let mut names: Vec<&str> = Vec::new();
+    for score in rows.iter().flat_map(|row| &row.results) {
+        names.extend((!names.contains(&score.name.as_str())).then_some(score.name.as_str()));
+    }
+    let number = |value: f64, score: &Score| format!("{value:.*}", if score.kind == ScoreKind::Points { 1 } else { 3 });
+    let cells = |row: &StudyRow| {
+        let result = |name: &&str| {
+            let score = row.results.iter().find(|score| score.name == *name)?;
+            let interval = score.ci.map(|[low, high]| format!(" [{}, {}]", number(low, score), number(high, score)));
+            Some(number(score.value, score) + &interval.unwrap_or_default())
+        };
+        let worst = row.worst.zip(row.results.first()).map(|(worst, score)| number(worst, score));
+        let results = names.iter().map(result).chain([worst]).map(|cell| cell.unwrap_or("-".into()));
+        [eval::plain(&row.setting), row.runs.to_string(), row.diverged.to_string()].into_iter().chain(results).collect()
+    };
+    let headings = ["setting", "runs", "diverged"].map(String::from).into_iter();
+    let headings =
+        headings.chain(names.iter().map(|name| format!("{} [95%]", eval::plain(name)))).chain(["worst seed".into()]);
+    output::table(&[headings.collect()].into_iter().chain(rows.iter().map(cells)).collect::<Vec<_>>(), &[0])
 }
 
 fn describe_run(run: &Run) -> String {
@@ -152,7 +191,7 @@ fn describe_run(run: &Run) -> String {
         text += &format!("Finally: {}.\n", word_score(score));
     }
     if let Some(evaluation) = &run.evaluation {
-        text += &format!("\n{}\n", eval::describe(evaluation).trim_end());
+        text += &format!("\n{}\n", eval::details(evaluation).trim_end());
     }
     text + &format!("\nModel:  {}\n", run.model.display())
 }

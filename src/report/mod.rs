@@ -25,6 +25,7 @@ use crate::game::Diagram;
 use crate::store::write_atomically;
 use crate::{Error, Result};
 use files::Files;
+pub(crate) use folder::DIVERGED_FILE;
 use folder::Folder;
 use replay::Replays;
 use study::Setting;

@@ -163,6 +163,16 @@ pub(crate) struct LearnerConfig {
 pub(crate) struct Comparison {
     pub players: Vec<String>,
     pub games: u64,
+    /// Only for `progress`. The default is a tenth of the budget.
+    pub every: Option<Interval>,
+}
+
+/// The work between two measurements.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged, expecting = "expected a number of games, or a CPU time above zero like \"5s\"")]
+pub(crate) enum Interval {
+    Games(std::num::NonZeroU32),
+    Cpu(Time),
 }
 
 impl Default for Config {
@@ -246,7 +256,7 @@ impl Default for LearnerConfig {
 
 impl Default for Comparison {
     fn default() -> Self {
-        Self { players: Vec::new(), games: 100 }
+        Self { players: Vec::new(), games: 100, every: None }
     }
 }
 
@@ -325,6 +335,9 @@ impl Config {
             }
             within("warmup.games", warmup.games, 1..=1 << 50)?;
             within("warmup.sims", warmup.sims, 2..=100_000)?;
+        }
+        if self.evaluation.every.is_some() {
+            return Err(Error::input("the evaluation is played once; move `every` to [progress]"));
         }
         within("progress.games", self.progress.games, 2..=100_000)
     }

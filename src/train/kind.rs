@@ -57,7 +57,10 @@ pub(crate) trait Learner: Send {
 /// For the value and then the prior, a sum of losses and the number of its terms.
 pub(crate) type Losses = [(f64, usize); 2];
 
+/// How the message of [`diverged`] begins.
+pub(crate) const DIVERGED: &str = "training diverged";
+
 /// The error for a loss or weights that are no longer finite. `keys` are the step sizes in use.
 pub(super) fn diverged(keys: &str) -> Error {
-    Error::failed(format!("training diverged: the loss or the weights are no longer finite; lower {keys}"))
+    Error::failed(format!("{DIVERGED}: the loss or the weights are no longer finite; lower {keys}"))
 }

@@ -27,9 +27,11 @@ mod trainer;
 mod trajectory;
 
 pub(crate) use checkpoints::Checkpoints;
+pub(crate) use config::Interval;
 pub(crate) use config::{Budget, Config, Search, within};
 pub(crate) use folder::RunFolder;
 pub(crate) use heat_maps::heat_maps;
+pub(crate) use kind::DIVERGED;
 pub(crate) use remote::RemoteActor;
 pub(crate) use resnet::Batch;
 pub(crate) use selfplay::{SelfPlay, self_play, tasks};

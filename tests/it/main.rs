@@ -30,6 +30,7 @@ mod rules;
 mod runs;
 mod search;
 mod serve;
+mod study;
 mod survival;
 mod train;
 mod turns;

@@ -134,6 +134,10 @@ fn a_run_ends_with_an_evaluation_a_report_and_commands_that_work() {
     let output = plyground(&settings).current_dir(&folder).output().unwrap();
     let text = String::from_utf8(output.stdout).unwrap();
     assert!(output.status.success() && text.contains("eval=handcrafted"), "{text}");
+    assert!(
+        ["learned", "handcrafted", "at depth 4"].iter().all(|words| text.lines().next().unwrap().contains(words)),
+        "{text}"
+    );
     for file in ["config.toml", "model.safetensors", "metrics.jsonl", "eval.json", "report.html", "plots"] {
         assert!(folder.path().join("runs/othello").join(file).exists(), "{file}");
     }

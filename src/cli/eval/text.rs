@@ -9,7 +9,7 @@ const SHOWN_FORFEITS: usize = 5;
 type Cell = (&'static str, String);
 
 /// The whole result as plain text, ending in a newline.
-pub(in crate::cli) fn describe(evaluation: &Evaluation) -> String {
+pub(super) fn describe(evaluation: &Evaluation) -> String {
     format!("{}\n\n{}", plain(&evaluation.verdict), details(evaluation))
 }
 

@@ -40,7 +40,7 @@ impl Folder {
         }
         if !path.join(SETTINGS).exists() {
             folder.save_settings()?;
-            base_folder::remember(path, &settings.players)?;
+            base_folder::remember(path, &settings.players, None)?;
         }
         Ok(Some(folder))
     }

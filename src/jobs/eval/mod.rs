@@ -65,7 +65,7 @@ pub(crate) fn evaluate_until_stopped(
     stop: &Stop,
 ) -> Result<Evaluation> {
     let began = Instant::now();
-    let base = base_folder::recall(settings.out.as_deref().filter(|_| settings.resume));
+    let base = settings.base.join(base_folder::recall(settings.out.as_deref().filter(|_| settings.resume)));
     let stored = folder::stored_header(settings);
     let players = snapshots::expand(&settings.players, &base, stored.as_ref().map(|header| &header.players[..]))?;
     let (keys, specs) = sweep::points(games, settings, players)?;

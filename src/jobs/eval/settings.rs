@@ -73,6 +73,9 @@ pub struct EvalSettings {
     /// Whether to go on from the games in `out`. Not a key of config files.
     #[serde(skip)]
     pub resume: bool,
+    /// Where relative model paths start from, if `out` does not say; empty for the working folder.
+    #[serde(skip)]
+    pub(in crate::jobs) base: PathBuf,
 }
 
 impl Default for EvalSettings {
@@ -100,6 +103,7 @@ impl EvalSettings {
             sweeps: Vec::new(),
             out: None,
             resume: false,
+            base: PathBuf::new(),
         }
     }
 

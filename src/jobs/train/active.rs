@@ -8,14 +8,15 @@ use std::time::Instant;
 use serde::{Deserialize, Serialize};
 
 use super::measure::Measurer;
-use super::{TrainProgress, resume};
+use super::tensorboard::EventFile;
+use super::{TrainProgress, TrainSettings, resume};
 use crate::model::Model;
 use crate::store::remove;
 use crate::train::metrics::{Metrics, VERSION};
-use crate::train::{Checkpoints, Config, RunFolder, Trainer};
+use crate::train::{Checkpoints, Config, Interval, RunFolder, Trainer};
 use crate::{Error, Result, Stop};
 
-/// The model is measured after every this share of the budget, and at each snapshot.
+/// The model is measured at each snapshot, and by default after every this share of the budget.
 const INTERVAL: f64 = 0.1;
 
 /// What a checkpoint holds beside the trainer's state. A stored format.
@@ -39,12 +40,18 @@ pub(super) struct ActiveRun<'a> {
     journal: Journal,
     /// What the user should know about how the run was taken up.
     notes: Vec<String>,
+    events: Option<EventFile>,
 }
 
 impl<'a> ActiveRun<'a> {
-    /// Takes up the folder's run with a new `trainer`, or starts one. `resume` is whether the user
-    /// expects to find one. Nothing is changed until all is checked.
-    pub fn open(folder: &'a RunFolder, trainer: &'a mut Trainer, measurer: &'a Measurer, resume: bool) -> Result<Self> {
+    /// Takes up the folder's run with a new `trainer`, or starts one. Nothing is changed until all
+    /// is checked.
+    pub fn open(
+        folder: &'a RunFolder,
+        trainer: &'a mut Trainer,
+        measurer: &'a Measurer,
+        settings: &TrainSettings,
+    ) -> Result<Self> {
         let (checkpoints, shown) = (Checkpoints::of(folder.path()), folder.path().display());
         let config = trainer.config().to_toml()?;
         let mut journal = Journal { config: config.clone(), lines: Vec::new(), next_snapshot: 1, finished: false };
@@ -60,7 +67,9 @@ impl<'a> ActiveRun<'a> {
                 notes.push(format!("{} is damaged, so an earlier checkpoint is used.", damaged.display()));
             }
             notes.push(match trainer.is_done() {
-                true => format!("{shown} has spent its budget; to learn more, give it a longer one."),
+                true => {
+                    format!("{shown} has spent its budget. A budget is the total, so to learn more, give a longer one.")
+                }
                 false => format!("Resuming {shown} after {} games.", trainer.cost().games),
             });
         } else if checkpoints.exist() || folder.model_path().exists() {
@@ -68,17 +77,21 @@ impl<'a> ActiveRun<'a> {
                 "cannot resume {shown}: its checkpoints in `state` are missing or damaged; \
                  start a new run from its model with --from {shown}"
             )));
-        } else if resume {
+        } else if settings.resume {
             notes.push(format!("{shown} has nothing to resume yet, so the run starts from the beginning."));
         }
-        journal = Journal { config, finished: journal.finished && trainer.is_done(), ..journal };
-        let mut run = Self { folder, checkpoints, trainer, measurer, journal, notes };
+        // A budget that is already spent trains nothing, so the stored config still repeats the run.
+        if found.is_none() || !trainer.is_done() {
+            folder.save_config(trainer.config())?;
+            (journal.config, journal.finished) = (config, false);
+        }
+        let events = EventFile::open(folder.path(), settings.tensorboard, &journal.lines)?;
+        let mut run = Self { folder, checkpoints, trainer, measurer, journal, notes, events };
         run.write_files(found.is_none())?;
         Ok(run)
     }
 
     fn write_files(&mut self, is_new: bool) -> Result<()> {
-        self.folder.save_config(self.trainer.config())?;
         if !self.journal.finished {
             self.folder.reopen(self.journal.next_snapshot)?;
         }
@@ -86,12 +99,16 @@ impl<'a> ActiveRun<'a> {
         if is_new { self.checkpoint() } else { self.trainer.model()?.save(self.folder.model_path()) }
     }
 
-    /// Learns until the budget is spent, and returns the last progress. An interruption saves a
+    /// Learns until the budget is spent, and returns the last progress and all measurements. An interruption saves a
     /// checkpoint. Any other error leaves the last one.
-    pub fn learn(mut self, progress: &mut dyn FnMut(&TrainProgress), stop: &Stop) -> Result<TrainProgress> {
+    pub fn learn(
+        mut self,
+        progress: &mut dyn FnMut(&TrainProgress),
+        stop: &Stop,
+    ) -> Result<(TrainProgress, Vec<Metrics>)> {
         match self.rounds(progress, stop) {
             Err(Error::Interrupted) => self.checkpoint().and(Err(Error::Interrupted)),
-            other => other,
+            other => Ok((other?, self.journal.lines)),
         }
     }
 
@@ -121,6 +138,8 @@ impl<'a> ActiveRun<'a> {
             done: self.trainer.spent(),
             cost: self.trainer.cost(),
             scores: self.journal.lines.last().map(|line| line.scores.clone()).unwrap_or_default(),
+            value_loss: self.journal.lines.last().and_then(|line| line.value_loss),
+            prior_loss: self.journal.lines.last().and_then(|line| line.prior_loss),
             evaluating: None,
             notes: self.notes.clone(),
         }
@@ -133,7 +152,12 @@ impl<'a> ActiveRun<'a> {
     fn is_measurement_due(&self) -> bool {
         let Some(line) = self.journal.lines.last() else { return true };
         let (spent, before) = (self.trainer.spent(), self.trainer.config().budget.spent(&line.cost()));
-        self.trainer.is_done() || spent < 1.0 && (self.is_snapshot_due() || spent >= before + INTERVAL)
+        let is_time = match (self.trainer.config().progress.every, self.trainer.cost()) {
+            (None, _) => spent >= before + INTERVAL,
+            (Some(Interval::Games(games)), cost) => cost.games >= line.games + u64::from(games.get()),
+            (Some(Interval::Cpu(span)), cost) => cost.cpu_seconds >= line.cpu_seconds + span.0.as_secs_f64(),
+        };
+        self.trainer.is_done() || spent < 1.0 && (self.is_snapshot_due() || is_time)
     }
 
     fn measure(&mut self, stop: &Stop) -> Result<()> {
@@ -143,7 +167,7 @@ impl<'a> ActiveRun<'a> {
         let (value_loss, prior_loss) = self.trainer.take_losses();
         // No two lines have the same games: the later one takes the earlier's place.
         let earlier = self.journal.lines.pop_if(|line| line.games == cost.games);
-        self.journal.lines.push(Metrics {
+        let line = self.journal.lines.push_mut(Metrics {
             version: VERSION,
             games: cost.games,
             positions: cost.positions,
@@ -153,6 +177,7 @@ impl<'a> ActiveRun<'a> {
             prior_loss: prior_loss.or_else(|| earlier.as_ref()?.prior_loss),
             scores,
         });
+        self.events.iter().try_for_each(|events| events.add(line))?;
         self.journal.finished = last;
         self.folder.save_metrics(&self.journal.lines)
     }

@@ -6,6 +6,8 @@ mod measure;
 mod resume;
 mod run;
 mod settings;
+mod tensorboard;
+mod warnings;
 
 use std::path::{Path, PathBuf};
 
@@ -16,7 +18,7 @@ use run::Prepared;
 use settings::Sibling;
 pub use settings::TrainSettings;
 
-use super::Games;
+use super::{Games, StudyRow};
 use crate::arena::Evaluation;
 use crate::model::Cost;
 pub use crate::train::metrics::{Score, ScoreKind};
@@ -35,6 +37,10 @@ pub struct TrainProgress {
     pub cost: Cost,
     /// The latest measurement of strength.
     pub scores: Vec<Score>,
+    /// The value's mean squared error between the last two measurements.
+    pub value_loss: Option<f64>,
+    /// The prior's cross-entropy over the same samples.
+    pub prior_loss: Option<f64>,
     /// Once learning is over, the share of the final evaluation that is done.
     pub evaluating: Option<f64>,
     /// How the run was resumed, in sentences for the user.
@@ -62,6 +68,10 @@ pub struct Run {
     pub scores: Vec<Score>,
     /// The final comparison, unless it was left out.
     pub evaluation: Option<Evaluation>,
+    /// Whether training diverged, which leaves the last good model. Among siblings the others go on.
+    pub diverged: bool,
+    /// What went wrong, in sentences.
+    pub warnings: Vec<String>,
 }
 
 /// What a training job made.
@@ -74,14 +84,18 @@ pub struct Training {
     pub report: PathBuf,
     /// The one run, or each sibling.
     pub runs: Vec<Run>,
+    /// Whether the learned player is the stronger, in words, over all the runs.
+    pub verdict: String,
+    /// The results of each setting, across its seeds.
+    pub study: Vec<StudyRow>,
 }
 
 /// Trains each run that `settings` ask for, one after another. The calling thread calls
 /// `progress` after each round of games.
 ///
 /// # Errors
-/// Bad settings, before any work starts; a folder that cannot be written; training that diverges,
-/// which leaves the last good model; or [`Error::Interrupted`], which saves a checkpoint to resume.
+/// Bad settings, before any work starts; a folder that cannot be written; training that diverges in
+/// every run, which leaves the last good model; or [`Error::Interrupted`], which saves a checkpoint to resume.
 pub fn train(
     games: &Games,
     settings: &TrainSettings,
@@ -98,7 +112,7 @@ pub fn train(
     let prepare = |sibling: &Sibling| {
         let earlier = given.as_ref().filter(|_| settings.resume).map(|folder| sibling.path(folder));
         let config = earlier.as_ref().map_or_else(|| Ok(sibling.config.clone()), |path| sibling.resuming(path))?;
-        let mut prepared = Prepared::new(games, &config, stop)?;
+        let mut prepared = Prepared::new(games, &config, earlier.as_deref(), stop)?;
         if !earlier.is_some_and(|path| Checkpoints::of(&path).exist()) {
             prepared.load_start()?;
         }
@@ -110,16 +124,20 @@ pub fn train(
     }
     let mut first = Some(prepare(&siblings[0])?);
     let folder = given.clone().map_or_else(|| RunFolder::reserve(&name), Ok)?;
-    let mut runs = Vec::new();
+    let (mut runs, mut own_report) = (Vec::new(), None);
     for sibling in &siblings {
         let prepared: Prepared = first.take().map_or_else(|| prepare(sibling), Ok)?;
-        runs.push(prepared.run(games, &sibling.path(&folder), settings, progress, stop)?);
+        let (run, report) = prepared.run(games, &sibling.path(&folder), settings, progress, stop)?;
+        runs.push(run);
+        own_report = Some(report).filter(|_| sibling.name.is_empty());
     }
-    let report = match &runs[..] {
-        [run] if run.folder == folder => run.report.clone(),
-        _ => super::report_with(games, &runs.iter().map(|run| &run.folder).collect::<Vec<_>>(), Some(&folder))?.report,
-    };
-    Ok(Training { folder, report, runs })
+    let folders: Vec<&PathBuf> = runs.iter().map(|run| &run.folder).collect();
+    let super::Report { report, verdict, study, .. } =
+        own_report.map_or_else(|| super::report_with(games, &folders, Some(&folder)), Ok)?;
+    if runs.iter().all(|run| run.diverged) {
+        return Err(Error::failed(runs[0].warnings.concat()));
+    }
+    Ok(Training { folder, report, runs, verdict, study })
 }
 
 fn check_folder(folder: &Path, siblings: &[Sibling], resume: bool) -> Result<()> {
@@ -135,7 +153,7 @@ fn check_folder(folder: &Path, siblings: &[Sibling], resume: bool) -> Result<()>
 
 /// Learns by the first run's settings with no folder and no measurements, for a benchmark.
 pub(super) fn learn_only(games: &Games, settings: &TrainSettings, stop: &Stop) -> Result<Cost> {
-    let mut trainer = Prepared::new(games, &settings.siblings(games)?[0].config, stop)?.trainer;
+    let mut trainer = Prepared::new(games, &settings.siblings(games)?[0].config, None, stop)?.trainer;
     while trainer.spent() < 1.0 {
         trainer.round(stop)?;
     }

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use toml::{Table, Value};
 
-use crate::input::excerpt;
-use crate::train::Config;
+use crate::input::{ConfigText, excerpt};
+use crate::train::{Config, RunFolder};
 use crate::{Error, Result};
 
 /// The keys that do not change what a round learns. `from` matters only before the first.
@@ -24,10 +24,16 @@ pub(super) fn check_same(folder: &Path, stored: &Config, wanted: &Config) -> Res
     if conflicts.is_empty() {
         return Ok(());
     }
+    let in_folder = RunFolder::config_in(folder).and_then(|path| Config::parse(&ConfigText::read(&path).ok()?).ok());
+    let was_edited = in_folder.is_some_and(|config| fixed_settings(&config).is_ok_and(|settings| settings != stored));
     let folder = folder.display();
+    let fix = match was_edited {
+        true => "Its config.toml has been edited: undo that".into(),
+        false => format!("Go on with `plyground train --resume --out {folder}`"),
+    };
     Err(Error::input(format!(
-        "cannot resume {folder} with other settings: its {}. Only the budget, `threads` and `checkpoint` may change. \
-         Go on with `plyground train --resume --out {folder}`, or start a new run from its model with --from",
+        "cannot resume {folder} with other settings: its {}. Only the budget, `threads`, `checkpoint` and \
+         `progress.every` may change. {fix}, or start a new run from its model with --from",
         conflicts.join("; its ")
     )))
 }
@@ -45,5 +51,6 @@ fn fixed_settings(config: &Config) -> Result<BTreeMap<String, Value>> {
             value => settings.extend([(key, value)]),
         }
     }
+    settings.remove("progress.every");
     Ok(settings)
 }

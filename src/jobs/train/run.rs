@@ -1,18 +1,18 @@
 //! One run: check its settings, learn, evaluate and report.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::active::ActiveRun;
 use super::measure::{MODEL, Measurer};
+use super::warnings::warnings;
 use super::{Run, TrainProgress, TrainSettings};
-use crate::arena::Evaluation;
-
-use crate::jobs::{AnyGame, EvalSettings, Games, evaluate};
-
+use crate::arena::{Evaluation, model_files};
+use crate::jobs::{AnyGame, EvalSettings, Games, Report, base_folder, evaluate, report_with};
 use crate::players::MODEL_KEYS;
-
-use crate::train::{Config, RunFolder, Trainer};
+use crate::report::DIVERGED_FILE;
+use crate::store::{remove, write_atomically};
+use crate::train::{Config, DIVERGED, RunFolder, Trainer};
 use crate::{Error, Result, Spec, Stop};
 
 /// A run that has been checked and is ready to start.
@@ -20,21 +20,26 @@ pub(super) struct Prepared {
     pub trainer: Trainer,
     game: Arc<dyn AnyGame>,
     measurer: Measurer,
+    /// Where relative model paths start from; empty for the working folder.
+    base: PathBuf,
 }
 
 impl Prepared {
-    pub(super) fn new(games: &Games, config: &Config, stop: &Stop) -> Result<Self> {
-        let game = games.open(&config.game)?;
-        let warmup = config
-            .warmup
-            .as_ref()
-            .map(|warmup| game.open_model(&warmup.model).map_err(|error| error.at("`warmup.model`")));
+    /// `resumed` is the folder of the run to go on with.
+    pub(super) fn new(games: &Games, config: &Config, resumed: Option<&Path>, stop: &Stop) -> Result<Self> {
+        let (mut game, base) = (games.open(&config.game)?, base_folder::recall(resumed));
+        if !base.as_os_str().is_empty() {
+            game = game.with_models(model_files(&players(config), &base)?);
+        }
+        let open = |name: &str| game.open_model(&base.join(name).to_string_lossy()).or_else(|_| game.open_model(name));
+        let warmup =
+            config.warmup.as_ref().map(|warmup| open(&warmup.model).map_err(|error| error.at("`warmup.model`")));
         let mut trainer = Trainer::new(game.self_play(config)?, warmup.transpose()?)?;
         let (measurer, model) = (Measurer::new(game.clone(), config, stop)?, trainer.model()?);
         for (table, comparison) in [("[progress]", &config.progress), ("[evaluation]", &config.evaluation)] {
             measurer.check(&model, &comparison.players, comparison.games).map_err(|error| error.at(table))?;
         }
-        Ok(Self { trainer, game, measurer })
+        Ok(Self { trainer, game, measurer, base })
     }
 
     /// Takes the weights of the model that the config starts from, if it names one.
@@ -44,6 +49,7 @@ impl Prepared {
         started.map_err(|error| error.at(format_args!("cannot start from `{}`", crate::input::excerpt(&from))))
     }
 
+    /// A run that diverges is no error here, but has [`Run::diverged`].
     pub(super) fn run(
         mut self,
         games: &Games,
@@ -51,51 +57,75 @@ impl Prepared {
         settings: &TrainSettings,
         progress: &mut dyn FnMut(&TrainProgress),
         stop: &Stop,
-    ) -> Result<Run> {
+    ) -> Result<(Run, Report)> {
         if let Some(workers) = &games.workers {
             self.trainer.hand_to(workers.clone())?;
         }
         let folder = RunFolder::claim(path, settings.resume)?;
-        let active = ActiveRun::open(&folder, &mut self.trainer, &self.measurer, settings.resume);
-        let mut now = active.and_then(|active| active.learn(progress, stop)).map_err(|error| match error {
-            Error::Failed(why) if folder.model_path().exists() => {
-                Error::failed(format!("{why}. The last good model and checkpoint are in {}", path.display()))
-            }
-            other => other,
-        })?;
-        folder.save_heat_maps(&self.game.heat_maps(&self.trainer.model()?, self.trainer.config().seed)?)?;
-        let (config, results) = (self.trainer.config(), path.join(Evaluation::FILE));
-        // A run that had already finished keeps its results.
-        let mut evaluation = Evaluation::load(&results).ok();
-        if evaluation.is_none() && !settings.skip_evaluation && !config.evaluation.players.is_empty() {
-            let tell = &mut |match_progress: &crate::jobs::EvalProgress| {
-                now.evaluating = Some(match_progress.done);
-                progress(&now);
-            };
-            evaluation.insert(evaluate(games, &final_match(config, path)?, tell, stop)?).save(&results)?;
-        }
-        Ok(Run {
-            report: crate::jobs::report_with(games, &[path], None)?.report,
+        let config = self.trainer.config().clone();
+        let learned = ActiveRun::open(&folder, &mut self.trainer, &self.measurer, settings).and_then(|active| {
+            let warmup = config.warmup.as_ref().map(|warmup| warmup.model.as_str());
+            base_folder::remember(path, &players(&config), warmup)?;
+            remove(&path.join(DIVERGED_FILE))?;
+            active.learn(progress, stop)
+        });
+        let with_report = |run: Run| {
+            report_with(games, &[path], None).map(|report| (Run { report: report.report.clone(), ..run }, report))
+        };
+        let mut run = Run {
+            report: PathBuf::new(),
             model: folder.model_path(),
             folder: path.into(),
             game: config.game.clone(),
             seed: config.seed,
             cost: self.trainer.cost(),
-            scores: now.scores,
-            evaluation,
-        })
+            scores: Vec::new(),
+            evaluation: None,
+            diverged: false,
+            warnings: Vec::new(),
+        };
+        let (mut now, lines) = match learned {
+            Err(Error::Failed(why)) if folder.model_path().exists() => {
+                let why = format!("{why}. The last good model and checkpoint are in {}", path.display());
+                if !why.starts_with(DIVERGED) {
+                    return Err(Error::failed(why));
+                }
+                write_atomically(&path.join(DIVERGED_FILE), format!("{why}\n").as_bytes())?;
+                return with_report(Run { diverged: true, warnings: vec![why], ..run });
+            }
+            other => other?,
+        };
+        folder.save_heat_maps(&self.game.heat_maps(&self.trainer.model()?, self.trainer.config().seed)?)?;
+        let results = path.join(Evaluation::FILE);
+        // A run that had already finished keeps its results.
+        run.evaluation = Evaluation::load(&results).ok();
+        if run.evaluation.is_none() && !settings.skip_evaluation && !config.evaluation.players.is_empty() {
+            let tell = &mut |match_progress: &crate::jobs::EvalProgress| {
+                now.evaluating = Some(match_progress.done);
+                progress(&now);
+            };
+            let last = final_match(&config, path, &self.base)?;
+            run.evaluation.insert(evaluate(games, &last, tell, stop)?).save(&results)?;
+        }
+        with_report(Run { scores: now.scores, warnings: warnings(&lines), ..run })
     }
 }
 
+fn players(config: &Config) -> Vec<String> {
+    [&config.progress.players[..], &config.evaluation.players].concat()
+}
+
 /// The config's evaluation, with the run folder for [`MODEL`], so that each spec works in `eval`.
-fn final_match(config: &Config, run: &Path) -> Result<EvalSettings> {
+fn final_match(config: &Config, run: &Path, base: &Path) -> Result<EvalSettings> {
+    // The run's path is from the working folder, and must not be looked for in `base`.
+    let run = &std::path::absolute(run).ok().filter(|_| base.is_absolute()).unwrap_or(run.into());
     let with_model = |player: &String| {
         let mut spec = Spec::parse("player", player)?;
         for key in MODEL_KEYS {
             if spec.text(key).is_some_and(|value| value.eq_ignore_ascii_case(MODEL)) {
                 // A bare name could be taken for a built-in evaluation's.
                 let bare = run.components().count() == 1 && run.is_relative();
-                spec.set(key, if bare { Path::new(".").join(run) } else { run.into() }.display());
+                spec.set(key, if bare { Path::new(".").join(run) } else { run.clone() }.display());
             }
         }
         Ok(spec.to_string())
@@ -103,5 +133,6 @@ fn final_match(config: &Config, run: &Path) -> Result<EvalSettings> {
     let players = config.evaluation.players.iter().map(with_model).collect::<Result<Vec<_>>>()?;
     let mut settings = EvalSettings::new(&config.game, &players);
     (settings.games, settings.threads, settings.gauntlet) = (Some(config.evaluation.games), Some(config.threads), true);
+    settings.base = base.into();
     Ok(settings)
 }

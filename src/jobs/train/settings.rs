@@ -8,7 +8,7 @@ use crate::input::{ConfigText, excerpt, from_table};
 use crate::train::{Budget, Config, RunFolder};
 use crate::{Error, Result, Spec};
 
-const MOST_RUNS: usize = 256;
+const MOST_RUNS: usize = 1000;
 
 macro_rules! configs {
     ($($name:literal),* $(,)?) => {
@@ -42,8 +42,8 @@ pub struct TrainSettings {
     /// The run folder, which must be new or empty; with `seeds` or `sweep`, the folder of the
     /// sibling runs. The default is a new folder in `runs`.
     pub out: Option<PathBuf>,
-    /// Whether to go on with the run in `out`, from its last checkpoint. Only its budget, threads
-    /// and checkpoints may change. The default for `out` is then the config's latest folder in
+    /// Whether to go on with the run in `out`, from its last checkpoint. Only its budget, threads,
+    /// checkpoints and `progress.every` may change. The default for `out` is then the config's latest folder in
     /// `runs`, and where there is no run yet, one is started.
     pub resume: bool,
     /// Whether to leave out the final comparison with the hand-written players.
@@ -52,6 +52,10 @@ pub struct TrainSettings {
     pub seeds: Vec<u64>,
     /// `key=v1,v2,…`: a run for each value.
     pub sweep: Option<String>,
+    /// More sweeps. Together with `sweep` they make a grid of every combination.
+    pub sweeps: Vec<String>,
+    /// Whether to write each measurement to a TensorBoard event file in the run folder.
+    pub tensorboard: bool,
 }
 
 /// One run's settings.
@@ -144,30 +148,39 @@ impl TrainSettings {
         let source = super::general::find_config(games, &self.config, &self.set, BUILT_IN)?;
         let base: Config = Config::parse(&source)?;
         let seeds: Vec<String> = self.seeds.iter().map(|seed| format!("seed={seed}")).collect();
-        let points = self.sweep.as_deref().map(sweep_points).transpose()?.unwrap_or_default();
-        if seeds.len().max(1) * points.len().max(1) > MOST_RUNS {
-            return Err(Error::input(format!("--seeds and --sweep ask for more than the limit of {MOST_RUNS} runs")));
-        }
-        let or_none =
-            |list: &'_ [String]| if list.is_empty() { vec![None] } else { list.iter().cloned().map(Some).collect() };
-        let mut siblings: Vec<Sibling> = Vec::new();
-        for point in or_none(&points) {
-            for seed in or_none(&seeds) {
-                let own: Vec<String> = point.iter().cloned().chain(seed).collect();
-                let changes = [&self.set[..], &own].concat();
-                let config = changed(base.clone(), &changes)?;
-                let budget = match Path::new(&self.config).is_file() {
-                    _ if sets_budget(&changes) => BudgetSource::Change,
-                    true => BudgetSource::File,
-                    false => BudgetSource::BuiltIn,
-                };
-                config.check().map_err(|error| error.at(&source.origin))?;
-                let name = folder_name(&own.join("_"));
-                if siblings.iter().any(|other| other.name == name) {
-                    return Err(Error::input(format!("the run `{name}` is asked for twice; drop the repeated value")));
-                }
-                siblings.push(Sibling { name, config, budget });
+        let mut axes =
+            self.sweep.iter().chain(&self.sweeps).map(|sweep| sweep_points(sweep)).collect::<Result<Vec<_>>>()?;
+        axes.extend(Some(seeds).filter(|seeds| !seeds.is_empty()));
+        let key = |axis: &[String]| axis[0].split('=').next().unwrap_or_default().to_lowercase();
+        let mut grid = vec![Vec::new()];
+        for (index, axis) in axes.iter().enumerate() {
+            if grid.len() * axis.len() > MOST_RUNS {
+                return Err(Error::input(format!(
+                    "--seeds and --sweep ask for more than the limit of {MOST_RUNS} runs"
+                )));
+            } else if axes[..index].iter().any(|earlier| key(earlier) == key(axis)) {
+                return Err(Error::input(format!("`{}` is swept twice; list its values once", excerpt(&key(axis)))));
             }
+            grid = grid
+                .iter()
+                .flat_map(|own| axis.iter().map(|change| [&own[..], std::slice::from_ref(change)].concat()))
+                .collect();
+        }
+        let mut siblings: Vec<Sibling> = Vec::new();
+        for own in grid {
+            let changes = [&self.set[..], &own].concat();
+            let config = changed(base.clone(), &changes)?;
+            let budget = match Path::new(&self.config).is_file() {
+                _ if sets_budget(&changes) => BudgetSource::Change,
+                true => BudgetSource::File,
+                false => BudgetSource::BuiltIn,
+            };
+            config.check().map_err(|error| error.at(&source.origin))?;
+            let name = folder_name(&own.join("_"));
+            if siblings.iter().any(|other| other.name == name) {
+                return Err(Error::input(format!("the run `{name}` is asked for twice; drop the repeated value")));
+            }
+            siblings.push(Sibling { name, config, budget });
         }
         Ok(siblings)
     }

@@ -112,3 +112,57 @@ fn a_match_does_not_resume_with_a_model_that_has_learned_on() {
     desk.train("run", "--resume --set budget.games=300");
     refused(&words(&more), &["model has changed"]);
 }
+
+#[test]
+fn a_budget_that_is_already_spent_leaves_the_config_alone() {
+    let desk = Desk::new(TINY);
+    desk.train("run", "");
+    let config = || std::fs::read_to_string(desk.path("run/config.toml")).unwrap();
+    let before = config();
+    let output = plyground(&words(&desk.arguments("run", "--resume --set budget.games=100"))).output().unwrap();
+    assert!(output.status.success() && String::from_utf8(output.stderr).unwrap().contains("A budget is the total"));
+    assert_eq!(config(), before);
+}
+
+#[test]
+fn the_refusal_of_an_edited_config_says_to_undo_the_edit() {
+    let desk = Desk::new(TINY);
+    desk.train("run", "");
+    let config = desk.path("run/config.toml");
+    std::fs::write(&config, std::fs::read_to_string(&config).unwrap().replace("seed = 1", "seed = 2")).unwrap();
+    let output = plyground(&["train", "--resume", "--out", &desk.path("run")]).output().unwrap();
+    let message = String::from_utf8(output.stderr).unwrap();
+    assert!(
+        message.contains("`seed` is 1, not 2") && message.contains("undo") && !message.contains("--resume"),
+        "{message}"
+    );
+}
+
+#[test]
+fn a_run_whose_players_have_relative_models_resumes_from_another_folder() {
+    let players = "evaluation = { players = ['policy:model=MODEL', 'policy:model=rival'], games = 2 }";
+    let desk = Desk::new(TINY);
+    desk.train("rival", "");
+    std::fs::write(desk.path("tiny.toml"), TINY.replace("\"random\"", "'policy:model=rival'") + players).unwrap();
+    assert!(
+        plyground(&["train", "tiny.toml", "--out", "run"])
+            .current_dir(desk.path(""))
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
+    let run = &json(&["train", "--resume", "--out", &desk.path("run"), "--set", "budget.games=256"])["runs"][0];
+    assert_eq!((&run["games"], &run["evaluation"]["games"]), (&256.into(), &2.into()));
+}
+
+#[test]
+fn the_interval_of_measurements_can_be_set_and_changed() {
+    let desk = Desk::new(TINY);
+    desk.train("run", "--set progress.every=112");
+    // A snapshot, after a CPU-second, may add a measurement.
+    assert!(desk.measured("run").len() <= 5 && desk.measured("run").ends_with(&[240]));
+    desk.train("run", "--resume --set progress.every=1us --set budget.games=288");
+    assert!(desk.measured("run").ends_with(&[240, 256, 272, 288]));
+    desk.refused("other", "--set progress.every=0", &["number of games"]);
+}
