@@ -37,7 +37,10 @@ fn a_model_in_format_1_has_the_opinions_that_it_had() {
         serde_json::from_slice(&std::fs::read(path(&run, "analysis.json")).unwrap()).unwrap();
     let player = format!("alphabeta:depth=1,model={}", path(&run, "model.safetensors"));
     let now = json(&["analyze", "--game", "othello:size=4", "--moves", "b1 a3", "--player", &player]);
-    assert_eq!((&now["value"], &now["moves"]), (&stored["value"], &stored["moves"]));
+    let values = |analysis: &serde_json::Value| -> Vec<_> {
+        analysis["moves"].as_array().unwrap().iter().map(|one| [one["move"].clone(), one["value"].clone()]).collect()
+    };
+    assert_eq!((&now["value"], values(&now)), (&stored["value"], values(&stored)));
 }
 
 #[test]

@@ -130,9 +130,13 @@ fn prepare(
             None => Arc::new(Book::new(game.venue(), &source, settings.seed, Stream::Openings, stop)?),
         };
         let terms = settings.terms(book.listed().map(|openings| openings * game.venue().profile().players as u64))?;
-        let is_kept = settings.out.is_some() || games.workers.is_some();
-        let models = if is_kept { model_files(&point.players, base)? } else { Vec::new() };
-        if !base.as_os_str().is_empty() {
+        let has_base = !base.as_os_str().is_empty();
+        let models = if has_base || settings.out.is_some() || games.workers.is_some() {
+            model_files(&point.players, base)?
+        } else {
+            Vec::new()
+        };
+        if has_base {
             game = game.with_models(models.clone());
         }
         let mut contest = Contest::new(game.venue(), &point.players, terms)?;

@@ -238,11 +238,11 @@ impl<G: Game> AlphaBeta<G> {
             let proved = complete && (all_moves || !self.radius_hides_moves(state));
             // A radius of 1 can hide the only defence.
             let largest = if self.switches.radius == 1 { i32::MAX } else { self.game.largest_margin() };
-            let result = |&(action, score): &(Action, i32)| SearchResult::new(action, score, proved, largest, depth);
-            found = result(&self.root[0]);
+            let result = |(action, score)| SearchResult::new(action, score, proved, largest, depth);
+            found = result(self.root[0]);
             if values.is_some() {
                 self.move_results.clear();
-                self.move_results.extend(self.root.iter().map(result));
+                self.move_results.extend(self.root.iter().map(|&scored| result(scored)));
             }
             if complete || found.exact || self.guidance.has_failed() {
                 break;
