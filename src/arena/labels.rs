@@ -8,6 +8,7 @@ use crate::players::MODEL_KEYS;
 
 pub(super) const LEARNED: &str = "learned";
 pub(super) const HANDCRAFTED: &str = "handcrafted";
+const EXTERNAL: &str = "external";
 
 /// What guides a player: [`LEARNED`] for a model's path, or the name of an evaluation or prior.
 fn guide(spec: &Spec) -> Option<&str> {
@@ -19,7 +20,8 @@ fn guide(spec: &Spec) -> Option<&str> {
 
 impl Evaluation {
     /// A label for each player. Where evaluations are being compared, a player without `name=` is
-    /// called after its own: `learned`, `handcrafted`, `swh`. Any other keeps its name.
+    /// called after its own: `learned`, `handcrafted`, `swh`. The only outside engine is
+    /// `external`. Any other keeps its name.
     pub(crate) fn labels(&self) -> Vec<String> {
         let names = || self.players.iter().map(|player| player.name.clone());
         let specs = self.players.iter().map(|player| Spec::parse("player", &player.spec).ok());
@@ -27,8 +29,11 @@ impl Evaluation {
         let users = |name: &str| specs.iter().filter(|spec| guide(spec) == Some(name)).count();
         let compared =
             users(LEARNED) == 1 || specs.len() > 1 && specs.iter().all(|spec| spec.name() == specs[0].name());
+        let engines = specs.iter().filter(|spec| spec.name() == EXTERNAL).count();
         let label = |(spec, name): (&Spec, String)| match guide(spec) {
-            Some(guide) if compared && users(guide) == 1 && spec.text("name").is_none() => guide.into(),
+            _ if spec.text("name").is_some() => name,
+            Some(guide) if compared && users(guide) == 1 => guide.into(),
+            _ if spec.name() == EXTERNAL && engines == 1 => EXTERNAL.into(),
             _ => name,
         };
         let labels: Vec<String> = specs.iter().zip(names()).map(label).collect();

@@ -117,9 +117,13 @@ fn judge_sweep(sweep: &Sweep) -> Vec<String> {
             if lead.is_score() { format!("score {:.2}", lead.value) } else { format!("{:+.1} points", lead.value) };
         Some((format!("{} ({size})", sweep.label(point)), lead.side()))
     });
-    let clauses = by_side(points.collect(), ["is stronger at", "is weaker at", "cannot be told from it at"]);
+    let clauses = by_side(points.collect(), ["is stronger at", "is weaker at", "is not clearly stronger or weaker at"]);
     let sentence = clauses.map(|clauses| format!("Against {}, {} {clauses}.", labels[opponent], labels[player]));
-    sentence.into_iter().chain(forfeits(&evaluations, &labels)).collect()
+    let last = sweep.points.last().and_then(|point| {
+        let verdict = point.evaluation.judge_pair([player, opponent]).into_iter().next()?;
+        Some(format!("At {}: {verdict}", sweep.label(point)))
+    });
+    sentence.into_iter().chain(last).chain(forfeits(&evaluations, &labels)).collect()
 }
 
 /// Lists the items that are ahead, behind and undecided, each list after its own words.

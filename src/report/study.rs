@@ -174,8 +174,10 @@ pub(super) fn verdict(settings: &[Setting]) -> String {
                         side,
                     ))
                 });
-                let clauses =
-                    by_side(results.collect(), ["is stronger with", "is weaker with", "cannot be told from it with"]);
+                let clauses = by_side(
+                    results.collect(),
+                    ["is stronger with", "is weaker with", "is not clearly stronger or weaker with"],
+                );
                 clauses.map(|clauses| format!("Against {opponent}, learned {clauses}."))
             };
             distinct(settings.iter().filter_map(|setting| Some(setting.main()?.0)))
@@ -184,6 +186,10 @@ pub(super) fn verdict(settings: &[Setting]) -> String {
                 .collect()
         }
     };
+    let scored = settings.iter().filter_map(|setting| Some((setting, setting.main()?.2.point.y)));
+    if let Some((best, _)) = scored.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|_| settings.len() > 1) {
+        sentences.extend(best.verdict().map(|verdict| format!("The highest is with {}. {verdict}", best.row.setting)));
+    }
     if sentences.is_empty() {
         sentences.push("No head-to-head games have been played, so there is no verdict.".into());
     }
