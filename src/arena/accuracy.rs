@@ -5,9 +5,9 @@ use std::ops::ControlFlow;
 
 use serde::Serialize;
 
+use super::board::{ArenaGame, MatchBoard};
 use super::openings::{Book, Opening, Scratch};
 use super::stats::score_interval;
-use super::table::{Table, Venue};
 use super::workers::{self, Sink, Worker};
 use crate::game::{Random, Stream, Unit};
 use crate::{Error, Result, Stop};
@@ -59,21 +59,27 @@ impl TestPositions {
 
     /// Up to `count` positions with a choice of moves, each the first of a random game in which at
     /// most `remaining` plies are left.
-    pub fn drawn(venue: &dyn Venue, count: usize, remaining: usize, mut random: Random, stop: &Stop) -> Result<Self> {
-        let mut table = (venue.enter(&[], false)?.table)();
+    pub fn drawn(
+        arena: &dyn ArenaGame,
+        count: usize,
+        remaining: usize,
+        mut random: Random,
+        stop: &Stop,
+    ) -> Result<Self> {
+        let mut board = (arena.enter(&[], false)?.new_board)();
         let (mut positions, mut seen, mut misses) = (Vec::new(), HashSet::new(), 0);
         while positions.len() < count && misses < MOST_MISSES {
             stop.check()?;
-            table.start(&mut random);
-            let start = table.position();
+            board.start(&mut random);
+            let start = board.position();
             let unknown = || Error::input("this game does not say how many plies remain; give --positions a file");
-            while table.remaining().ok_or_else(unknown)? > remaining && table.to_move().is_some() {
-                let action = random.pick(table.legal());
-                table.try_play(action);
+            while board.remaining().ok_or_else(unknown)? > remaining && board.to_move().is_some() {
+                let action = random.pick(board.legal());
+                board.try_play(action);
             }
             misses += 1;
-            if table.legal().len() > 1 && seen.insert(table.key()) {
-                positions.push(Opening::at(start, table.history().to_vec()));
+            if board.legal().len() > 1 && seen.insert(board.key()) {
+                positions.push(Opening::at(start, board.history().to_vec()));
                 misses = 0;
             }
         }
@@ -91,20 +97,20 @@ impl TestPositions {
     /// Has `player` move in each position. `progress` is given the share that is done.
     pub fn measure(
         &self,
-        venue: &dyn Venue,
+        arena: &dyn ArenaGame,
         player: &str,
         seed: u64,
         threads: usize,
         progress: &mut dyn FnMut(f64),
         stop: &Stop,
     ) -> Result<Accuracy> {
-        let (profile, roster) = (venue.profile(), venue.enter(&[player.into(), "perfect".into()], false)?);
+        let (profile, roster) = (arena.profile(), arena.enter(&[player.into(), "perfect".into()], false)?);
         let one_player = profile.players == 1;
         let worker = || -> Worker<'_, Option<Answer>> {
-            let mut table = (roster.table)();
+            let mut board = (roster.new_board)();
             Box::new(move |task, stop| {
                 let random = &mut Random::derived(seed, Stream::Players, task);
-                ask(table.as_mut(), &self.positions[task as usize], one_player, random, stop)
+                ask(board.as_mut(), &self.positions[task as usize], one_player, random, stop)
             })
         };
         let (count, mut answers) = (self.positions.len(), Vec::new());
@@ -150,32 +156,32 @@ impl<T: Send> Sink<T> for Vec<T> {
 
 /// `None` if the game is over.
 fn ask(
-    table: &mut dyn Table,
+    board: &mut dyn MatchBoard,
     position: &Opening,
     one_player: bool,
     random: &mut Random,
     stop: &Stop,
 ) -> Result<Option<Answer>> {
-    for &action in position.begin(table)? {
-        table.try_play(action);
+    for &action in position.begin(board)? {
+        board.try_play(action);
     }
-    let Some(mover) = table.to_move() else { return Ok(None) };
-    table.new_game(PLAYER)?;
-    let decision = table.choose(PLAYER, None, random, stop)?;
+    let Some(mover) = board.to_move() else { return Ok(None) };
+    board.new_game(PLAYER)?;
+    let decision = board.choose(PLAYER, None, random, stop)?;
     // The final margin for `mover` under perfect play from here, and a move that keeps it.
-    let mut solve = |table: &mut dyn Table| -> Result<(i32, Option<_>)> {
-        let so_far = table.score().margin(mover);
-        let Some(seat) = table.to_move() else { return Ok((so_far, None)) };
-        let solution = table.choose(SOLVER, None, random, stop)?;
+    let mut solve = |board: &mut dyn MatchBoard| -> Result<(i32, Option<_>)> {
+        let so_far = board.score().margin(mover);
+        let Some(seat) = board.to_move() else { return Ok((so_far, None)) };
+        let solution = board.choose(SOLVER, None, random, stop)?;
         let to_come = solution.value.unwrap_or_default().seen_by(seat, mover).0 as i32;
         Ok((if one_player { so_far + to_come } else { to_come }, Some(solution.action)))
     };
-    let (best, best_move) = solve(table)?;
-    let truth = f64::from(if one_player { best - table.score().margin(mover) } else { best });
-    if !table.try_play(decision.action) {
-        return Err(Error::failed(format!("the player chose the illegal move {}", table.move_name(decision.action))));
+    let (best, best_move) = solve(board)?;
+    let truth = f64::from(if one_player { best - board.score().margin(mover) } else { best });
+    if !board.try_play(decision.action) {
+        return Err(Error::failed(format!("the player chose the illegal move {}", board.move_name(decision.action))));
     }
-    let loss = if best_move == Some(decision.action) { 0 } else { best - solve(table)?.0 };
+    let loss = if best_move == Some(decision.action) { 0 } else { best - solve(board)?.0 };
     let value = decision.value.map(|value| f64::from(value.0));
     let is_margin = one_player || matches!(decision.unit, Some(Unit::Margin { .. }));
     Ok(Some(Answer {

@@ -5,13 +5,13 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
+use super::board::{ArenaGame, Roster};
 use super::openings::{Book, Scratch};
 use super::records::{Header, Records};
 use super::referee::{self, PlayedGame, TimeControl};
 use super::remote::{self, MatchBrief};
 use super::schedule::{Round, Schedule};
 use super::stats::Sprt;
-use super::table::{Roster, Venue};
 use super::totals::MatchTotals;
 use super::workers::{self, Sink, Worker};
 use super::{Evaluation, Models, Verdict, models, samples, verdict};
@@ -25,7 +25,7 @@ const MOST_IDLE_ROUNDS: u64 = 8;
 
 /// How a contest is played.
 #[derive(Clone, Debug)]
-pub(crate) struct Terms {
+pub(crate) struct MatchSettings {
     /// For each pairing, or for each player of a one-player game. Odd numbers round up to a pair.
     pub games: u64,
     pub seed: u64,
@@ -35,7 +35,7 @@ pub(crate) struct Terms {
     pub sprt: Option<Sprt>,
 }
 
-impl Terms {
+impl MatchSettings {
     /// A round robin with no clock and no test.
     pub fn new(games: u64, seed: u64, threads: usize) -> Self {
         Self { games, seed, threads, gauntlet: false, clock: None, sprt: None }
@@ -61,7 +61,7 @@ pub(crate) struct Contest {
     game: String,
     roster: Roster,
     schedule: Schedule,
-    terms: Terms,
+    terms: MatchSettings,
     /// The players' model files, if the match has records or workers.
     models: Models,
     /// Who plays the games in place of this process, and the players' specs as typed.
@@ -77,12 +77,12 @@ struct Outcome {
 impl Contest {
     /// # Errors
     /// A bad player, or too few or too many for the game and the terms.
-    pub fn new(venue: &dyn Venue, players: &[String], terms: Terms) -> Result<Self> {
-        let profile = venue.profile();
+    pub fn new(arena: &dyn ArenaGame, players: &[String], terms: MatchSettings) -> Result<Self> {
+        let profile = arena.profile();
         if players.len() > MOST_PLAYERS {
             return Err(Error::input(format!("{} players are more than the limit of {MOST_PLAYERS}", players.len())));
         }
-        let roster = venue.enter(players, terms.clock.is_some())?;
+        let roster = arena.enter(players, terms.clock.is_some())?;
         if players.len() < profile.players {
             let needed = if profile.players == 2 { "two players" } else { "a player" };
             return Err(Error::input(format!("{} needs {needed} or more; add one, like `random`", profile.spec)));
@@ -171,7 +171,7 @@ impl Contest {
     }
 
     fn worker<'a>(&'a self, book: &'a Book) -> Worker<'a, Outcome> {
-        let (mut table, mut scratch) = ((self.roster.table)(), Scratch::new());
+        let (mut board, mut scratch) = ((self.roster.new_board)(), Scratch::new());
         let slots = &self.schedule.slots;
         let strict = slots.iter().any(|slot| slot.deterministic);
         Box::new(move |task, stop| {
@@ -182,8 +182,8 @@ impl Contest {
             }
             let mut random = Random::derived(self.terms.seed, Stream::Players, task);
             let mut game = match &self.workers {
-                None => referee::play(table.as_mut(), &opening, &slot.players, self.terms.clock, &mut random, stop)?,
-                Some((workers, _)) => remote::play(&**workers, table.as_mut(), &opening, &slot.players, task, stop)?,
+                None => referee::play(board.as_mut(), &opening, &slot.players, self.terms.clock, &mut random, stop)?,
+                Some((workers, _)) => remote::play(&**workers, board.as_mut(), &opening, &slot.players, task, stop)?,
             };
             game.by_chance |= slot.players.iter().any(|&player| self.roster.entries[player].own_chance);
             Ok(Outcome { repeat, game: Some(game) })
@@ -191,7 +191,7 @@ impl Contest {
     }
 
     fn summarise(&self, book: &Book, collector: &RoundCollector) -> Result<Evaluation> {
-        let Terms { games, seed, threads, gauntlet, clock, sprt } = self.terms;
+        let MatchSettings { games, seed, threads, gauntlet, clock, sprt } = self.terms;
         let mut notes = book.notes.clone();
         if self.schedule.two_players && games % 2 == 1 {
             notes.push(format!("Each opening is played from both sides, so {games} games became {}.", games + 1));
@@ -223,7 +223,7 @@ impl Contest {
             gauntlet,
             sprt: sprt.map(|sprt| sprt.result(&collector.totals.first_pentanomial())),
             notes,
-            samples: samples::show(&collector.totals.first_games, (self.roster.table)().as_mut())?,
+            samples: samples::show(&collector.totals.first_games, (self.roster.new_board)().as_mut())?,
             ..collector.totals.evaluation(&self.roster.entries)
         })
     }

@@ -5,6 +5,7 @@
 //! To run one, see [`jobs::evaluate`](crate::jobs::evaluate).
 
 mod accuracy;
+mod board;
 mod board_scores;
 mod contest;
 mod head_to_head;
@@ -20,7 +21,6 @@ mod results;
 mod samples;
 mod schedule;
 mod stats;
-mod table;
 mod totals;
 mod verdict;
 mod workers;
@@ -29,38 +29,38 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use accuracy::Accuracy;
 pub(crate) use accuracy::TestPositions;
+pub(crate) use board::{ArenaGame, MatchBoard};
 pub use contest::MatchProgress;
-pub(crate) use contest::{Contest, Terms};
+pub(crate) use contest::{Contest, MatchSettings};
 pub(crate) use labels::shared_labels;
 pub(crate) use lead::Lead;
 pub(crate) use models::{Models, model_files};
 pub(crate) use openings::{Book, OpeningSource};
 pub(crate) use records::Header;
 pub(crate) use referee::TimeControl;
-pub(crate) use remote::{MatchBrief, Umpire};
+pub(crate) use remote::{MatchBrief, MatchWorker};
 pub use results::{
     Counts, Difference, Evaluation, Forfeit, Pairing, PlayerResult, Points, SampleGame, SprtResult, Standing, Sweep,
     SweepPoint, Verdict,
 };
 pub(crate) use stats::{Sprt, mean_interval};
-pub(crate) use table::{Table, Venue};
 pub(crate) use verdict::{by_side, forfeits};
 
 use crate::{Result, Stop};
 
-/// Plays a match with no records and no progress. `venue` is a [`Catalog`](crate::players::Catalog);
+/// Plays a match with no records and no progress. `arena` is a [`Catalog`](crate::players::Catalog);
 /// `book` must be for the same game, and may serve any number of matches.
 ///
 /// # Errors
 /// A bad player, or [`Error::Interrupted`](crate::Error::Interrupted).
 pub(crate) fn quick_match(
-    venue: &dyn Venue,
+    arena: &dyn ArenaGame,
     players: &[String],
     book: &Book,
-    terms: Terms,
+    terms: MatchSettings,
     stop: &Stop,
 ) -> Result<Evaluation> {
-    let evaluation = Contest::new(venue, players, terms)?.run(book, None, &mut |_| {}, stop)?;
+    let evaluation = Contest::new(arena, players, terms)?.run(book, None, &mut |_| {}, stop)?;
     stop.check().map(|()| evaluation)
 }
 

@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
+use super::board::{MatchBoard, Roster};
 use super::referee::{PlayedGame, SearchCost};
 use super::schedule::{Round, Schedule};
-use super::table::{Roster, Table};
 use crate::game::{Action, Score, Seat};
 use crate::input::excerpt;
 use crate::store::{cannot_write, check_version, write_atomically};
@@ -103,7 +103,7 @@ pub(super) struct Records {
     synced: Instant,
     /// The name of each move that has been written.
     names: HashMap<Action, String>,
-    table: Box<dyn Table>,
+    board: Box<dyn MatchBoard>,
 }
 
 impl Records {
@@ -123,18 +123,18 @@ impl Records {
             write_atomically(path, (line + "\n").as_bytes())?;
         }
         let mut file = File::options().read(true).write(true).open(path).map_err(failed)?;
-        let mut table = (roster.table)();
-        let length = read_rounds(&mut BufReader::new(&file), schedule, table.as_mut(), count)
+        let mut board = (roster.new_board)();
+        let length = read_rounds(&mut BufReader::new(&file), schedule, board.as_mut(), count)
             .map_err(|error| error.at(path.display()))?;
         file.set_len(length).and_then(|()| file.seek(SeekFrom::End(0))).map_err(failed)?;
-        Ok(Self { path: path.into(), file: BufWriter::new(file), synced: Instant::now(), names: HashMap::new(), table })
+        Ok(Self { path: path.into(), file: BufWriter::new(file), synced: Instant::now(), names: HashMap::new(), board })
     }
 
     pub fn write(&mut self, number: u64, round: &Round) -> Result<()> {
         for game in &round.games {
             let mut moves = String::new();
             for &action in &game.moves {
-                moves.push_str(self.names.entry(action).or_insert_with(|| self.table.move_name(action)));
+                moves.push_str(self.names.entry(action).or_insert_with(|| self.board.move_name(action)));
                 moves.push(' ');
             }
             moves.pop();
@@ -185,7 +185,7 @@ fn read_line(reader: &mut impl BufRead, line: &mut Vec<u8>) -> std::io::Result<u
 fn read_rounds(
     reader: &mut impl BufRead,
     schedule: &Schedule,
-    table: &mut dyn Table,
+    board: &mut dyn MatchBoard,
     count: &mut dyn FnMut(Round),
 ) -> Result<u64> {
     let mut line = Vec::new();
@@ -211,7 +211,7 @@ fn read_rounds(
         if record.round != rounds || expected.is_none_or(|slot| slot.players != record.players) {
             return Err(damaged("the game is out of order".into()));
         }
-        games.push(replay(record, table).map_err(|error| damaged(error.to_string()))?);
+        games.push(replay(record, board).map_err(|error| damaged(error.to_string()))?);
         if games.len() == schedule.round(repeat).count() {
             count(Round { repeat, games: std::mem::take(&mut games) });
             (whole, rounds) = (read, rounds + 1);
@@ -221,19 +221,19 @@ fn read_rounds(
 }
 
 /// Checks a record against the rules.
-fn replay(record: Record, table: &mut dyn Table) -> Result<PlayedGame> {
+fn replay(record: Record, board: &mut dyn MatchBoard) -> Result<PlayedGame> {
     let Record { players, start, moves, opening_plies, score, forfeit, efforts, by_chance, .. } = record;
-    table.start_at(&start)?;
-    table.play_list(&moves)?;
+    board.start_at(&start)?;
+    board.play_list(&moves)?;
     let score = Score::favouring(Seat::First, score);
     let fits = match &forfeit {
         Some(forfeit) => forfeit.seat < players.len(),
-        None => table.to_move().is_none() && table.score() == score,
+        None => board.to_move().is_none() && board.score() == score,
     };
     if !fits || efforts.len() != players.len() {
         return Err(Error::input("the result does not follow from the moves"));
     }
     let forfeit = forfeit.map(|forfeit| (Seat::BOTH[forfeit.seat], forfeit.reason));
-    let (moves, by_chance) = (table.history().to_vec(), by_chance.unwrap_or(true));
+    let (moves, by_chance) = (board.history().to_vec(), by_chance.unwrap_or(true));
     Ok(PlayedGame { players, start, moves, opening_plies, score, forfeit, efforts, by_chance })
 }

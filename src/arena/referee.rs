@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
+use super::board::MatchBoard;
 use super::openings::Opening;
-use super::table::Table;
 use crate::game::{Action, Random, Score, Seat};
 use crate::input::{excerpt, format_duration, parse_duration};
 use crate::players::Clock;
@@ -88,29 +88,29 @@ pub(super) struct PlayedGame {
 /// # Errors
 /// An interruption, or a player that cannot start until the user corrects its spec.
 pub(super) fn play(
-    table: &mut dyn Table,
+    board: &mut dyn MatchBoard,
     opening: &Opening,
     players: &[usize],
     control: Option<TimeControl>,
     random: &mut Random,
     stop: &Stop,
 ) -> Result<PlayedGame> {
-    let opening = opening.begin(table)?;
-    let start = table.position();
+    let opening = opening.begin(board)?;
+    let start = board.position();
     for &action in opening {
-        table.try_play(action);
+        board.try_play(action);
     }
     let mut efforts = vec![SearchCost::default(); players.len()];
     // A generator each, so that one player's use of chance does not shift the other's.
     let unused = Seat::BOTH.map(|_| Random::new(random.bits()));
     let mut randoms = unused.clone();
-    let forfeit = play_out(table, players, control, &mut efforts, &mut randoms, stop)?;
+    let forfeit = play_out(board, players, control, &mut efforts, &mut randoms, stop)?;
     let score = match forfeit {
         Some((seat, _)) if players.len() == 2 => Score::favouring(seat.other(), 1),
-        Some((seat, _)) => Score::favouring(seat, table.score().margin(seat) + table.forfeit_points()),
-        None => table.score(),
+        Some((seat, _)) => Score::favouring(seat, board.score().margin(seat) + board.forfeit_points()),
+        None => board.score(),
     };
-    let (players, moves) = (players.to_vec(), table.history().to_vec());
+    let (players, moves) = (players.to_vec(), board.history().to_vec());
     Ok(PlayedGame {
         players,
         start,
@@ -125,7 +125,7 @@ pub(super) fn play(
 
 /// Returns who forfeited and why, if anyone did.
 fn play_out(
-    table: &mut dyn Table,
+    board: &mut dyn MatchBoard,
     players: &[usize],
     control: Option<TimeControl>,
     efforts: &mut [SearchCost],
@@ -134,7 +134,7 @@ fn play_out(
 ) -> Result<Option<(Seat, String)>> {
     let failure = |seat, error: Error| Ok(Some((seat, error.to_string().chars().take(LONGEST_REASON).collect())));
     for (&player, seat) in players.iter().zip(Seat::BOTH) {
-        match table.new_game(player) {
+        match board.new_game(player) {
             Ok(()) => {}
             Err(error @ Error::Failed(_)) => return failure(seat, error),
             Err(error) => return Err(error),
@@ -142,11 +142,11 @@ fn play_out(
     }
     let clock = control.map(|TimeControl { base, increment }| Clock::new(base, increment));
     let mut clocks = [clock; 2];
-    while let Some(seat) = table.to_move() {
+    while let Some(seat) = board.to_move() {
         stop.check()?;
         let at = seat.index();
         let asked = Instant::now();
-        let decision = match table.choose(players[at], clocks[at], &mut randoms[at], stop) {
+        let decision = match board.choose(players[at], clocks[at], &mut randoms[at], stop) {
             Ok(decision) => decision,
             Err(Error::Interrupted) => return Err(Error::Interrupted),
             Err(error) => return failure(seat, error),
@@ -160,8 +160,8 @@ fn play_out(
             };
             clock.remaining = left + clock.increment;
         }
-        if !table.try_play(decision.action) {
-            return Ok(Some((seat, format!("played the illegal move {}", table.move_name(decision.action)))));
+        if !board.try_play(decision.action) {
+            return Ok(Some((seat, format!("played the illegal move {}", board.move_name(decision.action)))));
         }
     }
     Ok(None)

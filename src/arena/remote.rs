@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::Models;
+use super::board::{ArenaGame, MatchBoard};
 use super::openings::Opening;
 use super::referee::{self, PlayedGame, SearchCost, TimeControl};
-use super::table::{Table, Venue};
 use crate::game::{Action, Random, Score, Seat, Stream};
 use crate::model::Model;
 use crate::remote::{MATCH, Workers, garbled, take};
@@ -71,17 +71,17 @@ impl MatchBrief {
     }
 }
 
-/// Has a worker play game `number` of the match. `table` only sets up the start.
+/// Has a worker play game `number` of the match. `board` only sets up the start.
 pub(super) fn play(
     workers: &dyn Workers,
-    table: &mut dyn Table,
+    board: &mut dyn MatchBoard,
     opening: &Opening,
     players: &[usize],
     number: u64,
     stop: &Stop,
 ) -> Result<PlayedGame> {
-    let opening = opening.begin(table)?.to_vec();
-    let task = Task { number, players: players.to_vec(), start: table.position(), opening };
+    let opening = opening.begin(board)?.to_vec();
+    let task = Task { number, players: players.to_vec(), start: board.position(), opening };
     let answer = workers.run(&serde_json::to_vec(&task).map_err(garbled)?, stop)?;
     let Answer { moves, margin, forfeit, efforts, by_chance } = serde_json::from_slice(&answer).map_err(garbled)?;
     Ok(PlayedGame {
@@ -97,19 +97,19 @@ pub(super) fn play(
 }
 
 /// Plays the games that a match sends to this process.
-pub(crate) struct Umpire {
-    table: Box<dyn Table>,
+pub(crate) struct MatchWorker {
+    board: Box<dyn MatchBoard>,
     players: usize,
     seed: u64,
     clock: Option<TimeControl>,
 }
 
-impl Umpire {
-    /// `venue` must know the brief's models.
-    pub fn new(venue: &dyn Venue, brief: &MatchBrief) -> Result<Self> {
+impl MatchWorker {
+    /// `arena` must know the brief's models.
+    pub fn new(arena: &dyn ArenaGame, brief: &MatchBrief) -> Result<Self> {
         let clock = brief.clock.as_deref().map(TimeControl::parse).transpose()?;
-        let table = (venue.enter(&brief.players, clock.is_some())?.table)();
-        Ok(Self { table, players: brief.players.len(), seed: brief.seed, clock })
+        let board = (arena.enter(&brief.players, clock.is_some())?.new_board)();
+        Ok(Self { board, players: brief.players.len(), seed: brief.seed, clock })
     }
 
     pub fn run(&mut self, task: &[u8], stop: &Stop) -> Result<Vec<u8>> {
@@ -119,7 +119,7 @@ impl Umpire {
         }
         let (opening, mut random) = (Opening::at(start, opening), Random::derived(self.seed, Stream::Players, number));
         let PlayedGame { moves, score, forfeit, efforts, by_chance, .. } =
-            referee::play(self.table.as_mut(), &opening, &players, self.clock, &mut random, stop)?;
+            referee::play(self.board.as_mut(), &opening, &players, self.clock, &mut random, stop)?;
         let forfeit = forfeit.map(|(seat, reason)| (seat.index(), reason));
         serde_json::to_vec(&Answer { moves, margin: score.margin(Seat::First), forfeit, efforts, by_chance })
             .map_err(garbled)

@@ -1,6 +1,6 @@
 //! Who plays whom in a round. A round is all the games from one opening.
 
-use super::table::Entry;
+use super::board::Entry;
 
 /// One game of a round.
 pub(super) struct Slot {

@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use super::board::Entry;
 use super::board_scores::BoardScores;
 use super::head_to_head::HeadToHead;
 use super::referee::{PlayedGame, SearchCost};
 use super::repeats::Repeats;
 use super::schedule::{Round, Schedule};
-use super::table::Entry;
 use super::{Evaluation, Forfeit, PlayerResult};
 
 const MOST_DISTINCT: usize = 100_000;

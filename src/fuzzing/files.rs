@@ -1,7 +1,7 @@
 //! Files that users write, and files of ours that may have been damaged.
 
 use super::{reaches_out, split_line, temporary, text};
-use crate::arena::{Book, Contest, OpeningSource, Terms};
+use crate::arena::{Book, Contest, MatchSettings, OpeningSource};
 use crate::env::Reward;
 use crate::game::{Game, Stream};
 use crate::games::{GameTask, dispatch};
@@ -18,7 +18,8 @@ pub fn openings(data: &[u8]) -> bool {
     let games = Games::built_in();
     let Ok(game) = games.open(&spec) else { return false };
     let file = temporary(lines);
-    let book = Book::new(game.venue(), &OpeningSource::File(file.path().into()), 1, Stream::Openings, &Stop::new());
+    let book =
+        Book::new(game.arena_game(), &OpeningSource::File(file.path().into()), 1, Stream::Openings, &Stop::new());
     let read = |file: RecordFile, game| {
         let mut records = Vec::new();
         read_records(&games, &file, game, 1, &mut |record| {
@@ -85,8 +86,9 @@ pub fn configs(data: &[u8]) -> bool {
 pub fn records(data: &[u8]) -> bool {
     let (game, stop) = (Games::built_in().open("othello:size=4").expect("a built-in game"), Stop::new());
     let players = ["greedy", "random"].map(String::from);
-    let contest = Contest::new(game.venue(), &players, Terms::new(0, 1, 1)).expect("built-in players");
-    let book = Book::new(game.venue(), &OpeningSource::Default, 1, Stream::Openings, &stop).expect("usual openings");
+    let contest = Contest::new(game.arena_game(), &players, MatchSettings::new(0, 1, 1)).expect("built-in players");
+    let book =
+        Book::new(game.arena_game(), &OpeningSource::Default, 1, Stream::Openings, &stop).expect("usual openings");
     let file = temporary(&[format!("{}\n", serde_json::json!(contest.header(&book))).as_bytes(), data].concat());
     contest.run(&book, Some(file.path()), &mut |_| {}, &stop).is_ok_and(|evaluation| evaluation.games > 0)
 }

@@ -25,7 +25,7 @@ pub fn specs(data: &[u8]) -> bool {
     game.replay(&Setup::new(game.spec())).expect("every game has a start");
     let drawn = matches!(OpeningSource::parse(&rest), Ok(OpeningSource::Drawn { .. }));
     drawn
-        | game.venue().enter(std::slice::from_ref(&rest), false).is_ok()
+        | game.arena_game().enter(std::slice::from_ref(&rest), false).is_ok()
         | TimeControl::parse(&rest).is_ok()
         | Sprt::parse(&rest).is_ok()
 }

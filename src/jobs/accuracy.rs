@@ -58,18 +58,18 @@ pub fn accuracy(
 ) -> Result<Accuracy> {
     let &AccuracySettings { random: count, remaining, seed, .. } = settings;
     let (game, threads) = (games.open(&settings.game)?, thread_count(settings.threads)?);
-    let venue = game.venue();
+    let arena = game.arena_game();
     let positions = match &settings.positions {
         Some(path) => TestPositions::listed(
-            &Book::new(venue, &OpeningSource::File(path.clone()), seed, Stream::Openings, stop)?,
+            &Book::new(arena, &OpeningSource::File(path.clone()), seed, Stream::Openings, stop)?,
             stop,
         )?,
         None if (1..=MOST_DRAWN).contains(&count) => {
-            TestPositions::drawn(venue, count, remaining, Random::derived(seed, Stream::Openings, 0), stop)?
+            TestPositions::drawn(arena, count, remaining, Random::derived(seed, Stream::Openings, 0), stop)?
         }
         None => {
             return Err(Error::input(format!("bad value `{count}` for `random`; use a number from 1 to {MOST_DRAWN}")));
         }
     };
-    positions.measure(venue, &settings.player, seed, threads, progress, stop)
+    positions.measure(arena, &settings.player, seed, threads, progress, stop)
 }

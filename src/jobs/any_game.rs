@@ -9,7 +9,7 @@ use super::play::{MoveValues, Scene};
 
 use super::workloads::{Tally, Workload};
 use super::{Analysis, AnyEnv, GameFacts, PerftBranch, PredictSettings, Prediction, Replay, Setup};
-use crate::arena::Venue;
+use crate::arena::ArenaGame;
 use crate::env::Reward;
 use crate::export::Subject;
 use crate::game::Game;
@@ -35,7 +35,7 @@ pub(crate) trait AnyGame: Send + Sync {
     fn open_model(&self, reference: &str) -> Result<Model>;
     fn subject(&self, model: &Model) -> Result<Subject>;
     fn predict(&self, model: &Model, settings: &PredictSettings, stop: &Stop) -> Result<Vec<Prediction>>;
-    fn venue(&self) -> &dyn Venue;
+    fn arena_game(&self) -> &dyn ArenaGame;
     fn seat(&self, player: &str) -> Result<Box<dyn Seated>>;
     fn analyze(
         &self,
@@ -102,7 +102,7 @@ impl<G: Game> AnyGame for Catalog<G> {
         model.check(self.game())
     }
 
-    fn venue(&self) -> &dyn Venue {
+    fn arena_game(&self) -> &dyn ArenaGame {
         self
     }
 

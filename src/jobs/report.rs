@@ -39,7 +39,7 @@ pub fn report(folders: &[impl AsRef<Path>], out: Option<&Path>) -> Result<Report
 pub(crate) fn report_with(games: &Games, folders: &[impl AsRef<Path>], out: Option<&Path>) -> Result<Report> {
     let folders: Vec<&Path> = folders.iter().map(AsRef::as_ref).collect();
     let out = out.unwrap_or(if let [only] = folders[..] { only } else { Path::new("report") });
-    let open = |spec: &str| Some((games.open(spec).ok()?.venue().enter(&[], false).ok()?.table)());
+    let open = |spec: &str| Some((games.open(spec).ok()?.arena_game().enter(&[], false).ok()?.new_board)());
     let (report, verdict, study) = crate::report::write(&folders, out, &open)?;
     Ok(Report { report, plots: out.join("plots"), tables: out.join("tables"), verdict, study })
 }
@@ -50,9 +50,9 @@ pub(crate) fn report_with(games: &Games, folders: &[impl AsRef<Path>], out: Opti
 /// A bad setup, a game with no [`Diagram`](crate::game::Diagram), or a file that cannot be written.
 pub fn figure(games: &Games, setup: &Setup, out: &Path) -> Result<()> {
     let replay = super::replay(games, setup)?;
-    let mut table = (games.open(&replay.game)?.venue().enter(&[], false)?.table)();
-    table.start_at(&replay.position)?;
-    let diagram = table
+    let mut board = (games.open(&replay.game)?.arena_game().enter(&[], false)?.new_board)();
+    board.start_at(&replay.position)?;
+    let diagram = board
         .diagram()
         .ok_or_else(|| Error::input(format!("{} has no diagrams; `replay` shows it as text", replay.game)))?;
     crate::report::write_position(&diagram, &replay.position, replay.moves.last().map(String::as_str), out)

@@ -1,7 +1,7 @@
 //! Playing games for a job in another process.
 
 use super::Games;
-use crate::arena::{MatchBrief, Umpire};
+use crate::arena::{MatchBrief, MatchWorker};
 
 use crate::remote::{MATCH, SELF_PLAY, garbled};
 use crate::train::RemoteActor;
@@ -15,7 +15,7 @@ pub struct Worker {
 
 enum Role {
     SelfPlay(RemoteActor),
-    Match(Umpire),
+    Match(MatchWorker),
 }
 
 impl Worker {
@@ -38,7 +38,7 @@ impl Worker {
             }
             [MATCH, brief @ ..] => {
                 let (brief, models) = MatchBrief::decode(brief)?;
-                Role::Match(Umpire::new(self.games.open(&brief.game)?.with_models(models).venue(), &brief)?)
+                Role::Match(MatchWorker::new(self.games.open(&brief.game)?.with_models(models).arena_game(), &brief)?)
             }
             _ => return Err(garbled("it is no brief")),
         };
@@ -53,7 +53,7 @@ impl Worker {
     pub fn run(&mut self, task: &[u8], stop: &Stop) -> Result<Vec<u8>> {
         match &mut self.role {
             Some(Role::SelfPlay(actor)) => actor.run(task, stop),
-            Some(Role::Match(umpire)) => umpire.run(task, stop),
+            Some(Role::Match(worker)) => worker.run(task, stop),
             None => Err(garbled("a task came before its brief")),
         }
     }

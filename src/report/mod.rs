@@ -20,7 +20,7 @@ mod text;
 
 use std::path::{Path, PathBuf};
 
-use crate::arena::{Evaluation, Table};
+use crate::arena::{Evaluation, MatchBoard};
 use crate::game::Diagram;
 use crate::store::write_atomically;
 use crate::{Error, Result};
@@ -35,7 +35,7 @@ pub use study::StudyRow;
 const MOST_DETAILED: usize = 6;
 
 /// The board of the game that a spec names, if this program has that game.
-pub(crate) type OpenGame<'a> = &'a dyn Fn(&str) -> Option<Box<dyn Table>>;
+pub(crate) type OpenGame<'a> = &'a dyn Fn(&str) -> Option<Box<dyn MatchBoard>>;
 
 /// Reads run and match folders, or folders of them, and writes `report.html`, `plots/` and `tables/`
 /// in `out`. Returns the page's path, its verdict and its study. Nothing is written unless every

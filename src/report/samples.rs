@@ -9,12 +9,12 @@ use crate::numbers::fixed;
 pub(super) fn section(evaluation: &Evaluation, open: OpenGame, replays: &mut Replays) -> String {
     // In a sweep, the samples are those of the last point.
     let point = evaluation.sweep.as_ref().and_then(|sweep| Some(format!(", at {}", sweep.label(sweep.points.last()?))));
-    let (mut table, labels) = (open(&evaluation.game), evaluation.labels());
+    let (mut match_board, labels) = (open(&evaluation.game), evaluation.labels());
     let card = |game: &SampleGame| {
         let names: Vec<&str> = game.players.iter().map(|&player| super::matches::label(&labels, player)).collect();
         let diagram = |position: &String| {
-            let table = table.as_mut()?;
-            table.start_at(position).ok().and_then(|()| table.diagram())
+            let board = match_board.as_mut()?;
+            board.start_at(position).ok().and_then(|()| board.diagram())
         };
         let diagrams: Vec<Diagram> = game.positions.iter().map(diagram).collect::<Option<_>>().unwrap_or_default();
         let seats = if let [Diagram::Stones(..), ..] = diagrams[..] { ["black", "white"] } else { ["first", "second"] };

@@ -8,8 +8,8 @@ use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::Duration;
 
 use super::{Opening, Scratch, Start};
+use crate::arena::board::{ArenaGame, MatchBoard, Roster};
 use crate::arena::lock;
-use crate::arena::table::{Roster, Table, Venue};
 use crate::game::{Random, Stream, Symmetry, Unit, mix};
 use crate::{Error, Result, Stop};
 
@@ -57,8 +57,8 @@ enum Status {
 }
 
 impl Drawn {
-    pub fn new(venue: &dyn Venue, plies: usize, balanced: bool, seed: u64, stream: Stream) -> Result<Self> {
-        let profile = venue.profile();
+    pub fn new(arena: &dyn ArenaGame, plies: usize, balanced: bool, seed: u64, stream: Stream) -> Result<Self> {
+        let profile = arena.profile();
         let rule = profile.opening_rule;
         let (judges, balance) = match profile.handcrafted_unit {
             _ if !balanced => (Vec::new(), None),
@@ -76,16 +76,16 @@ impl Drawn {
                 )));
             }
         };
-        let roster = venue.enter(&judges, false)?;
+        let roster = arena.enter(&judges, false)?;
         let (search, judged) = Default::default();
         Ok(Self { plies, seed, stream, symmetries: profile.symmetries, roster, balance, search, judged })
     }
 
     /// As [`Book::get`](super::Book::get); `None` if no opening is acceptable.
     pub fn get(&self, index: u64, strict: bool, scratch: &mut Scratch, stop: &Stop) -> Result<Option<(Opening, bool)>> {
-        let table = scratch.0.get_or_insert_with(&self.roster.table).as_mut();
+        let board = scratch.0.get_or_insert_with(&self.roster.new_board).as_mut();
         let last = if strict { index } else { index.min(REMEMBERED - 1) };
-        self.extend(last, table, stop)?;
+        self.extend(last, board, stop)?;
         let search = lock(&self.search);
         let found = search.accepted.len() as u64;
         if found == 0 {
@@ -94,20 +94,20 @@ impl Drawn {
         if found <= last || index == last {
             let candidate = search.accepted[(index % found) as usize];
             drop(search);
-            return Ok(Some((self.set_up(candidate, table), index >= found)));
+            return Ok(Some((self.set_up(candidate, board), index >= found)));
         }
         drop(search);
         let mut candidates = Random::new(index);
         loop {
-            let opening = self.set_up(candidates.bits(), table);
-            if self.is_balanced(table, stop)? {
+            let opening = self.set_up(candidates.bits(), board);
+            if self.is_balanced(board, stop)? {
                 return Ok(Some((opening, false)));
             }
         }
     }
 
     /// Works on the book until it has opening `index`, or never will.
-    fn extend(&self, index: u64, table: &mut dyn Table, stop: &Stop) -> Result<()> {
+    fn extend(&self, index: u64, board: &mut dyn MatchBoard, stop: &Stop) -> Result<()> {
         let mut search = lock(&self.search);
         while search.accepted.len() as u64 <= index && !(search.ran_out && search.pending.is_empty()) {
             stop.check()?;
@@ -115,8 +115,8 @@ impl Drawn {
                 waiting.1 = Status::Claimed;
                 let candidate = waiting.0;
                 drop(search);
-                self.set_up(candidate, table);
-                let balanced = self.is_balanced(table, stop);
+                self.set_up(candidate, board);
+                let balanced = self.is_balanced(board, stop);
                 search = lock(&self.search);
                 search.settle(candidate, balanced.as_ref().map_or(Status::Waiting, |&keep| Status::Judged(keep)));
                 self.judged.notify_all();
@@ -125,7 +125,7 @@ impl Drawn {
                 let wait = self.judged.wait_timeout(search, Duration::from_millis(50));
                 search = wait.unwrap_or_else(PoisonError::into_inner).0;
             } else {
-                match self.next_distinct(&mut search, table, stop)? {
+                match self.next_distinct(&mut search, board, stop)? {
                     Some(candidate) if self.balance.is_none() => search.accepted.push(candidate),
                     Some(candidate) => search.pending.push_back((candidate, Status::Waiting)),
                     None => search.ran_out = true,
@@ -135,12 +135,12 @@ impl Drawn {
         Ok(())
     }
 
-    fn next_distinct(&self, search: &mut Search, table: &mut dyn Table, stop: &Stop) -> Result<Option<u64>> {
+    fn next_distinct(&self, search: &mut Search, board: &mut dyn MatchBoard, stop: &Stop) -> Result<Option<u64>> {
         let first = search.next;
         for candidate in (first..).take(MOST_REPEATS + 20 * search.seen.len()) {
             stop.check()?;
-            self.set_up(candidate, table);
-            if search.seen.insert(self.symmetric_key(&table.observation())) {
+            self.set_up(candidate, board);
+            if search.seen.insert(self.symmetric_key(&board.observation())) {
                 search.next = candidate + 1;
                 return Ok(Some(candidate));
             }
@@ -148,12 +148,12 @@ impl Drawn {
         Ok(None)
     }
 
-    fn set_up(&self, candidate: u64, table: &mut dyn Table) -> Opening {
+    fn set_up(&self, candidate: u64, board: &mut dyn MatchBoard) -> Opening {
         let mut random = Random::derived(self.seed, self.stream, candidate);
         let start = Start::Drawn(random.clone());
-        table.start(&mut random);
-        table.play_opening(self.plies, &mut random);
-        Opening { start, moves: table.history().to_vec() }
+        board.start(&mut random);
+        board.play_opening(self.plies, &mut random);
+        Opening { start, moves: board.history().to_vec() }
     }
 
     /// A hash that all images of an observation share.
@@ -170,14 +170,14 @@ impl Drawn {
         self.symmetries.iter().map(image_key).min().unwrap_or(0)
     }
 
-    fn is_balanced(&self, table: &mut dyn Table, stop: &Stop) -> Result<bool> {
+    fn is_balanced(&self, board: &mut dyn MatchBoard, stop: &Stop) -> Result<bool> {
         let Some(Balance { unit, band }) = self.balance else { return Ok(true) };
-        if table.to_move().is_none() {
+        if board.to_move().is_none() {
             return Ok(false);
         }
         for judge in 0..2 {
-            table.new_game(judge)?;
-            let decision = table.choose(judge, None, &mut Random::new(0), stop)?;
+            board.new_game(judge)?;
+            let decision = board.choose(judge, None, &mut Random::new(0), stop)?;
             let value = decision.value.filter(|value| !decision.exact || value.0 == 0.0);
             if !value.is_some_and(|value| unit.expected_result(value).abs() <= band) {
                 return Ok(false);

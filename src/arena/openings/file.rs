@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::{Opening, Start};
-use crate::arena::table::{Table, Venue};
+use crate::arena::board::{ArenaGame, MatchBoard};
 use crate::game::{Random, Stream};
 use crate::records::{Context, Record, RecordFile};
 use crate::{Error, Result, Spec};
@@ -19,24 +19,24 @@ pub(super) struct Listed {
 
 impl Listed {
     /// The openings, and notes on what was unusual in the file.
-    pub fn read(venue: &dyn Venue, path: &Path, seed: u64, stream: Stream) -> Result<(Self, Vec<String>)> {
-        let (profile, table) = (venue.profile(), RefCell::new((venue.enter(&[], false)?.table)()));
+    pub fn read(arena: &dyn ArenaGame, path: &Path, seed: u64, stream: Stream) -> Result<(Self, Vec<String>)> {
+        let (profile, board) = (arena.profile(), RefCell::new((arena.enter(&[], false)?.new_board)()));
         let (game, is_position) =
-            (Spec::parse("game", &profile.spec)?, |text: &str| table.borrow_mut().start_at(text).is_ok());
+            (Spec::parse("game", &profile.spec)?, |text: &str| board.borrow_mut().start_at(text).is_ok());
         let (mut openings, mut repeats, mut finished) = (Vec::new(), Vec::new(), 0);
         let (mut seen, mut checksum) = (HashSet::new(), crc32fast::Hasher::new());
         let file = RecordFile::open(path, None)?;
         let mut notes = file.read(&Context { game: &game, is_position: &is_position }, &mut |record| {
             record.check_game(&game)?;
-            let (mut table, random) =
-                (table.borrow_mut(), Random::derived(seed, stream, (openings.len() + repeats.len()) as u64));
-            let opening = set_up(table.as_mut(), record, random)?;
-            if profile.players == 2 && table.to_move().is_none() {
+            let (mut board, random) =
+                (board.borrow_mut(), Random::derived(seed, stream, (openings.len() + repeats.len()) as u64));
+            let opening = set_up(board.as_mut(), record, random)?;
+            if profile.players == 2 && board.to_move().is_none() {
                 finished += 1;
                 return Ok(());
             }
-            checksum.update(table.position().as_bytes());
-            if seen.insert(table.key()) { &mut openings } else { &mut repeats }.push(opening);
+            checksum.update(board.position().as_bytes());
+            if seen.insert(board.key()) { &mut openings } else { &mut repeats }.push(opening);
             Ok(())
         })?;
         if openings.is_empty() {
@@ -57,14 +57,14 @@ impl Listed {
     }
 }
 
-fn set_up(table: &mut dyn Table, record: Record, random: Random) -> Result<Opening> {
+fn set_up(board: &mut dyn MatchBoard, record: Record, random: Random) -> Result<Opening> {
     let start = if let Some(position) = record.position {
-        table.start_at(&position)?;
+        board.start_at(&position)?;
         Start::Position(position)
     } else {
-        table.start(&mut random.clone());
+        board.start(&mut random.clone());
         Start::Drawn(random)
     };
-    table.play_list(&record.moves)?;
-    Ok(Opening { start, moves: table.history().to_vec() })
+    board.play_list(&record.moves)?;
+    Ok(Opening { start, moves: board.history().to_vec() })
 }

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use drawn::Drawn;
 use file::Listed;
 
-use super::table::{Table, Venue};
+use super::board::{ArenaGame, MatchBoard};
 use crate::game::{Action, Random, Stream};
 use crate::input::{advice, excerpt};
 use crate::{Error, Result, Spec, Stop};
@@ -85,10 +85,10 @@ impl Opening {
     }
 
     /// Sets up the start alone, and returns the moves to play from it.
-    pub fn begin(&self, table: &mut dyn Table) -> Result<&[Action]> {
+    pub fn begin(&self, board: &mut dyn MatchBoard) -> Result<&[Action]> {
         match &self.start {
-            Start::Drawn(random) => table.start(&mut random.clone()),
-            Start::Position(position) => table.start_at(position)?,
+            Start::Drawn(random) => board.start(&mut random.clone()),
+            Start::Position(position) => board.start_at(position)?,
         }
         Ok(&self.moves)
     }
@@ -108,8 +108,8 @@ enum Kind {
     Listed(Listed),
 }
 
-/// One thread's tables for finding openings.
-pub(super) struct Scratch(Option<Box<dyn Table>>);
+/// One thread's board for finding openings.
+pub(super) struct Scratch(Option<Box<dyn MatchBoard>>);
 
 impl Scratch {
     pub fn new() -> Self {
@@ -120,18 +120,18 @@ impl Scratch {
 impl Book {
     /// # Errors
     /// A bad file, or balanced openings where there are none.
-    pub fn new(venue: &dyn Venue, source: &OpeningSource, seed: u64, stream: Stream, stop: &Stop) -> Result<Self> {
-        let rule = venue.profile().opening_rule;
+    pub fn new(arena: &dyn ArenaGame, source: &OpeningSource, seed: u64, stream: Stream, stop: &Stop) -> Result<Self> {
+        let rule = arena.profile().opening_rule;
         let (plies, balanced) = match source {
             OpeningSource::Default => (rule.plies, rule.balanced),
             OpeningSource::None => (0, false),
             OpeningSource::Drawn { plies, balanced } => (plies.unwrap_or(rule.plies), *balanced),
             OpeningSource::File(path) => {
-                let (listed, notes) = Listed::read(venue, path, seed, stream)?;
+                let (listed, notes) = Listed::read(arena, path, seed, stream)?;
                 return Ok(Self { kind: Kind::Listed(listed), source: path.display().to_string(), notes });
             }
         };
-        let drawn = Drawn::new(venue, plies, balanced, seed, stream)?;
+        let drawn = Drawn::new(arena, plies, balanced, seed, stream)?;
         let mut notes = Vec::new();
         match drawn.get(0, false, &mut Scratch::new(), stop)? {
             Some((first, _)) if first.moves.len() < plies => {
@@ -140,7 +140,7 @@ impl Book {
             Some(_) => {}
             None if *source == OpeningSource::Default => {
                 let random = OpeningSource::Drawn { plies: Some(plies), balanced: false };
-                let mut book = Self::new(venue, &random, seed, stream, stop)?;
+                let mut book = Self::new(arena, &random, seed, stream, stop)?;
                 book.notes.push("No balanced opening was found, so the openings are random.".into());
                 return Ok(book);
             }

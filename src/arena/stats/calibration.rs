@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::intervals::elo;
 use super::*;
 use crate::Stop;
-use crate::arena::{Book, OpeningSource, Terms, Verdict, quick_match};
+use crate::arena::{Book, MatchSettings, OpeningSource, Verdict, quick_match};
 use crate::game::{Random, Stream, mix};
 use crate::games::gomoku::Gomoku;
 use crate::players::{Catalog, Guests, View};
@@ -191,7 +191,7 @@ fn deterministic_functions_on_few_openings_pass_a_test_at_most_5_percent_of_the_
             catalog.set_guests(guests);
             let (stop, three) = (Stop::new(), OpeningSource::parse("random:1").unwrap());
             let book = Book::new(&catalog, &three, *seed, Stream::Openings, &stop).unwrap();
-            let terms = Terms { sprt: Sprt::parse("0,60").ok(), ..Terms::new(400, *seed, 1) };
+            let terms = MatchSettings { sprt: Sprt::parse("0,60").ok(), ..MatchSettings::new(400, *seed, 1) };
             let result = quick_match(&catalog, &[format!("a:{keys}"), "b".into()], &book, terms, &stop).unwrap();
             result.sprt.unwrap().verdict == Verdict::H1
         };

@@ -127,9 +127,10 @@ fn prepare(
         };
         let book = match specs.iter().zip(&matches).find(|(earlier, _)| earlier.game == point.game) {
             Some((_, (_, book))) => book.clone(),
-            None => Arc::new(Book::new(game.venue(), &source, settings.seed, Stream::Openings, stop)?),
+            None => Arc::new(Book::new(game.arena_game(), &source, settings.seed, Stream::Openings, stop)?),
         };
-        let terms = settings.terms(book.listed().map(|openings| openings * game.venue().profile().players as u64))?;
+        let terms =
+            settings.terms(book.listed().map(|openings| openings * game.arena_game().profile().players as u64))?;
         let has_base = !base.as_os_str().is_empty();
         let models = if has_base || settings.out.is_some() || games.workers.is_some() {
             model_files(&point.players, base)?
@@ -139,7 +140,7 @@ fn prepare(
         if has_base {
             game = game.with_models(models.clone());
         }
-        let mut contest = Contest::new(game.venue(), &point.players, terms)?;
+        let mut contest = Contest::new(game.arena_game(), &point.players, terms)?;
         contest.set_models(models);
         if let Some(workers) = &games.workers {
             contest.hand_to(workers.clone(), &point.players);

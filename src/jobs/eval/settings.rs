@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::folder;
-use crate::arena::{OpeningSource, Sprt, Terms, TimeControl};
+use crate::arena::{MatchSettings, OpeningSource, Sprt, TimeControl};
 use crate::input::ConfigText;
 use crate::{Error, Result};
 
@@ -177,7 +177,7 @@ impl EvalSettings {
     }
 
     /// `listed_games` is what it takes to play each opening of a file.
-    pub(super) fn terms(&self, listed_games: Option<u64>) -> Result<Terms> {
+    pub(super) fn terms(&self, listed_games: Option<u64>) -> Result<MatchSettings> {
         let sprt = self.sprt.as_deref().map(Sprt::parse).transpose()?;
         let games = self.games.or(sprt.map(|_| DEFAULT_SPRT_GAMES)).or(listed_games).unwrap_or(DEFAULT_GAMES);
         if !(1..=MOST_GAMES).contains(&games) {
@@ -185,7 +185,7 @@ impl EvalSettings {
         }
         let threads = thread_count(self.threads)?;
         let clock = self.clock.as_deref().map(TimeControl::parse).transpose()?;
-        Ok(Terms { gauntlet: self.gauntlet, clock, sprt, ..Terms::new(games, self.seed, threads) })
+        Ok(MatchSettings { gauntlet: self.gauntlet, clock, sprt, ..MatchSettings::new(games, self.seed, threads) })
     }
 }
 

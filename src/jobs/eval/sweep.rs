@@ -96,7 +96,7 @@ fn target(games: &Games, plain: &PointSpecs, owner: &str, key: &str, value: &str
     }
     let (mut players, mut refusal) = (Vec::new(), None);
     for (index, player) in plain.players.iter().enumerate() {
-        match game.venue().enter(&[with_key("player", player, key, value)?], false) {
+        match game.arena_game().enter(&[with_key("player", player, key, value)?], false) {
             Err(error) if lacks_key(&error) => refusal = refusal.or(Some(error)),
             _ if owner.is_empty() => return Ok(Target::Players(vec![index])),
             _ => players.push(index),

@@ -6,7 +6,7 @@ use crate::{Result, Spec, Stop};
 /// # Errors
 /// If `player` cannot play the game of `setup`.
 pub(crate) fn check_player(games: &Games, setup: &Setup, player: &str) -> Result<()> {
-    setup.open(games)?.venue().enter(&[player.into()], false).map(drop)
+    setup.open(games)?.arena_game().enter(&[player.into()], false).map(drop)
 }
 
 /// The points that `player` scores in a one-player game, from the start of `setup`.

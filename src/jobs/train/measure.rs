@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::arena::{Book, Contest, OpeningSource, Terms, TestPositions, quick_match};
+use crate::arena::{Book, Contest, MatchSettings, OpeningSource, TestPositions, quick_match};
 use crate::game::{Game, Random, Stream};
 use crate::jobs::AnyGame;
 use crate::jobs::eval::thread_count;
@@ -25,7 +25,7 @@ const SOLVED_PLIES: usize = 10;
 pub(super) struct Measurer {
     game: Arc<dyn AnyGame>,
     players: Vec<String>,
-    terms: Terms,
+    terms: MatchSettings,
     book: Book,
     solved: Option<TestPositions>,
     seed: u64,
@@ -33,16 +33,16 @@ pub(super) struct Measurer {
 
 impl Measurer {
     pub fn new(game: Arc<dyn AnyGame>, config: &Config, stop: &Stop) -> Result<Self> {
-        let (venue, threads) = (game.venue(), thread_count(Some(config.threads))?);
-        let solved = (venue.profile().has_solver && !config.progress.players.is_empty()).then(|| {
+        let (arena, threads) = (game.arena_game(), thread_count(Some(config.threads))?);
+        let solved = (arena.profile().has_solver && !config.progress.players.is_empty()).then(|| {
             let (count, random) =
                 (config.progress.games.min(MOST_SOLVED), Random::derived(config.seed, Stream::Progress, u64::MAX));
-            TestPositions::drawn(venue, count as usize, SOLVED_PLIES, random, stop).ok()
+            TestPositions::drawn(arena, count as usize, SOLVED_PLIES, random, stop).ok()
         });
         Ok(Self {
             players: config.progress.players.clone(),
-            terms: Terms { gauntlet: true, ..Terms::new(config.progress.games, config.seed, threads) },
-            book: Book::new(venue, &OpeningSource::default_for(&config.game), config.seed, Stream::Progress, stop)?,
+            terms: MatchSettings { gauntlet: true, ..MatchSettings::new(config.progress.games, config.seed, threads) },
+            book: Book::new(arena, &OpeningSource::default_for(&config.game), config.seed, Stream::Progress, stop)?,
             solved: solved.flatten(),
             seed: config.seed,
             game,
@@ -61,7 +61,7 @@ impl Measurer {
         if players.is_empty() {
             Ok(())
         } else {
-            Contest::new(self.game_with(model).venue(), players, self.terms.clone()).map(drop)
+            Contest::new(self.game_with(model).arena_game(), players, self.terms.clone()).map(drop)
         }
     }
 
@@ -79,15 +79,18 @@ impl Measurer {
         }));
         if !self.players.is_empty() {
             scores.extend(match_scores(&quick_match(
-                game.venue(),
+                game.arena_game(),
                 &self.players,
                 &self.book,
                 self.terms.clone(),
                 stop,
             )?));
         }
-        if let Some(solved) = self.solved.as_ref().filter(|_| share.is_none() && game.venue().profile().players == 2) {
-            let found = solved.measure(game.venue(), &one_ply, self.seed, self.terms.threads, &mut |_| {}, stop)?;
+        if let Some(solved) =
+            self.solved.as_ref().filter(|_| share.is_none() && game.arena_game().profile().players == 2)
+        {
+            let found =
+                solved.measure(game.arena_game(), &one_ply, self.seed, self.terms.threads, &mut |_| {}, stop)?;
             let (value, ci) = (found.right_move, Some(found.right_move_ci));
             scores.push(Score { name: "best moves".into(), kind: ScoreKind::Share, value, ci });
         }

@@ -10,10 +10,10 @@ use crate::players::{Catalog, Clock, Decision, Entrant, Player, Turn};
 use crate::{Result, Spec, Stop};
 
 /// A game, with the players that specs may name in it.
-pub(crate) trait Venue: Send + Sync {
+pub(crate) trait ArenaGame: Send + Sync {
     fn profile(&self) -> Profile;
 
-    /// Checks the specs and loads what they name. The tables' players are in the same order.
+    /// Checks the specs and loads what they name. The boards' players are in the same order.
     fn enter(&self, specs: &[String], clocked: bool) -> Result<Roster>;
 }
 
@@ -30,7 +30,7 @@ pub(crate) struct Profile {
 /// Checked players, and a function that makes each thread's own copies of them.
 pub(crate) struct Roster {
     pub entries: Vec<Entry>,
-    pub table: Box<dyn Fn() -> Box<dyn Table> + Send + Sync>,
+    pub new_board: Box<dyn Fn() -> Box<dyn MatchBoard> + Send + Sync>,
 }
 
 pub(crate) struct Entry {
@@ -42,7 +42,7 @@ pub(crate) struct Entry {
 }
 
 /// One thread's game in progress, and its players.
-pub(crate) trait Table: Send {
+pub(crate) trait MatchBoard: Send {
     /// Begins a game from a start that the rules draw.
     fn start(&mut self, random: &mut Random);
     /// Begins a game from a position.
@@ -70,7 +70,7 @@ pub(crate) trait Table: Send {
     fn choose(&mut self, player: usize, clock: Option<Clock>, random: &mut Random, stop: &Stop) -> Result<Decision>;
 }
 
-impl<G: Game> Venue for Catalog<G> {
+impl<G: Game> ArenaGame for Catalog<G> {
     fn profile(&self) -> Profile {
         let game = self.game();
         Profile {
@@ -97,11 +97,11 @@ impl<G: Game> Venue for Catalog<G> {
             entrants.push(entrant);
         }
         let (game, entrants) = (self.game().clone(), Arc::new(entrants));
-        Ok(Roster { entries, table: Box::new(move || Box::new(GameTable::new(game.clone(), entrants.clone()))) })
+        Ok(Roster { entries, new_board: Box::new(move || Box::new(TypedBoard::new(game.clone(), entrants.clone()))) })
     }
 }
 
-struct GameTable<G: Game> {
+struct TypedBoard<G: Game> {
     game: G,
     entrants: Arc<Vec<Entrant<G>>>,
     /// Made on first use, since a player may hold a large table or a process.
@@ -112,7 +112,7 @@ struct GameTable<G: Game> {
     legal: Vec<Action>,
 }
 
-impl<G: Game> GameTable<G> {
+impl<G: Game> TypedBoard<G> {
     fn new(game: G, entrants: Arc<Vec<Entrant<G>>>) -> Self {
         let start = game.start(&mut Random::new(0));
         let players = entrants.iter().map(|_| None).collect();
@@ -126,7 +126,7 @@ impl<G: Game> GameTable<G> {
     }
 }
 
-impl<G: Game> Table for GameTable<G> {
+impl<G: Game> MatchBoard for TypedBoard<G> {
     fn start(&mut self, random: &mut Random) {
         self.begin(self.game.start(random));
     }
