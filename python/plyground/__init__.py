@@ -10,6 +10,7 @@ from ._gymnasium_vector import GymVectorEnv
 from ._jobs import accuracy, evaluate, report, train
 from ._model import Model, load_model
 from ._native import __version__
+from ._records import read_records
 
 __all__ = [
     "Env",
@@ -21,6 +22,7 @@ __all__ = [
     "accuracy",
     "evaluate",
     "load_model",
+    "read_records",
     "report",
     "train",
 ]

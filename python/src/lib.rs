@@ -8,6 +8,7 @@ mod errors;
 mod guests;
 mod jobs;
 mod model;
+mod records;
 mod single;
 mod watch;
 mod workers;
@@ -27,5 +28,6 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(jobs::evaluate, module)?)?;
     module.add_function(wrap_pyfunction!(jobs::accuracy, module)?)?;
     module.add_function(wrap_pyfunction!(jobs::write_report, module)?)?;
+    module.add_function(wrap_pyfunction!(records::read_records, module)?)?;
     Ok(())
 }

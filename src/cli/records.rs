@@ -31,13 +31,11 @@ impl FormArgs {
     }
 }
 
-/// What a table shows of a position: its moves as they were read, or else the board.
+/// What a table shows of a position: its moves if they are from the game's own start, or else the board.
 pub(super) fn as_read(context: &Context, setup: &Setup) -> String {
-    match jobs::replay(&context.games, setup) {
-        Ok(replay) if setup.position.is_none() && !replay.moves.is_empty() => replay.moves.join(" "),
-        Ok(replay) => replay.position,
-        Err(_) => String::new(),
-    }
+    let Ok(replay) = jobs::replay(&context.games, setup) else { return String::new() };
+    let start = |position| jobs::replay(&context.games, &Setup { position, moves: String::new(), ..setup.clone() });
+    if replay.moves.is_empty() || start(setup.position.clone()) != start(None) { replay.position } else { replay.moves.join(" ") }
 }
 
 /// The event or the opening, and who played.
