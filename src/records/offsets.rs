@@ -2,11 +2,11 @@
 //! counted from 0 at the top left.
 
 use super::text::Text;
-use super::{Context, Output, Place, Record, cell_name};
+use super::{Context, LONGEST_RECORD, Output, Place, Record, cell_name};
 use crate::Result;
 
 fn numbers(line: &str) -> Option<Vec<i32>> {
-    let words = line.split(|c: char| c.is_whitespace() || ",;()\"".contains(c)).filter(|word| !word.is_empty());
+    let words = line.split(|c: char| c.is_whitespace() || ",;\"".contains(c)).filter(|word| !word.is_empty());
     words.map(|word| word.replace('−', "-").parse::<i16>().ok().map(i32::from)).collect()
 }
 
@@ -15,8 +15,10 @@ fn numbers(line: &str) -> Option<Vec<i32>> {
 /// # Errors
 /// If the numbers could as well be points.
 pub(super) fn detect(text: Text, context: &Context, out: &Output) -> Result<bool> {
-    let Some(first) = text.lines().next().filter(|_| context.game.name() == "gomoku") else { return Ok(false) };
-    out.check_length(Place::Line(first.number), first.content.len())?;
+    // A slip in the first line should be reported as one in an offset.
+    let first =
+        text.lines().take(2).find(|line| line.content.len() <= LONGEST_RECORD && numbers(line.content).is_some());
+    let Some(first) = first.filter(|_| context.game.name() == "gomoku") else { return Ok(false) };
     // A row of a board in zeros and ones has no other numbers.
     let is_row = |numbers: &[i32]| numbers.len() > 8 && numbers.iter().all(|number| (0..=1).contains(number));
     if numbers(first.content).is_none_or(|numbers| numbers.len() < 2 || is_row(&numbers))

@@ -150,13 +150,17 @@ impl<'a> Table<'a> {
 
     /// Finds the columns to read: by their headings, or else by what they hold.
     fn pick(mut self, context: &Context, out: &Output) -> Result<Option<Self>> {
-        let columns: Vec<Column> = self.columns().into_iter().filter(|column| !column.is_empty).collect();
+        let (empty, columns): (Vec<Column>, Vec<Column>) =
+            self.columns().into_iter().partition(|column| column.is_empty);
         let (line, first) = rows(self.body, self.delimiter).next().unwrap_or_default();
         let select = |test: &dyn Fn(&Column) -> bool| columns.iter().filter(|column| test(column)).collect::<Vec<_>>();
         let mut boards = select(&|column| column.longest == 0 && POSITION_HEADINGS.contains(&column.heading.as_str()));
         let mut lists = select(&|column| column.longest > 0 && names_moves(&column.heading));
         let by_heading = !(lists.is_empty() && boards.is_empty());
         if !by_heading {
+            if let Some(column) = empty.iter().find(|column| names_moves(&column.heading)) {
+                return Err(out.error(Place::Line(line), format!("the column `{}` is empty", column.heading)));
+            }
             lists = select(&|column| column.longest > 1);
             // A short cell, such as a number, can be a position by chance.
             let is_board = |cell: &str| cell.len() >= 16 && (context.is_position)(cell);
@@ -192,6 +196,7 @@ impl<'a> Table<'a> {
     pub fn read(&self, out: &mut Output) -> Result<()> {
         let named = |words: &[&str]| self.header.iter().position(|cell| words.contains(&heading(cell).as_str()));
         let players = [named(&["black", "blackplayer"]), named(&["white", "whiteplayer"])];
+        let side = named(&["side", "sidetomove", "tomove", "turn", "mover", "player", "colour", "color"]);
         let name = named(&["name", "id", "gameid", "label", "event"]);
         for (line, row) in rows(self.body, self.delimiter).filter(|(_, row)| *row != self.header) {
             let (place, cell) =
@@ -202,7 +207,7 @@ impl<'a> Table<'a> {
             if cell(self.position.or(self.moves)).is_empty() {
                 return Err(out.error(place, "the row has no moves or position in the column that the others use"));
             }
-            let position = self.position.map(|index| match cell(Some(index + 1)) {
+            let position = self.position.map(|index| match cell(side.or(Some(index + 1))) {
                 side if is_side(side) && !row[index].contains(' ') => format!("{} {side}", &row[index]),
                 _ => row[index].into(),
             });

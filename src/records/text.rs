@@ -48,7 +48,9 @@ impl<'a> Text<'a> {
 }
 
 fn content(line: &str) -> &str {
-    let line = line.split('#').next().unwrap_or("");
+    // A cell that a spreadsheet could not compute is a fault, and no comment.
+    let is_fault = ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!"].iter().any(|fault| line.contains(fault));
+    let line = if is_fault { line } else { line.split('#').next().unwrap_or("") };
     let line = line.split(" %").next().unwrap_or("").split("\t%").next().unwrap_or("");
     let line = line.trim_matches(|c: char| c.is_whitespace() || "\"',;\u{feff}\u{200b}".contains(c));
     if line.starts_with('%') || line.starts_with("// ") { "" } else { line }
@@ -102,5 +104,6 @@ pub(super) fn is_title(line: &str) -> bool {
         let is_row = cells >= 4 && 4 * cells > 3 * word.len();
         is_move || is_row || word.contains('/') && word.len() > 10 || word.matches('-').count() > 2
     };
-    words().take(2).any(is_word) && !words().any(is_data)
+    let numbers = line.split([',', ';', '\t']).filter(|cell| cell.trim().parse::<i32>().is_ok()).count();
+    words().take(2).any(is_word) && !words().any(is_data) && numbers < 3
 }

@@ -132,6 +132,14 @@ fn two_readings_are_named_with_the_flag_that_chooses() {
 }
 
 #[test]
+fn a_damaged_first_row_is_no_title_and_no_comment() {
+    for row in ["NaN,0,2,1", "#DIV/0!,0,2,1", "(4),0,2,1"] {
+        refuse("gomoku", format!("{row}\n0,0,-1,1\n"), &["line 1", "pairs of whole numbers"]);
+    }
+    refuse("gomoku", "id,moves\nA1,\nA2,\n", &["`moves` is empty"]);
+}
+
+#[test]
 fn a_record_sets_the_board_unless_the_spec_disagrees() {
     let psq = case("08-game.psq");
     let found = &replay("gomoku", &psq, &[])[0];
