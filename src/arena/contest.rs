@@ -162,6 +162,7 @@ impl Contest {
         }
         let mut evaluation = self.summarise(book, &collector)?;
         evaluation.notes.extend(verdict::radius_note(&evaluation));
+        evaluation.notes.extend(verdict::unused_time_notes(&evaluation));
         Ok(Evaluation {
             verdict: evaluation.judge(),
             seconds: began.elapsed().as_secs_f64(),

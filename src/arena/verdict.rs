@@ -244,3 +244,23 @@ pub(super) fn radius_note(evaluation: &Evaluation) -> Option<String> {
         })
     })
 }
+
+/// An outside engine that uses a small part of its `time` may have misread it, and is then weaker than it seems.
+pub(super) fn unused_time_notes(evaluation: &Evaluation) -> Vec<String> {
+    const SMALL_PART: f64 = 0.25;
+    let note = |(player, label): (&PlayerResult, String)| {
+        let spec = Spec::parse("player", &player.spec).ok().filter(|spec| spec.name() == "external")?;
+        let time = spec.duration("time").ok()??.as_secs_f64();
+        let remedy = match spec.text("protocol") {
+            Some("gtp") => format!(
+                "Edax takes GTP's main time for its time a move, and needs init=\"time_settings {time} {time} 1\""
+            ),
+            _ => "If a limit of its own stops it early, raise that in cmd= or init=".into(),
+        };
+        let (used, given) = (duration(player.seconds_per_move), duration(time));
+        (player.moves > 0 && player.seconds_per_move < SMALL_PART * time).then(|| {
+            format!("{label} used {used} of its {given} a move, so it may be stronger than this shows. {remedy}.")
+        })
+    };
+    evaluation.players.iter().zip(evaluation.labels()).filter_map(note).collect()
+}

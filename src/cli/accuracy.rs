@@ -9,6 +9,7 @@ use crate::arena::Accuracy;
 use crate::jobs::{AccuracySettings, accuracy};
 
 #[derive(clap::Args)]
+#[command(mut_arg("form", |form| form.requires("positions")))]
 pub(super) struct Args {
     /// The game, like othello or gomoku:size=5,connect=4
     #[arg(long)]
@@ -19,6 +20,8 @@ pub(super) struct Args {
     /// A file of positions, which are solved here
     #[arg(long, value_name = "FILE", conflicts_with_all = ["random", "remaining"])]
     positions: Option<PathBuf>,
+    #[command(flatten)]
+    form: super::records::FormArgs,
     /// Draw this many positions from random games [default: 200]
     #[arg(long, value_name = "N")]
     random: Option<usize>,
@@ -37,6 +40,7 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
     let defaults = AccuracySettings::new(&args.game, &args.player);
     let settings = AccuracySettings {
         positions: args.positions,
+        form: args.form.form,
         random: args.random.unwrap_or(defaults.random),
         remaining: args.remaining.unwrap_or(defaults.remaining),
         seed: args.seed,

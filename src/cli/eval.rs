@@ -8,6 +8,7 @@ use text::describe;
 pub(super) use text::{details, plain};
 
 use super::progress::Progress;
+use super::records::FormArgs;
 use super::{Context, output};
 use crate::jobs::{EvalProgress, EvalSettings, evaluate_until_stopped};
 use crate::{Error, Result};
@@ -37,9 +38,11 @@ pub(super) struct Args {
     /// Where games start [default: the game's own rule, or none if the game has start=]
     #[arg(long, value_name = "none|FILE|random:PLIES|balanced:PLIES")]
     openings: Option<String>,
-    /// A file with a position or a move list on each line, to start games from
+    /// A file of positions or games, to start games from
     #[arg(long, value_name = "FILE", conflicts_with = "openings")]
     positions: Option<PathBuf>,
+    #[command(flatten)]
+    form: FormArgs,
     /// Only the first player meets the others, in place of a round robin
     #[arg(long)]
     gauntlet: bool,
@@ -117,6 +120,7 @@ impl Args {
         if self.openings.is_some() || self.positions.is_some() {
             (settings.openings, settings.positions) = (self.openings, self.positions);
         }
+        settings.form = self.form.form.or(settings.form);
         settings.game = self.game.unwrap_or(settings.game);
         settings.games = self.games.or(settings.games);
         settings.seed = self.seed.unwrap_or(settings.seed);

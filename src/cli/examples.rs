@@ -31,7 +31,12 @@ fn examples(command: &str) -> &'static [&'static str] {
             "analyze --game othello --moves f5d6c3 --player alphabeta:depth=6",
             "analyze --game nim --position 1-3-5 --player perfect",
         ],
-        "replay" => &["replay --game othello --moves 'f5 d6 c3'", "replay --game samegame:size=6 --seed 3"],
+        "replay" => &[
+            "replay --game othello --moves 'f5 d6 c3' --out game.pgn",
+            "replay --game othello --records game.pgn",
+            "replay --game samegame:size=6 --seed 3",
+        ],
+        "review" => &["review game.pgn", "review game.pgn --player alphabeta:depth=4,eval=learned --out review"],
         "perft" => &["perft --game othello --depth 7"],
         "engine" => &["engine --protocol gtp --player alphabeta:depth=6,eval=learned"],
         "report" => &["report runs/othello", "report runs/othello runs/small --out comparison"],

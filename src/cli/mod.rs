@@ -21,6 +21,7 @@ mod progress;
 mod records;
 mod replay;
 mod report;
+mod review;
 mod selfplay;
 mod serve;
 mod setup;
@@ -66,6 +67,8 @@ enum Command {
     Analyze(analyze::Args),
     /// Play a list of moves or a file of games, and show where they lead
     Replay(replay::Args),
+    /// Go through games: the best move, the loss, and where the result changed hands
+    Review(review::Args),
     /// Count the lines of play of a given length, to check a move generator
     Perft(perft::Args),
     /// Play for a GUI or a tournament manager, over stdin and stdout
@@ -146,6 +149,7 @@ fn execute(command: Command, context: &Context) -> Result<()> {
         Command::Games => games::run(context),
         Command::Eval(args) => eval::run(*args, context),
         Command::Replay(args) => replay::run(args, context),
+        Command::Review(args) => review::run(args, context),
         Command::Play(args) => play::run(args, context),
         Command::Selfplay(args) => selfplay::run(args, context),
         Command::Serve(args) => serve::run(args, context),

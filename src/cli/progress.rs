@@ -48,9 +48,14 @@ impl Progress {
 
     /// Prints a line that stays, above the bar.
     pub fn log(&self, line: &str) {
+        self.above(|| output::log(line));
+    }
+
+    /// Takes the bar away while `print` runs.
+    pub fn above<T>(&self, print: impl FnOnce() -> T) -> T {
         match &self.bar {
-            Some(bar) => bar.suspend(|| output::log(line)),
-            None => output::log(line),
+            Some(bar) => bar.suspend(print),
+            None => print(),
         }
     }
 }

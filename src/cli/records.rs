@@ -5,7 +5,6 @@ use std::path::Path;
 use super::Context;
 use super::output::log;
 use crate::Result;
-use crate::input::excerpt;
 use crate::jobs::{self, GameRecord, RecordFile, Setup};
 use crate::records::Format;
 use crate::store::write_atomically;
@@ -15,7 +14,7 @@ pub(super) struct FormArgs {
     /// How to read the file, where its contents leave a doubt: lines, game, offsets, points or
     /// csv:column=NAME
     #[arg(long)]
-    form: Option<String>,
+    pub form: Option<String>,
 }
 
 impl FormArgs {
@@ -40,12 +39,6 @@ pub(super) fn as_read(context: &Context, setup: &Setup) -> String {
     } else {
         replay.moves.join(" ")
     }
-}
-
-/// The event or the opening, and who played.
-pub(super) fn label(name: &str, players: &[String; 2]) -> String {
-    let pairing = players.iter().filter(|name| !name.is_empty()).cloned().collect::<Vec<_>>().join(" – ");
-    [name, &pairing].into_iter().filter(|part| !part.is_empty()).map(excerpt).collect::<Vec<_>>().join(": ")
 }
 
 /// Writes games as PGN or SGF, as the extension says.

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use super::Context;
 use super::output::{log, table};
-use super::records::{FormArgs, as_read, label, save};
+use super::records::{FormArgs, as_read, save};
 use super::setup::SetupArgs;
 use crate::jobs::{self, GameRecord, Setup};
+use crate::records::label;
 use crate::{Error, Result};
 
 #[derive(clap::Args)]

@@ -19,7 +19,7 @@ pub fn openings(data: &[u8]) -> bool {
     let Ok(game) = games.open(&spec) else { return false };
     let file = temporary(lines);
     let book =
-        Book::new(game.arena_game(), &OpeningSource::File(file.path().into()), 1, Stream::Openings, &Stop::new());
+        Book::new(game.arena_game(), &OpeningSource::File(file.path().into(), None), 1, Stream::Openings, &Stop::new());
     let read = |file: RecordFile, game| {
         let mut records = Vec::new();
         read_records(&games, &file, game, 1, &mut |record| {

@@ -20,6 +20,8 @@ pub struct AccuracySettings {
     pub player: String,
     /// A file of positions. Without one, they are drawn from random games.
     pub positions: Option<PathBuf>,
+    /// How to read that file, where its contents leave a doubt; see [`RecordFile::open`](super::RecordFile::open).
+    pub form: Option<String>,
     /// How many to draw.
     pub random: usize,
     /// The plies left in each that is drawn, such as the empty cells.
@@ -37,6 +39,7 @@ impl AccuracySettings {
             game: game.into(),
             player: player.into(),
             positions: None,
+            form: None,
             random: 200,
             remaining: 12,
             seed: 1,
@@ -57,13 +60,14 @@ pub fn accuracy(
     stop: &Stop,
 ) -> Result<Accuracy> {
     let &AccuracySettings { random: count, remaining, seed, .. } = settings;
-    let (game, threads) = (games.open(&settings.game)?, thread_count(settings.threads)?);
+    let source = settings.positions.clone().map(|path| OpeningSource::File(path, settings.form.clone()));
+    let (game, threads) = (
+        super::records::open_for(games, &settings.game, source.as_ref().unwrap_or(&OpeningSource::Default))?,
+        thread_count(settings.threads)?,
+    );
     let arena = game.arena_game();
-    let positions = match &settings.positions {
-        Some(path) => TestPositions::listed(
-            &Book::new(arena, &OpeningSource::File(path.clone()), seed, Stream::Openings, stop)?,
-            stop,
-        )?,
+    let positions = match &source {
+        Some(source) => TestPositions::listed(&Book::new(arena, source, seed, Stream::Openings, stop)?, stop)?,
         None if (1..=MOST_DRAWN).contains(&count) => {
             TestPositions::drawn(arena, count, remaining, Random::derived(seed, Stream::Openings, 0), stop)?
         }

@@ -7,6 +7,7 @@ use std::time::Duration;
 use super::engine::Seated;
 use super::play::{MoveValues, Scene};
 
+use super::review::reviewer::Reviewer;
 use super::workloads::{Tally, Workload};
 use super::{Analysis, AnyEnv, GameFacts, PerftBranch, PredictSettings, Prediction, Replay, Setup};
 use crate::arena::ArenaGame;
@@ -37,6 +38,7 @@ pub(crate) trait AnyGame: Send + Sync {
     fn predict(&self, model: &Model, settings: &PredictSettings, stop: &Stop) -> Result<Vec<Prediction>>;
     fn arena_game(&self) -> &dyn ArenaGame;
     fn seat(&self, player: &str) -> Result<Box<dyn Seated>>;
+    fn reviewer(&self, player: &str) -> Result<Box<dyn Reviewer>>;
     fn analyze(
         &self,
         setups: &[Setup],
@@ -68,6 +70,10 @@ impl<G: Game> AnyGame for Catalog<G> {
 
     fn seat(&self, player: &str) -> Result<Box<dyn Seated>> {
         super::engine::seat(self, player)
+    }
+
+    fn reviewer(&self, player: &str) -> Result<Box<dyn Reviewer>> {
+        super::review::reviewer::new(self, player)
     }
 
     fn env(&self, reward: Reward) -> Box<dyn AnyEnv> {

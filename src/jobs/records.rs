@@ -1,10 +1,12 @@
 //! Replaying the games and positions of a file, and writing games.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{Games, Replay, Setup, play, replay};
+use super::{AnyGame, Games, Replay, Setup, play, replay};
+use crate::arena::OpeningSource;
 use crate::game::Seat;
 use crate::records::{Context, Format, Record, RecordFile, Transcript};
 use crate::{Error, Result, Spec};
@@ -138,6 +140,25 @@ pub(crate) fn setups_in(games: &Games, file: &RecordFile, game: &str, seed: u64)
         Ok(())
     })?;
     Ok((setups, notes))
+}
+
+/// Opens `game` for the openings in `source`, with the board and the rule that a file's first record states.
+pub(super) fn open_for(games: &Games, game: &str, source: &OpeningSource) -> Result<Arc<dyn AnyGame>> {
+    let mut spec = game.to_owned();
+    // A pipe can be read only once.
+    if let OpeningSource::File(path, form) = source
+        && (path.is_file() || path.is_dir())
+    {
+        games.open(game)?;
+        let first = read_records(games, &RecordFile::open(path, form.as_deref())?, Some(game), 0, &mut |record| {
+            spec = record.setup.game;
+            Err(Error::Interrupted)
+        });
+        if let Err(error @ Error::Input(_)) = first {
+            return Err(error);
+        }
+    }
+    games.open(&spec)
 }
 
 /// A row in the results for a file.

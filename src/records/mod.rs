@@ -10,6 +10,7 @@ mod list;
 mod offsets;
 mod pgn;
 mod psq;
+mod review;
 mod sgf;
 mod table;
 mod text;
@@ -22,6 +23,7 @@ use std::path::Path;
 
 use form::Form;
 pub(crate) use ggf::tags as ggf_tags;
+pub(crate) use review::{GameReview, MoveReview, Opinion, Outcome};
 pub(crate) use write::{Format, Transcript};
 
 use crate::game::Grid;
@@ -141,8 +143,10 @@ impl Record {
             return conflict(stated.name(), name);
         }
         for (key, value) in stated.pairs() {
-            let size = chosen.text("size").filter(|_| ["rows", "cols"].contains(&key));
-            match chosen.text(key).or(size) {
+            let sides = chosen.text("size").map(|size| size.split_once(['x', 'X', '×']).unwrap_or((size, size)));
+            let size =
+                sides.and_then(|(rows, cols)| [("rows", rows), ("cols", cols)].into_iter().find(|side| side.0 == key));
+            match chosen.text(key).or(size.map(|side| side.1.trim())) {
                 Some(own) if !own.eq_ignore_ascii_case(value) => {
                     return conflict(&format!("{key}={value}"), &format!("{key}={own}"));
                 }
@@ -171,6 +175,12 @@ impl Context<'_> {
     fn grid(&self) -> Option<Grid> {
         grid_of(self.game)
     }
+}
+
+/// The event or the opening, and who played.
+pub(crate) fn label(name: &str, players: &[String; 2]) -> String {
+    let pairing = players.iter().filter(|name| !name.is_empty()).cloned().collect::<Vec<_>>().join(" – ");
+    [name, &pairing].into_iter().filter(|part| !part.is_empty()).map(excerpt).collect::<Vec<_>>().join(": ")
 }
 
 fn grid_of(game: &Spec) -> Option<Grid> {

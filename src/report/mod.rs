@@ -11,6 +11,7 @@ mod learning;
 mod matches;
 mod recipe;
 mod replay;
+mod review;
 mod samples;
 mod seeds;
 mod study;
@@ -28,6 +29,7 @@ use files::Files;
 pub(crate) use folder::DIVERGED_FILE;
 use folder::Folder;
 use replay::Replays;
+pub(crate) use review::ReviewPages;
 use study::Setting;
 pub use study::StudyRow;
 

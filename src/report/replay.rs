@@ -16,8 +16,8 @@ pub(super) struct Replays {
 }
 
 impl Replays {
-    /// A board with its controls. `diagrams` has one for each position, or none.
-    pub fn add(&mut self, game: &SampleGame, diagrams: &[Diagram]) -> String {
+    /// A board with its controls. `diagrams` has one for each position, and `remarks` for each move; or they have none.
+    pub fn add(&mut self, game: &SampleGame, diagrams: &[Diagram], remarks: &[String]) -> String {
         let SampleGame { positions, moves, opening_plies, .. } = game;
         let Some(last) = positions.len().checked_sub(1) else { return String::new() };
         let board = board::draw(diagrams, moves).filter(|svg| svg.len() <= LARGEST_BOARD);
@@ -38,7 +38,12 @@ impl Replays {
                 None => "start".into(),
             };
             // A game with no diagrams is still readable as text.
-            let text = if board.is_none() { format!("<small>{}</small>", escape(position)) } else { String::new() };
+            let lines = board
+                .is_none()
+                .then_some(position)
+                .into_iter()
+                .chain(ply.checked_sub(1).and_then(|index| remarks.get(index)));
+            let text: String = lines.map(|line| format!("<small>{}</small>", escape(line))).collect();
             html += &format!(
                 "<input type=\"radio\" name=\"g{game}\" id=\"g{game}-{ply}\" aria-label=\"{caption}\"{}>\
                  <p class=\"step\">{}{}<span>{caption}{text}</span>{}{}</p>\n",

@@ -18,7 +18,7 @@ pub(super) fn section(evaluation: &Evaluation, open: OpenGame, replays: &mut Rep
         };
         let diagrams: Vec<Diagram> = game.positions.iter().map(diagram).collect::<Option<_>>().unwrap_or_default();
         let seats = if let [Diagram::Stones(..), ..] = diagrams[..] { ["black", "white"] } else { ["first", "second"] };
-        let board = replays.add(game, &diagrams);
+        let board = replays.add(game, &diagrams, &[]);
         let title = match (&names[..], seats) {
             ([first, second], [a, b]) => format!("{first} ({a}) against {second} ({b})"),
             _ => names.concat(),

@@ -297,3 +297,14 @@ fn a_spec_that_cannot_work_is_refused_before_any_game() {
     eval("othello", "protocol=piskvork,cmd=sh", &["gtp or nboard"]);
     eval("nim", "protocol=gtp,cmd=sh", &["cannot play nim"]);
 }
+
+#[test]
+fn an_engine_that_uses_little_of_its_time_gets_a_note() {
+    let notes = |keys: &str| {
+        let engine = our_engine("gtp", "greedy") + keys;
+        json(&["eval", "--game", "othello:size=4", "--games", "2", "--player", &engine, "--player", "random"])["notes"]
+            .to_string()
+    };
+    assert!(notes(",time=60s").contains("time_settings 60 60 1"));
+    assert!(!notes("").contains("time_settings"));
+}

@@ -26,6 +26,7 @@ mod players;
 mod records;
 mod released;
 mod report;
+mod review;
 mod rules;
 mod runs;
 mod search;

@@ -146,6 +146,11 @@ fn a_record_sets_the_board_unless_the_spec_disagrees() {
     assert_eq!((&found["game"], &found["margin"]), (&json!("gomoku:rows=20,cols=20,connect=5"), &json!(1)));
     refused(&["replay", "--game", "gomoku:size=15", "--records", &psq], &["rows=20", "rows=15"]);
     refused(&["replay", "--game", "othello", "--records", &psq], &["gomoku", "othello"]);
+    assert_eq!(replay("gomoku:size=20x20", &psq, &[])[0], *found);
+    let (_kept, sgf) = file("(;GM[4]SZ[7]RU[1];B[dd])");
+    let players = ["eval", "--game", "gomoku", "--player", "greedy", "--player", "random", "--openings"];
+    assert_eq!(json(&[&players[..], &[&sgf]].concat())["game"], "gomoku:rows=7,cols=7,connect=5,rule=exact");
+    assert_eq!(json(&[&players[..], &[&file("7,7\n6,6\n").1, "--form", "points"]].concat())["games"], 4);
     // A rec file counts from 0, and does not state its board.
     assert_eq!(moves("gomoku", "one\ntwo\n10,10,5\n19,0,7\n", &[]), ["k11 t1"]);
     assert_eq!(moves("gomoku:size=15", "one\ntwo\n7,7,5\n-1\n", &[]), ["h8"]);

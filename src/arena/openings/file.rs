@@ -19,13 +19,19 @@ pub(super) struct Listed {
 
 impl Listed {
     /// The openings, and notes on what was unusual in the file.
-    pub fn read(arena: &dyn ArenaGame, path: &Path, seed: u64, stream: Stream) -> Result<(Self, Vec<String>)> {
+    pub fn read(
+        arena: &dyn ArenaGame,
+        path: &Path,
+        form: Option<&str>,
+        seed: u64,
+        stream: Stream,
+    ) -> Result<(Self, Vec<String>)> {
         let (profile, board) = (arena.profile(), RefCell::new((arena.enter(&[], false)?.new_board)()));
         let (game, is_position) =
             (Spec::parse("game", &profile.spec)?, |text: &str| board.borrow_mut().start_at(text).is_ok());
         let (mut openings, mut repeats, mut finished) = (Vec::new(), Vec::new(), 0);
         let (mut seen, mut checksum) = (HashSet::new(), crc32fast::Hasher::new());
-        let file = RecordFile::open(path, None)?;
+        let file = RecordFile::open(path, form)?;
         let mut notes = file.read(&Context { game: &game, is_position: &is_position }, &mut |record| {
             record.check_game(&game)?;
             let (mut board, random) =

@@ -24,11 +24,9 @@ pub(crate) enum OpeningSource {
     /// Every game begins at the game's own start.
     None,
     /// Random plies: so many, or as many as the game's rule has.
-    Drawn {
-        plies: Option<usize>,
-        balanced: bool,
-    },
-    File(PathBuf),
+    Drawn { plies: Option<usize>, balanced: bool },
+    /// With its form, if the user chose one.
+    File(PathBuf, Option<String>),
 }
 
 impl OpeningSource {
@@ -52,7 +50,7 @@ impl OpeningSource {
                 let advice = advice(kind, &["random", "balanced"]);
                 return Err(Error::input(format!("unknown kind of openings `{}`; {advice}", excerpt(kind))));
             }
-            _ => return Ok(Self::File(text.into())),
+            _ => return Ok(Self::File(text.into(), None)),
         };
         match plies.map(str::parse).transpose() {
             Ok(plies @ (None | Some(..=MOST_PLIES))) => Ok(Self::Drawn { plies, balanced }),
@@ -126,8 +124,8 @@ impl Book {
             OpeningSource::Default => (rule.plies, rule.balanced),
             OpeningSource::None => (0, false),
             OpeningSource::Drawn { plies, balanced } => (plies.unwrap_or(rule.plies), *balanced),
-            OpeningSource::File(path) => {
-                let (listed, notes) = Listed::read(arena, path, seed, stream)?;
+            OpeningSource::File(path, form) => {
+                let (listed, notes) = Listed::read(arena, path, form.as_deref(), seed, stream)?;
                 return Ok(Self { kind: Kind::Listed(listed), source: path.display().to_string(), notes });
             }
         };

@@ -14,6 +14,7 @@ pub use settings::EvalSettings;
 pub(super) use settings::thread_count;
 use sweep::PointSpecs;
 
+use super::records::open_for;
 use super::{Games, base_folder};
 use crate::arena::{Book, Contest, Evaluation, Header, MatchProgress, OpeningSource, Sweep, SweepPoint, model_files};
 use crate::game::Stream;
@@ -117,7 +118,6 @@ fn prepare(
 ) -> Result<Vec<(Contest, Arc<Book>)>> {
     let mut matches: Vec<(Contest, Arc<Book>)> = Vec::new();
     for point in specs {
-        let mut game = games.open(&point.game)?;
         let source = match settings.opening_source()? {
             // A stored match that had the game's own openings keeps them.
             OpeningSource::Default if stored.is_none_or(|header| header.openings == "none") => {
@@ -125,6 +125,7 @@ fn prepare(
             }
             source => source,
         };
+        let mut game = open_for(games, &point.game, &source)?;
         let book = match specs.iter().zip(&matches).find(|(earlier, _)| earlier.game == point.game) {
             Some((_, (_, book))) => book.clone(),
             None => Arc::new(Book::new(game.arena_game(), &source, settings.seed, Stream::Openings, stop)?),

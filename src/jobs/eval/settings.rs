@@ -56,6 +56,9 @@ pub struct EvalSettings {
     pub openings: Option<String>,
     /// A file of positions to start from, in place of `openings`.
     pub positions: Option<PathBuf>,
+    /// How to read that file, where its contents leave a doubt; see [`RecordFile::open`](crate::jobs::RecordFile::open).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub form: Option<String>,
     /// Whether only the first player meets the others.
     pub gauntlet: bool,
     /// Each player's clock, like `60s+1s`.
@@ -96,6 +99,7 @@ impl EvalSettings {
             threads: None,
             openings: None,
             positions: None,
+            form: None,
             gauntlet: false,
             clock: None,
             sprt: None,
@@ -151,7 +155,7 @@ impl EvalSettings {
     }
 
     fn move_file(&mut self, new_path: impl Fn(&Path) -> Option<PathBuf>) {
-        let Ok(OpeningSource::File(file)) = self.opening_source() else { return };
+        let Ok(OpeningSource::File(file, _)) = self.opening_source() else { return };
         match new_path(&file) {
             Some(path) if self.positions.is_some() => self.positions = Some(path),
             Some(path) => self.openings = Some(path.display().to_string()),
@@ -168,11 +172,16 @@ impl EvalSettings {
     }
 
     pub(super) fn opening_source(&self) -> Result<OpeningSource> {
-        match (&self.openings, &self.positions) {
+        let source = match (&self.openings, &self.positions) {
             (Some(_), Some(_)) => Err(Error::input("both `openings` and `positions` are given; keep one")),
             (Some(openings), None) => OpeningSource::parse(openings),
-            (None, Some(path)) => Ok(OpeningSource::File(path.clone())),
+            (None, Some(path)) => Ok(OpeningSource::File(path.clone(), None)),
             (None, None) => Ok(OpeningSource::Default),
+        };
+        match (source?, &self.form) {
+            (OpeningSource::File(path, _), form) => Ok(OpeningSource::File(path, form.clone())),
+            (_, Some(_)) => Err(Error::input("`form` says how to read a file of openings; give one, or leave it out")),
+            (source, None) => Ok(source),
         }
     }
 

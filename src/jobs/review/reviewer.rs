@@ -1,0 +1,201 @@
+//! Judging the moves of one game.
+//!
+//! Each position gets one value: from the solver, which works back from the end until it runs out
+//! of nodes, or else from the player. A move's loss is the fall in value across it.
+
+use crate::game::{Action, Game, Random, Seat, Solver, Stream, Unit, Value};
+use crate::jobs::Setup;
+use crate::model::Model;
+use crate::players::{Catalog, Player, Turn};
+use crate::records::{GameReview, MoveReview, Outcome};
+use crate::search::{Budget, Meter, best_solver};
+use crate::{Error, Result, Stop};
+
+/// The general solver gets this much less of the budget, since it is about so much slower than a game's own.
+const GENERAL_SOLVER_SHARE: u64 = 100;
+/// An estimate this near 0 counts as even. A swing must be twice as large, so that noise makes none.
+const EVEN: f32 = 0.2;
+
+/// A player and a solver for one game, with the game's type erased.
+pub(crate) trait Reviewer {
+    /// The game has no number and no names yet. `solve` is the solver's nodes for each position.
+    fn review(&mut self, setup: &Setup, solve: u64, stop: &Stop) -> Result<GameReview>;
+}
+
+struct GameReviewer<G: Game> {
+    game: G,
+    spec: String,
+    player: Box<dyn Player<G>>,
+    solver: Box<dyn Solver<G>>,
+}
+
+/// What is known of a position. With one player, the value counts the points so far too.
+#[derive(Clone, Copy)]
+struct Verdict {
+    best: Option<Action>,
+    /// The first player's.
+    value: f32,
+    /// What `value` is an estimate of, or `None` if it is the margin at the end of a line.
+    unit: Option<Unit>,
+    exact: bool,
+}
+
+pub(in crate::jobs) fn new<G: Game>(catalog: &Catalog<G>, player: &str) -> Result<Box<dyn Reviewer>> {
+    let (game, entrant) = (catalog.game().clone(), catalog.entrant(player)?);
+    let learned = game.solver().and_then(|_| Model::open(&game, "learned").ok());
+    let mut solver = best_solver(&game);
+    if let Some(evaluator) = learned.and_then(|model| model.evaluator(&game).ok()) {
+        solver.order_by(evaluator);
+    }
+    Ok(Box::new(GameReviewer { spec: entrant.spec().into(), player: entrant.player(), solver, game }))
+}
+
+impl<G: Game> Reviewer for GameReviewer<G> {
+    fn review(&mut self, setup: &Setup, solve: u64, stop: &Stop) -> Result<GameReview> {
+        let line = setup.line(&self.game)?;
+        let mut states = vec![line.start];
+        for &action in &line.history {
+            let mut next = states[states.len() - 1].clone();
+            self.game.play(&mut next, action);
+            states.push(next);
+        }
+        let solved = self.solve_backwards(&states, solve, stop)?;
+        let mut verdicts = self.estimate(&states[..states.len() - solved.len()], &line.history, setup.seed, stop)?;
+        verdicts.extend(solved.into_iter().rev());
+
+        let (game, mut legal) = (&self.game, Vec::new());
+        for (ply, &action) in line.history.iter().enumerate().rev() {
+            // A forced move leads to a position whose search saw one ply further.
+            game.moves(&states[ply], &mut legal);
+            if legal.len() == 1 && !verdicts[ply].exact {
+                verdicts[ply] = Verdict { best: Some(action), ..verdicts[ply + 1] };
+            }
+        }
+        let moves = line
+            .history
+            .iter()
+            .enumerate()
+            .map(|(ply, &action)| self.judge(&states[ply], action, [verdicts[ply], verdicts[ply + 1]]));
+        Ok(GameReview {
+            number: 0,
+            game: game.spec(),
+            player: self.spec.clone(),
+            name: String::new(),
+            players: Default::default(),
+            margin: game.to_move(&line.state).is_none().then(|| game.score(&line.state).margin(Seat::First)),
+            solo: game.players() == 1,
+            positions: states.iter().map(|state| game.position(state)).collect(),
+            graph: verdicts.iter().map(|&verdict| self.expected(verdict) + 0.0).collect(),
+            moves: moves.collect(),
+        })
+    }
+}
+
+impl<G: Game> GameReviewer<G> {
+    /// The verdicts on the last positions, the very last first.
+    fn solve_backwards(&mut self, states: &[G::State], nodes: u64, stop: &Stop) -> Result<Vec<Verdict>> {
+        let nodes = if self.game.solver().is_some() { nodes } else { nodes / GENERAL_SOLVER_SHARE };
+        let mut verdicts = Vec::new();
+        self.solver.forget();
+        for state in states.iter().rev() {
+            let Some(mover) = self.game.to_move(state) else {
+                verdicts.push(Verdict {
+                    best: None,
+                    value: self.game.score(state).margin(Seat::First) as f32,
+                    unit: None,
+                    exact: true,
+                });
+                continue;
+            };
+            let mut meter = Meter::new(&Budget::nodes(nodes), stop);
+            let solution = (nodes > 0).then(|| self.solver.solve(state, &mut |nodes| meter.spend(nodes))).flatten();
+            let Some(solution) = solution else { break };
+            verdicts.push(self.verdict(state, mover, solution.best, Value(solution.margin as f32), None, true));
+        }
+        stop.check().map(|()| verdicts)
+    }
+
+    /// The player's verdicts on the first positions of a game, in order, as an outside engine needs them.
+    fn estimate(&mut self, states: &[G::State], history: &[Action], seed: u64, stop: &Stop) -> Result<Vec<Verdict>> {
+        let (mut verdicts, mut legal) = (Vec::new(), Vec::new());
+        self.player.new_game()?;
+        for (ply, state) in states.iter().enumerate() {
+            stop.check()?;
+            let turn = Turn { start: &states[0], history: &history[..ply], ..Turn::new(state, stop) };
+            let decision = self.player.choose(&turn, &mut Random::derived(seed, Stream::Players, ply as u64))?;
+            self.game.moves(state, &mut legal);
+            let Some(value) = decision.value.or((legal.len() == 1).then_some(Value(0.0))) else {
+                let fix = "review with a player that has them, such as alphabeta, mcts or beam";
+                return Err(Error::input(format!("the player {} gives no values; {fix}", self.spec)));
+            };
+            let mover = self.game.to_move(state).unwrap_or(Seat::First);
+            // Outside engines name no unit, and count in the game's margin.
+            let unit = decision.unit.unwrap_or(Unit::Margin { scale: self.game.largest_margin() as f32 / 4.0 });
+            let unit = Some(unit).filter(|_| !decision.exact && !decision.decided);
+            verdicts.push(self.verdict(state, mover, decision.action, value, unit, decision.exact));
+        }
+        Ok(verdicts)
+    }
+
+    fn verdict(
+        &self,
+        state: &G::State,
+        mover: Seat,
+        best: Action,
+        value: Value,
+        unit: Option<Unit>,
+        exact: bool,
+    ) -> Verdict {
+        Verdict {
+            best: Some(best),
+            value: value.seen_by(mover, Seat::First).0 + self.points_so_far(state),
+            unit,
+            exact,
+        }
+    }
+
+    fn points_so_far(&self, state: &G::State) -> f32 {
+        if self.game.players() == 1 { self.game.score(state).margin(Seat::First) as f32 } else { 0.0 }
+    }
+
+    fn expected(&self, verdict: Verdict) -> f32 {
+        match verdict {
+            Verdict { value, .. } if self.game.players() == 1 || value == 0.0 => value,
+            Verdict { value, unit: None, .. } => value.signum(),
+            Verdict { value, unit: Some(unit), .. } => unit.expected_result(Value(value)),
+        }
+    }
+
+    fn judge(&self, state: &G::State, action: Action, verdicts: [Verdict; 2]) -> MoveReview {
+        let (game, mover) = (&self.game, self.game.to_move(state).unwrap_or(Seat::First));
+        let for_mover = |value: f32| Value(value).seen_by(Seat::First, mover).0;
+        let exact = verdicts.iter().all(|verdict| verdict.exact);
+        let expected = verdicts.map(|verdict| for_mover(self.expected(verdict)));
+        let is_margin = |verdict: &Verdict| verdict.unit.is_none_or(|unit| matches!(unit, Unit::Margin { .. }));
+        let in_margins = game.largest_margin() > 1 && verdicts.iter().all(is_margin);
+        let [before, after] = if in_margins { verdicts.map(|verdict| for_mover(verdict.value)) } else { expected };
+        let best = verdicts[0].best.filter(|_| after < before).unwrap_or(action);
+        let loss = if best == action { 0.0 } else { before - after };
+
+        let even = if exact { 0.0 } else { EVEN };
+        let outcomes = expected.map(|result| match result {
+            _ if result > even => Outcome::Win,
+            _ if result < -even => Outcome::Loss,
+            _ => Outcome::Draw,
+        });
+        let swings =
+            game.players() == 2 && loss > 0.0 && outcomes[0] != outcomes[1] && expected[0] - expected[1] > 2.0 * even;
+        MoveReview {
+            name: game.move_name(action),
+            mover: mover.index(),
+            best: game.move_name(best),
+            // Adding zero turns −0 into 0.
+            value: before - self.points_so_far(state) + 0.0,
+            loss,
+            exact,
+            swing: swings.then_some(outcomes),
+            learned: None,
+            handcrafted: None,
+        }
+    }
+}
