@@ -74,9 +74,21 @@ pub fn read_records(
     seed: u64,
     each: &mut dyn FnMut(GameRecord) -> Result<()>,
 ) -> Result<Vec<String>> {
+    read_records_on(games, file, game, None, seed, each)
+}
+
+/// As [`read_records`], but with no `game`, a record that states none is played on `board`.
+pub(super) fn read_records_on(
+    games: &Games,
+    file: &RecordFile,
+    game: Option<&str>,
+    board: Option<&str>,
+    seed: u64,
+    each: &mut dyn FnMut(GameRecord) -> Result<()>,
+) -> Result<Vec<String>> {
     let known = |name: &&str| games.about().iter().any(|about| about.name == *name);
     let likeliest = Some(LIKELIEST_GAME).filter(known).or(games.about().first().map(|about| about.name));
-    let typed = game.or(likeliest).unwrap_or(LIKELIEST_GAME);
+    let typed = game.or(board).or(likeliest).unwrap_or(LIKELIEST_GAME);
     let (chosen, full) = (Spec::parse("game", typed)?, Spec::parse("game", &games.open(typed)?.spec())?);
     let is_position = |text: &str| replay(games, &Setup { position: Some(text.into()), ..Setup::new(typed) }).is_ok();
     let (mut count, mut differing, mut first_differing) = (0, 0, None);
@@ -85,7 +97,7 @@ pub fn read_records(
             Some(stated) if game.is_none() => record.game_under(&Spec::new("game", stated.name()), stated.name())?,
             _ => record.game_under(&chosen, full.name())?,
         };
-        let is_guessed = game.is_none() && record.game.is_none();
+        let is_guessed = game.or(board).is_none() && record.game.is_none();
         let found = check(games, record, spec.to_string(), seed).map_err(|error| match error {
             Error::Input(problem) if is_guessed => {
                 Error::input(format!("{problem}. The file does not name its game; if it is not {typed}, add --game"))

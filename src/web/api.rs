@@ -16,12 +16,16 @@ use serde_json::{Value, json};
 use super::AppState;
 use super::error::ApiError;
 use crate::input::excerpt;
-use crate::jobs::play::{self, Kind, MoveTable, Opponent, Reply, Scene};
-use crate::jobs::{Setup, find_run, list_runs};
+use crate::jobs::play::{self, Kind, MoveTable, Opponent, Pasted, Reply, Scene};
+use crate::jobs::{self, GameRecord, Setup, find_run, list_runs};
+use crate::records::Format;
 use crate::{Error, Result};
 
 const MAX_TIME_MS: u64 = 3000;
 const DEFAULT_TIME_MS: u64 = 500;
+/// A review shares this among its searches, and gives the solver a budget that keeps it near as short.
+const REVIEW_TIME: Duration = Duration::from_secs(2);
+const REVIEW_SOLVE_NODES: u64 = 1_000_000;
 /// A report is a file that anyone may have written, so it gets no script and no access to the API.
 const REPORT_POLICY: &str = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:";
 
@@ -35,6 +39,9 @@ pub(super) fn routes() -> Router<Arc<AppState>> {
         .route("/api/move", post(reply))
         .route("/api/analysis", post(analysis))
         .route("/api/model", post(model))
+        .route("/api/records", post(records))
+        .route("/api/transcript", post(transcript))
+        .route("/api/review", post(review))
         .route("/api/runs", get(runs))
         .route("/api/metrics", get(metrics))
         .route("/report", get(report))
@@ -60,6 +67,10 @@ struct GameRequest {
     width: Option<u32>,
     #[serde(default)]
     epsilon: f32,
+    #[serde(default)]
+    text: String,
+    form: Option<String>,
+    format: Option<Format>,
 }
 
 #[derive(Deserialize)]
@@ -130,6 +141,34 @@ async fn model(State(app): State<Arc<AppState>>, body: Body) -> ApiResult<Json<V
         Ok(Json(json!({ "stand_in": stand_in })))
     });
     lookup.await
+}
+
+async fn records(State(app): State<Arc<AppState>>, body: Body) -> ApiResult<Json<Pasted>> {
+    let (Json(request), games) = (body?, app.games.clone());
+    app.lookups
+        .run(move |_| play::read_pasted(&games, &request.setup(), &request.text, request.form.as_deref()).map(Json))
+        .await
+}
+
+async fn transcript(State(app): State<Arc<AppState>>, body: Body) -> ApiResult<Json<Value>> {
+    let (Json(request), games) = (body?, app.games.clone());
+    let write =
+        move || GameRecord::new(&games, request.setup())?.written(&games, request.format.unwrap_or(Format::Pgn));
+    app.lookups.run(move |_| Ok(Json(json!({ "text": write()? })))).await
+}
+
+async fn review(State(app): State<Arc<AppState>>, body: Body) -> ApiResult<Json<Value>> {
+    let (setup, games) = (body?.setup(), app.games.clone());
+    let search = app.searches.run(move |stop| {
+        let end = jobs::replay(&games, &setup)?;
+        let time = (REVIEW_TIME / (end.moves.len() as u32 + 1)).clamp(Duration::from_millis(1), REVIEW_TIME / 20);
+        let (player, _) = Opponent::strongest(end.returns.len(), time).spec(&games, &setup)?;
+        let review = jobs::review_one(&games, setup, &player, REVIEW_SOLVE_NODES, stop)?;
+        let mut answer = json!(review);
+        answer["summary"] = review.summary().into();
+        Ok(Json(answer))
+    });
+    search.await
 }
 
 async fn runs(State(app): State<Arc<AppState>>) -> ApiResult<Json<Value>> {

@@ -40,6 +40,7 @@ const FILES: &[(&str, &str)] = files![
     "page.css",
     "players.js",
     "record.js",
+    "review.js",
     "runs.css",
     "runs.js",
     "session.js",

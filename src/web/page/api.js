@@ -43,6 +43,16 @@ export const standIn = async (game, model, signal) => (await call("model", { gam
 /** @type {(setup: Setup, model: string, signal: AbortSignal) => Promise<AnalysisReply>} */
 export const analysis = (setup, model, signal) => call("analysis", { ...setup, model }, signal);
 
+/** The games in `text`. Those that do not state their game are played on `board`.
+ * @type {(board: {game: string, seed: number}, text: string, form?: string) => Promise<Pasted>} */
+export const records = (board, text, form) => call("records", { ...board, text, form });
+
+/** @type {(setup: Setup, format: string) => Promise<string>} */
+export const transcript = async (setup, format) => (await call("transcript", { ...setup, format })).text;
+
+/** @type {(setup: Setup, signal: AbortSignal) => Promise<Review>} */
+export const review = (setup, signal) => call("review", setup, signal);
+
 /** @type {(signal?: AbortSignal) => Promise<Run[]>} */
 export const runs = async (signal) => (await call("runs", undefined, signal)).runs;
 

@@ -1,4 +1,4 @@
-// Line charts of a run's metrics against its CPU time.
+// Line charts: of a run's metrics, and of the value through a game.
 
 import { box, el } from "./dom.js";
 
@@ -34,7 +34,7 @@ const scale = (marks, from, to) => (value) =>
 /** A chart, or nothing if there are no points.
  * @param {string} title @param {Series[]} series
  * @param {boolean} [isScore] Whether y is a score against an opponent, which is drawn from 0 to 1 with a line at 0.5. */
-export function chart(title, series, isScore = false) {
+export function chart(title, series, isScore = false, xLabel = "CPU seconds") {
   const points = series.flatMap((line) => line.points);
   if (points.length === 0) return null;
   const [xs, ys] = [
@@ -63,7 +63,7 @@ export function chart(title, series, isScore = false) {
     ...ys.map((y) => svg("line", { x1: LEFT, x2: WIDTH - RIGHT, y1: py(y), y2: py(y) })),
     ...ys.map((y) => svg("text", { x: LEFT - 6, y: py(y) + 4, "text-anchor": "end" }, `${y}`)),
     ...xs.map((x) => svg("text", { x: px(x), y: HEIGHT - BOTTOM + 16, "text-anchor": "middle" }, `${x}`)),
-    svg("text", { x: (LEFT + WIDTH - RIGHT) / 2, y: HEIGHT - 4, "text-anchor": "middle" }, "CPU seconds"),
+    svg("text", { x: (LEFT + WIDTH - RIGHT) / 2, y: HEIGHT - 4, "text-anchor": "middle" }, xLabel),
     ...(isScore ? even : []),
     ...lines,
   );

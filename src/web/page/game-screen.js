@@ -7,6 +7,7 @@ import { showEarlierGames } from "./earlier.js";
 import { ARROWS } from "./games/cells.js";
 import { STRONGEST, isHuman } from "./players.js";
 import { showRecord } from "./record.js";
+import { ReviewPanel } from "./review.js";
 import { Session } from "./session.js";
 import { askLevel, askNewGame, freshGame } from "./setup.js";
 import { clock, moveCount, seatLines, standInNotes, status } from "./status.js";
@@ -23,6 +24,7 @@ const NOT_STORED =
 export function gameScreen(game, start, open, left) {
   const session = new Session(game, start, draw, left);
   const analysis = new AnalysisPanel();
+  const review = new ReviewPanel(left);
   /** @type {View | undefined} */
   let view;
   /** The board that `view` was made for. Another tab can start a game on another. */
@@ -33,6 +35,7 @@ export function gameScreen(game, start, open, left) {
   const undo = button("Undo", () => session.undo());
   const hint = button("Hint", () => session.askHint());
   const analyse = button("Analysis", () => session.toggleAnalysis());
+  const reviewGame = button("Review", () => review.toggle(session));
   const pause = button("Pause", () => (session.halted ? session.resume() : session.pause()));
   const retry = button("Try again", () => session.refresh());
   const earlier = button("", () => showEarlierGames(game, (saved) => open(game, saved), draw));
@@ -74,9 +77,10 @@ export function gameScreen(game, start, open, left) {
   const panel = box(
     "panel",
     statusCard,
-    box("row actions", undo, hint, analyse, pause),
+    box("row actions", undo, hint, analyse, pause, reviewGame),
     replaced,
     note,
+    review.element,
     analysis.element,
     record,
   );
@@ -90,9 +94,9 @@ export function gameScreen(game, start, open, left) {
     watch.hidden = !(session.comparable && session.saved.computerGame);
     drawStored();
     if (!scene) return;
-    const { spec, seed } = session.saved;
-    if (!session.loading && board !== `${spec} ${seed}`) {
-      [board, view] = [`${spec} ${seed}`, game.view(scene, (move) => session.play(move))];
+    const { spec, seed, position } = session.saved;
+    if (!session.loading && board !== `${spec} ${seed} ${position}`) {
+      [board, view] = [`${spec} ${seed} ${position}`, game.view(scene, (move) => session.play(move))];
       fill(stage, view.element);
     }
     if (!view) return;
@@ -104,6 +108,7 @@ export function gameScreen(game, start, open, left) {
     element.dataset.state = session.loading ? "loading" : scene.over ? "over" : session.playable ? "yours" : "waiting";
     if (!session.loading) drawPanel(scene);
     analysis.draw(session, view);
+    review.draw(session);
   }
 
   function drawStored() {
@@ -138,6 +143,8 @@ export function gameScreen(game, start, open, left) {
     const needless = session.halted ? session.playable && !session.reviewing : saved.seats.some(isHuman);
     pause.hidden = scene.over || needless;
     pause.textContent = session.halted ? "Play on" : "Pause";
+    // A pasted game is paused, and one that has ended may be shown at an earlier position.
+    reviewGame.hidden = saved.moves.length === 0 || !(scene.over || session.halted);
     first.disabled = back.disabled = saved.cursor === 0;
     forward.disabled = last.disabled = saved.cursor === saved.moves.length;
     fill(seats, ...saved.seats.map((_, seat) => seatCard(session, scene, seat)));

@@ -1,14 +1,24 @@
 // A game as text, to copy out and paste in: a comment that names the game, then its moves.
+// The server reads other forms too, such as PGN and SGF.
 
 import * as api from "./api.js";
 import { dialog } from "./dialogs.js";
-import { box, button, el } from "./dom.js";
+import { box, button, el, fill, reason } from "./dom.js";
 import { gameOf } from "./games/index.js";
 import { PASTED } from "./players.js";
 import { freshGame } from "./setup.js";
 
 /** A comment at the top that starts with a game's spec, or has a seed after its first word. */
 const HEADING = /^\s*#\s*((?:othello|reversi|gomoku|samegame|nim|matches)(?::\S+)?(?!\S)|\S+(?=\s+seed\s*=))(.*)/im;
+
+/** The choices for a text that can be read in two ways. The server's messages use their names. */
+const FORMS = [
+  ["", "whatever it looks like"],
+  ["game", "game: one game over many lines"],
+  ["lines", "lines: a game on each line"],
+  ["offsets", "offsets: X,Y from the centre"],
+  ["points", "points: X,Y from the corner"],
+];
 
 /** The game and seed that a heading names. With no seed it is 0, as in `plyground replay`. @param {string} text */
 function readHeading(text) {
@@ -21,8 +31,9 @@ function readHeading(text) {
 
 /** @param {import("./session.js").Session} session @param {(game: Game, saved: SavedGame) => void} open */
 export function showRecord(session, open) {
-  const { spec, seed, moves } = session.saved;
-  const value = `# ${session.scene?.game ?? spec} seed=${seed}\n${moves.join(" ")}`;
+  const { spec, seed, position, moves } = session.saved;
+  const list = position ? `[FEN "${position}"]\n${moves.join(" ")} *` : moves.join(" ");
+  const value = `# ${session.scene?.game ?? spec} seed=${seed}\n${list}`;
   const text = el("textarea", {
     value,
     rows: 7,
@@ -39,20 +50,46 @@ export function showRecord(session, open) {
       copy.textContent = "Press Ctrl-C to copy";
     }
   });
+  const form = el("select", { name: "form" }, ...FORMS.map(([value, label]) => el("option", { value }, label)));
+  const found = box("earlier");
+  const rewrite = (/** @type {string} */ format) =>
+    button(`As ${format.toUpperCase()}`, () =>
+      api.transcript(session.wholeGame, format).then(
+        (written) => (text.value = written),
+        (error) => fill(found, el("p", { className: "problem" }, reason(error))),
+      ),
+    );
+  /** @type {(pasted: PastedGame, seed: number) => void} */
+  const load = ({ game: spec, position, moves }, seed) => {
+    const game = gameOf(spec) ?? session.game;
+    const lineups = moves.length ? [{ ply: 0, seats: game.sides.map(() => PASTED) }] : [];
+    const line = { position: position ?? undefined, moves, lineups, cursor: moves.length };
+    open(game, { ...freshGame(game), ...line, spec, seed, paused: true });
+  };
   const run = async () => {
     const heading = readHeading(text.value);
-    const start = heading ?? { game: spec, seed };
-    const scene = await api.position({ ...start, moves: text.value.replace(/#.*/g, "").trim() });
-    if (!heading && scene.moves.length === 0) throw new Error("There are no moves to load. Paste a game first.");
-    const game = gameOf(scene.game) ?? session.game;
-    const lineups = scene.moves.length ? [{ ply: 0, seats: game.sides.map(() => PASTED) }] : [];
-    const line = { moves: scene.moves, lineups, cursor: scene.moves.length };
-    open(game, { ...freshGame(game), ...line, spec: scene.game, seed: start.seed, paused: true });
+    const board = heading ?? { game: spec, seed };
+    fill(found);
+    if (!text.value.replace(/#.*/g, "").trim()) {
+      if (!heading) throw new Error("There are no moves to load. Paste a game first.");
+      const scene = await api.position({ ...heading, moves: "" });
+      return load({ game: scene.game, position: null, moves: [], label: "" }, heading.seed);
+    }
+    const { games, notes } = await api.records(board, text.value, form.value || undefined);
+    if (games.length === 1 && notes.length === 0) return load(games[0], board.seed);
+    const choice = (/** @type {PastedGame} */ game, index = 0) =>
+      button(`${index + 1}. ${game.label || game.position || game.moves.slice(0, 12).join(" ")}`, () =>
+        load(game, board.seed),
+      );
+    fill(found, ...notes.map((note) => el("p", { className: "note" }, note)), ...games.map(choice));
+    throw new Error("Choose the game to load.");
   };
   const advice = el(
     "p",
     {},
-    "Copy this game, or paste another over it and load it. A bare list of moves is played on this board.",
+    "Copy this game, or paste another over it and load it: PGN, SGF, GGF, psq, CSV or a position. " +
+      "A bare list of moves is played on this board.",
   );
-  dialog("Move list", [advice, text, box("row", copy)], { label: "Load", run });
+  const controls = [box("row", copy, rewrite("pgn"), rewrite("sgf")), el("label", {}, "Read as", form)];
+  dialog("Move list", [advice, text, ...controls, found], { label: "Load", run });
 }

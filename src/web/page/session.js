@@ -44,8 +44,13 @@ export class Session {
 
   /** @returns {Setup} */
   get setup() {
-    const { spec, seed, moves, cursor } = this.saved;
-    return { game: spec, seed, moves: moves.slice(0, cursor).join(" ") };
+    const { spec, seed, position, moves, cursor } = this.saved;
+    return { game: spec, seed, position, moves: moves.slice(0, cursor).join(" ") };
+  }
+
+  /** The game to its last move, whichever position is shown. @returns {Setup} */
+  get wholeGame() {
+    return { ...this.setup, moves: this.saved.moves.join(" ") };
   }
 
   /** Whether an earlier position is shown. */

@@ -90,7 +90,7 @@ export const knownComputerGame = (game, board) =>
   [board, ...earlierGames(game)].find((saved) => saved.computerGame && sameBoard(saved, board))?.computerGame;
 
 /** @type {(a: SavedGame, b: SavedGame) => boolean} */
-const sameBoard = (a, b) => a.spec === b.spec && a.seed === b.seed;
+const sameBoard = (a, b) => a.spec === b.spec && a.seed === b.seed && a.position === b.position;
 
 /** Whether `next` starts with all the moves of `old`, by the same players. @param {SavedGame} next @param {SavedGame} old */
 function continues(next, old) {

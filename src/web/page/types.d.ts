@@ -4,6 +4,7 @@
 interface Setup {
   game: string;
   seed: number;
+  position?: string;
   moves: string;
 }
 
@@ -54,6 +55,38 @@ interface AnalysisReply {
   stand_in: string | null;
 }
 
+/** The answer of /api/records. */
+interface Pasted {
+  games: PastedGame[];
+  notes: string[];
+}
+
+interface PastedGame {
+  game: string;
+  position: string | null;
+  moves: string[];
+  label: string;
+}
+
+/** The answer of /api/review. */
+interface Review {
+  summary: string;
+  graph: number[];
+  moves: MoveReview[];
+}
+
+interface MoveReview {
+  move: string;
+  mover: number;
+  best: string;
+  value: number;
+  loss: number;
+  exact: boolean;
+  swing: string[] | null;
+  learned?: { best: string; value: number };
+  handcrafted?: { best: string; value: number };
+}
+
 interface Run {
   name: string;
   game: string | null;
@@ -95,6 +128,8 @@ interface SavedGame {
   choices: Choices;
   spec: string;
   seed: number;
+  /** The start of a pasted game, if it is not the one that the seed draws. */
+  position?: string;
   /** Who is asked for the moves to come. */
   seats: Seat[];
   /** Who made `moves`. The first release did not store it. */
