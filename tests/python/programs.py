@@ -151,7 +151,9 @@ def line_models():
     """Gomoku's own features, with each size of window and of state."""
     usual = scrambled("gomoku:size=9")
     others = ["gomoku:rows=1,cols=9,connect=2", "gomoku:rows=7,cols=5,connect=4", "gomoku:size=8,connect=6"]
-    return [usual.on("gomoku"), usual.on("gomoku:rows=6,cols=18"), *map(scrambled, others)]
+    others.append("gomoku:rows=6,cols=7,connect=3,rule=exact")
+    exact = usual.on("gomoku:size=9,rule=exact")
+    return [usual.on("gomoku"), exact, usual.on("gomoku:rows=6,cols=18"), *map(scrambled, others)]
 
 
 def tuple_models():

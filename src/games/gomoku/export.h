@@ -8,8 +8,8 @@ static inline void prefix_scan(const unsigned char *board, uint16_t (*packed)[2]
     static const unsigned char digits[4][2] = {{0, 0}, {1, 2}, {2, 1}, {2, 2}};
     uint32_t windows[2] = {PREFIX_WINDOWS - 1, PREFIX_WINDOWS - 1};
     int ahead, side;
-    for (ahead = 0; ahead < length + PREFIX_CONNECT - 1; ahead++) {
-        int code = ahead < length ? board[cell + ahead * step] : 3, middle = ahead - (PREFIX_CONNECT - 1);
+    for (ahead = 0; ahead < length + PREFIX_REACH; ahead++) {
+        int code = ahead < length ? board[cell + ahead * step] : 3, middle = ahead - PREFIX_REACH;
         for (side = 0; side < 2; side++) {
             windows[side] = windows[side] / 3 + digits[code][side] * (uint32_t)(PREFIX_WINDOWS / 3);
             if (middle >= 0) {

@@ -1,14 +1,15 @@
 //! Gomoku's features in exports: the shape on each line through a cell comes from a table of the
 //! window of cells around it.
 
+use super::Rule;
 use super::patterns::{EDGE_DISTANCES, features_of, pair};
-use super::shape::{COMBINATIONS, SHAPES, Shape, classify};
+use super::shape::{COMBINATIONS, SHAPES, Shape, classify_window, reach};
 use crate::blueprint::graph::{Array, Wire};
 use crate::blueprint::{Blueprint, Sums, WeightTables, c_array};
 use crate::game::Grid;
 
-/// The table of windows has 3^(2 × connect − 1) entries, and this is 1.6 million.
-const LONGEST_CONNECT: usize = 7;
+/// The table of windows has 3^(2 × reach + 1) entries, and this is 1.6 million.
+const LONGEST_REACH: usize = 6;
 /// The digits in a window are 0 for an empty cell, 1 for the player's stone, and this for the
 /// opponent's or for a cell off the board.
 const BLOCKED: usize = 2;
@@ -16,7 +17,10 @@ const DIRECTIONS: [(isize, isize); 4] = [(0, 1), (1, 0), (1, 1), (-1, 1)];
 
 struct GomokuBlueprint {
     grid: Grid,
-    connect: usize,
+    connect: u32,
+    rule: Rule,
+    /// The cells of a window on each side of its middle.
+    reach: usize,
     /// The move features in the set for one urgency.
     per_urgency: usize,
     edge_distances: Vec<u8>,
@@ -25,11 +29,13 @@ struct GomokuBlueprint {
 pub(super) fn blueprint(
     grid: Grid,
     connect: u32,
+    rule: Rule,
     per_urgency: usize,
     edge_distances: &[u8],
 ) -> Option<Box<dyn Blueprint>> {
-    let (connect, edge_distances) = (connect as usize, edge_distances.into());
-    (connect <= LONGEST_CONNECT).then(|| Box::new(GomokuBlueprint { grid, connect, per_urgency, edge_distances }) as _)
+    let (reach, edge_distances) = (reach(connect, rule) as usize, edge_distances.into());
+    (reach <= LONGEST_REACH)
+        .then(|| Box::new(GomokuBlueprint { grid, connect, rule, reach, per_urgency, edge_distances }) as _)
 }
 
 fn power(base: usize, exponent: usize) -> usize {
@@ -70,28 +76,20 @@ struct Boards<'g> {
 impl GomokuBlueprint {
     /// The cells in a window.
     fn span(&self) -> usize {
-        2 * self.connect - 1
+        2 * self.reach + 1
     }
 
     /// The shape at the middle of each window.
     fn shapes(&self) -> Array {
-        let middle = self.connect - 1;
-        Array::from_fn([power(3, self.span())], |[mut window]| {
-            let (mut own, mut free) = (0, 0);
-            for place in 0..self.span() {
-                own |= u64::from(window % 3 == 1) << place;
-                free |= u64::from(window % 3 != BLOCKED) << place;
-                window /= 3;
-            }
-            let empty = (free & !own) >> middle & 1 == 1;
-            (if empty { classify(own, free, middle as u32, self.connect as u32) } else { Shape::Dead }) as usize
+        Array::from_fn([power(3, self.span())], |[window]| {
+            classify_window(window, self.reach as u32, self.connect, self.rule) as usize
         })
     }
 
     /// The cell at a place of the window around `cell`, if it is on the board.
     fn neighbour(&self, cell: usize, direction: usize, place: usize) -> Option<usize> {
         let (Grid { rows, cols }, (down, across)) = (self.grid, DIRECTIONS[direction]);
-        let offset = place as isize + 1 - self.connect as isize;
+        let offset = place as isize - self.reach as isize;
         let row = (cell / cols).checked_add_signed(down * offset).filter(|&row| row < rows)?;
         Some(row * cols + (cell % cols).checked_add_signed(across * offset).filter(|&col| col < cols)?)
     }
@@ -207,8 +205,9 @@ impl Blueprint for GomokuBlueprint {
     fn c_source(&self) -> Option<String> {
         let features = Array::padded(&value_features(), -1);
         Some(format!(
-            "#define PREFIX_CONNECT {}\n#define PREFIX_SHAPES {}\n#define PREFIX_WINDOWS {}\n#define PREFIX_LISTED {}\n\n{}{}{}\n{}",
+            "#define PREFIX_CONNECT {}\n#define PREFIX_REACH {}\n#define PREFIX_SHAPES {}\n#define PREFIX_WINDOWS {}\n#define PREFIX_LISTED {}\n\n{}{}{}\n{}",
             self.connect,
+            self.reach,
             SHAPES.len(),
             power(3, self.span()),
             features.shape[1],

@@ -22,7 +22,7 @@ pub(super) struct ShapePatterns<W, const LINES: usize, const WORDS: usize> {
     /// For listing features.
     tracker: Tracker<W, LINES, WORDS>,
     /// For each player, the number of cells at which each shape is the strongest.
-    census: [[i32; SHAPES.len()]; 2],
+    strongest_counts: [[i32; SHAPES.len()]; 2],
     /// For [`Patterns::accumulate`], which must see every change to its position.
     incremental: Tracker<W, LINES, WORDS>,
     /// The accumulator of `incremental`'s position, for each player to move.
@@ -47,7 +47,7 @@ impl<W: Word, const LINES: usize, const WORDS: usize> ShapePatterns<W, LINES, WO
             plan: settings::fixed_plan(plan)?,
             combinations: &COMBINATIONS.shapes,
             tracker: Tracker::new(game),
-            census: [[0; SHAPES.len()]; 2],
+            strongest_counts: [[0; SHAPES.len()]; 2],
             incremental: Tracker::new(game),
             accumulators: [[0; HIDDEN]; 2],
             folded: Vec::new(),
@@ -60,8 +60,8 @@ impl<W: Word, const LINES: usize, const WORDS: usize> ShapePatterns<W, LINES, WO
     fn follow(&mut self, state: &State<W, LINES, WORDS>) {
         self.tracker.follow(state, |changes| {
             for &(seat, old, new) in changes {
-                self.census[seat.index()][self.combinations[usize::from(old)][0] as usize] -= 1;
-                self.census[seat.index()][self.combinations[usize::from(new)][0] as usize] += 1;
+                self.strongest_counts[seat.index()][self.combinations[usize::from(old)][0] as usize] -= 1;
+                self.strongest_counts[seat.index()][self.combinations[usize::from(new)][0] as usize] += 1;
             }
         });
     }
@@ -71,7 +71,7 @@ impl<W: Word, const LINES: usize, const WORDS: usize> ShapePatterns<W, LINES, WO
     fn urgency(&self, mover: Seat) -> usize {
         let chances =
             [Shape::Five, Shape::OpenFour].into_iter().flat_map(|shape| [(mover, shape), (mover.other(), shape)]);
-        chances.take_while(|&(seat, shape)| self.census[seat.index()][shape as usize] == 0).count()
+        chances.take_while(|&(seat, shape)| self.strongest_counts[seat.index()][shape as usize] == 0).count()
     }
 
     #[inline(always)]
@@ -184,7 +184,13 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Patterns<Gomoku<W, LINES, 
 
     fn blueprint(&self) -> Option<Box<dyn crate::blueprint::Blueprint>> {
         let game = &self.tracker.game;
-        super::export::blueprint(game.grid, game.connect, self.move_features_per_urgency(), &self.edge_distances)
+        super::export::blueprint(
+            game.grid,
+            game.connect,
+            game.rule,
+            self.move_features_per_urgency(),
+            &self.edge_distances,
+        )
     }
 
     fn features(&mut self, state: &State<W, LINES, WORDS>, out: &mut Vec<Feature>) {

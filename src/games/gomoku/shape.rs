@@ -47,11 +47,7 @@ pub(super) const SHAPES: [Shape; 13] = [
 
 /// The shape made by a stone at `bit` of a line where the player has `own`, and where `free` is
 /// those and the empty cells.
-pub(super) fn classify(own: u64, free: u64, bit: u32, connect: u32) -> Shape {
-    classify_under(own, free, bit, connect, Rule::Freestyle)
-}
-
-pub(super) fn classify_under(own: u64, free: u64, bit: u32, connect: u32, rule: Rule) -> Shape {
+fn classify(own: u64, free: u64, bit: u32, connect: u32, rule: Rule) -> Shape {
     let own = own | 1 << bit;
     // The windows, by their lowest bits, that would be part of a longer line.
     let overlines = if rule == Rule::Exact { own << 1 | own >> connect } else { 0 };
@@ -94,7 +90,7 @@ pub(super) fn classify_both([black, white]: [u64; 2], bit: u32, connect: u32, ru
     if (black | white) >> bit & 1 == 1 {
         return 0;
     }
-    let shape = |own: u64, other: u64| classify_under(own & !other, !other, bit, connect, rule) as u8;
+    let shape = |own: u64, other: u64| classify(own & !other, !other, bit, connect, rule) as u8;
     shape(black, white) | shape(white, black) << 4
 }
 
@@ -125,7 +121,7 @@ pub(super) fn classify_window(mut window: usize, reach: u32, connect: u32, rule:
         free |= u64::from(window % 3 != 2) << place;
         window /= 3;
     }
-    if (free & !own) >> reach & 1 == 1 { classify_under(own, free, reach, connect, rule) } else { Dead }
+    if (free & !own) >> reach & 1 == 1 { classify(own, free, reach, connect, rule) } else { Dead }
 }
 
 /// The cells on each side of the middle one that an [`ExactTable`] sees.
@@ -198,8 +194,11 @@ mod tests {
         let (own, free, bit) = (bits("x"), bits("x-*"), bits("*").trailing_zeros());
         let window = |marks: u64| marks.rotate_right(bit.wrapping_sub(TABLE_REACH)) as usize & 0x1ff;
         let (black, white) = (window(own | !(free | bits("o"))), window(!free));
-        assert_eq!(shape_table(5).unwrap()[black | white << 9] & 15, classify(own, free, bit, 5) as u8);
-        classify(own, free, bit, 5)
+        assert_eq!(
+            shape_table(5).unwrap()[black | white << 9] & 15,
+            classify(own, free, bit, 5, Rule::Freestyle) as u8
+        );
+        classify(own, free, bit, 5, Rule::Freestyle)
     }
 
     #[test]
@@ -237,7 +236,7 @@ mod tests {
         for (line, expected) in cases {
             let bits = |symbols: &str| line.chars().rev().fold(0, |bits, c| bits << 1 | u64::from(symbols.contains(c)));
             let (own, free, bit) = (bits("x"), bits("x-*"), bits("*").trailing_zeros());
-            assert_eq!(classify_under(own, free, bit, 5, Rule::Exact), expected, "{line}");
+            assert_eq!(classify(own, free, bit, 5, Rule::Exact), expected, "{line}");
             let [black, white] = [own | !free, !free].map(|marks| marks.rotate_right(bit.wrapping_sub(EXACT_REACH)));
             assert_eq!(ExactTable::get(5).unwrap().both(black, white) & 15, expected as u8, "{line}");
         }
