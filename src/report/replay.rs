@@ -57,11 +57,9 @@ impl Replays {
         html + &board.unwrap_or_default() + "</div>"
     }
 
-    /// The rules that tell each board which ply is chosen, or is under the pointer.
+    /// The rules that tell each board which ply is chosen.
     pub fn style(&self) -> String {
-        let rules = |state: &str| -> String {
-            (0..=self.longest).map(|ply| format!("input:nth-of-type({}):{state}~svg{{--ply:{ply}}}", ply + 1)).collect()
-        };
-        format!("{}@media(hover:hover){{{}}}", rules("checked"), rules("hover"))
+        let rule = |ply: usize| format!("input:nth-of-type({}):checked~svg{{--ply:{ply}}}", ply + 1);
+        (0..=self.longest).map(rule).collect()
     }
 }
