@@ -124,9 +124,11 @@ pub trait Game: Clone + Send + Sync + 'static {
         self.position(state) + "\n"
     }
 
-    /// The position for a picture. Without one, reports show [`position`](Self::position).
-    fn diagram(&self, _state: &Self::State) -> Option<Diagram> {
-        None
+    /// The position for a picture; with `None`, reports show it as text. The default suits a game
+    /// with a [`grid`](Self::grid) whose [`position`](Self::position) starts with a character for each
+    /// cell: `X`, `O` or `-`, or with one player a digit or `-`.
+    fn diagram(&self, state: &Self::State) -> Option<Diagram> {
+        Diagram::from_cells(self.grid()?, self.players(), &self.position(state))
     }
 
     // Optional facts.

@@ -8,8 +8,8 @@ use super::notation;
 use super::patterns::ShapePatterns;
 use crate::bits::ones;
 use crate::game::{
-    Action, ActionSet, Diagram, Evaluator, Forcing, Game, Grid, OpeningRule, Patterns, Plan, Policy, Random, Score,
-    Seat, Symmetry, illegal_move, random_opening,
+    Action, ActionSet, Evaluator, Forcing, Game, Grid, OpeningRule, Patterns, Plan, Policy, Random, Score, Seat,
+    Symmetry, illegal_move, random_opening,
 };
 use crate::games::word::Word;
 use crate::games::{settings, stones};
@@ -265,10 +265,6 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Game for Gomoku<W, LINES, 
     fn render(&self, state: &Self::State) -> String {
         let result = self.score(state).result(Seat::First);
         stones::render(self.grid, |cell| self.owner(state, cell), self.to_move(state), result)
-    }
-
-    fn diagram(&self, state: &Self::State) -> Option<Diagram> {
-        Some(Diagram::Stones(self.grid, (0..self.grid.cells()).map(|cell| self.owner(state, cell)).collect()))
     }
 
     fn grid(&self) -> Option<Grid> {

@@ -6,8 +6,8 @@ use super::heuristics;
 use super::notation;
 use super::patterns::OthelloPatterns;
 use crate::game::{
-    Action, ActionSet, Diagram, Evaluator, Forcing, Game, Grid, OpeningRule, Patterns, Plan, Policy, Random, Score,
-    Seat, Solver, Symmetry, mix, random_opening,
+    Action, ActionSet, Evaluator, Forcing, Game, Grid, OpeningRule, Patterns, Plan, Policy, Random, Score, Seat,
+    Solver, Symmetry, mix, random_opening,
 };
 use crate::games::settings;
 use crate::{Error, Result, simd};
@@ -174,11 +174,6 @@ impl<B: Bitboard> Game for Othello<B> {
 
     fn render(&self, state: &State<B>) -> String {
         notation::render(self, state)
-    }
-
-    fn diagram(&self, state: &State<B>) -> Option<Diagram> {
-        let grid = self.geometry.grid;
-        Some(Diagram::Stones(grid, (0..grid.cells()).map(|cell| state.owner(cell)).collect()))
     }
 
     fn grid(&self) -> Option<Grid> {

@@ -7,7 +7,7 @@ use super::notation;
 use super::patterns::TilePatterns;
 use super::tiles::Removal;
 use crate::game::{
-    Action, Diagram, Evaluator, Game, Grid, Patterns, Plan, Policy, Random, Score, Seat, Symmetry, illegal_move, mix,
+    Action, Evaluator, Game, Grid, Patterns, Plan, Policy, Random, Score, Seat, Symmetry, illegal_move, mix,
 };
 use crate::games::word::Word;
 use crate::{Error, Result, simd};
@@ -193,11 +193,6 @@ impl<W: Word, const N: usize> Game for SameGame<W, N> {
 
     fn render(&self, state: &State<W, N>) -> String {
         notation::render(self, state)
-    }
-
-    fn diagram(&self, state: &State<W, N>) -> Option<Diagram> {
-        let colour = |(col, height)| state.board.colour(col, height).map(|colour| colour as u8);
-        Some(Diagram::Tiles(self.grid, (0..self.grid.cells()).map(|cell| colour(self.place(cell))).collect()))
     }
 
     fn grid(&self) -> Option<Grid> {
