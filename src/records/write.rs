@@ -61,7 +61,7 @@ fn pgn(transcript: &Transcript) -> String {
     let result = match (*margin, discs) {
         (None, _) => "*".into(),
         _ if game.name() == "samegame" => "*".into(),
-        (Some(margin), Some(discs)) if margin.abs() <= discs && (discs + margin) % 2 == 0 => {
+        (Some(margin), Some(discs)) if (-discs..=discs).contains(&margin) && (discs + margin) % 2 == 0 => {
             format!("{}-{}", (discs + margin) / 2, (discs - margin) / 2)
         }
         (Some(margin), _) => ["0-1", "1/2-1/2", "1-0"][(margin.signum() + 1) as usize].to_owned(),
@@ -97,7 +97,7 @@ fn sgf(transcript: &Transcript) -> Result<String> {
     let rule = if number == 4 { game.text("rule").map_or("freestyle", |_| "standard") } else { "" };
     let result = transcript.margin.map_or_else(String::new, |margin| match margin {
         0 => "0".into(),
-        _ => format!("{}+{}", if margin > 0 { 'B' } else { 'W' }, margin.abs()),
+        _ => format!("{}+{}", if margin > 0 { 'B' } else { 'W' }, margin.unsigned_abs()),
     });
     let [black, white] = transcript.players;
     for (name, value) in [("RU", rule), ("EV", transcript.event), ("PB", black), ("PW", white), ("RE", &result)] {

@@ -89,6 +89,8 @@ fn the_report_has_both_opinions_and_keeps_names_as_text() {
     let review = json(&[&["review", &path, "--out", folder.path().to_str().unwrap()], &QUICK[..]].concat());
     let page = std::fs::read_to_string(review["report"].as_str().unwrap()).unwrap();
     let first = &moves(&review, 0)[0];
+    // The four first moves are mirror images, so none is better.
+    assert_eq!((&first["best"], &first["loss"]), (&json!("e6"), &json!(0.0)));
     let [learned, written] = ["learned", "handcrafted"].map(|key| first[key]["best"].as_str().unwrap());
     for part in [
         "&lt;script&gt;",

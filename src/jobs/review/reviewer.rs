@@ -3,7 +3,7 @@
 //! Each position gets one value: from the solver, which works back from the end until it runs out
 //! of nodes, or else from the player. A move's loss is the fall in value across it.
 
-use crate::game::{Action, Game, Random, Seat, Solver, Stream, Unit, Value};
+use crate::game::{Action, Game, Random, Seat, Solver, Stream, Symmetry, Unit, Value};
 use crate::jobs::Setup;
 use crate::model::Model;
 use crate::players::{Catalog, Player, Turn};
@@ -27,6 +27,7 @@ struct GameReviewer<G: Game> {
     spec: String,
     player: Box<dyn Player<G>>,
     solver: Box<dyn Solver<G>>,
+    symmetries: Vec<Symmetry>,
 }
 
 /// What is known of a position. With one player, the value counts the points so far too.
@@ -47,7 +48,13 @@ pub(in crate::jobs) fn new<G: Game>(catalog: &Catalog<G>, player: &str) -> Resul
     if let Some(evaluator) = learned.and_then(|model| model.evaluator(&game).ok()) {
         solver.order_by(evaluator);
     }
-    Ok(Box::new(GameReviewer { spec: entrant.spec().into(), player: entrant.player(), solver, game }))
+    Ok(Box::new(GameReviewer {
+        spec: entrant.spec().into(),
+        player: entrant.player(),
+        solver,
+        symmetries: game.symmetries(),
+        game,
+    }))
 }
 
 impl<G: Game> Reviewer for GameReviewer<G> {
@@ -166,6 +173,17 @@ impl<G: Game> GameReviewer<G> {
         }
     }
 
+    /// Whether a symmetry of the position turns one move into the other, as with Othello's first four.
+    fn are_mirrored(&self, state: &G::State, one: Action, other: Action) -> bool {
+        let mut seen = vec![0.0; self.game.observation_shape().iter().product()];
+        self.game.observe(state, &mut seen);
+        let mut image = seen.clone();
+        self.symmetries.iter().filter(|symmetry| symmetry.actions[usize::from(one)] == other).any(|symmetry| {
+            symmetry.apply(&seen, &mut image);
+            image == seen
+        })
+    }
+
     fn judge(&self, state: &G::State, action: Action, verdicts: [Verdict; 2]) -> MoveReview {
         let (game, mover) = (&self.game, self.game.to_move(state).unwrap_or(Seat::First));
         let for_mover = |value: f32| Value(value).seen_by(Seat::First, mover).0;
@@ -174,7 +192,10 @@ impl<G: Game> GameReviewer<G> {
         let is_margin = |verdict: &Verdict| verdict.unit.is_none_or(|unit| matches!(unit, Unit::Margin { .. }));
         let in_margins = game.largest_margin() > 1 && verdicts.iter().all(is_margin);
         let [before, after] = if in_margins { verdicts.map(|verdict| for_mover(verdict.value)) } else { expected };
-        let best = verdicts[0].best.filter(|_| after < before).unwrap_or(action);
+        let best = verdicts[0]
+            .best
+            .filter(|&best| after < before && !self.are_mirrored(state, best, action))
+            .unwrap_or(action);
         let loss = if best == action { 0.0 } else { before - after };
 
         let even = if exact { 0.0 } else { EVEN };

@@ -66,8 +66,8 @@ function contents({ summary, graph, moves }, session) {
       ),
       el("td", {}, best),
       el("td", {}, exact ? `${loss}` : `≈${loss.toFixed(loss < 10 ? 2 : 0)}`),
-      el("td", { className: "learned" }, learned?.best),
-      el("td", { className: "written" }, handcrafted?.best),
+      el("td", {}, learned?.best),
+      el("td", {}, handcrafted?.best),
     );
   const titles = ["Move", "Best", "Loss", "Learned", "Hand-written"].map((title) => el("th", {}, title));
   const legend =
