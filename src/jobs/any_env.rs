@@ -4,7 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use crate::env::{Env, Reward, Step};
-use crate::game::{Action, ActionSet, Game, Guide, Query, Random, Score, Seat, Value};
+use crate::game::{Action, ActionSet, Game, Guide, Query, Random, Score, Seat, Value, parse_moves};
 use crate::model::Model;
 use crate::players::{Catalog, Player, Turn};
 use crate::{Error, Result, Stop};
@@ -24,12 +24,16 @@ pub trait AnyEnv: Sealed + Any + Send + Sync {
     fn reset_to(&mut self, position: &str) -> Result<()>;
     fn check(&self, action: Action) -> Result<()>;
     fn step(&mut self, action: Action) -> Result<Step>;
+    /// Plays a move list. After an error nothing has changed.
+    fn play_list(&mut self, moves: &str) -> Result<()>;
 
     fn to_move(&self) -> Option<Seat>;
     fn legal(&self) -> &ActionSet;
     fn score(&self) -> Score;
     fn forfeit_points(&self) -> i32;
     fn position(&self) -> String;
+    /// The position at the last reset.
+    fn start(&self) -> String;
     fn render(&self) -> String;
     fn observe_into(&self, out: &mut [f32]);
     fn mask_into(&self, out: &mut [bool]);
@@ -133,6 +137,11 @@ impl<G: Game> AnyEnv for TypedEnv<G> {
         self.env.step(action).inspect(|_| self.history.push(action))
     }
 
+    fn play_list(&mut self, moves: &str) -> Result<()> {
+        let moves = parse_moves(self.env.game(), &mut self.env.state().clone(), moves)?;
+        moves.into_iter().try_for_each(|action| self.step(action).map(drop))
+    }
+
     fn to_move(&self) -> Option<Seat> {
         self.env.to_move()
     }
@@ -151,6 +160,10 @@ impl<G: Game> AnyEnv for TypedEnv<G> {
 
     fn position(&self) -> String {
         self.env.game().position(self.env.state())
+    }
+
+    fn start(&self) -> String {
+        self.env.game().position(&self.start)
     }
 
     fn render(&self) -> String {

@@ -34,6 +34,7 @@ mod workloads;
 pub use {
     crate::remote::Workers,
     any_env::{AnyEnv, AnyPlayer, AnyPredictor},
+    selfplay::self_play_with_network,
     worker::Worker,
 };
 

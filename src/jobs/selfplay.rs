@@ -1,23 +1,27 @@
 //! Self-play games as `.npz` shards, for training elsewhere. `docs/deep.md` specifies them.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::path::PathBuf;
 
 use rayon::prelude::*;
 use safetensors::Dtype;
 use serde::Serialize;
 
-use super::{GameFacts, Games};
+use super::{AnyGame, GameFacts, Games};
 use crate::export::npz;
 use crate::game::Symmetry;
 use crate::model::{Kind, Model, Tensor};
-use crate::train::{Batch, Config, Search, tasks, thread_pool, within};
+use crate::players::Network;
+use crate::train::{Batch, Config, Examples, Search, SelfPlay, tasks, thread_pool, within};
 use crate::{Error, Result, Stop, store};
 
 const FORMAT_VERSION: u32 = 1;
 /// A shard is written once its arrays reach this size.
 const SHARD_BYTES: usize = 32 << 20;
 const GAMES_PER_THREAD_AND_ROUND: u64 = 16;
+/// The trees of a batch's games hold at most this many simulations.
+const MOST_SIMS_IN_STEP: u64 = 1 << 22;
 
 /// Which games to play, and where to put them.
 #[derive(Clone, Debug, PartialEq)]
@@ -97,14 +101,46 @@ pub fn self_play(
     progress: &mut dyn FnMut(&SelfPlayData),
     stop: &Stop,
 ) -> Result<SelfPlayData> {
-    settings.check()?;
     let game = games.open(settings.game.as_ref().unwrap_or(&model.info().plan.game))?;
     game.check_model(model)?;
+    let play = &|selfplay: &dyn SelfPlay, games| selfplay.play(model, games, stop);
+    write_shards(&*game, settings, [GAMES_PER_THREAD_AND_ROUND / 2, 2], play, progress, stop)
+}
+
+/// As [`self_play`], with a network that each thread gives one leaf from each of `batch` games.
+///
+/// # Errors
+/// Those of [`self_play`] and of the network.
+pub fn self_play_with_network(
+    games: &Games,
+    network: &Network,
+    batch: u64,
+    settings: &SelfPlaySettings,
+    progress: &mut dyn FnMut(&SelfPlayData),
+    stop: &Stop,
+) -> Result<SelfPlayData> {
+    within("batch", batch, 1..=(MOST_SIMS_IN_STEP / u64::from(settings.sims.max(64))).max(1))?;
+    let game = games.open(settings.game.as_deref().ok_or_else(|| Error::input("name the network's game"))?)?;
+    let play = &|selfplay: &dyn SelfPlay, games| selfplay.play_with(network, games, stop);
+    write_shards(&*game, settings, [1, batch], play, progress, stop)
+}
+
+/// In a round, each thread takes `tasks_per_thread` tasks of `games_per_task` games.
+fn write_shards(
+    game: &dyn AnyGame,
+    settings: &SelfPlaySettings,
+    [tasks_per_thread, games_per_task]: [u64; 2],
+    play_task: &(dyn Fn(&dyn SelfPlay, Range<u64>) -> Result<Examples> + Sync),
+    progress: &mut dyn FnMut(&SelfPlayData),
+    stop: &Stop,
+) -> Result<SelfPlayData> {
+    settings.check()?;
     let (facts, selfplay, pool) = (game.facts(), game.self_play(&settings.config())?, thread_pool(settings.threads)?);
     std::fs::create_dir_all(&settings.out).map_err(|cause| Error::writing(&settings.out, cause))?;
 
     let identity = Symmetry::identity(facts.observation_shape, facts.actions);
-    let round = GAMES_PER_THREAD_AND_ROUND * pool.current_num_threads() as u64;
+    let tasks_per_round = tasks_per_thread * pool.current_num_threads() as u64;
+    let round = tasks_per_round * games_per_task;
     let shard_size = SHARD_BYTES / (facts.observation_shape.iter().product::<usize>() + 5 * facts.actions + 4);
     let (mut data, mut shard) = (SelfPlayData { game: game.spec(), ..Default::default() }, Batch::default());
     let write = |shard: &mut Batch, data: &mut SelfPlayData| {
@@ -116,9 +152,8 @@ pub fn self_play(
     let mut play = || {
         while data.games < settings.games {
             let numbers = data.games..settings.games.min(data.games + round);
-            let tasks = tasks(numbers, round as usize / 2).into_par_iter();
-            let played: Result<Vec<_>> =
-                pool.install(|| tasks.map(|games| selfplay.play(model, games, stop)).collect());
+            let tasks = tasks(numbers, tasks_per_round as usize).into_par_iter();
+            let played: Result<Vec<_>> = pool.install(|| tasks.map(|games| play_task(&*selfplay, games)).collect());
             stop.check()?;
             for examples in played? {
                 for index in 0..examples.values.len() {

@@ -80,7 +80,7 @@ impl Model {
     /// # Errors
     /// Damaged bytes, or those of a newer version.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let info = info(bytes)?;
+        let info = info(bytes).map_err(|error| other_kind(bytes).map_or(error, not_a_model))?;
         let file = SafeTensors::deserialize(bytes).map_err(damaged)?;
         let body = match kind(&info.kind)? {
             Kind::Pattern => Body::Pattern(Arc::new(Weights::from_tensors(&file)?)),
@@ -102,6 +102,32 @@ pub(super) fn read(path: &Path) -> Result<Model> {
     let mut bytes = Vec::with_capacity(length as usize);
     file.take(length).read_to_end(&mut bytes).map_err(unreadable)?;
     Model::from_bytes(&bytes).map_err(|error| error.at(path.display()))
+}
+
+/// What a file that is no model is instead, if its start says.
+fn other_kind(bytes: &[u8]) -> Option<&'static str> {
+    let start = &bytes[..bytes.len().min(256)];
+    let holds = |text: &[u8]| start.windows(text.len()).any(|window| window == text);
+    match start {
+        // The fields `ir_version` and `producer_name` of a ModelProto.
+        [0x08, 1..=0x7f, 0x12, _, b'A'..=b'z', ..] => Some("an ONNX graph"),
+        [b'P', b'K', 3, 4, ..] if holds(b"observations.npy") => Some("a shard of self-play data"),
+        [b'P', b'K', 3, 4, ..] if holds(b".npy") => Some("a NumPy archive"),
+        [b'P', b'K', 3, 4, ..] if holds(b"data.pkl") => Some("a PyTorch file"),
+        [b'P', b'K', 3, 4, ..] => Some("a zip archive"),
+        [0x93, b'N', b'U', b'M', b'P', b'Y', ..] => Some("a NumPy array"),
+        [b'/', b'*', b' ', ..] => Some("a C header"),
+        // A safetensors file starts with a length, which has zero bytes.
+        [_, _, _, _, _, _, _, _, ..] if !start.contains(&0) && start.is_ascii() => Some("a text file"),
+        _ => None,
+    }
+}
+
+fn not_a_model(kind: &str) -> Error {
+    Error::input(format!(
+        "this is {kind}, not a model; give a .safetensors model or a run folder. \
+         A network from another library plays through Python's `networks`"
+    ))
 }
 
 fn damaged(cause: impl std::fmt::Display) -> Error {

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use super::kind::Recipe;
-use super::{Decision, Player, Turn};
+use super::{Decision, Network, Player, Turn};
 use crate::game::{Action, Evaluator, Game, Guide, Query, Random, Uniform, Unit, Value};
 use crate::{Error, Result};
 
@@ -20,6 +20,17 @@ pub struct View<'a> {
     pub mask: &'a [bool],
 }
 
+/// A game up to the position in which a move is wanted.
+pub struct GameSoFar<'a> {
+    /// The game's spec.
+    pub game: &'a str,
+    /// Where the game began, in its notation.
+    pub start: &'a str,
+    /// The moves from there.
+    pub history: &'a [Action],
+}
+
+type ChooseInGame = Arc<dyn Fn(GameSoFar<'_>) -> Result<Action> + Send + Sync>;
 pub(super) type Choose = Arc<dyn Fn(View<'_>) -> Result<Action> + Send + Sync>;
 pub(super) type Evaluate = Arc<dyn Fn(View<'_>) -> f32 + Send + Sync>;
 
@@ -31,7 +42,9 @@ type Make<G, T> = Arc<dyn Fn(&G) -> Box<T> + Send + Sync>;
 #[derive(Clone, Default)]
 pub struct Guests {
     pub(super) players: Vec<(String, Choose)>,
+    game_players: Vec<(String, ChooseInGame)>,
     pub(super) evaluations: Vec<(String, Evaluate)>,
+    pub(super) networks: Vec<(String, Network)>,
     pub(super) typed_players: Vec<(String, Typed)>,
     /// Each with whether it has a prior.
     pub(super) typed_guides: Vec<(String, Typed, bool)>,
@@ -47,6 +60,22 @@ impl Guests {
     /// −1 to 1, or in a one-player game the points still to come.
     pub fn add_evaluation(&mut self, name: &str, evaluate: impl Fn(View<'_>) -> f32 + Send + Sync + 'static) {
         self.evaluations.push((name.into(), Arc::new(evaluate)));
+    }
+
+    /// As [`add_player`](Self::add_player), for a player that is shown the whole game.
+    #[doc(hidden)]
+    pub fn add_game_player(
+        &mut self,
+        name: &str,
+        choose: impl Fn(GameSoFar<'_>) -> Result<Action> + Send + Sync + 'static,
+    ) {
+        self.game_players.push((name.trim().to_lowercase(), Arc::new(choose)));
+    }
+
+    /// As [`add_guide_for`](Self::add_guide_for), for a network that sees only observations.
+    #[doc(hidden)]
+    pub fn add_network(&mut self, name: &str, network: Network) {
+        self.networks.push((name.into(), network));
     }
 
     /// As [`add_player`](Self::add_player), for a player that knows the rules of the game type `G`.
@@ -92,6 +121,10 @@ impl Guests {
             let choose = choose.clone();
             return Ok(Some(Recipe::new(false, move || Guest::new(&game, choose.clone()))));
         }
+        if let Some((_, choose)) = self.game_players.iter().find(|(known, _)| known == name) {
+            let choose = choose.clone();
+            return Ok(Some(Recipe::new(false, move || Guest::new(&game, choose.clone()))));
+        }
         let named: Vec<&Typed> =
             self.typed_players.iter().filter(|(known, _)| known == name).map(|(_, typed)| typed).collect();
         match named.iter().find_map(|typed| typed.downcast_ref::<Make<G, dyn Player<G>>>()).cloned() {
@@ -103,7 +136,11 @@ impl Guests {
 
     pub(super) fn player_names(&self) -> impl Iterator<Item = &str> {
         let typed = self.typed_players.iter().map(|(name, _)| name.as_str());
-        self.players.iter().map(|(name, _)| name.as_str()).chain(typed)
+        self.players
+            .iter()
+            .map(|(name, _)| name.as_str())
+            .chain(typed)
+            .chain(self.game_players.iter().map(|(name, _)| name.as_str()))
     }
 }
 
@@ -152,6 +189,14 @@ impl<G: Game> Player<G> for Guest<G, Choose> {
         turn.stop.check()?;
         let (choose, view) = self.show(turn.state);
         Ok(Decision::unexplained(choose(view)?, turn.explain))
+    }
+}
+
+impl<G: Game> Player<G> for Guest<G, ChooseInGame> {
+    fn choose(&mut self, turn: &Turn<'_, G>, _: &mut Random) -> Result<Decision> {
+        turn.stop.check()?;
+        let (game, start) = (&self.game.spec(), &self.game.position(turn.start));
+        Ok(Decision::unexplained((self.function)(GameSoFar { game, start, history: turn.history })?, turn.explain))
     }
 }
 

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::guest::{self, Evaluate, Typed};
+use super::network::{Network, network_guide};
 use super::settings::Settings;
 use crate::Result;
 use crate::game::{Evaluator, Game, Guide, Uniform};
@@ -21,6 +22,7 @@ pub(super) enum Source {
     HandcraftedPrior,
     Learned(Model),
     Function(Evaluate),
+    Network(Network),
     /// With whether it has a prior.
     Guest(Typed, bool),
 }
@@ -28,12 +30,13 @@ pub(super) enum Source {
 impl Source {
     /// Whether a value comes with a prior.
     pub fn has_own_prior(&self) -> bool {
-        matches!(self, Self::Learned(_) | Self::Guest(_, true))
+        matches!(self, Self::Learned(_) | Self::Network(_) | Self::Guest(_, true))
     }
 
     fn is(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Learned(model), Self::Learned(other)) => model.is(other),
+            (Self::Network(network), Self::Network(other)) => Network::ptr_eq(network, other),
             (Self::Guest(typed, _), Self::Guest(other, _)) => Typed::ptr_eq(typed, other),
             _ => false,
         }
@@ -45,6 +48,7 @@ impl Source {
             Self::HandcraftedPrior => Box::new(Uniform).with_policy(game.handcrafted_prior().expect(CHECKED)),
             Self::Learned(model) => model.guide(game).expect(CHECKED),
             Self::Function(evaluate) => guest::evaluator(game, evaluate).with_policy(Box::new(Uniform)),
+            Self::Network(network) => network_guide(game, network),
             Self::Guest(typed, _) => guest::typed_guide(typed).expect(CHECKED)(game),
         }
     }
@@ -159,6 +163,9 @@ impl Finder<'_> {
         if let Some((_, evaluate)) = guests.evaluations.iter().find(|(known, _)| known == name && !needs_prior) {
             return Ok(Some(Source::Function(evaluate.clone())));
         }
+        if let Some((_, network)) = guests.networks.iter().find(|(known, _)| known == name) {
+            return Ok(Some(Source::Network(network.clone())));
+        }
         let named =
             || guests.typed_guides.iter().filter(|(known, _, has_prior)| known == name && *has_prior >= needs_prior);
         match named().find(|(_, typed, _)| (self.fits)(typed)) {
@@ -179,8 +186,9 @@ impl Finder<'_> {
         {
             return (self.open)(reference).map(Source::Learned);
         }
-        let known: Vec<&str> =
-            words.iter().copied().chain([LEARNED]).chain(in_memory.iter().map(|(name, _)| name.as_str())).collect();
+        let networks = settings.resources.guests.networks.iter().map(|(name, _)| name.as_str());
+        let named = in_memory.iter().map(|(name, _)| name.as_str()).chain(networks);
+        let known: Vec<&str> = words.iter().copied().chain([LEARNED]).chain(named).collect();
         let problem = format!("unknown name or path `{}` for `{key}`", excerpt(reference));
         Err(settings.typed.error(problem, advice(reference, &known)))
     }

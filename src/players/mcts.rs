@@ -11,12 +11,13 @@ use crate::search::{Budget, Mcts, ROOT, Selection, Tree, TreeSettings, points_so
 
 pub(super) const ABOUT: AboutPlayer = AboutPlayer {
     name: "mcts",
-    keys: &["sims", "nodes", "time", "value", "eval", "priors", "model", "c", "radius", "tree"],
+    keys: &["sims", "nodes", "time", "value", "eval", "priors", "model", "c", "radius", "tree", "batch"],
     summary: "Monte-Carlo tree search: UCT with random playouts, PUCT with priors or a value",
     seats: &[1, 2],
 };
 
 const LARGEST_TREE: usize = 100_000_000;
+const LARGEST_BATCH: usize = 4096;
 
 /// The default `c`.
 fn exploration(selection: Selection, players: usize) -> f32 {
@@ -39,9 +40,13 @@ pub(super) fn read<G: Game>(game: &G, settings: &mut Settings) -> Result<Recipe<
         radius: settings.radius(game.has_radius(), if guided { 2 } else { 0 })?,
         cap: settings.number("tree", 1..=LARGEST_TREE, TreeSettings::CAP)?,
     };
+    let batch = settings.optional("batch", 1..=LARGEST_BATCH)?.unwrap_or(1);
+    if batch > 1 && sources.value.is_none() {
+        return Err(settings.typed.error("`batch` gathers leaves for a value", "add `model` or `value`, or drop it"));
+    }
     let game = game.clone();
     Ok(Recipe::new(false, move || {
-        let search = Mcts::new(game.clone(), sources.guidance(&game), tree);
+        let search = Mcts::new(game.clone(), sources.guidance(&game), tree).with_batch(batch);
         MctsPlayer { game: game.clone(), search, pace, radius: tree.radius }
     }))
 }

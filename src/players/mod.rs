@@ -14,6 +14,7 @@ mod line;
 mod mcts;
 mod minimax;
 mod montecarlo;
+mod network;
 mod nrpa;
 mod perfect;
 mod planner;
@@ -25,6 +26,13 @@ mod timing;
 
 pub use catalog::{Catalog, Entrant};
 pub use guest::{Guests, View};
+pub(crate) use network::network_guide;
+// The Python extension needs these, and is built from the same release. They may change in any.
+#[doc(hidden)]
+pub use {
+    guest::GameSoFar,
+    network::{Network, NetworkInputs, NetworkOutputs},
+};
 
 pub use player::{Clock, Decision, MoveReport, Player, Turn};
 

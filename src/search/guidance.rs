@@ -66,6 +66,11 @@ impl<G: Game> Guidance<G> {
         self.guide.evaluate(&mut batch).map(|()| batch[0].value)
     }
 
+    /// Answers many queries in one call. They may ask for priors only if [`is_joint`](Self::is_joint).
+    pub fn evaluate_all(&mut self, batch: &mut [Query<'_, G>]) -> Result<()> {
+        self.guide.evaluate(batch)
+    }
+
     #[cold]
     fn fail(&mut self, error: Error) -> Value {
         self.failure = Some(error);

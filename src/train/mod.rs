@@ -29,6 +29,7 @@ mod trajectory;
 pub(crate) use checkpoints::Checkpoints;
 pub(crate) use config::Interval;
 pub(crate) use config::{Budget, Config, Search, within};
+pub(crate) use examples::Examples;
 pub(crate) use folder::RunFolder;
 pub(crate) use heat_maps::heat_maps;
 pub(crate) use kind::DIVERGED;

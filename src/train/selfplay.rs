@@ -13,6 +13,7 @@ use super::{pattern, resnet};
 use crate::env::{Env, Reward};
 use crate::game::{Action, Game, Random, Stream, Unit, Value, random_opening};
 use crate::model::{Cost, Info, Kind, Model};
+use crate::players::{Network, network_guide};
 use crate::{Error, Result, Stop};
 
 /// The trees of the games that share a batch list at most about this many moves, in 400 MB.
@@ -33,7 +34,10 @@ pub(crate) trait SelfPlay: Send + Sync {
     /// Once `stop` is raised, it returns the games that are finished.
     fn play(&self, model: &Model, games: Range<u64>, stop: &Stop) -> Result<Examples>;
 
-    /// Plays the same games, and returns their trajectory.
+    /// Plays all of `games` in step, so that each call of `network` has a leaf from each.
+    fn play_with(&self, network: &Network, games: Range<u64>, stop: &Stop) -> Result<Examples>;
+
+    /// Plays the games of [`play`](Self::play), and returns their trajectory.
     fn record(&self, model: &Model, games: Range<u64>, stop: &Stop) -> Result<Vec<u8>>;
 
     /// The examples of the games that [`record`](Self::record) played, without their search.
@@ -92,6 +96,13 @@ impl<G: Game> SelfPlay for Actors<G> {
             Ok(()) | Err(Error::Interrupted) => Ok(examples),
             Err(error) => Err(error),
         }
+    }
+
+    fn play_with(&self, network: &Network, games: Range<u64>, stop: &Stop) -> Result<Examples> {
+        let (sims, guide) = (self.config.sims(games.start), &|| Ok(network_guide(&self.game, network)));
+        let mut teacher = teacher::new(&self.game, &self.config, sims, self.info.unit, guide, stop)?;
+        let (at_once, mut examples) = (games.clone().count(), Examples::default());
+        self.act(&mut *teacher, games, at_once, &mut examples, stop).map(|()| examples)
     }
 
     fn record(&self, model: &Model, games: Range<u64>, stop: &Stop) -> Result<Vec<u8>> {

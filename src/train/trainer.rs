@@ -116,7 +116,8 @@ impl Trainer {
                 || play(selfplay, remote.as_ref(), model, &round),
             );
             let outcome = (learned?, played?);
-            if round.halt.is_raised() { stop.check().map(|()| outcome) } else { Ok(outcome) }
+            // Rules from outside may fail, and then raise the flag and end their games anyhow.
+            stop.check().map(|()| outcome)
         });
         (self.cost, self.interrupted) = (round.cost(), outcome.is_err());
         let (learned, played) = outcome?;

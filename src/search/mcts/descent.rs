@@ -85,12 +85,12 @@ impl<G: Game> Descent<G> {
     /// Gives the leaf its moves, and under PUCT their logits, which it overwrites.
     pub fn expand(&mut self, moves: &[Action], logits: &mut [f32]) {
         softmax(logits);
-        self.tree.list(moves, logits);
+        self.tree.list(self.tree.here(), moves, logits);
     }
 
     /// Whether a guide that gives the leaf's prior with its value should be asked for both.
     pub fn can_expand_early(&self) -> bool {
-        self.tree.can_list_early()
+        self.tree.can_list_early(self.tree.here())
     }
 
     /// Ends the descent with an estimate of the outcome for `seat`.

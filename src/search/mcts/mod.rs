@@ -1,8 +1,10 @@
 //! Monte-Carlo tree search: UCT and PUCT, with proofs of won and lost positions.
 
+mod batch;
 mod descent;
 mod tree;
 
+use self::batch::LeafBatch;
 pub(super) use self::descent::{Descent, Need};
 pub(crate) use self::tree::{ROOT, Selection, Tree};
 use super::{Budget, Guidance, Meter, Playouts, outcome, points_so_far};
@@ -47,6 +49,9 @@ pub(crate) struct Mcts<G: Game> {
     guidance: Guidance<G>,
     playouts: Playouts,
     settings: TreeSettings,
+    /// The most leaves for one call of the guide. Above 1 it needs a value.
+    batch_size: usize,
+    batch: LeafBatch<G>,
     /// The move last chosen in this game, whose subtree may hold the next root.
     chosen: Option<Action>,
     /// In a one-player game, the best finished line from the root, and all its points.
@@ -63,11 +68,18 @@ impl<G: Game> Mcts<G> {
             guidance,
             playouts,
             settings,
+            batch_size: 1,
+            batch: LeafBatch::new(),
             chosen: None,
             record: None,
             moves: Vec::new(),
             logits: Vec::new(),
         }
+    }
+
+    /// Lets the value's guide have up to `size` leaves in a call.
+    pub fn with_batch(self, size: usize) -> Self {
+        Self { batch_size: size, ..self }
     }
 
     /// Makes the next search start a new tree.
@@ -92,6 +104,8 @@ impl<G: Game> Mcts<G> {
             self.descent.set_root(state);
             self.record = None;
         }
+        // A search that failed may have left some.
+        self.batch = LeafBatch::new();
         let (mut sims, mut depth) = (0, 0);
         while !self.tree().node(ROOT).proved && sims < budget.sims.unwrap_or(u64::MAX) {
             self.descent.begin();
@@ -102,6 +116,7 @@ impl<G: Game> Mcts<G> {
                 break;
             }
         }
+        self.flush()?;
         let (root, best) = (self.tree().node(ROOT), self.tree().node(self.tree().ranking(ROOT)[0]));
         let (action, total) = match &self.record {
             Some((total, line)) if *total >= best.mean => (line[0], *total),
@@ -117,6 +132,8 @@ impl<G: Game> Mcts<G> {
         self.playouts.line.clear();
         loop {
             match self.descent.select(random) {
+                Need::Moves if self.batch.collides(&self.descent.tree) => self.flush()?,
+                Need::Outcome(mover) if self.batch_size > 1 => return self.put_off(mover),
                 Need::Moves => {
                     self.descent.game.nearby_moves(&self.descent.leaf, self.settings.radius, &mut self.moves);
                     if self.settings.selection == Selection::Puct {
@@ -140,6 +157,21 @@ impl<G: Game> Mcts<G> {
             }
         }
         self.guidance.check()
+    }
+
+    /// Adds the leaf to the batch, and evaluates that if it is full.
+    fn put_off(&mut self, mover: Seat) -> Result<()> {
+        let mut moves = Vec::new();
+        if self.guidance.is_joint() && self.descent.can_expand_early() {
+            self.descent.game.nearby_moves(&self.descent.leaf, self.settings.radius, &mut moves);
+        }
+        self.batch.add(&mut self.descent, mover, moves);
+        if self.batch.len() == self.batch_size { self.flush() } else { self.guidance.check() }
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        self.guidance.check()?;
+        self.batch.flush(&self.descent.game, &mut self.descent.tree, &mut self.guidance)
     }
 
     /// The leaf's outcome for its mover, by the value or by a playout.
@@ -189,7 +221,47 @@ impl<G: Game> Mcts<G> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::game::{Guide, Unit, Value};
     use crate::games::othello::Othello;
+    use std::sync::{Arc, Mutex};
+
+    /// Says that black is half a win ahead, and notes the size of each batch.
+    struct BlackLeads(Othello<u64>, Arc<Mutex<Vec<usize>>>);
+
+    impl Guide<Othello<u64>> for BlackLeads {
+        fn unit(&self) -> Unit {
+            Unit::Result
+        }
+
+        fn evaluate(&mut self, batch: &mut [Query<'_, Othello<u64>>]) -> Result<()> {
+            self.1.lock().unwrap().push(batch.len());
+            for query in batch {
+                query.value = Value(0.5).seen_by(Seat::First, self.0.to_move(query.state).unwrap());
+                *query.logits = query.moves.iter().map(|&action| f32::from(action % 3)).collect();
+            }
+            Ok(())
+        }
+    }
+
+    #[test]
+    fn batches_fill_up_and_leave_no_virtual_loss_behind() {
+        let (game, sizes) = (Othello::<u64>::new(8, 8).unwrap(), Arc::new(Mutex::new(Vec::new())));
+        let guidance = Guidance::whole(Box::new(BlackLeads(game.clone(), sizes.clone())));
+        let settings = TreeSettings { selection: Selection::Puct, exploration: 1.5, radius: 0, cap: TreeSettings::CAP };
+        let (mut mcts, mut random) = (Mcts::new(game.clone(), guidance, settings).with_batch(16), Random::new(1));
+        let budget = Budget { sims: Some(500), ..Budget::default() };
+        mcts.search(&game.start(&mut random), &budget, &Stop::new(), &mut random).unwrap();
+
+        let (tree, sizes) = (mcts.tree(), sizes.lock().unwrap());
+        assert_eq!((tree.node(ROOT).visits, sizes.iter().sum::<usize>()), (500, 501));
+        assert!(sizes.iter().max() == Some(&16) && sizes.len() < 50, "{sizes:?}");
+        let mut unchecked: Vec<(usize, f32)> = tree.children(ROOT).map(|child| (child, 0.5)).collect();
+        while let Some((index, expected)) = unchecked.pop() {
+            let below: u32 = tree.children(index).map(|child| tree.node(child).visits).sum();
+            assert!((tree.node(index).mean - expected).abs() < 1e-4 && tree.node(index).visits == below + 1);
+            unchecked.extend(tree.children(index).map(|child| (child, -expected)));
+        }
+    }
 
     #[test]
     fn the_search_goes_on_within_its_cap_and_keeps_its_subtree() {

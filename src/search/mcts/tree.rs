@@ -51,6 +51,14 @@ pub(super) enum Next {
     Full,
 }
 
+/// A visit whose outcome is not known yet. Nodes move as their siblings grow, so it names its node by rank.
+pub(super) struct VirtualVisit {
+    rank: usize,
+    maker: Seat,
+    /// What was counted in place of the outcome.
+    stand_in: f32,
+}
+
 pub(crate) struct Tree {
     nodes: Vec<Node>,
     actions: Vec<Action>,
@@ -157,15 +165,14 @@ impl Tree {
         self.path.push((child, mover));
     }
 
-    /// Whether the node where the descent stands has no moves yet, and the lists have room to spare.
-    pub(super) fn can_list_early(&self) -> bool {
-        self.nodes[self.here()].moves == 0 && self.actions.len() < self.cap * MOVES_PER_NODE / 2
+    /// Whether a node has no moves yet, and the lists have room to spare.
+    pub(super) fn can_list_early(&self, index: usize) -> bool {
+        self.nodes[index].moves == 0 && self.actions.len() < self.cap * MOVES_PER_NODE / 2
     }
 
-    /// Lists the moves of the node where the descent stands, with their priors under PUCT.
-    pub(super) fn list(&mut self, moves: &[Action], priors: &[f32]) {
-        let here = self.here();
-        (self.nodes[here].first_move, self.nodes[here].moves) = (self.actions.len() as u32, moves.len() as u16);
+    /// Lists a node's moves, with their priors under PUCT.
+    pub(super) fn list(&mut self, index: usize, moves: &[Action], priors: &[f32]) {
+        (self.nodes[index].first_move, self.nodes[index].moves) = (self.actions.len() as u32, moves.len() as u16);
         self.actions.extend_from_slice(moves);
         self.priors.extend_from_slice(priors);
     }
@@ -270,16 +277,45 @@ impl Tree {
                 (certain, truth) = (settled.is_some(), (settled.unwrap_or(0.0), mover));
             }
             let node = &mut self.nodes[index];
-            node.visits = node.visits.saturating_add(1);
-            let visits = node.visits as f32;
-            node.exploration =
-                if self.selection == Selection::Uct { 1.0 / visits.sqrt() } else { node.prior / (1.0 + visits) };
+            let visits = node.count_visit(self.selection);
             if certain {
                 node.mean = truth.0 * sign(truth.1, maker);
                 (node.proved, node.closed) = (true, self.one_player || node.mean < 0.0);
             } else if !node.proved {
                 node.mean += (outcome * sign(seat, maker) - node.mean) / visits;
             }
+        }
+    }
+
+    /// Ends the descent with a virtual loss for each of its moves, which steers the next descents elsewhere.
+    pub(super) fn back_up_virtual_loss(&mut self, visits: &mut Vec<VirtualVisit>) {
+        let loss = if self.one_player { self.range.0.min(self.nodes[ROOT].mean) } else { -1.0 };
+        let mut first_sibling = ROOT;
+        visits.clear();
+        for &(index, maker) in &self.path {
+            let node = &mut self.nodes[index];
+            let stand_in = if index == ROOT { node.mean } else { loss };
+            node.mean += (stand_in - node.mean) / node.count_visit(self.selection);
+            visits.push(VirtualVisit { rank: index - first_sibling, maker, stand_in });
+            first_sibling = node.first_child as usize;
+        }
+    }
+
+    /// The node in which a descent with a virtual loss ended.
+    pub(super) fn leaf_of(&self, visits: &[VirtualVisit]) -> usize {
+        visits[1..].iter().fold(ROOT, |parent, visit| self.nodes[parent].first_child as usize + visit.rank)
+    }
+
+    /// Puts an outcome for `seat` in the place of a virtual loss.
+    pub(super) fn replace_virtual_loss(&mut self, visits: &[VirtualVisit], outcome: f32, seat: Seat) {
+        self.range = (self.range.0.min(outcome), self.range.1.max(outcome));
+        let mut first_sibling = ROOT;
+        for visit in visits {
+            let node = &mut self.nodes[first_sibling + visit.rank];
+            if !node.proved {
+                node.mean += (outcome * sign(seat, visit.maker) - visit.stand_in) / node.visits as f32;
+            }
+            first_sibling = node.first_child as usize;
         }
     }
 
@@ -299,6 +335,15 @@ impl Tree {
 }
 
 impl Node {
+    /// Returns the visits, this one included.
+    #[inline]
+    fn count_visit(&mut self, selection: Selection) -> f32 {
+        self.visits = self.visits.saturating_add(1);
+        let visits = self.visits as f32;
+        self.exploration = if selection == Selection::Uct { 1.0 / visits.sqrt() } else { self.prior / (1.0 + visits) };
+        visits
+    }
+
     #[inline]
     fn opened(&self) -> Range<usize> {
         self.first_child as usize..self.first_child as usize + usize::from(self.children)
