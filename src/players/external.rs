@@ -1,4 +1,4 @@
-//! `external`: another program, over GTP, NBoard or Piskvork.
+//! `external`: another program, over our line protocol, GTP, NBoard or Piskvork.
 
 use std::time::Duration;
 
@@ -13,8 +13,8 @@ use crate::{Error, Result};
 pub(super) const ABOUT: AboutPlayer = AboutPlayer {
     name: "external",
     keys: &["protocol", "cmd", "time", "timeout", "init", "depth", "deterministic"],
-    summary: "another program: gtp or nboard for Othello, piskvork for Gomoku",
-    seats: &[2],
+    summary: "another program: line for any game, gtp or nboard for Othello, piskvork for Gomoku",
+    seats: &[1, 2],
 };
 
 /// Without `timeout=` or a clock, an engine has this long for a move, on top of twice its `time=`.
@@ -33,7 +33,8 @@ pub(super) fn read<G: Game>(game: &G, settings: &mut Settings) -> Result<Recipe<
 fn read_keys(game: &str, settings: &mut Settings) -> Result<(LaunchSettings, Limits)> {
     let spec = settings.typed.clone();
     let missing = |key: &str, fix: &str| spec.error(format!("`{key}` is missing"), fix);
-    let protocol = spec.text("protocol").ok_or_else(|| missing("protocol", "add protocol=gtp, nboard or piskvork"))?;
+    let protocol =
+        spec.text("protocol").ok_or_else(|| missing("protocol", "add protocol=line, gtp, nboard or piskvork"))?;
     let protocol = Protocol::parse(protocol)?;
     settings.show("protocol", protocol.name());
     let grid = protocol.board(game)?;
@@ -56,10 +57,7 @@ fn read_keys(game: &str, settings: &mut Settings) -> Result<(LaunchSettings, Lim
     }
     let init = settings.text("init").unwrap_or_default();
     let init = init.split([';', '\n']).map(str::trim).filter(|line| !line.is_empty()).map(String::from).collect();
-    Ok((
-        LaunchSettings { protocol, program, grid, exact: crate::protocol::is_exact(game), depth, init },
-        Limits { time, timeout },
-    ))
+    Ok((LaunchSettings { protocol, program, game: game.into(), grid, depth, init }, Limits { time, timeout }))
 }
 
 #[derive(Clone, Copy)]
@@ -109,7 +107,8 @@ impl<G: Game> Player<G> for External<G> {
         }
         let (time, timeout) = self.limits.for_turn(turn.clock);
         let (start, position) = (game.position(turn.start), game.position(turn.state));
-        let request = Request { start, plies, position, mover: mover(turn.state)?, time };
+        let named = legal.iter().map(|&action| (action, game.move_name(action))).collect();
+        let request = Request { start, plies, position, mover: mover(turn.state)?, legal: named, time };
         let answer = self.engine.ask(request, timeout, turn.stop)?;
         if !legal.contains(&answer.action) {
             return Err(Error::failed(format!("the engine played the illegal move {}", game.move_name(answer.action))));

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::process::{Process, TurnLimits};
-use super::{Program, Protocol, Time, gtp, nboard, piskvork};
+use super::{Program, Protocol, Time, gtp, line, nboard, piskvork};
 use crate::game::{Action, Grid, Seat};
 use crate::input::excerpt;
 use crate::{Error, Result, Stop};
@@ -17,9 +17,9 @@ const UNTIMED_START: Duration = Duration::from_secs(3);
 pub(crate) struct LaunchSettings {
     pub protocol: Protocol,
     pub program: Program,
+    /// The game's full spec.
+    pub game: String,
     pub grid: Grid,
-    /// See [`is_exact`](super::is_exact).
-    pub exact: bool,
     /// The search depth that NBoard requires.
     pub depth: u32,
     /// The user's own commands, sent after ours.
@@ -34,6 +34,8 @@ pub(crate) struct Request {
     /// Where they lead.
     pub position: String,
     pub mover: Seat,
+    /// The legal moves, with their names.
+    pub legal: Vec<(Action, String)>,
     pub time: Time,
 }
 
@@ -99,6 +101,7 @@ impl ExternalEngine {
             Protocol::Gtp => Box::new(gtp::GtpClient::connect(process, settings, wait)),
             Protocol::NBoard => Box::new(nboard::NBoardClient::connect(process, settings, wait)),
             Protocol::Piskvork => Box::new(piskvork::PiskvorkClient::connect(process, settings, wait)),
+            Protocol::Line => Box::new(line::LineClient::connect(process, settings)),
         })
     }
 

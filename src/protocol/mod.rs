@@ -2,11 +2,12 @@
 //!
 //! Each protocol's folder has its notation, a `client` that drives another program, and a `server`
 //! that lets another program drive a [`Engine`]. Nothing here is generic: a move is a cell's number,
-//! or the number of cells for a pass, and a position is its text.
+//! or the number of cells for a pass, and a position is its text. Our own `line` has only a client.
 
 mod client;
 mod engine;
 mod gtp;
+mod line;
 mod lines;
 mod nboard;
 mod piskvork;
@@ -34,10 +35,11 @@ pub(crate) enum Protocol {
     Gtp,
     NBoard,
     Piskvork,
+    Line,
 }
 
 impl Protocol {
-    const ALL: [Self; 3] = [Self::Gtp, Self::NBoard, Self::Piskvork];
+    const ALL: [Self; 4] = [Self::Gtp, Self::NBoard, Self::Piskvork, Self::Line];
 
     pub(crate) fn parse(name: &str) -> Result<Self> {
         let found = Self::ALL.into_iter().find(|protocol| protocol.name().eq_ignore_ascii_case(name.trim()));
@@ -49,6 +51,7 @@ impl Protocol {
             Self::Gtp => "gtp",
             Self::NBoard => "nboard",
             Self::Piskvork => "piskvork",
+            Self::Line => "line",
         }
     }
 
@@ -58,9 +61,16 @@ impl Protocol {
     }
 
     /// The board of the game whose full spec is `game`, if this protocol can carry that game.
+    /// `line` carries any, and needs no board.
     pub(crate) fn board(self, game: &str) -> Result<Grid> {
+        if self == Self::Line {
+            return Ok(Grid { rows: 0, cols: 0 });
+        }
         let spec = Spec::parse("game", game)?;
-        let refuse = |need: &str| Err(Error::input(format!("the {} protocol cannot play {game}; {need}", self.name())));
+        let refuse = |need: &str| {
+            let other = "An external player can play any game with protocol=line";
+            Err(Error::input(format!("the {} protocol cannot play {game}; {need}. {other}", self.name())))
+        };
         if spec.name() != self.game() {
             return refuse("use gtp or nboard for othello, and piskvork for gomoku");
         }

@@ -43,6 +43,9 @@ pub(crate) fn serve(
         Protocol::Gtp => (Box::<gtp::GtpServer>::default(), &[]),
         Protocol::NBoard => (Box::<nboard::NBoardServer>::default(), &["ping", "quit"]),
         Protocol::Piskvork => (Box::<piskvork::PiskvorkServer>::default(), &["end"]),
+        Protocol::Line => {
+            return Err(crate::Error::input("`line` is only for external players; use gtp, nboard or piskvork"));
+        }
     };
     for (line, stop) in listen(input, cancelling) {
         let reply = server.answer(engine, &line, &stop);

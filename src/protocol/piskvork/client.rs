@@ -37,7 +37,13 @@ impl PiskvorkClient {
     pub(in crate::protocol) fn connect(mut process: Process, settings: &LaunchSettings, wait: Duration) -> Self {
         process.send(&start_command(settings.grid));
         process.peek_for(wait, |line| ["OK", "ERROR", "UNKNOWN"].contains(&keyword(line).as_str()));
-        Self { process, grid: settings.grid, exact: settings.exact, init: settings.init.clone(), answered: None }
+        Self {
+            process,
+            grid: settings.grid,
+            exact: crate::protocol::is_exact(&settings.game),
+            init: settings.init.clone(),
+            answered: None,
+        }
     }
 
     /// The next line that `wanted` accepts. Others, such as `MESSAGE` and `DEBUG`, are skipped.
