@@ -16,8 +16,9 @@ pub trait Blueprint {
     /// The sums of weights for int32 observations `[batch, planes, rows, cols]`.
     fn sums<'g>(&self, observation: Wire<'g>, tables: WeightTables<'g>) -> Sums<'g>;
 
-    /// C99 that defines `prefix_accumulate`; `export/c/weights.h` shows what it may call.
-    fn c_source(&self) -> Option<String> {
+    /// C99 that defines `prefix_position` and the functions that `export/c/weights.h` declares.
+    /// `value_table` holds the weights of the value, flat.
+    fn c_source(&self, _value_table: &[i16]) -> Option<String> {
         None
     }
 

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::graph::{Array, Wire};
-use super::{Blueprint, Sums, WeightTables};
+use super::{Blueprint, Sums, WeightTables, c_array};
 
 /// One image of a tuple. Its feature is `start + Σ digit(cells[i]) * radix^i`.
 #[derive(Clone)]
@@ -79,8 +79,9 @@ impl TupleReading {
         Sums { stage, value: tables.value_rows(indices + (stage * self.features).unsqueeze(&[1])).sum(&[1]), prior }
     }
 
+    /// All but `prefix_logits`.
     pub fn c_source(&self) -> String {
-        self.fill(include_str!("accumulate.h"))
+        self.fill(include_str!("tuples.h"))
     }
 
     /// A checkout may give `template` any line ends.
@@ -92,11 +93,33 @@ impl TupleReading {
             let terms: String = cells.iter().enumerate().map(term).collect();
             writeln!(lookups, "    prefix_add(sums, stage, {start}{terms});").ok();
         }
-        let list = |numbers: &[usize]| numbers.iter().map(usize::to_string).collect::<Vec<_>>().join(", ");
-        let source = template.replace("/* digits */", &list(&self.digits));
-        let source = source.replace("/* stages */", &list(&self.stages)).replace("/* look-ups */", lookups.trim());
-        if radix == 3 && self.cells <= 64 { source + include_str!("bits.h") } else { source }
+        let mut readers = vec![Vec::new(); self.cells];
+        for (index, lookup) in self.lookups.iter().enumerate() {
+            for (place, &cell) in lookup.cells.iter().enumerate() {
+                readers[cell].push([index, radix.pow(place as u32)]);
+            }
+        }
+        [
+            format!("#define PREFIX_RADIX {radix}\n#define PREFIX_LOOKUPS {}\n\n", self.lookups.len()),
+            c_array("unsigned char", "prefix_digits", &self.digits),
+            c_array("unsigned char", "prefix_stages", &self.stages),
+            c_array("int32_t", "prefix_starts", self.starts().values),
+            c_pairs("prefix_readers", &readers),
+            template.replace("/* look-ups */", lookups.trim()),
+            if radix == 3 && self.cells <= 64 { include_str!("bits.h") } else { "" }.into(),
+        ]
+        .concat()
     }
+}
+
+/// Lists of pairs as two arrays in C. List `i` runs from `NAME_ends[i]` to `NAME_ends[i + 1]` in `NAME`.
+fn c_pairs(name: &str, lists: &[Vec<[usize; 2]>]) -> String {
+    let ends = lists.iter().scan(0, |end, list| {
+        *end += 2 * list.len();
+        Some(*end)
+    });
+    c_array("int32_t", &format!("{name}_ends"), [0].into_iter().chain(ends))
+        + &c_array("int32_t", name, lists.iter().flatten().flatten())
 }
 
 /// Tuples whose moves read the position before them.
@@ -125,8 +148,12 @@ impl Blueprint for TupleBlueprint {
         self.reading.sums(read, tables, (tables.prior_weights(features) * counts).sum(&[2]))
     }
 
-    fn c_source(&self) -> Option<String> {
-        Some(self.reading.c_source())
+    fn c_source(&self, _: &[i16]) -> Option<String> {
+        let pairs = |(lookups, shifts): (&Vec<usize>, &Vec<usize>)| {
+            lookups.iter().zip(shifts).map(|(&lookup, &shift)| [lookup, shift]).collect()
+        };
+        let concerns: Vec<Vec<[usize; 2]>> = self.concerned.iter().zip(&self.shifts).map(pairs).collect();
+        Some(self.reading.c_source() + &c_pairs("prefix_concerns", &concerns) + include_str!("tuple_prior.h"))
     }
 
     fn scale(&self) -> f32 {
@@ -150,7 +177,7 @@ mod tests {
             features: 18,
             scale: 1,
         };
-        let lines: Vec<&str> = include_str!("accumulate.h").lines().collect();
+        let lines: Vec<&str> = include_str!("tuples.h").lines().collect();
         for end in ["\n", "\r\n"] {
             assert!(reading.fill(&lines.join(end)).contains("prefix_add(sums, stage, 9 + 1 * d[1] + 3 * d[0]);"));
         }

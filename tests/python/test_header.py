@@ -1,5 +1,6 @@
 """C headers under gcc and g++, against the features that `plyground predict` lists."""
 
+import re
 import subprocess
 import unittest
 
@@ -23,6 +24,42 @@ int main(void) {
         printf("%.9g %d", (double)my_model_evaluate(board), my_model_accumulate(board, sums));
         for (i = 0; i < MY_MODEL_WIDTH; i++) printf(" %ld", (long)sums[i]);
         printf("\n");
+    }
+    return 0;
+}
+"""
+
+
+# Reads a board, a count and that many legal actions. Every other board is followed with its colours swapped.
+FOLLOWER = r"""
+#include <stdio.h>
+
+#include "m.h"
+
+static m_position position;
+
+int main(void) {
+    unsigned char board[M_ROWS * M_COLS];
+    int actions[M_ROWS * M_COLS + 1], count, mover, seen, i;
+    float logits[M_ROWS * M_COLS + 1];
+    for (seen = 0; fread(board, sizeof board, 1, stdin) && fread(&count, sizeof count, 1, stdin); seen++) {
+        if (!fread(actions, sizeof(int), (size_t)count, stdin)) return 1;
+        mover = 1 + seen % 2;
+        for (i = 0; i < M_ROWS * M_COLS; i++) {
+            if (mover == 2 && (board[i] == 1 || board[i] == 2)) board[i] ^= 3;
+        }
+        if (seen % 100 == 0) m_start(&position, board);
+        for (i = 0; i < M_ROWS * M_COLS; i++) {
+            if (position.board[i] != board[i]) m_set(&position, i, board[i]);
+        }
+        m_logits(&position, mover, actions, count, logits);
+        printf("%.9g ", (double)m_current(&position, mover));
+        for (i = 0; i < count; i++) printf("%.9g ", (double)logits[i]);
+#ifdef M_CONNECT
+        logits[0] = m_after(&position, mover, actions[0]);
+        m_set(&position, actions[0], mover);
+        if (logits[0] != m_current(&position, 3 - mover)) return 1;
+#endif
     }
     return 0;
 }
@@ -57,6 +94,14 @@ class Headers(unittest.TestCase):
                     found = output(compiled(folder, DRIVER, compiler), boards)
                     np.testing.assert_array_equal(found[:, 1:], np.column_stack([stages, sums]))
                     np.testing.assert_allclose(found[:, 0] / scales, values / scales, rtol=0, atol=1e-4)
+            with self.subTest(model.game, following=True):
+                rows = zip(np.frombuffer(boards, np.uint8).reshape(1000, -1), predictions, strict=True)
+                given = b"".join(bytes(row) + bytes(np.int32([len(p["actions"]), *p["actions"]])) for row, p in rows)
+                source = FOLLOWER.replace("m.h", "my model.h")
+                source = re.sub(r"\b([mM])_", lambda m: {"m": "my_model_", "M": "MY_MODEL_"}[m[1]], source)
+                (found,) = output(compiled(folder, source, COMPILERS[0]), given)
+                expected = np.concatenate([[p["value"], *p["logits"]] for p in predictions])
+                np.testing.assert_allclose(found, expected, rtol=1e-5, atol=1e-4)
 
     def test_tuples_give_the_same_integers(self):
         self.check(tuple_models())

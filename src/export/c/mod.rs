@@ -1,4 +1,4 @@
-//! A pattern model's value as one C99 header.
+//! A pattern model's value and prior as one C99 header.
 //!
 //! Its parts say `prefix_` and `PREFIX_`, which become the file's name, so that a program can hold
 //! several models.
@@ -18,9 +18,9 @@ const LONGEST_PREFIX: usize = 40;
 /// `None` if the game cannot give this model's features in C.
 pub(super) fn encode(subject: &Subject, name: &str) -> Option<String> {
     let blueprint = subject.blueprint.as_ref()?;
-    let features = blueprint.c_source()?;
     let (tensors, [_, rows, cols]) = (subject.model.tensors(), subject.observation);
-    let shape = &tensors.iter().find(|tensor| tensor.name == "value.table")?.shape;
+    let table = tensors.iter().find(|tensor| tensor.name == "value.table")?;
+    let (features, shape) = (blueprint.c_source(&integers(table).collect::<Vec<_>>())?, &table.shape);
 
     let mut code = String::from("#ifndef PREFIX_MODEL_H\n#define PREFIX_MODEL_H\n\n#include <stdint.h>\n\n");
     let width = shape.get(2).copied().unwrap_or(1);
@@ -29,7 +29,7 @@ pub(super) fn encode(subject: &Subject, name: &str) -> Option<String> {
         writeln!(code, "#define PREFIX_{name} {size}").ok();
     }
     writeln!(code, "#define PREFIX_SCALE {}\n", float(blueprint.scale())).ok();
-    code.extend(tensors.iter().filter_map(array));
+    code.extend(tensors.iter().map(array));
     write!(code, "\n{}\n{features}\n#endif\n", include_str!("weights.h")).ok();
 
     let prefix = identifier(name);
@@ -57,20 +57,24 @@ fn introduction(subject: &Subject, prefix: &str) -> String {
  * plane in the observation: with two players, 1 for the player to move and 2 for the opponent. No other is allowed.
  * The game must be unfinished, and the value is for the player to move.
  * It is {meaning}.
- * The functions are at the end of this file, and keep no state.
+ * The functions are at the end of this file, with those for the prior and for following moves by difference.
  * Include it in one source file only, since each gets a copy of the tables.
  */
 "
     )
 }
 
-/// The definition of a tensor of the value.
-fn array(tensor: &Tensor) -> Option<String> {
-    let name = format!("prefix_{}", tensor.name.strip_prefix("value.")?);
-    Some(match tensor.dtype {
-        Dtype::I16 => c_array("int16_t", &name, tensor.bytes.as_chunks().0.iter().map(|&x| i16::from_le_bytes(x))),
+/// The definition of a tensor.
+fn array(tensor: &Tensor) -> String {
+    let name = format!("prefix_{}", tensor.name.trim_start_matches("value.").replace('.', "_"));
+    match tensor.dtype {
+        Dtype::I16 => c_array("int16_t", &name, integers(tensor)),
         _ => c_array("float", &name, tensor.bytes.as_chunks().0.iter().map(|&x| float(f32::from_le_bytes(x)))),
-    })
+    }
+}
+
+fn integers(tensor: &Tensor) -> impl Iterator<Item = i16> {
+    tensor.bytes.as_chunks().0.iter().map(|&x| i16::from_le_bytes(x))
 }
 
 /// The shortest literal that reads back as the same float.

@@ -28,3 +28,20 @@ static inline float prefix_evaluate(const unsigned char *board) {
     int32_t sums[PREFIX_WIDTH];
     return prefix_value(sums, prefix_accumulate(board, sums));
 }
+
+/* A board that follows moves by difference. Its codes do not change with the turn: with two players they are 1 and 2
+ * for their pieces, and `mover` says which is to move. In a one-player game `mover` is 1. It may be copied. */
+typedef struct prefix_position prefix_position;
+
+/* Sets up a position from a board. */
+static inline void prefix_start(prefix_position *position, const unsigned char *board);
+
+/* Gives one cell another code. To take a move back, set its cells back. */
+static inline void prefix_set(prefix_position *position, int cell, int code);
+
+/* The value of an unfinished position for `mover`, who is to move. */
+static inline float prefix_current(const prefix_position *position, int mover);
+
+/* Fills logits[count] for so many legal actions of `mover`. The prior is their softmax. */
+static inline void prefix_logits(const prefix_position *position, int mover, const int *actions, int count,
+                                 float *logits);

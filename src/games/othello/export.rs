@@ -2,7 +2,7 @@
 
 use super::patterns::DIGITS;
 use crate::blueprint::graph::{Array, Wire};
-use crate::blueprint::{Blueprint, Sums, TupleReading, WeightTables};
+use crate::blueprint::{Blueprint, Sums, TupleReading, WeightTables, c_array};
 use crate::game::Grid;
 
 const DIRECTIONS: [(isize, isize); 8] = [(0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1)];
@@ -62,7 +62,8 @@ impl Blueprint for OthelloBlueprint {
         self.reading.sums(read, tables, tables.prior_weights(features).sum(&[2]))
     }
 
-    fn c_source(&self) -> Option<String> {
-        Some(self.reading.c_source())
+    fn c_source(&self, _: &[i16]) -> Option<String> {
+        let shifts = c_array("int32_t", "prefix_after_shifts", &self.move_shifts);
+        Some(self.reading.c_source() + &shifts + include_str!("export.h"))
     }
 }
