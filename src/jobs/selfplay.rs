@@ -125,12 +125,15 @@ pub fn self_play_with_network(
     write_shards(&*game, settings, [1, batch], play, progress, stop)
 }
 
+/// Plays the games with some numbers.
+type PlayTask<'a> = dyn Fn(&dyn SelfPlay, Range<u64>) -> Result<Examples> + Sync + 'a;
+
 /// In a round, each thread takes `tasks_per_thread` tasks of `games_per_task` games.
 fn write_shards(
     game: &dyn AnyGame,
     settings: &SelfPlaySettings,
     [tasks_per_thread, games_per_task]: [u64; 2],
-    play_task: &(dyn Fn(&dyn SelfPlay, Range<u64>) -> Result<Examples> + Sync),
+    play_task: &PlayTask<'_>,
     progress: &mut dyn FnMut(&SelfPlayData),
     stop: &Stop,
 ) -> Result<SelfPlayData> {
