@@ -79,8 +79,12 @@ impl<'a, G: Game> Checker<'a, G> {
             played.push(action);
         }
 
-        let names: String = played.iter().map(|&action| game.move_name(action)).collect();
-        let read = parse_moves(game, &mut start.clone(), &names);
+        let names: Vec<String> = played.iter().map(|&action| game.move_name(action)).collect();
+        // Names like `11-15` cannot run together.
+        let is_numbered =
+            |name: &String| name.starts_with(|c: char| c.is_ascii_digit()) && super::split_moves(name).count() > 1;
+        let read =
+            parse_moves(game, &mut start.clone(), &names.join(if names.iter().any(is_numbered) { " " } else { "" }));
         ensure(read.as_ref() == Ok(&played), "move names must read back when they run together")?;
         self.check_mirrored_play(&start, &played)?;
         self.check_playout(&start)

@@ -74,7 +74,13 @@ impl Game for Breakthrough {
     }
 
     fn move_name(&self, action: Action) -> String {
-        format!("m{action}")
+        let [from, to] = [usize::from(action) / self.0.cells(), usize::from(action) % self.0.cells()];
+        // Boards that are not square number their cells, as checkers does.
+        if self.0.rows == self.0.cols {
+            self.0.cell_name(from) + &self.0.cell_name(to)
+        } else {
+            format!("{}-{}", from + 1, to + 1)
+        }
     }
 
     fn position(&self, &Pawns([top, bottom], mover): &Pawns) -> String {
