@@ -137,6 +137,10 @@ fn describe(training: &Training, program: &str) -> String {
         );
     };
     text += &describe_run(run);
+    text.extend(run.trend.iter().map(|trend| format!("{trend}\n\n")));
+    if !run.warnings.is_empty() {
+        return format!("{text}Report: {}\n", training.report.display());
+    }
     let path = |path: &Path| quote(&path.to_string_lossy());
     let mut player = crate::Spec::new("player", "mcts");
     player.set("model", folder.display());
@@ -179,7 +183,8 @@ fn study(rows: &[StudyRow]) -> String {
 fn describe_run(run: &Run) -> String {
     let cost = run.cost;
     let mut text = format!(
-        "Learned {} from {} games in {:.1} s ({:.1} CPU-seconds), with seed {}.\n",
+        "{} {} from {} games in {:.1} s ({:.1} CPU-seconds), with seed {}.\n",
+        if run.warnings.is_empty() { "Learned" } else { "Tried to learn" },
         run.game,
         compact(cost.games as f64),
         cost.seconds,

@@ -6,7 +6,7 @@ use super::folder::Folder;
 use super::recipe::Recipe;
 use super::table::{Cell, Table};
 use super::{distinct, html, seeds};
-use crate::train::metrics::{HeatMap, Metrics, ScoreKind};
+use crate::train::metrics::{HeatMap, Metrics, Rating, ScoreKind};
 
 /// What curves are drawn against.
 #[derive(Clone, Copy)]
@@ -126,7 +126,7 @@ pub(super) fn summary(recipes: &[Recipe], files: &mut Files) -> String {
 /// The curves against CPU time, and folded below them those against games and positions.
 pub(super) fn curves(recipes: &[Recipe], files: &mut Files) -> String {
     let (drawn, left_out) = recipes.split_at(recipes.len().min(MOST_SERIES));
-    let mut cards = |x| strength(drawn, x, files) + &training(drawn, x, files);
+    let mut cards = |x| strength(drawn, x, files) + &ratings(drawn, x, files) + &training(drawn, x, files);
     let mut section = html::grid(&cards(CPU_TIME), false);
     for x in [GAMES, POSITIONS]
         .into_iter()
@@ -183,6 +183,20 @@ fn strength(recipes: &[Recipe], x: XAxis, files: &mut Files) -> String {
         files.figure(&name, &title, note, Chart::Lines(Lines { y_scale, level, ..lines(x, y_label, series) }))
     };
     plots.into_iter().map(card).collect()
+}
+
+/// Snapshots rated against each other. Unlike a score against a fixed opponent, this does not flatten near 1.
+fn ratings(recipes: &[Recipe], x: XAxis, files: &mut Files) -> String {
+    let point = |line: &Metrics| {
+        line.rating.map(|Rating { elo, margin, .. }| Point::estimate(elo, Some([elo - margin, elo + margin])))
+    };
+    let series = overlay(recipes, &|recipe| curve(recipe, x, &point));
+    if series.iter().all(|series| series.points.len() < 2) {
+        return String::new();
+    }
+    let note = "Each snapshot met the one before it, so the intervals add up along the chain.";
+    let chart = Chart::Lines(lines(x, "Elo", series));
+    files.figure(&format!("elo {}", x.suffix), "Elo above the first snapshot", note, chart)
 }
 
 fn lines(x: XAxis, y_label: &str, series: Vec<Series>) -> Lines {

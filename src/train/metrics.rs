@@ -19,6 +19,21 @@ pub(crate) struct Metrics {
     pub prior_loss: Option<f64>,
     #[serde(default)]
     pub scores: Vec<Score>,
+    /// At a snapshot and at the end, in a two-player game.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rating: Option<Rating>,
+}
+
+/// The model's Elo above the run's first snapshot, from a chain of matches between snapshots.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Rating {
+    pub elo: f64,
+    /// Half the width of its 95% interval.
+    pub margin: f64,
+    /// The CPU seconds that name this model's snapshot, if it is one.
+    pub snapshot: Option<u64>,
+    /// The last link: the snapshot that the model met, and its Elo above that with the interval.
+    pub against: Option<(u64, f64, [f64; 2])>,
 }
 
 impl Metrics {

@@ -10,9 +10,9 @@ use serde::{Deserialize, Serialize};
 use super::measure::Measurer;
 use super::tensorboard::EventFile;
 use super::{TrainProgress, TrainSettings, resume};
-use crate::model::Model;
+use crate::model::{Model, snapshot_path};
 use crate::store::remove;
-use crate::train::metrics::{Metrics, VERSION};
+use crate::train::metrics::{Metrics, Rating, VERSION};
 use crate::train::{Checkpoints, Config, Interval, RunFolder, Trainer};
 use crate::{Error, Result, Stop};
 
@@ -163,6 +163,7 @@ impl<'a> ActiveRun<'a> {
     fn measure(&mut self, stop: &Stop) -> Result<()> {
         let (model, cost, last) = (self.trainer.model()?, self.trainer.cost(), self.trainer.is_done());
         let scores = self.measurer.measure(&model, last, stop)?;
+        let rating = self.rate(&model, last, stop)?;
         self.save_models(&model)?;
         let (value_loss, prior_loss) = self.trainer.take_losses();
         // No two lines have the same games: the later one takes the earlier's place.
@@ -176,15 +177,44 @@ impl<'a> ActiveRun<'a> {
             value_loss: value_loss.or_else(|| earlier.as_ref()?.value_loss),
             prior_loss: prior_loss.or_else(|| earlier.as_ref()?.prior_loss),
             scores,
+            rating: rating.or_else(|| earlier.as_ref()?.rating),
         });
         self.events.iter().try_for_each(|events| events.add(line))?;
         self.journal.finished = last;
         self.folder.save_metrics(&self.journal.lines)
     }
 
+    /// The CPU seconds that name the snapshot, if one is due.
+    fn snapshot_due(&self) -> Option<u64> {
+        self.is_snapshot_due().then(|| 1 << (self.trainer.cost().cpu_seconds as u64).max(1).ilog2())
+    }
+
+    /// A snapshot meets the one before it. The last model meets that of about a quarter of its CPU
+    /// time, where a gain is large enough to show.
+    fn rate(&self, model: &Model, last: bool, stop: &Stop) -> Result<Option<Rating>> {
+        let snapshot = self.snapshot_due();
+        let latest = if last { self.trainer.cost().cpu_seconds / 8f64.sqrt() } else { f64::MAX };
+        let path = |seconds: u64| snapshot_path(self.folder.path(), seconds);
+        let mut rated = self.journal.lines.iter().rev().filter_map(|line| Some((line.rating?.snapshot?, line.rating?)));
+        let Some((seconds, base)) = rated.find(|&(seconds, _)| seconds as f64 <= latest && path(seconds).exists())
+        else {
+            let is_first = snapshot.is_some() && self.journal.lines.iter().all(|line| line.rating.is_none());
+            return Ok(is_first.then_some(Rating { elo: 0.0, margin: 0.0, snapshot, against: None }));
+        };
+        if snapshot.is_none() && !last {
+            return Ok(None);
+        }
+        let link = self.measurer.compare(model, &Model::load(path(seconds))?, stop)?;
+        Ok(link.map(|(gain, ci @ [low, high])| Rating {
+            elo: base.elo + gain,
+            margin: base.margin.hypot((high - low) / 2.0),
+            snapshot,
+            against: Some((seconds, gain, ci)),
+        }))
+    }
+
     fn save_models(&mut self, model: &Model) -> Result<()> {
-        if self.is_snapshot_due() {
-            let seconds = 1 << (self.trainer.cost().cpu_seconds as u64).max(1).ilog2();
+        if let Some(seconds) = self.snapshot_due() {
             self.folder.save_snapshot(model, seconds)?;
             self.journal.next_snapshot = seconds.saturating_mul(2);
         }

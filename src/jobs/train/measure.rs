@@ -7,14 +7,15 @@ use crate::game::{Game, Random, Stream};
 use crate::jobs::AnyGame;
 use crate::jobs::eval::thread_count;
 use crate::model::Model;
-use crate::players::{Catalog, Turn};
+use crate::players::{Catalog, MODEL_KEYS, Turn};
 use crate::search::{Budget, Meter, best_solver, solve_move};
 use crate::train::Config;
 use crate::train::metrics::{Score, ScoreKind};
-use crate::{Error, Result, Stop};
+use crate::{Error, Result, Spec, Stop};
 
 /// What a config's player specs call the model being trained.
 pub(super) const MODEL: &str = "MODEL";
+const EARLIER: &str = "EARLIER";
 /// While training runs, the share of winning moves is taken over at most this many positions.
 const SAMPLED_POSITIONS: usize = 20_000;
 /// A game with a solver is measured on at most this many positions, this many plies from the end.
@@ -63,6 +64,33 @@ impl Measurer {
         } else {
             Contest::new(self.game_with(model).arena_game(), players, self.terms.clone()).map(drop)
         }
+    }
+
+    /// The Elo of `model` above `earlier`, with its interval, both in the progress match's first
+    /// player. `None` if there is no such match between two players.
+    pub fn compare(&self, model: &Model, earlier: &Model, stop: &Stop) -> Result<Option<(f64, [f64; 2])>> {
+        let Some(player) = self.players.first().filter(|_| self.game.arena_game().profile().players == 2) else {
+            return Ok(None);
+        };
+        let mut opponent = Spec::parse("player", player)?;
+        let keys: Vec<_> = MODEL_KEYS.into_iter().filter(|key| opponent.text(key) == Some(MODEL)).collect();
+        if keys.is_empty() {
+            return Ok(None);
+        }
+        keys.into_iter().chain(["name"]).for_each(|key| opponent.set(key, EARLIER));
+        let game = self.game_with(model).with_models(vec![(EARLIER.into(), earlier.clone())]);
+        let found = quick_match(
+            game.arena_game(),
+            &[player.clone(), opponent.to_string()],
+            &self.book,
+            self.terms.clone(),
+            stop,
+        )?;
+        Ok(found
+            .pairings
+            .first()
+            .and_then(|pairing| pairing.standing.as_ref())
+            .map(|standing| (standing.elo, standing.elo_ci)))
     }
 
     /// The progress match, and the share of right moves where a game can tell it. If it lists its

@@ -70,6 +70,8 @@ pub struct Run {
     pub evaluation: Option<Evaluation>,
     /// Whether training diverged, which leaves the last good model. Among siblings the others go on.
     pub diverged: bool,
+    /// Whether it was still improving at the end, in a sentence; `None` if it could not be measured.
+    pub trend: Option<String>,
     /// What went wrong, in sentences.
     pub warnings: Vec<String>,
 }

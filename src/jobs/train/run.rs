@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::active::ActiveRun;
 use super::measure::{MODEL, Measurer};
-use super::warnings::warnings;
+use super::warnings::{trend, warnings};
 use super::{Run, TrainProgress, TrainSettings};
 use crate::arena::{Evaluation, model_files};
 use crate::jobs::{AnyGame, EvalSettings, Games, Report, base_folder, evaluate, report_with};
@@ -82,6 +82,7 @@ impl Prepared {
             scores: Vec::new(),
             evaluation: None,
             diverged: false,
+            trend: None,
             warnings: Vec::new(),
         };
         let (mut now, lines) = match learned {
@@ -95,7 +96,8 @@ impl Prepared {
             }
             other => other?,
         };
-        folder.save_heat_maps(&self.game.heat_maps(&self.trainer.model()?, self.trainer.config().seed)?)?;
+        let model = self.trainer.model()?;
+        folder.save_heat_maps(&self.game.heat_maps(&model, self.trainer.config().seed)?)?;
         let results = path.join(Evaluation::FILE);
         // A run that had already finished keeps its results.
         run.evaluation = Evaluation::load(&results).ok();
@@ -107,7 +109,12 @@ impl Prepared {
             let last = final_match(&config, path, &self.base)?;
             run.evaluation.insert(evaluate(games, &last, tell, stop)?).save(&results)?;
         }
-        with_report(Run { scores: now.scores, warnings: warnings(&lines), ..run })
+        with_report(Run {
+            scores: now.scores,
+            trend: trend(&lines),
+            warnings: warnings(&lines, model.info().unit),
+            ..run
+        })
     }
 }
 
