@@ -15,7 +15,67 @@ pub(crate) fn available() -> bool {
     *AVAILABLE
 }
 
-/// Runs `kernel` compiled for the widest instructions that this processor has.
+/// The vector instructions that code may use. Holding one proves that the processor has them.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Level {
+    /// The target's baseline, which on 64-bit Arm includes NEON.
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2(Detected),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(Detected),
+}
+
+#[cfg(target_arch = "x86_64")]
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Detected(());
+
+impl Level {
+    /// Those that this processor has, widest first.
+    pub fn available() -> Vec<Self> {
+        let mut levels = vec![Self::Portable];
+        #[cfg(target_arch = "x86_64")]
+        if available() {
+            levels.push(Self::Avx2(Detected(())));
+            if is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vl") {
+                levels.push(Self::Avx512(Detected(())));
+            }
+        }
+        levels.reverse();
+        levels
+    }
+
+    pub fn best() -> Self {
+        Self::available()[0]
+    }
+
+    /// As [`widest`], compiled for this level. The kernel is told it as a constant.
+    #[inline(always)]
+    pub fn run<T>(self, kernel: impl FnOnce(Self) -> T) -> T {
+        match self {
+            Self::Portable => kernel(Self::Portable),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(proof) => widest(
+                #[inline(always)]
+                || kernel(Self::Avx2(proof)),
+            ),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(proof) => {
+                #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512vl")]
+                fn wide<T>(kernel: impl FnOnce(Level) -> T, proof: Detected) -> T {
+                    kernel(Level::Avx512(proof))
+                }
+                // SAFETY: the level proves that the processor has every feature that `wide` enables.
+                #[allow(unsafe_code)]
+                unsafe {
+                    wide(kernel, proof)
+                }
+            }
+        }
+    }
+}
+
+/// Runs `kernel` compiled for AVX2, if this processor has it.
 ///
 /// Only code inlined into the closure gains, so mark it and what it calls `#[inline(always)]`.
 /// Results do not depend on the path: Rust never reorders or fuses floating-point operations.
@@ -32,4 +92,12 @@ pub(crate) fn widest<T>(kernel: impl FnOnce() -> T) -> T {
         return unsafe { wide(kernel) };
     }
     kernel()
+}
+
+/// The sum of 16 running sums, in an order that vectorises. The compiler may not choose one itself.
+#[inline(always)]
+pub(crate) fn total(sums: [f32; 16]) -> f32 {
+    let quarter = |lane: usize| (sums[lane] + sums[lane + 8]) + (sums[lane + 4] + sums[lane + 12]);
+    let [a, b, c, d] = [quarter(0), quarter(1), quarter(2), quarter(3)];
+    (a + c) + (b + d)
 }

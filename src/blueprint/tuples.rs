@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::graph::{Array, Wire};
-use super::{Blueprint, Sums, WeightTables, c_array};
+use super::{Blueprint, C_FROM_BITS, Sums, WeightTables, c_array, c_lists};
 
 /// One image of a tuple. Its feature is `start + Σ digit(cells[i]) * radix^i`.
 #[derive(Clone)]
@@ -79,8 +79,7 @@ impl TupleReading {
         Sums { stage, value: tables.value_rows(indices + (stage * self.features).unsqueeze(&[1])).sum(&[1]), prior }
     }
 
-    /// All but `prefix_logits`.
-    pub fn c_source(&self) -> String {
+    pub fn c_reader(&self) -> String {
         self.fill(include_str!("tuples.h"))
     }
 
@@ -93,33 +92,31 @@ impl TupleReading {
             let terms: String = cells.iter().enumerate().map(term).collect();
             writeln!(lookups, "    prefix_add(sums, stage, {start}{terms});").ok();
         }
-        let mut readers = vec![Vec::new(); self.cells];
-        for (index, lookup) in self.lookups.iter().enumerate() {
-            for (place, &cell) in lookup.cells.iter().enumerate() {
-                readers[cell].push([index, radix.pow(place as u32)]);
-            }
-        }
         [
-            format!("#define PREFIX_RADIX {radix}\n#define PREFIX_LOOKUPS {}\n\n", self.lookups.len()),
             c_array("unsigned char", "prefix_digits", &self.digits),
             c_array("unsigned char", "prefix_stages", &self.stages),
-            c_array("int32_t", "prefix_starts", self.starts().values),
-            c_pairs("prefix_readers", &readers),
             template.replace("/* look-ups */", lookups.trim()),
-            if radix == 3 && self.cells <= 64 { include_str!("bits.h") } else { "" }.into(),
         ]
         .concat()
     }
-}
 
-/// Lists of pairs as two arrays in C. List `i` runs from `NAME_ends[i]` to `NAME_ends[i + 1]` in `NAME`.
-fn c_pairs(name: &str, lists: &[Vec<[usize; 2]>]) -> String {
-    let ends = lists.iter().scan(0, |end, list| {
-        *end += 2 * list.len();
-        Some(*end)
-    });
-    c_array("int32_t", &format!("{name}_ends"), [0].into_iter().chain(ends))
-        + &c_array("int32_t", name, lists.iter().flatten().flatten())
+    /// All but `prefix_logits`.
+    pub fn c_follower(&self) -> String {
+        let (radix, mut readers) = (self.digits.len(), vec![Vec::new(); self.cells]);
+        for (index, lookup) in self.lookups.iter().enumerate() {
+            for (place, &cell) in lookup.cells.iter().enumerate() {
+                readers[cell].extend([index, radix.pow(place as u32)]);
+            }
+        }
+        [
+            format!("\n#define PREFIX_RADIX {radix}\n#define PREFIX_LOOKUPS {}\n\n", self.lookups.len()),
+            c_array("int32_t", "prefix_starts", self.starts().values),
+            c_lists("prefix_readers", &readers),
+            include_str!("tuple_follow.h").into(),
+            if radix == 3 && self.cells <= 64 { C_FROM_BITS } else { "" }.into(),
+        ]
+        .concat()
+    }
 }
 
 /// Tuples whose moves read the position before them.
@@ -148,12 +145,20 @@ impl Blueprint for TupleBlueprint {
         self.reading.sums(read, tables, (tables.prior_weights(features) * counts).sum(&[2]))
     }
 
-    fn c_source(&self, _: &[i16]) -> Option<String> {
+    fn c_reader(&self) -> Option<String> {
+        Some(self.reading.c_reader())
+    }
+
+    fn c_follower(&self, _: &[i16]) -> String {
         let pairs = |(lookups, shifts): (&Vec<usize>, &Vec<usize>)| {
-            lookups.iter().zip(shifts).map(|(&lookup, &shift)| [lookup, shift]).collect()
+            lookups.iter().zip(shifts).flat_map(|(&lookup, &shift)| [lookup, shift]).collect()
         };
-        let concerns: Vec<Vec<[usize; 2]>> = self.concerned.iter().zip(&self.shifts).map(pairs).collect();
-        Some(self.reading.c_source() + &c_pairs("prefix_concerns", &concerns) + include_str!("tuple_prior.h"))
+        let concerns: Vec<Vec<usize>> = self.concerned.iter().zip(&self.shifts).map(pairs).collect();
+        self.reading.c_follower() + &c_lists("prefix_concerns", &concerns) + include_str!("tuple_prior.h")
+    }
+
+    fn blank_features(&self) -> Vec<usize> {
+        self.reading.lookups.iter().map(|lookup| lookup.start).collect()
     }
 
     fn scale(&self) -> f32 {

@@ -9,8 +9,10 @@ use safetensors::Dtype;
 
 pub use format::Format;
 
-use crate::blueprint::Blueprint;
+use crate::blueprint::graph::Array;
+use crate::blueprint::{Blueprint, MovesBlueprint};
 use crate::game::Game;
+use crate::game::tuples::find_overlaps;
 use crate::model::{Body, Model, Tensor};
 use crate::{Error, Result};
 
@@ -20,8 +22,12 @@ pub(crate) struct Subject {
     game: String,
     observation: [usize; 3],
     actions: usize,
-    /// For a pattern model whose features can be found without Plyground.
+    /// For a model whose features can be found without Plyground.
     blueprint: Option<Box<dyn Blueprint>>,
+    /// For an nnue: the sets of planes that mark one cell together, each action's parts, and the game's own planes of moves.
+    overlaps: Vec<Vec<usize>>,
+    parts: Option<Array>,
+    moves: Option<Box<dyn MovesBlueprint + Send + Sync>>,
 }
 
 impl Subject {
@@ -29,12 +35,23 @@ impl Subject {
     /// If the model cannot play `game`.
     pub fn new<G: Game>(game: &G, model: &Model) -> Result<Self> {
         model.check(game)?;
-        let blueprint = match model.body() {
-            Body::Pattern(_) => game.patterns(&model.info().plan)?.blueprint(),
-            Body::Resnet(_) => None,
+        let mut overlaps = model.info().plan.overlaps.clone();
+        let (blueprint, parts) = match model.body() {
+            Body::Pattern(_) => (game.patterns(&model.info().plan)?.blueprint(), None),
+            Body::Resnet(_) => (None, None),
+            Body::Nnue(net) => {
+                let (encoder, each) = (model.encoder(game, net)?, net.shape.parts_per_action);
+                let parts =
+                    Array::from_fn([game.actions(), each], |[action, at]| encoder.parts[action * each + at] as usize);
+                if encoder.patterns.is_none() {
+                    overlaps = find_overlaps(game, net.shape.planes);
+                }
+                (encoder.patterns.and_then(|patterns| patterns.blueprint()), Some(parts))
+            }
         };
+        let moves = game.bitboards().and_then(|bitboards| bitboards.blueprint);
         let (observation, actions) = (game.observation_shape(), game.actions());
-        Ok(Self { model: model.clone(), game: game.spec(), observation, actions, blueprint })
+        Ok(Self { model: model.clone(), game: game.spec(), observation, actions, blueprint, overlaps, parts, moves })
     }
 
     /// The bytes of a file in `format`. A C header's identifiers derive from `name`.
@@ -52,7 +69,11 @@ impl Subject {
 
     /// The model's own tensors, and then those that define its features.
     fn tensors(&self) -> Vec<Tensor> {
-        let definitions = self.blueprint.iter().flat_map(|blueprint| blueprint.definitions());
+        let definitions = self
+            .blueprint
+            .iter()
+            .flat_map(|blueprint| blueprint.definitions())
+            .chain(self.parts.clone().map(|parts| ("prior.parts", parts)));
         let definitions = definitions.map(|(name, array)| Tensor {
             name: name.into(),
             dtype: Dtype::I32,
@@ -65,7 +86,7 @@ impl Subject {
     fn refuse(&self, format: Format) -> Error {
         let others: Vec<&str> = Format::names().into_iter().filter(|&name| name != format.name()).collect();
         Error::input(format!(
-            "a {} model of {} cannot take the format `{format}`, which is for pattern models that look up cells of the \
+            "a {} model of {} cannot take the format `{format}`, which is for pattern models and nnues that look up cells of the \
              board; choose from {}",
             self.model.info().kind,
             self.game,

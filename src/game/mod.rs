@@ -5,6 +5,7 @@
 
 mod action_set;
 
+mod bitboards;
 mod conformance;
 mod diagram;
 mod evaluator;
@@ -22,6 +23,7 @@ mod value;
 
 pub use action_set::ActionSet;
 
+pub(crate) use bitboards::Bitboards;
 pub use conformance::check_conformance;
 pub use diagram::Diagram;
 pub use evaluator::{Evaluator, Policy, Unit};

@@ -61,7 +61,10 @@ pub struct Plan {
     /// If set, the prior reads only the tuples of at most this many cells.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) prior_cells: Option<usize>,
-    /// Whether those two are still to be chosen. They are not in a stored plan, nor in that of a
+    /// Whether each tuple is also read wherever else on the board it fits, with the same weights.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) sliding: bool,
+    /// Whether `overlaps` and `prior_cells` are still to be chosen. They are not in a stored plan, nor in that of a
     /// config of version 1, which had neither.
     #[serde(skip)]
     pub(crate) is_new: bool,
@@ -76,6 +79,7 @@ impl Plan {
             tuples: Vec::new(),
             overlaps: Vec::new(),
             prior_cells: None,
+            sliding: false,
             is_new: true,
         }
     }

@@ -85,7 +85,8 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// In a finished game that is the side that would have moved next.
     fn observe(&self, state: &Self::State, out: &mut [f32]);
 
-    /// A move's name: letters, then digits, so that a list can run together.
+    /// A move's name: letters, then digits, so that a list can run together. A move from one place to
+    /// another may name both, as `a2a3` and `11-15` do; an nnue's prior then has weights for each place.
     fn move_name(&self, action: Action) -> String;
 
     /// The legal move that `name` stands for, in any letter case.
@@ -306,6 +307,12 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// If such a model cannot play this game, or the plan is impossible.
     fn patterns(&self, plan: &Plan) -> Result<Box<dyn Patterns<Self>>> {
         super::tuple_patterns(self, plan, self.observation_shape()[0])
+    }
+
+    /// A faster way to an nnue's inputs than the observation and the list of moves. Only this crate can say.
+    #[doc(hidden)]
+    fn bitboards(&self) -> Option<super::Bitboards<Self>> {
+        None
     }
 }
 

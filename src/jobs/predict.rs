@@ -70,7 +70,7 @@ pub struct Prediction {
     /// Flat `[planes, rows, cols]`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub observation: Option<Vec<u8>>,
-    /// What a pattern model looks at.
+    /// What a pattern model looks at, or an nnue's table.
     #[serde(flatten)]
     pub features: Option<Features>,
 }
@@ -120,8 +120,11 @@ pub(super) fn run<G: Game>(
     stop: &Stop,
 ) -> Result<Vec<Prediction>> {
     let mut guide = model.guide(game)?;
-    let has_features = settings.inputs && matches!(model.body(), Body::Pattern(_));
-    let mut patterns = has_features.then(|| game.patterns(&model.info().plan)).transpose()?;
+    let mut patterns = match model.body() {
+        Body::Pattern(_) if settings.inputs => Some(game.patterns(&model.info().plan)?),
+        Body::Nnue(net) if settings.inputs => model.encoder(game, net)?.patterns,
+        _ => None,
+    };
     let states = match &settings.sample {
         Sample::Listed(setups) => setups.iter().map(|setup| Ok(setup.line(game)?.state)).collect::<Result<_>>()?,
         &Sample::Random { count, seed } => random_positions(game, count, &mut Random::new(seed)),

@@ -6,14 +6,15 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
+use safetensors::SafeTensors;
 use safetensors::tensor::TensorView;
-use safetensors::{Dtype, SafeTensors};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
+use super::nnue::Nnue;
 use super::pattern::Weights;
 use super::resnet::Net;
-use super::{Body, Info, Kind, Model};
+use super::{Body, Info, Kind, Model, Tensor};
 use crate::game::Unit;
 
 use crate::{Error, Result};
@@ -21,19 +22,12 @@ use crate::{Error, Result};
 const FORMAT_VERSION: u32 = 1;
 const LARGEST_FILE: u64 = 2 << 30;
 
-/// A named array, with its elements little-endian in row-major order.
-pub(crate) struct Tensor {
-    pub name: String,
-    pub dtype: Dtype,
-    pub shape: Vec<usize>,
-    pub bytes: Vec<u8>,
-}
-
 impl Model {
     pub(crate) fn tensors(&self) -> Vec<Tensor> {
         match &self.body {
             Body::Pattern(weights) => weights.tensors(),
             Body::Resnet(net) => net.tensors(),
+            Body::Nnue(net) => net.tensors(),
         }
     }
 
@@ -51,6 +45,7 @@ impl Model {
         ];
         let net = match &self.body {
             Body::Pattern(_) => None,
+            Body::Nnue(net) => Some(("net", serde_json::json!(net.shape).to_string())),
             Body::Resnet(net) => Some(("net", serde_json::json!(net.shape).to_string())),
         };
         entries.into_iter().chain(net).map(|(key, value)| (key.into(), value)).collect()
@@ -84,6 +79,7 @@ impl Model {
         let file = SafeTensors::deserialize(bytes).map_err(damaged)?;
         let body = match kind(&info.kind)? {
             Kind::Pattern => Body::Pattern(Arc::new(Weights::from_tensors(&file)?)),
+            Kind::Nnue => Body::Nnue(Arc::new(Nnue::from_tensors(&file, field(&metadata(bytes)?, "net")?)?)),
             Kind::Resnet => {
                 Body::Resnet(Arc::new(Net::from_tensors(&file, field(&metadata(bytes)?, "net")?, info.unit)?))
             }

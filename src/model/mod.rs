@@ -2,20 +2,23 @@
 
 mod file;
 mod locate;
+pub(crate) mod nnue;
 pub(crate) mod pattern;
 pub(crate) mod resnet;
 mod shipped;
+pub(crate) mod tensor;
 
 use std::path::Path;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use file::Tensor;
 pub(crate) use locate::{MODEL_FILE, snapshot_path, snapshots};
+pub(crate) use tensor::Tensor;
 
 use crate::game::{Evaluator, Game, Guide, Patterns, Plan, Policy, Unit};
-use crate::{Error, Result};
+use crate::{Error, Result, Spec};
+use nnue::{Encoder, Nnue, NnueGuide};
 use pattern::{PatternGuide, Weights};
 use resnet::{Net, ResnetGuide};
 
@@ -31,6 +34,7 @@ pub(crate) enum Kind {
     #[default]
     Pattern,
     Resnet,
+    Nnue,
 }
 
 impl std::fmt::Display for Kind {
@@ -51,13 +55,14 @@ pub struct Model {
 pub(crate) enum Body {
     Pattern(Arc<Weights>),
     Resnet(Arc<Net>),
+    Nnue(Arc<Nnue>),
 }
 
 /// What a model is, and where it came from.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Info {
-    /// `pattern` or `resnet`.
+    /// `pattern`, `nnue` or `resnet`.
     pub kind: String,
     /// The game that it was trained on, and a pattern model's features.
     pub plan: Plan,
@@ -152,10 +157,43 @@ impl Model {
         Ok(match &self.body {
             Body::Pattern(weights) => Box::new(PatternGuide::new(self.patterns(game, weights)?, weights.clone())),
             Body::Resnet(net) => {
-                net.check(&self.info.plan.game, game).map_err(|why| self.unfit(&game.spec(), &why))?;
+                self.check_rules(&game.spec(), game.start_keys())
+                    .and_then(|()| net.check(game))
+                    .map_err(|why| self.unfit(&game.spec(), &why))?;
                 Box::new(ResnetGuide::new(game, net, self.info.unit))
             }
+            Body::Nnue(net) => Box::new(NnueGuide::new(game, self.encoder(game, net)?, net.clone())),
         })
+    }
+
+    /// The inputs of this model's `net` in `game`.
+    pub(crate) fn encoder<G: Game>(&self, game: &G, net: &Nnue) -> Result<Encoder<G>> {
+        let encoder = self
+            .check_rules(&game.spec(), game.start_keys())
+            .and_then(|()| Encoder::new(game, &net.shape.design, &self.info.plan));
+        let fits = |encoder: Encoder<G>| {
+            Some(encoder)
+                .filter(|encoder| encoder.shape == net.shape)
+                .ok_or_else(|| Error::input("its inputs are not this game's"))
+        };
+        encoder.and_then(fits).map_err(|why| self.unfit(&game.spec(), &why))
+    }
+
+    /// A net plays only the game that it was trained on, wherever that starts.
+    fn check_rules(&self, asked: &str, start_keys: &[&str]) -> Result<()> {
+        let name = |spec: &str| spec.split(':').next().unwrap_or(spec).trim().to_lowercase();
+        if name(&self.info.plan.game) != name(asked) {
+            return Err(Error::input("that is another game"));
+        }
+        let (trained, settings) =
+            (Spec::parse("game", &self.info.plan.game)?, asked.split_once(':').map_or("", |(_, rest)| rest));
+        let differs = |&(key, value): &(&str, &str)| {
+            !start_keys.contains(&key) && trained.text(key).is_some_and(|own| !own.eq_ignore_ascii_case(value))
+        };
+        match settings.split(',').filter_map(|setting| setting.split_once('=')).find(differs) {
+            Some((key, _)) => Err(Error::input(format!("a net plays only its own `{key}`"))),
+            None => Ok(()),
+        }
     }
 
     pub(crate) fn body(&self) -> &Body {
@@ -171,7 +209,7 @@ impl Model {
     pub(crate) fn pattern_weights(&self) -> Result<&Arc<Weights>> {
         match &self.body {
             Body::Pattern(weights) => Ok(weights),
-            Body::Resnet(_) => Err(Error::input("this model is a resnet; give a pattern model")),
+            _ => Err(Error::input(format!("this is a {} model; give a pattern model", self.info.kind))),
         }
     }
 

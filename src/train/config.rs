@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::game::Plan;
 use crate::input::{ConfigText, format_duration, parse_duration};
 use crate::model::Kind;
+use crate::model::nnue::Input;
 use crate::{Error, Result};
 
 /// Version 2 changed only the default tuples; see [`Plan`].
@@ -69,6 +70,12 @@ pub(crate) struct ModelConfig {
     pub kind: Kind,
     pub channels: Option<usize>,
     pub blocks: Option<usize>,
+    pub inputs: Option<Vec<Input>>,
+    pub width: Option<usize>,
+    pub hidden: Option<usize>,
+    pub heads: Option<usize>,
+    pub table: Option<bool>,
+    pub sliding: Option<bool>,
     pub stages: Option<usize>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub tuples: Vec<Vec<String>>,
@@ -122,6 +129,7 @@ pub(crate) struct SelfPlayConfig {
     pub levelling: f64,
     pub detours: f64,
     pub round: u64,
+    pub deepen: Option<u64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -152,6 +160,7 @@ pub(crate) struct LearnerConfig {
     pub memory: u32,
     pub batch: usize,
     pub replay: usize,
+    pub recent: Option<f64>,
     pub reuse: f64,
     pub weight_decay: Option<f64>,
     pub device: Option<Processor>,
@@ -212,6 +221,7 @@ impl Default for SelfPlayConfig {
             levelling: 0.0,
             detours: 0.0,
             round: 256,
+            deepen: None,
         }
     }
 }
@@ -224,6 +234,11 @@ impl SelfPlayConfig {
 }
 
 impl LearnerConfig {
+    /// The batches that this many new examples pay for.
+    pub fn batches(&self, examples: usize) -> u64 {
+        (examples as f64 * (1.0 + self.reuse) / self.batch as f64).ceil() as u64
+    }
+
     /// What the step sizes are multiplied by, when this share of the budget is spent.
     pub fn annealing(&self, spent: f64) -> f64 {
         1.0 - (1.0 - self.final_step) * spent
@@ -247,6 +262,7 @@ impl Default for LearnerConfig {
             memory: 1000,
             batch: 128,
             replay: 1,
+            recent: None,
             reuse: 0.0,
             weight_decay: None,
             device: None,
@@ -326,6 +342,8 @@ impl Config {
         within("learner.memory", learner.memory, 1..=1_000_000)?;
         within("learner.batch", learner.batch, 1..=65_536)?;
         within("learner.replay", learner.replay, 1..=(1 << 20) / play.round as usize)?;
+        within("selfplay.deepen", play.deepen.unwrap_or(1), 1..=1 << 50)?;
+        within("learner.recent", learner.recent.unwrap_or(1.0), 0.0..=1.0)?;
         within("learner.reuse", learner.reuse, 0.0..=100.0)?;
         within("learner.weight_decay", learner.weight_decay.unwrap_or(0.0), 0.0..=10.0)?;
         super::kind_keys::check(self)?;
@@ -342,9 +360,22 @@ impl Config {
         within("progress.games", self.progress.games, 2..=100_000)
     }
 
-    /// The simulations for each move of the game with this number.
-    pub fn sims(&self, game: u64) -> u32 {
-        self.warmup.as_ref().filter(|warmup| game < warmup.games).map_or(self.selfplay.sims, |warmup| warmup.sims)
+    /// The search of the game with this number. It changes only between rounds.
+    pub fn search(&self, game: u64) -> SelfPlayConfig {
+        let play = &self.selfplay;
+        let plies = play
+            .deepen
+            .and_then(|games| ((game - game % play.round) / games).checked_ilog(4))
+            .map_or(0, |fourfold| fourfold + 1);
+        let sims = self.warmup.as_ref().filter(|warmup| game < warmup.games).map(|warmup| warmup.sims);
+        let solve = if play.solve > 0 { play.solve + plies as usize } else { 0 };
+        SelfPlayConfig { depth: play.depth + plies, solve, sims: sims.unwrap_or(play.sims), ..play.clone() }
+    }
+
+    /// The rounds that the replay buffer keeps, once this many games have been played.
+    pub fn replay_rounds(&self, games: u64) -> usize {
+        let recent = self.learner.recent.map(|share| 1 + (share * (games / self.selfplay.round) as f64) as usize);
+        self.learner.replay.min(recent.unwrap_or(usize::MAX))
     }
 
     /// The share of positions that train the prior. A resnet's pass gives it anyway.
@@ -357,6 +388,7 @@ impl Config {
         Plan {
             stages: self.model.stages,
             tuples: self.model.tuples.clone(),
+            sliding: self.model.sliding.unwrap_or(false),
             is_new: self.version > 1,
             ..Plan::new(game)
         }

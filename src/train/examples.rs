@@ -1,6 +1,6 @@
 //! Samples as a learner takes them: the model's inputs with their targets, packed flat.
 
-use crate::game::Feature;
+use crate::game::{Action, Feature};
 
 /// The examples from some games. What the features stand for is up to the kind of model.
 #[derive(Default)]
@@ -53,6 +53,30 @@ impl Span {
 }
 
 impl Examples {
+    pub fn shrink_to_fit(&mut self) {
+        self.values.shrink_to_fit();
+        self.priors.shrink_to_fit();
+        self.features.shrink_to_fit();
+        self.moves.shrink_to_fit();
+    }
+
+    /// Adds a prior in which each move's one feature is its action.
+    pub fn add_actions(&mut self, prior: &[(Action, f32)]) {
+        self.priors.push(Span::new(self.moves.len(), self.moves.len() + prior.len()));
+        for &(action, probability) in prior {
+            self.moves
+                .push(MoveTarget { features: Span::new(self.features.len(), self.features.len() + 1), probability });
+            self.features.push(Feature::new(action.into()));
+        }
+    }
+
+    /// The actions of a prior that [`add_actions`](Self::add_actions) added, with their probabilities.
+    #[inline]
+    pub fn actions(&self, prior: usize) -> impl Iterator<Item = (usize, f32)> {
+        let moves = self.priors[prior].of(&self.moves).iter();
+        moves.filter_map(|target| Some((target.features.of(&self.features).first()?.index(), target.probability)))
+    }
+
     /// Whether every index is in range.
     pub fn fit(&self, limits: &Limits) -> bool {
         let range = |Span(start, end): Span| start as usize..end as usize;

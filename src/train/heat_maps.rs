@@ -28,7 +28,7 @@ pub(crate) fn heat_maps<G: Game>(game: &G, model: &Model, seed: u64) -> Result<H
     let (mut random, mut moves, mut logits) = (Random::derived(seed, Stream::Learner, 1), Vec::new(), Vec::new());
     let (mut state, mut seen) = (game.start(&mut random), 0);
     let wanted = match model.body() {
-        Body::Pattern(_) => MOVES,
+        Body::Pattern(_) | Body::Nnue(_) => MOVES,
         Body::Resnet(net) => (MULTIPLICATIONS / net.parameters.len() / net.shape.cells()).clamp(1, MOVES / 10),
     };
     // A short run must not spend longer on its picture than on learning.

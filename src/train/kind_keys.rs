@@ -1,7 +1,7 @@
 //! The config keys that only some kinds of model read. Every other key serves them all.
 
 use super::config::{Config, Search};
-use crate::model::Kind::{self, Pattern, Resnet};
+use crate::model::Kind::{self, Nnue, Pattern, Resnet};
 use crate::{Error, Result};
 
 /// Refuses a key that the config's kind of model would ignore.
@@ -14,11 +14,14 @@ pub(super) fn check(config: &Config) -> Result<()> {
             })+
         };
     }
-    only_for!([Resnet] => model.channels, model.blocks, learner.weight_decay, learner.device, warmup);
-    only_for!([Pattern] => model.stages, model.tuples, targets.prior_share, targets.temperature);
-    only_for!([Pattern] => selfplay.depth, selfplay.quiescence, selfplay.selective, selfplay.solve);
-    only_for!([Pattern] => selfplay.width, selfplay.levelling, selfplay.detours);
-    only_for!([Pattern] => learner.optimiser, learner.step, learner.prior_step, learner.memory);
+    only_for!([Resnet] => model.channels, model.blocks, learner.device, warmup);
+    only_for!([Resnet, Nnue] => learner.weight_decay);
+    only_for!([Nnue] => model.inputs, model.width, model.hidden, model.heads, model.table, model.sliding);
+    only_for!([Pattern, Nnue] => model.stages, model.tuples, targets.prior_share, targets.temperature);
+    only_for!([Pattern, Nnue] => selfplay.depth, selfplay.quiescence, selfplay.selective, selfplay.solve);
+    only_for!([Pattern, Nnue] => selfplay.width, selfplay.levelling, selfplay.detours);
+    only_for!([Pattern, Nnue] => learner.optimiser, learner.step, learner.memory, selfplay.deepen);
+    only_for!([Pattern] => learner.prior_step);
     if config.model.kind == Resnet && config.selfplay.search != Search::Gumbel {
         return Err(Error::input("a resnet learns by Gumbel search; set `selfplay.search` to \"gumbel\""));
     }
@@ -31,7 +34,7 @@ fn allow(kind: Kind, key: &str, kinds: &[Kind]) -> Result<()> {
     }
     let owner = kinds[0];
     Err(Error::input(format!(
-        "`{key}` is for a {owner} model, and this is a {kind} model; drop it, or start from a built-in config of the \
-         kind that you want, like othello or othello-resnet, and --set its `game`"
+        "`{key}` is for a {owner} model, and `model.kind` is {kind}; drop it, or start from a built-in config of the \
+         kind that you want, like othello, othello-nnue or othello-resnet, and --set its `game`"
     )))
 }

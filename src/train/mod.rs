@@ -12,6 +12,7 @@ mod kind;
 mod kind_keys;
 mod levelling;
 pub(crate) mod metrics;
+mod nnue;
 mod pattern;
 mod remote;
 mod replay;

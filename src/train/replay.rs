@@ -5,23 +5,21 @@ use std::collections::VecDeque;
 use super::examples::Examples;
 use crate::game::Random;
 
+#[derive(Default)]
 pub(crate) struct Replay {
     /// Newest first. A round is in the parts that its tasks made.
     rounds: VecDeque<Vec<Examples>>,
-    capacity: usize,
+
     /// For each part, the number of value examples up to its end, with its round and its place there.
     ends: Vec<usize>,
     places: Vec<(usize, usize)>,
 }
 
 impl Replay {
-    pub fn new(rounds: usize) -> Self {
-        Self { rounds: VecDeque::new(), capacity: rounds, ends: Vec::new(), places: Vec::new() }
-    }
-
-    /// Adds a round, and drops the oldest if the buffer is full.
-    pub fn add(&mut self, round: Vec<Examples>) {
-        self.rounds.truncate(self.capacity - 1);
+    /// Adds a round, and keeps at most `rounds` of them.
+    pub fn add(&mut self, mut round: Vec<Examples>, rounds: usize) {
+        round.iter_mut().for_each(Examples::shrink_to_fit);
+        self.rounds.truncate(rounds - 1);
         self.rounds.push_front(round);
         (self.ends, self.places) = Default::default();
         for (age, round) in self.rounds.iter().enumerate() {
@@ -64,12 +62,13 @@ mod tests {
     /// Targets of draws from examples numbered from 0, in parts of these sizes.
     fn draws(sizes: &[usize]) -> Vec<usize> {
         let mut numbers = (0..).map(|number| ValueExample { features: Span(0, 0), stage: 0, target: number as f32 });
-        let (mut replay, mut random) = (Replay::new(1), Random::new(1));
+        let (mut replay, mut random) = (Replay::default(), Random::new(1));
         replay.add(
             sizes
                 .iter()
                 .map(|&size| Examples { values: numbers.by_ref().take(size).collect(), ..Examples::default() })
                 .collect(),
+            1,
         );
         (0..10_000).map(|_| replay.draw(&mut random)).map(|(part, index)| part.values[index].target as usize).collect()
     }

@@ -9,9 +9,9 @@ use super::kind::{Inputs, Learner};
 use super::targets::{Ply, Sample, Samples, lambda_returns};
 use super::teacher::{self, Request, Teacher};
 use super::trajectory::{Playback, Recording};
-use super::{pattern, resnet};
+use super::{nnue, pattern, resnet};
 use crate::env::{Env, Reward};
-use crate::game::{Action, Game, Random, Stream, Unit, Value, random_opening};
+use crate::game::{Action, Game, Guide, Random, Stream, Unit, Value, random_opening};
 use crate::model::{Cost, Info, Kind, Model};
 use crate::players::{Network, network_guide};
 use crate::{Error, Result, Stop};
@@ -50,6 +50,7 @@ pub(crate) fn self_play<G: Game>(game: &G, config: &Config) -> Result<Arc<dyn Se
     let config = Config { game: game.spec(), ..config.clone() };
     let inputs = match config.model.kind {
         Kind::Pattern => pattern::inputs(game, &config)?,
+        Kind::Nnue => nnue::inputs(game, &config)?,
         Kind::Resnet => resnet::inputs(game, &config),
     };
     let ((plan, unit), kind) = (inputs.describe(), config.model.kind.to_string());
@@ -87,7 +88,7 @@ impl<G: Game> SelfPlay for Actors<G> {
         // Only a GPU gains from a batch, which takes one leaf from each game.
         let at_once = match self.config.learner.device {
             Some(Processor::Gpu) => {
-                (MOVES_IN_TREES / (self.config.sims(games.start) as usize * self.game.actions())).max(1)
+                (MOVES_IN_TREES / (self.config.search(games.start).sims as usize * self.game.actions())).max(1)
             }
             _ => 1,
         };
@@ -99,8 +100,7 @@ impl<G: Game> SelfPlay for Actors<G> {
     }
 
     fn play_with(&self, network: &Network, games: Range<u64>, stop: &Stop) -> Result<Examples> {
-        let (sims, guide) = (self.config.sims(games.start), &|| Ok(network_guide(&self.game, network)));
-        let mut teacher = teacher::new(&self.game, &self.config, sims, self.info.unit, guide, stop)?;
+        let mut teacher = self.teacher_with(&|| Ok(network_guide(&self.game, network)), games.start, stop)?;
         let (at_once, mut examples) = (games.clone().count(), Examples::default());
         self.act(&mut *teacher, games, at_once, &mut examples, stop).map(|()| examples)
     }
@@ -127,14 +127,17 @@ struct Episode<G: Game> {
 
 impl<G: Game> Actors<G> {
     fn teacher(&self, model: &Model, first_game: u64, stop: &Stop) -> Result<Box<dyn Teacher<G>>> {
-        teacher::new(
-            &self.game,
-            &self.config,
-            self.config.sims(first_game),
-            self.info.unit,
-            &|| self.inputs.guide(model),
-            stop,
-        )
+        self.teacher_with(&|| self.inputs.guide(model), first_game, stop)
+    }
+
+    fn teacher_with(
+        &self,
+        guide: &dyn Fn() -> Result<Box<dyn Guide<G>>>,
+        first_game: u64,
+        stop: &Stop,
+    ) -> Result<Box<dyn Teacher<G>>> {
+        let (search, temperature) = (self.config.search(first_game), self.config.targets.temperature as f32);
+        teacher::new(&self.game, &search, temperature, self.info.unit, guide, stop)
     }
 
     /// The self-play loop. It plays `at_once` games in step, and encodes them when all have ended.

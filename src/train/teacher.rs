@@ -1,6 +1,6 @@
 //! The searches that choose self-play moves and improve on the model's own opinion.
 
-use super::config::{Config, Search};
+use super::config::{Search, SelfPlayConfig};
 use super::levelling::Levelling;
 use super::targets::soften;
 use crate::game::{Action, Game, Guide, Random, Seat, Unit, Value};
@@ -61,16 +61,16 @@ pub(super) fn check(search: Search, players: usize) -> Result<()> {
     }
 }
 
-/// The config's teacher. `unit` is that of the model in training, which need not be the guide's.
+/// The teacher with these settings. `unit` is that of the model in training, which need not be the guide's.
 pub(super) fn new<G: Game>(
     game: &G,
-    config: &Config,
-    sims: u32,
+    play: &SelfPlayConfig,
+    temperature: f32,
     unit: Unit,
     guide: &dyn Fn() -> Result<Box<dyn Guide<G>>>,
     stop: &Stop,
 ) -> Result<Box<dyn Teacher<G>>> {
-    let (play, temperature, stop) = (&config.selfplay, config.targets.temperature as f32, stop.clone());
+    let stop = stop.clone();
     let value_alone = || guide().map(|guide| Guidance::apart(Some(guide), None));
     let teacher: Box<dyn Teacher<G>> = match play.search {
         Search::AlphaBeta => {
@@ -101,7 +101,7 @@ pub(super) fn new<G: Game>(
             guide: guide()?,
             searches: Vec::new(),
             radius: play.radius,
-            sims,
+            sims: play.sims,
             unit,
             stop,
         }),
@@ -294,9 +294,9 @@ mod tests {
     #[test]
     fn a_proved_loss_gets_none_of_the_priors_target_however_low_the_other_moves_are_valued() {
         let game = <Gomoku>::new(3, 3, 3).unwrap();
-        let config = toml::from_str("selfplay.depth = 2\ntargets.temperature = 0.25").unwrap();
+        let config = SelfPlayConfig { depth: 2, ..SelfPlayConfig::default() };
         let guide = || Ok(Box::new(Gloomy).with_policy(Box::new(Uniform)));
-        let mut teacher = new(&game, &config, 0, Unit::Logit, &guide, &Stop::new()).unwrap();
+        let mut teacher = new(&game, &config, 0.25, Unit::Logit, &guide, &Stop::new()).unwrap();
         // Every move but c1 lets X finish the top row.
         let request = Request::new(game.parse_position("XX-/-O-/--- O").unwrap(), Random::new(1));
         let mut requests = [Request { wants_prior: true, ..request }];

@@ -18,24 +18,33 @@ const CONFIG: &str = r#"
     learner = { batch = 80, replay = 2, reuse = 4.0 }
 "#;
 
+const NNUE: &str = r#"
+    game = "othello"
+    budget.games = 40
+    model = { kind = "nnue", width = 64, table = true }
+    selfplay = { round = 8, random_plies = 2, deepen = 16 }
+    learner = { batch = 200, replay = 3, recent = 0.5, reuse = 20.0 }
+"#;
+
 fn game() -> Othello<u64> {
     Othello::new(4, 4).unwrap()
 }
 
-fn trainer(threads: usize) -> Trainer {
-    Trainer::new(self_play(&game(), &Config { threads, ..toml::from_str(CONFIG).unwrap() }).unwrap(), None).unwrap()
+fn trainer(config: &str, threads: usize) -> Trainer {
+    Trainer::new(self_play(&game(), &Config { threads, ..toml::from_str(config).unwrap() }).unwrap(), None).unwrap()
 }
 
-fn parameters(trainer: &mut Trainer) -> Vec<f32> {
-    match trainer.model().unwrap().body() {
-        Body::Resnet(net) => net.parameters.clone(),
-        Body::Pattern(_) => unreachable!(),
-    }
+fn parameters(trainer: &mut Trainer) -> Vec<u8> {
+    trainer.model().unwrap().tensors().into_iter().flat_map(|tensor| tensor.bytes).collect()
 }
 
 #[test]
 fn stopping_anywhere_and_resuming_on_other_threads_gives_the_weights_of_an_unbroken_run() {
-    let mut unbroken = trainer(1);
+    [CONFIG, NNUE].into_iter().for_each(stop_and_resume);
+}
+
+fn stop_and_resume(config: &str) {
+    let mut unbroken = trainer(config, 1);
     let untrained = parameters(&mut unbroken);
     while !unbroken.is_done() {
         unbroken.round(&Stop::new()).unwrap();
@@ -43,7 +52,7 @@ fn stopping_anywhere_and_resuming_on_other_threads_gives_the_weights_of_an_unbro
     assert!(parameters(&mut unbroken) != untrained);
 
     // Each stop in a round comes later than the one before, so they fall on steps and games alike.
-    let (mut broken, mut delay, mut stops) = (trainer(1), Duration::ZERO, 0);
+    let (mut broken, mut delay, mut stops) = (trainer(config, 1), Duration::ZERO, 0);
     while !broken.is_done() {
         let stop = Stop::new();
         if delay.is_zero() {
@@ -66,7 +75,7 @@ fn stopping_anywhere_and_resuming_on_other_threads_gives_the_weights_of_an_unbro
         broken.save(&mut saver).unwrap();
         saver.finish().unwrap();
         let state = State::decode(&file).unwrap().unwrap();
-        broken = trainer(1 + stops % 3);
+        broken = trainer(config, 1 + stops % 3);
         broken.restore(&state).unwrap();
     }
     assert!(stops >= 5 && parameters(&mut broken) == parameters(&mut unbroken));
@@ -76,7 +85,7 @@ fn stopping_anywhere_and_resuming_on_other_threads_gives_the_weights_of_an_unbro
 /// This is the path that a GPU takes.
 #[test]
 fn a_batch_through_burn_gives_the_answers_of_the_fused_pass() {
-    let (game, model, mut random) = (game(), trainer(1).model().unwrap(), Random::new(1));
+    let (game, model, mut random) = (game(), trainer(CONFIG, 1).model().unwrap(), Random::new(1));
     let Body::Resnet(net) = model.body() else { unreachable!() };
     let (mut state, mut positions) = (game.start(&mut random), Vec::new());
     while game.to_move(&state).is_some() {
@@ -138,7 +147,7 @@ impl crate::remote::Workers for InProcess {
 #[test]
 fn the_weights_of_any_kind_do_not_depend_on_the_number_of_workers() {
     let pattern = "game = 'othello'\nbudget.games = 300\nselfplay.round = 100\nlearner = { reuse = 2.0, replay = 2 }";
-    for config in [pattern, CONFIG] {
+    for config in [pattern, CONFIG, NNUE] {
         let [alone, few, many] = [None, Some(2), Some(40)].map(|slots| {
             let mut trainer =
                 Trainer::new(self_play(&game(), &toml::from_str(config).unwrap()).unwrap(), None).unwrap();
@@ -149,7 +158,7 @@ fn the_weights_of_any_kind_do_not_depend_on_the_number_of_workers() {
             while !trainer.is_done() {
                 trainer.round(&Stop::new()).unwrap();
             }
-            trainer.model().unwrap().tensors().into_iter().flat_map(|tensor| tensor.bytes).collect::<Vec<_>>()
+            parameters(&mut trainer)
         });
         assert!(alone == few && alone == many, "{config}");
     }

@@ -11,9 +11,9 @@ use rayon::prelude::*;
 
 use super::config::{Config, Processor};
 use super::examples::Examples;
-use super::kind::{Learner, Losses};
+use super::kind::Learner;
 use super::remote::RemoteActors;
-use super::replay::Replay;
+
 use super::round::Round;
 use super::selfplay::{SelfPlay, tasks};
 use super::state::{Backlog, Saver, State, unfit};
@@ -21,8 +21,9 @@ use crate::model::{Cost, Info, Model};
 use crate::remote::Workers;
 use crate::{Error, Result, Stop};
 
-/// A round is split into this many tasks, however many threads there are to take them.
-const TASKS: usize = 32;
+/// A round is split into this many tasks for each thread or worker, so that none waits long for the last.
+/// The weights do not depend on the split.
+const TASKS_PER_THREAD: usize = 16;
 
 pub(crate) struct Trainer {
     selfplay: Arc<dyn SelfPlay>,
@@ -50,14 +51,18 @@ impl Trainer {
     /// A trainer with untrained weights. `warmup` is the model that the config's `warmup` names.
     pub fn new(selfplay: Arc<dyn SelfPlay>, warmup: Option<Model>) -> Result<Self> {
         let (config, learner) = (selfplay.config(), selfplay.learner()?);
-        let backlog = Backlog {
-            played: Vec::new(),
-            replay: Replay::new(config.learner.replay),
-            steps_due: 0,
-            losses: Losses::default(),
-        };
         let (pool, cost) = (thread_pool(config.threads)?, Cost::default());
-        Ok(Self { selfplay, learner, warmup, remote: None, pool, cost, backlog, frozen: None, interrupted: false })
+        Ok(Self {
+            selfplay,
+            learner,
+            warmup,
+            remote: None,
+            pool,
+            cost,
+            backlog: Backlog::default(),
+            frozen: None,
+            interrupted: false,
+        })
     }
 
     /// Takes the weights of a model that can play the game.
@@ -112,7 +117,10 @@ impl Trainer {
                 remote.begin_round(selfplay, model)?;
             }
             let (learned, played) = rayon::join(
-                || learn(&mut **learner, backlog, &round).and_then(|()| freeze(&mut **learner)),
+                || {
+                    learn(&mut **learner, backlog, config.replay_rounds(round.games.start), &round)
+                        .and_then(|()| freeze(&mut **learner))
+                },
                 || play(selfplay, remote.as_ref(), model, &round),
             );
             let outcome = (learned?, played?);
@@ -167,11 +175,11 @@ impl Trainer {
 }
 
 /// Takes the steps that are due: all of them, or once the round is halted at least one.
-fn learn(learner: &mut dyn Learner, backlog: &mut Backlog, round: &Round<'_>) -> Result<()> {
+fn learn(learner: &mut dyn Learner, backlog: &mut Backlog, kept_rounds: usize, round: &Round<'_>) -> Result<()> {
     let played = take(&mut backlog.played);
     if !played.is_empty() {
         backlog.steps_due = learner.steps_for(played.iter().map(|examples| examples.values.len()).sum());
-        backlog.replay.add(played);
+        backlog.replay.add(played, kept_rounds);
     }
     while backlog.steps_due > 0 {
         for (total, (sum, count)) in backlog.losses.iter_mut().zip(learner.step(&backlog.replay, round.spent)?) {
@@ -193,9 +201,9 @@ fn play(
     round: &Round<'_>,
 ) -> Result<Vec<Examples>> {
     let count = match (remote, selfplay.config().learner.device) {
-        (Some(remote), _) => TASKS.max(remote.slots()),
+        (Some(remote), _) => 2 * TASKS_PER_THREAD.max(remote.slots()),
         (None, Some(Processor::Gpu)) => 1,
-        (None, _) => TASKS,
+        (None, _) => TASKS_PER_THREAD * rayon::current_num_threads(),
     };
     let tasks = tasks(round.games.clone(), count).into_par_iter().with_max_len(1).filter(|_| !round.halt.is_raised());
     let play = |games| match remote {

@@ -102,8 +102,12 @@ fn a_model_that_claims_terabytes_or_holds_nan_is_refused() {
 }
 
 #[test]
-fn a_resnet_in_format_1_has_the_opinions_that_it_had_and_is_resumed() {
-    let run = copy_of("resnet-1");
+fn a_resnet_in_format_1_and_an_nnue_in_format_2_have_the_opinions_that_they_had_and_are_resumed() {
+    ["resnet-1", "nnue-2"].into_iter().for_each(predicts_and_resumes);
+}
+
+fn predicts_and_resumes(fixture: &str) {
+    let run = copy_of(fixture);
     let (folder, stored) = (path(&run, ""), std::fs::read(path(&run, "prediction.json")).unwrap());
     let numbers = |predictions: serde_json::Value| -> Vec<f64> {
         let one =

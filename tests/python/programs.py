@@ -48,10 +48,10 @@ def documented(language, page="export.md"):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.DOTALL)
 
 
-def documented_function(name):
+def documented_function(name, page="export.md"):
     """Each script runs by itself, as a reader would paste it."""
     scope = {}
-    exec(next(script for script in documented("python") if f"def {name}(" in script), scope)  # noqa: S102
+    exec(next(script for script in documented("python", page) if f"def {name}(" in script), scope)  # noqa: S102
     return scope[name]
 
 

@@ -1,41 +1,46 @@
-//! A pattern model's value and prior as one C99 header.
+//! A model's value and prior as one C99 header.
 //!
 //! Its parts say `prefix_` and `PREFIX_`, which become the file's name, so that a program can hold
 //! several models.
 
-use std::fmt::Write;
+mod nnue;
 
 use safetensors::Dtype;
 
 use super::Subject;
-use crate::blueprint::c_array;
+use crate::blueprint::{c_array, c_constants};
 use crate::game::Unit;
-use crate::model::Tensor;
+use crate::model::{Body, Tensor};
 
 /// C99 tells identifiers apart by their first 63 characters, and the header adds up to 20.
 const LONGEST_PREFIX: usize = 40;
 
 /// `None` if the game cannot give this model's features in C.
 pub(super) fn encode(subject: &Subject, name: &str) -> Option<String> {
-    let blueprint = subject.blueprint.as_ref()?;
     let (tensors, [_, rows, cols]) = (subject.model.tensors(), subject.observation);
-    let table = tensors.iter().find(|tensor| tensor.name == "value.table")?;
-    let (features, shape) = (blueprint.c_source(&integers(table).collect::<Vec<_>>())?, &table.shape);
-
-    let mut code = String::from("#ifndef PREFIX_MODEL_H\n#define PREFIX_MODEL_H\n\n#include <stdint.h>\n\n");
-    let width = shape.get(2).copied().unwrap_or(1);
-    for (name, size) in [("ROWS", rows), ("COLS", cols), ("STAGES", shape[0]), ("FEATURES", shape[1]), ("WIDTH", width)]
-    {
-        writeln!(code, "#define PREFIX_{name} {size}").ok();
-    }
-    writeln!(code, "#define PREFIX_SCALE {}\n", float(blueprint.scale())).ok();
-    code.extend(tensors.iter().map(array));
-    write!(code, "\n{}\n{features}\n#endif\n", include_str!("weights.h")).ok();
-
+    let (constants, functions) = match subject.model.body() {
+        Body::Nnue(net) => nnue::source(subject, &net.shape)?,
+        _ => pattern_source(subject, &tensors)?,
+    };
+    let code = format!(
+        "#ifndef PREFIX_MODEL_H\n#define PREFIX_MODEL_H\n\n#include <stdint.h>\n\n{}{constants}#define PREFIX_SCALE {}\n\n{}\n{functions}\n#endif\n",
+        c_constants(&[("ROWS", rows), ("COLS", cols)]),
+        float(subject.blueprint.as_ref().map_or(1.0, |blueprint| blueprint.scale())),
+        tensors.iter().map(array).collect::<String>(),
+    );
     let prefix = identifier(name);
     let code =
         code.replace("prefix_", &format!("{prefix}_")).replace("PREFIX_", &format!("{}_", prefix.to_uppercase()));
     Some(introduction(subject, &prefix) + &code)
+}
+
+/// A pattern model's constants and functions.
+fn pattern_source(subject: &Subject, tensors: &[Tensor]) -> Option<(String, String)> {
+    let (blueprint, table) = (subject.blueprint.as_ref()?, tensors.iter().find(|tensor| tensor.name == "value.table")?);
+    let (reader, shape) = (blueprint.c_reader()?, &table.shape);
+    let sizes = [("STAGES", shape[0]), ("FEATURES", shape[1]), ("WIDTH", shape.get(2).copied().unwrap_or(1))];
+    let follower = blueprint.c_follower(&integers(table).collect::<Vec<_>>());
+    Some((c_constants(&sizes), format!("{}\n{reader}{follower}", include_str!("weights.h"))))
 }
 
 fn introduction(subject: &Subject, prefix: &str) -> String {

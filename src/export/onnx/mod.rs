@@ -1,5 +1,6 @@
 //! A model as an ONNX graph with the outputs `value` and `logits`.
 
+mod nnue;
 mod pattern;
 mod proto;
 mod resnet;
@@ -64,6 +65,7 @@ pub(super) fn encode(subject: &Subject) -> Vec<u8> {
     let builder = Builder { graph: &graph, subject, tensors: subject.model.tensors() };
     let Outputs { value, logits, moves } = match subject.model.body() {
         Body::Pattern(_) => pattern::build(&builder),
+        Body::Nnue(net) => nnue::build(&builder, &net.shape),
         Body::Resnet(net) => resnet::build(&builder, &net.shape),
     };
     let outputs = [(value.node, "value", &[BATCH][..]), (logits.node, "logits", &[BATCH, moves])];
@@ -91,7 +93,17 @@ fn translate(nodes: Vec<Node>, outputs: &[(usize, &str, &[Side])]) -> proto::Gra
     let names: Vec<String> = nodes.iter().enumerate().map(name).collect();
     let mut graph = proto::Graph { name: "model".into(), ..Default::default() };
     graph.output.extend(outputs.iter().map(|&(_, name, shape)| value_info(name, Element::F32, shape)));
-    for (node, name) in nodes.into_iter().zip(&names) {
+    // Only what an output depends on is written, and an input that was asked for twice only once.
+    let mut is_used: Vec<bool> = (0..nodes.len()).map(|place| outputs.iter().any(|output| output.0 == place)).collect();
+    for (place, node) in nodes.iter().enumerate().rev() {
+        if let (true, Node::Operation { inputs, .. }) = (is_used[place], node) {
+            inputs.iter().for_each(|&input| is_used[input] = true);
+        }
+    }
+    let mut written = std::collections::HashSet::new();
+    for ((node, name), _) in
+        nodes.into_iter().zip(&names).zip(is_used).filter(|&((_, name), is_used)| is_used && written.insert(name))
+    {
         match node {
             Node::Input { element, shape, .. } => graph.input.push(value_info(name, element, &shape)),
             Node::Constant { element, shape, bytes, .. } => graph.initializer.push(proto::Tensor {

@@ -10,7 +10,7 @@ pub(super) fn build<'g>(builder: &Builder<'g>) -> Outputs<'g> {
     let shape = &builder.tensor("value.table").expect("a pattern model has a table").shape;
     let (features, width) = (shape[1], shape.get(2).copied());
     let value = builder.reshaped("value.table", Some(vec![shape[0] * features, width.unwrap_or(1)]));
-    let tables = WeightTables { value, prior: builder.weights("prior.table") };
+    let tables = WeightTables { value, prior: builder.weights("prior.table"), shared_rows: None };
     let (Sums { stage, value, prior }, scale, moves) = match &builder.subject.blueprint {
         Some(blueprint) => (
             blueprint.sums(builder.observation().cast(Element::I32), tables),
@@ -32,7 +32,7 @@ pub(super) fn build<'g>(builder: &Builder<'g>) -> Outputs<'g> {
 }
 
 /// The sums of features that the caller lists, with a count of 0 to fill a list up.
-fn listed_sums<'g>(builder: &Builder<'g>, tables: WeightTables<'g>, per_stage: usize) -> Sums<'g> {
+pub(super) fn listed_sums<'g>(builder: &Builder<'g>, tables: WeightTables<'g>, per_stage: usize) -> Sums<'g> {
     let input = |name, sides: &[Side]| -> Wire<'g> { builder.input(name, Element::I32, sides) };
     let [features, counts] = ["features", "counts"].map(|name| input(name, &[Side::Any("features")]));
     let [move_features, move_counts] =

@@ -18,7 +18,7 @@ fn marking(observation: &[f32], planes: usize, cells: usize, cell: usize) -> imp
 }
 
 /// The overlaps among the first `planes`, with their images under the game's symmetries.
-pub(super) fn find_overlaps<G: Game>(game: &G, planes: usize) -> Vec<Vec<usize>> {
+pub(crate) fn find_overlaps<G: Game>(game: &G, planes: usize) -> Vec<Vec<usize>> {
     let (shape @ [_, rows, cols], mut random, mut moves) = (game.observation_shape(), Random::new(0), Vec::new());
     let (mut state, mut observation, mut sets) =
         (game.start(&mut random), vec![0.0; shape.iter().product()], BTreeSet::new());

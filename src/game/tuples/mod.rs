@@ -13,6 +13,7 @@ mod tests;
 use std::cell::RefCell;
 use std::sync::Arc;
 
+pub(crate) use codes::find_overlaps;
 pub(crate) use tables::{Board, Indices, PriorInputs, TupleSet};
 
 use super::{Action, Feature, Game, Grid, Layout, Patterns, Plan, Unit};
@@ -25,17 +26,12 @@ pub(crate) fn tuple_patterns<G: Game>(game: &G, plan: &Plan, planes: usize) -> R
     check_rules(&plan.game, &game.spec(), game.start_keys())?;
     let shape @ [_, rows, cols] = game.observation_shape();
     let grid = Grid { rows, cols };
-    let (unit, scale) = match (game.players(), game.largest_margin()) {
-        (1, _) => (Unit::Points, grid.cells()),
-        (_, ..=1) => (Unit::Logit, 1),
-        (_, i32::MAX) => (Unit::Margin { scale: 1.0 }, 1),
-        (_, largest) => (Unit::Margin { scale: largest as f32 / 4.0 }, (largest as usize).div_ceil(4)),
-    };
+    let (unit, scale) = default_unit(game);
     let prior = if game.grid() == Some(grid) { PriorInputs::OwnCell } else { PriorInputs::EachAction };
     let board = Board {
         grid,
         planes,
-        overlaps: if plan.is_new { codes::find_overlaps(game, planes) } else { plan.overlaps.clone() },
+        overlaps: if plan.is_new { find_overlaps(game, planes) } else { plan.overlaps.clone() },
         actions: game.actions(),
         players: game.players(),
         prior,
@@ -51,6 +47,16 @@ pub(crate) fn tuple_patterns<G: Game>(game: &G, plan: &Plan, planes: usize) -> R
         codes: vec![0; grid.cells()],
         seen: [blank.clone(), blank],
     }))
+}
+
+/// The unit of a model whose game names none, and the size of a typical value in it.
+pub(crate) fn default_unit<G: Game>(game: &G) -> (Unit, usize) {
+    match (game.players(), game.largest_margin()) {
+        (1, _) => (Unit::Points, game.observation_shape()[1..].iter().product()),
+        (_, ..=1) => (Unit::Logit, 1),
+        (_, i32::MAX) => (Unit::Margin { scale: 1.0 }, 1),
+        (_, largest) => (Unit::Margin { scale: largest as f32 / 4.0 }, (largest as usize).div_ceil(4)),
+    }
 }
 
 /// Where games start makes no difference to a model.

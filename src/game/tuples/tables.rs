@@ -63,6 +63,7 @@ pub(crate) struct TupleSet {
     pub scale: usize,
     /// See [`Plan`].
     prior_cells: Option<usize>,
+    sliding: bool,
     pub features: usize,
     pub move_features: usize,
     pub lookups: Vec<Lookup>,
@@ -113,7 +114,7 @@ impl TupleSet {
                 Self::lay_out(
                     &board,
                     tuples.collect(),
-                    prior_cells,
+                    (prior_cells, plan.sliding),
                     if prior_cells == Some(1) { Feature::LIMIT } else { DEFAULT_MOVE_FEATURES },
                 )
             };
@@ -125,7 +126,7 @@ impl TupleSet {
             })
         } else {
             let tuples = plan.tuples.iter().map(|names| board.parse(names)).collect::<Result<_>>()?;
-            Self::lay_out(&board, tuples, plan.prior_cells, Feature::LIMIT)
+            Self::lay_out(&board, tuples, (plan.prior_cells, plan.sliding), Feature::LIMIT)
         };
         match tables.filter(|tables| tables.features * stages <= MOST_WEIGHTS) {
             Some(tables) => Ok(Self { stages, scale, ..tables }),
@@ -138,7 +139,7 @@ impl TupleSet {
     fn lay_out(
         board: &Board,
         tuples: Vec<Vec<usize>>,
-        prior_cells: Option<usize>,
+        (prior_cells, sliding): (Option<usize>, bool),
         most_move_features: usize,
     ) -> Option<Self> {
         let mut all = Self {
@@ -146,6 +147,7 @@ impl TupleSet {
             stages: 1,
             scale: 1,
             prior_cells,
+            sliding,
             features: 0,
             move_features: 0,
             lookups: Vec::new(),
@@ -154,7 +156,9 @@ impl TupleSet {
             tables: Vec::new(),
         };
         let mut covered = HashSet::new();
-        for cells in tuples {
+        // A sliding tuple is known by its first place.
+        let places = |cells: Vec<usize>| if sliding { translations(board.grid, &cells) } else { vec![cells] };
+        for cells in tuples.into_iter().map(|cells| places(cells).swap_remove(0)) {
             if covered.contains(&sorted(&cells)) {
                 continue;
             }
@@ -170,12 +174,12 @@ impl TupleSet {
             all.features += entries;
             all.move_features += entries * moves;
             for (number, symmetry) in board.symmetries.iter().enumerate() {
-                let image: Vec<usize> = table.cells.iter().map(|&cell| symmetry.cells[cell]).collect();
+                let images = places(table.cells.iter().map(|&cell| symmetry.cells[cell]).collect());
                 // An image in other colours would need digits of its own.
-                if symmetry.planes.is_sorted() && covered.insert(sorted(&image)) {
-                    all.add_lookup(&table, image, symmetry);
+                if symmetry.planes.is_sorted() && covered.insert(sorted(&images[0])) {
+                    images.into_iter().for_each(|image| all.add_lookup(&table, image, symmetry));
                 } else if let Some(order) =
-                    image.iter().map(|at| table.cells.iter().position(|own| own == at)).collect()
+                    images[0].iter().map(|at| table.cells.iter().position(|own| own == at)).collect()
                 {
                     table.mirrors.push((number, order));
                 }
@@ -214,7 +218,15 @@ impl TupleSet {
     pub fn plan(&self, game: String) -> Plan {
         let names = |table: &TupleTable| table.cells.iter().map(|&cell| self.board.grid.cell_name(cell)).collect();
         let (tuples, overlaps) = (self.tables.iter().map(names).collect(), self.board.overlaps.clone());
-        Plan { game, stages: Some(self.stages), tuples, overlaps, prior_cells: self.prior_cells, is_new: false }
+        Plan {
+            game,
+            stages: Some(self.stages),
+            tuples,
+            overlaps,
+            prior_cells: self.prior_cells,
+            sliding: self.sliding,
+            is_new: false,
+        }
     }
 
     /// How an export reads the value. `digits` has the digit of each code.
@@ -303,6 +315,18 @@ impl Indices {
     pub fn sum(&self, weights: &[i16]) -> i32 {
         self.features.iter().map(|&feature| i32::from(weights[feature as usize])).sum()
     }
+}
+
+/// The same shape in every place where it fits, from the top left on.
+fn translations(grid: Grid, cells: &[usize]) -> Vec<Vec<usize>> {
+    let span = |part: &dyn Fn(&usize) -> usize| {
+        cells.iter().map(part).fold((usize::MAX, 0), |(low, high), at| (low.min(at), high.max(at)))
+    };
+    let ((top, bottom), (left, right)) = (span(&|cell| cell / grid.cols), span(&|cell| cell % grid.cols));
+    let fits =
+        |corner: &usize| corner / grid.cols + bottom - top < grid.rows && corner % grid.cols + right - left < grid.cols;
+    let moved = |corner: usize| cells.iter().map(|cell| cell + corner - (top * grid.cols + left)).collect();
+    (0..grid.cells()).filter(fits).map(moved).collect()
 }
 
 fn sorted(cells: &[usize]) -> Vec<usize> {

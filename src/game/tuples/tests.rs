@@ -56,6 +56,23 @@ fn an_image_of_an_earlier_tuple_gets_no_table_of_its_own() {
 }
 
 #[test]
+fn a_sliding_tuple_is_read_in_every_place_and_a_moved_or_mirrored_shape_shares_its_weights() {
+    let plan = Plan { sliding: true, ..plan(&[&["c2", "d3"], &["a1", "b2"], &["b3", "c3"]]) };
+    let tables = TupleSet::new(board(), &plan, 1).unwrap();
+    assert_eq!(tables.plan(String::new()).tuples, [["a1", "b2"], ["a1", "b1"]]);
+    // Six pairs on each diagonal, and nine along the rows.
+    assert_eq!((tables.lookups.len(), tables.features), (6 + 6 + 9, 18));
+    let weights = |own: usize, other: usize| {
+        let mut seen = Indices::new(&tables);
+        seen.follow(&Vec::from_iter((0..12).map(|cell| u8::from(cell == own) + 2 * u8::from(cell == other))), &tables);
+        let mut weights: Vec<usize> = seen.features.iter().map(|&at| tables.canonical(at as usize)).collect();
+        weights.sort_unstable();
+        weights
+    };
+    assert!(weights(5, 6) == weights(6, 5) && weights(5, 99) == weights(6, 99) && weights(5, 6) != weights(5, 10));
+}
+
+#[test]
 fn default_tuples_cover_any_board_and_stay_small() {
     for (rows, cols, planes) in [(1, 1, 1), (1, 9, 2), (2, 2, 3), (19, 19, 2), (40, 40, 9)] {
         let (grid, actions) = (Grid { rows, cols }, rows * cols);

@@ -49,9 +49,3 @@ static inline int prefix_accumulate_sized(const unsigned char *board, int rows, 
 static inline int prefix_accumulate(const unsigned char *board, int32_t *sums) {
     return prefix_accumulate_sized(board, PREFIX_ROWS, PREFIX_COLS, sums);
 }
-
-/* As prefix_evaluate, on a board of any size. */
-static inline float prefix_evaluate_sized(const unsigned char *board, int rows, int cols) {
-    int32_t sums[PREFIX_WIDTH];
-    return prefix_value(sums, prefix_accumulate_sized(board, rows, cols, sums));
-}

@@ -5,7 +5,7 @@ use super::Rule;
 use super::patterns::{EDGE_DISTANCES, features_of, pair};
 use super::shape::{COMBINATIONS, SHAPES, Shape, classify_window, reach};
 use crate::blueprint::graph::{Array, Wire};
-use crate::blueprint::{Blueprint, Sums, WeightTables, c_array};
+use crate::blueprint::{Blueprint, Sums, WeightTables, c_array, c_constants};
 use crate::game::{Grid, HIDDEN};
 
 /// The table of windows has 3^(2 × reach + 1) entries, and this is 1.6 million.
@@ -202,19 +202,32 @@ impl Blueprint for GomokuBlueprint {
         }
     }
 
-    fn c_source(&self, value_table: &[i16]) -> Option<String> {
-        let (features, all) = (value_features(), &COMBINATIONS.shapes);
-        let padded = Array::padded(&features, -1);
-        let sum = |features: &[usize], lane: usize| -> i32 {
-            features.iter().map(|feature| i32::from(value_table[feature * HIDDEN + lane])).sum()
-        };
-        let folded = features.iter().flat_map(|features| (0..HIDDEN).map(move |lane| sum(features, lane)));
+    fn c_reader(&self) -> Option<String> {
+        let features = Array::padded(&value_features(), -1);
         let constants = [
             ("CONNECT", self.connect as usize),
             ("REACH", self.reach),
             ("SHAPES", SHAPES.len()),
             ("WINDOWS", power(3, self.span())),
-            ("LISTED", padded.shape[1]),
+            ("LISTED", features.shape[1]),
+        ];
+        let parts = [
+            c_constants(&constants),
+            c_array("unsigned char", "prefix_shapes", self.shapes().values),
+            c_array("uint16_t", "prefix_combinations", combinations().values),
+            c_array("int32_t", "prefix_features", &features.values),
+            include_str!("export.h").into(),
+        ];
+        Some(parts.join("\n"))
+    }
+
+    fn c_follower(&self, value_table: &[i16]) -> String {
+        let (features, all) = (value_features(), &COMBINATIONS.shapes);
+        let sum = |features: &[usize], lane: usize| -> i32 {
+            features.iter().map(|feature| i32::from(value_table[feature * HIDDEN + lane])).sum()
+        };
+        let folded = features.iter().flat_map(|features| (0..HIDDEN).map(move |lane| sum(features, lane)));
+        let constants = [
             ("COMBINATIONS", all.len()),
             ("PER_URGENCY", self.per_urgency),
             ("EDGE_DISTANCES", EDGE_DISTANCES),
@@ -222,17 +235,13 @@ impl Blueprint for GomokuBlueprint {
             ("THREE", Shape::ClosedThree as usize),
         ];
         let parts = [
-            constants.map(|(name, value)| format!("#define PREFIX_{name} {value}\n")).concat(),
+            c_constants(&constants),
             c_array("int32_t", "prefix_powers", (0..self.span()).map(|place| power(3, place))),
-            c_array("unsigned char", "prefix_shapes", self.shapes().values),
-            c_array("uint16_t", "prefix_combinations", combinations().values),
             c_array("unsigned char", "prefix_members", all.iter().flatten().map(|&shape| shape as usize)),
             c_array("unsigned char", "prefix_edge_distances", &self.edge_distances),
-            c_array("int32_t", "prefix_features", &padded.values),
             c_array("int32_t", "prefix_folded", folded),
-            include_str!("export.h").into(),
             include_str!("follow.h").into(),
         ];
-        Some(parts.join("\n"))
+        parts.join("\n")
     }
 }

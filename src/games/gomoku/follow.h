@@ -1,4 +1,10 @@
 
+/* As prefix_evaluate, on a board of any size. */
+static inline float prefix_evaluate_sized(const unsigned char *board, int rows, int cols) {
+    int32_t sums[PREFIX_WIDTH];
+    return prefix_value(sums, prefix_accumulate_sized(board, rows, cols, sums));
+}
+
 /* A stone changes its own cell and those within reach on four lines, for both players. */
 #define PREFIX_MOST_CHANGES (2 + 16 * PREFIX_REACH)
 

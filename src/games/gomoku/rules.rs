@@ -243,6 +243,17 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Game for Gomoku<W, LINES, 
         }
     }
 
+    fn bitboards(&self) -> Option<crate::game::Bitboards<Self>> {
+        let write = |game: &Self, state: &Self::State, words: &mut [u64]| {
+            for (plane, seat) in
+                words.chunks_exact_mut(game.grid.cells().div_ceil(64)).zip([state.mover, state.mover.other()])
+            {
+                plane.iter_mut().zip(game.cells_of(state, seat)).for_each(|(word, bits)| *word = bits);
+            }
+        };
+        Some(crate::game::Bitboards { planes: 2, move_planes: 0, write, blueprint: None })
+    }
+
     fn move_name(&self, action: Action) -> String {
         self.grid.cell_name(action.into())
     }

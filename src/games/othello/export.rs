@@ -2,7 +2,7 @@
 
 use super::patterns::DIGITS;
 use crate::blueprint::graph::{Array, Wire};
-use crate::blueprint::{Blueprint, Sums, TupleReading, WeightTables, c_array};
+use crate::blueprint::{Blueprint, MovesBlueprint, Sums, TupleReading, WeightTables, c_array};
 use crate::game::Grid;
 
 const DIRECTIONS: [(isize, isize); 8] = [(0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1)];
@@ -62,8 +62,30 @@ impl Blueprint for OthelloBlueprint {
         self.reading.sums(read, tables, tables.prior_weights(features).sum(&[2]))
     }
 
-    fn c_source(&self, _: &[i16]) -> Option<String> {
+    fn c_reader(&self) -> Option<String> {
+        Some(self.reading.c_reader())
+    }
+
+    fn c_follower(&self, _: &[i16]) -> String {
         let shifts = c_array("int32_t", "prefix_after_shifts", &self.move_shifts);
-        Some(self.reading.c_source() + &shifts + include_str!("export.h"))
+        self.reading.c_follower() + &shifts + include_str!("export.h")
+    }
+}
+
+/// The cells where each side could move.
+pub(super) struct Mobility(pub Grid);
+
+impl MovesBlueprint for Mobility {
+    fn planes<'g>(&self, observation: Wire<'g>) -> Vec<Wire<'g>> {
+        let (graph, cells) = (observation.graph, self.0.cells());
+        let [own, opponent, empty] = [0, 1, 2].map(|plane| observation.pick(1, plane).reshape(&[0, cells as i64]));
+        let legal = |(mover, other)| {
+            flips(self.0, mover, other).largest(&[2]).gather(1, graph.table([cells], |[cell]| cell)) * empty
+        };
+        [(own, opponent), (opponent, own)].map(legal).into()
+    }
+
+    fn c_source(&self) -> &'static str {
+        include_str!("mobility.h")
     }
 }

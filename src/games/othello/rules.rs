@@ -6,8 +6,8 @@ use super::heuristics;
 use super::notation;
 use super::patterns::OthelloPatterns;
 use crate::game::{
-    Action, ActionSet, Evaluator, Forcing, Game, Grid, OpeningRule, Patterns, Plan, Policy, Random, Score, Seat,
-    Solver, Symmetry, mix, random_opening,
+    Action, ActionSet, Bitboards, Evaluator, Forcing, Game, Grid, OpeningRule, Patterns, Plan, Policy, Random, Score,
+    Seat, Solver, Symmetry, mix, random_opening,
 };
 use crate::games::settings;
 use crate::{Error, Result, simd};
@@ -158,6 +158,26 @@ impl<B: Bitboard> Game for Othello<B> {
         for (plane, cells) in out.chunks_exact_mut(self.geometry.grid.cells()).zip(planes) {
             crate::bits::spread(cells.words(), plane);
         }
+    }
+
+    fn bitboards(&self) -> Option<Bitboards<Self>> {
+        let write = |game: &Self, state: &State<B>, words: &mut [u64]| {
+            let replies = simd::widest(
+                #[inline(always)]
+                || B::legal(&game.geometry, state.opponent, state.own),
+            );
+            for (plane, cells) in
+                words.chunks_exact_mut(words.len() / 4).zip([state.own, state.opponent, state.legal, replies])
+            {
+                plane.iter_mut().zip(cells.words()).for_each(|(word, &bits)| *word = bits);
+            }
+        };
+        Some(Bitboards {
+            planes: 2,
+            move_planes: 2,
+            write,
+            blueprint: Some(Box::new(super::export::Mobility(self.geometry.grid))),
+        })
     }
 
     fn move_name(&self, action: Action) -> String {

@@ -25,6 +25,8 @@ const BUILT_IN: &[(&str, &str)] = configs![
     "gomoku-strong",
     "samegame-strong",
     "nim-strong",
+    "othello-nnue",
+    "gomoku-raw",
     "othello-resnet",
     "samegame-resnet",
 ];

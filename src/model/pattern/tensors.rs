@@ -1,14 +1,11 @@
 //! A pattern model's weights as named tensors.
 
-use safetensors::{Dtype, SafeTensors};
+use safetensors::SafeTensors;
 
 use super::{Head, Stage, WeightTable, Weights};
+use crate::Result;
 use crate::game::HIDDEN;
-use crate::model::Tensor;
-use crate::{Error, Result};
-
-/// No trained weight comes near this, and below it no sum of weights can overflow.
-const LARGEST_FLOAT: f32 = 1e9;
+use crate::model::tensor::{self, Tensor, bad_tensor, shape_of};
 
 impl Weights {
     pub(crate) fn tensors(&self) -> Vec<Tensor> {
@@ -17,16 +14,20 @@ impl Weights {
         let entries = self.stages[0].table.weights.len();
         let shape = if heads.is_empty() { vec![stages, entries] } else { vec![stages, entries / HIDDEN, HIDDEN] };
         let mut tensors = vec![
-            integers("value.table", shape, self.stages.iter().flat_map(|stage| &stage.table.weights)),
-            floats("value.step", vec![stages], self.stages.iter().map(|stage| stage.table.step)),
-            integers("prior.table", vec![self.prior.weights.len()], self.prior.weights.iter()),
-            floats("prior.step", vec![1], [self.prior.step].into_iter()),
+            Tensor::integers(
+                "value.table",
+                &shape,
+                self.stages.iter().flat_map(|stage| stage.table.weights.iter().copied()),
+            ),
+            Tensor::floats("value.step", &[stages], self.stages.iter().map(|stage| stage.table.step)),
+            Tensor::integers("prior.table", &[self.prior.weights.len()], self.prior.weights.iter().copied()),
+            Tensor::floats("prior.step", &[1], [self.prior.step]),
         ];
         if !heads.is_empty() {
             tensors.extend([
-                floats("value.hidden_bias", vec![stages, HIDDEN], heads.iter().flat_map(|head| head.hidden_bias)),
-                floats("value.output", vec![stages, HIDDEN], heads.iter().flat_map(|head| head.output)),
-                floats("value.output_bias", vec![stages], heads.iter().map(|head| head.output_bias)),
+                Tensor::floats("value.hidden_bias", &[stages, HIDDEN], heads.iter().flat_map(|head| head.hidden_bias)),
+                Tensor::floats("value.output", &[stages, HIDDEN], heads.iter().flat_map(|head| head.output)),
+                Tensor::floats("value.output_bias", &[stages], heads.iter().map(|head| head.output_bias)),
             ]);
         }
         tensors
@@ -72,36 +73,13 @@ fn read_heads(file: &SafeTensors<'_>, stages: usize) -> Result<Vec<Head>> {
     Ok((0..stages).map(head).collect())
 }
 
-fn integers<'a>(name: &'static str, shape: Vec<usize>, values: impl Iterator<Item = &'a i16>) -> Tensor {
-    Tensor {
-        name: name.into(),
-        dtype: Dtype::I16,
-        shape,
-        bytes: values.flat_map(|value| value.to_le_bytes()).collect(),
-    }
-}
-
-fn floats(name: &'static str, shape: Vec<usize>, values: impl Iterator<Item = f32>) -> Tensor {
-    Tensor { name: name.into(), dtype: Dtype::F32, shape, bytes: values.flat_map(f32::to_le_bytes).collect() }
-}
-
-fn bad_tensor(name: &str, problem: &str) -> Error {
-    Error::input(format!("the tensor `{name}` {problem}; export or train the model again"))
-}
-
 fn read_integers(file: &SafeTensors<'_>, name: &str) -> Result<(Vec<usize>, Vec<i16>)> {
-    let tensor = file.tensor(name).ok().filter(|tensor| tensor.dtype() == Dtype::I16);
-    let tensor = tensor.ok_or_else(|| bad_tensor(name, "must be there, as int16"))?;
-    Ok((tensor.shape().to_vec(), tensor.data().as_chunks().0.iter().map(|&bytes| i16::from_le_bytes(bytes)).collect()))
+    let shape = shape_of(file, name);
+    tensor::read_integers(file, name, &shape).map(|values| (shape, values))
 }
 
+/// `count` floats, in any shape.
 fn read_floats(file: &SafeTensors<'_>, name: &str, count: usize) -> Result<Vec<f32>> {
-    let tensor =
-        file.tensor(name).ok().filter(|tensor| tensor.dtype() == Dtype::F32 && tensor.data().len() == 4 * count);
-    let tensor = tensor.ok_or_else(|| bad_tensor(name, &format!("must be there, as {count} float32")))?;
-    let values: Vec<f32> = tensor.data().as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect();
-    if !values.iter().all(|value| value.abs() < LARGEST_FLOAT) {
-        return Err(bad_tensor(name, "holds NaN or a huge number"));
-    }
-    Ok(values)
+    let shape = Some(shape_of(file, name)).filter(|shape| shape.iter().product::<usize>() == count);
+    tensor::read_floats(file, name, &shape.unwrap_or(vec![count]))
 }

@@ -135,8 +135,6 @@ impl Dense {
                 sums[lane] += weights[lane] * inputs[lane];
             }
         }
-        let halves: [f32; 8] = std::array::from_fn(|lane| sums[lane] + sums[lane + 8]);
-        let [a, b, c, d] = std::array::from_fn(|lane| halves[lane] + halves[lane + 4]);
-        (a + c) + (b + d) + self.bias[index]
+        simd::total(sums) + self.bias[index]
     }
 }

@@ -14,7 +14,7 @@ pub(crate) use inference::ResnetGuide;
 pub(crate) use shape::Shape;
 
 use crate::game::{Game, Unit, Value};
-use crate::{Error, Result, Spec};
+use crate::{Error, Result};
 use fused::Fused;
 
 /// Points are the `sinh` of an output within ± this, so that they stay finite.
@@ -52,9 +52,8 @@ impl Net {
         if self.points_scale.is_some() { Unit::Points } else { Unit::Logit }
     }
 
-    /// Refuses a game with other rules or another board than the one with the spec `trained`.
-    pub fn check<G: Game>(&self, trained: &str, game: &G) -> Result<()> {
-        check_rules(trained, &game.spec(), game.start_keys())?;
+    /// Refuses a game with another board or number of players.
+    pub fn check<G: Game>(&self, game: &G) -> Result<()> {
         if (self.shape.observation, self.shape.actions) != (game.observation_shape(), game.actions()) {
             return Err(Error::input("a resnet plays only its own size of board"));
         }
@@ -62,20 +61,5 @@ impl Net {
             return Err(Error::input("a value in points is for one player, and any other for two"));
         }
         Ok(())
-    }
-}
-
-fn check_rules(trained: &str, asked: &str, start_keys: &[&str]) -> Result<()> {
-    let name = |spec: &str| spec.split(':').next().unwrap_or(spec).trim().to_lowercase();
-    if name(trained) != name(asked) {
-        return Err(Error::input("that is another game"));
-    }
-    let (trained, settings) = (Spec::parse("game", trained)?, asked.split_once(':').map_or("", |(_, rest)| rest));
-    let differs = |&(key, value): &(&str, &str)| {
-        !start_keys.contains(&key) && trained.text(key).is_some_and(|own| !own.eq_ignore_ascii_case(value))
-    };
-    match settings.split(',').filter_map(|setting| setting.split_once('=')).find(differs) {
-        Some((key, _)) => Err(Error::input(format!("a resnet plays only its own `{key}`"))),
-        None => Ok(()),
     }
 }

@@ -74,6 +74,16 @@ impl<G: Game> AlphaBeta<G> {
         score::evaluated(self.guidance.value(state))
     }
 
+    /// As [`evaluate`](Self::evaluate), but a selective search lets the guide be lazy outside the window.
+    #[inline(always)]
+    pub(super) fn evaluate_near(&mut self, state: &G::State, (alpha, beta): Window) -> i32 {
+        if !self.switches.selective {
+            return self.evaluate(state);
+        }
+        self.unproved += 1;
+        score::evaluated(self.guidance.value_near(state, score::as_evaluation(alpha), score::as_evaluation(beta)))
+    }
+
     fn node(
         &mut self,
         state: &G::State,
@@ -213,7 +223,7 @@ impl<G: Game> AlphaBeta<G> {
     /// Follows forcing moves; without quiescence, only obligatory ones. `depth` counts the optional ones so far, down from 0.
     fn quiesce(&mut self, state: &G::State, mover: Seat, depth: i32, (alpha, beta): Window, meter: &mut Meter) -> i32 {
         let optional = self.game.forcing(state, &mut self.moves) == Forcing::Optional;
-        let mut best = if optional { self.evaluate(state) } else { -INFINITY };
+        let mut best = if optional { self.evaluate_near(state, (alpha, beta)) } else { -INFINITY };
         if optional && (best >= beta || !self.switches.quiescence || depth <= -MOST_THREATS) {
             return best;
         }

@@ -55,7 +55,7 @@ impl<G: Game> AlphaBeta<G> {
         if !(logit.is_some() || may_pass) || alpha + 1 != beta || beta.abs() >= WIN {
             return false;
         }
-        let lead = self.evaluate(state) - beta;
+        let lead = self.evaluate_near(state, (alpha, beta)) - beta;
         if logit.is_some_and(|logit| lead as f32 >= logit * (FUTILITY_MARGIN + FUTILITY_PER_PLY * depth as f32)) {
             return true;
         }

@@ -12,3 +12,5 @@ mod stored;
 mod table;
 
 pub(super) use inputs::inputs;
+pub(super) use mirrors::Folding;
+pub(super) use table::{Rule, SparseTable};

@@ -18,7 +18,7 @@ const TINY: f32 = 1e-12;
 
 /// How a gradient changes a weight.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Rule {
+pub(in crate::train) struct Rule {
     optimiser: Optimiser,
     pub step: f32,
     decay: f32,
@@ -34,7 +34,7 @@ impl Rule {
 
 /// A feature's weights beside their sums of squared gradients, so that both come in one cache line.
 #[derive(Clone, Copy)]
-pub(super) struct Entry<const WIDTH: usize> {
+pub(in crate::train) struct Entry<const WIDTH: usize> {
     pub weights: [f32; WIDTH],
     pub squares: [f32; WIDTH],
 }
@@ -53,7 +53,7 @@ impl<const WIDTH: usize> Entry<WIDTH> {
     }
 }
 
-pub(super) struct SparseTable<const WIDTH: usize> {
+pub(in crate::train) struct SparseTable<const WIDTH: usize> {
     pub entries: Vec<Entry<WIDTH>>,
 }
 

@@ -8,7 +8,7 @@ use crate::game::{Action, Feature, Game, Guide, Plan, Random, Seat, Stream, Symm
 use crate::model::resnet::Shape;
 use crate::model::{Body, Model};
 use crate::train::config::{Config, Processor};
-use crate::train::examples::{Examples, MoveTarget, Span, ValueExample};
+use crate::train::examples::{Examples, Span, ValueExample};
 use crate::train::kind::{Inputs, Learner};
 use crate::train::targets::Samples;
 
@@ -81,18 +81,14 @@ fn points_scale<G: Game>(game: &G, seed: u64) -> f32 {
 }
 
 /// Adds a position, given the bits of its observation and then of its legal actions. Each byte of them
-/// that is not zero becomes a feature, with the byte as its count. A move's one feature is its action.
+/// that is not zero becomes a feature, with the byte as its count.
 pub(in crate::train) fn add_example(examples: &mut Examples, bits: &[u8], target: f32, prior: &[(Action, f32)]) {
-    let Examples { values, priors, features, moves, .. } = examples;
+    let Examples { values, features, .. } = examples;
     let start = features.len();
     features
         .extend(bits.iter().enumerate().filter(|&(_, &byte)| byte != 0).map(|(at, &byte)| Feature::times(at, byte)));
     values.push(ValueExample { features: Span::new(start, features.len()), stage: 0, target });
-    priors.push(Span::new(moves.len(), moves.len() + prior.len()));
-    for &(action, probability) in prior {
-        moves.push(MoveTarget { features: Span::new(features.len(), features.len() + 1), probability });
-        features.push(Feature::new(action.into()));
-    }
+    examples.add_actions(prior);
 }
 
 /// Examples as dense arrays, a row for each.
@@ -127,11 +123,7 @@ impl Batch {
                 self.masks[image(bit - inputs)] = true;
             }
         }
-        for target in examples.priors[index].of(&examples.moves) {
-            for action in target.features.of(&examples.features) {
-                self.policies[image(action.index())] = target.probability;
-            }
-        }
+        examples.actions(index).for_each(|(action, probability)| self.policies[image(action)] = probability);
     }
 }
 

@@ -124,7 +124,7 @@ impl ResnetLearner {
 
 impl Learner for ResnetLearner {
     fn steps_for(&self, examples: usize) -> u64 {
-        (examples as f64 * (1.0 + self.config.reuse) / self.config.batch as f64).ceil() as u64
+        self.config.batches(examples)
     }
 
     /// One batch of uniform positions from the buffer, each with a uniform symmetry.

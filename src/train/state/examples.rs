@@ -9,6 +9,7 @@ use crate::train::replay::Replay;
 use crate::train::resnet::add_example;
 
 /// The learner's work, done and due.
+#[derive(Default)]
 pub(in crate::train) struct Backlog {
     /// The last round, which is not in the buffer yet.
     pub played: Vec<Examples>,
@@ -37,14 +38,14 @@ impl Backlog {
             let (value, prior, steps) = state.value("net.losses")?;
             (self.losses, self.steps_due) = ([(value, steps), (prior, steps)], state.value("net.steps_due")?);
             for age in (0..state.get::<u64>("replay")?.len()).rev() {
-                self.replay.add(checked("replay", vec![resnet_round_1(state, &format!("replay.{age}"))?])?);
+                self.replay.add(checked("replay", vec![resnet_round_1(state, &format!("replay.{age}"))?])?, usize::MAX);
             }
         } else {
             self.losses = state.value("losses")?;
             self.steps_due = if state.has("steps_due") { state.value("steps_due")? } else { 0 };
             self.played = checked("played", round(state, "played")?)?;
             for age in (0..state.value::<usize>("replay")?).rev() {
-                self.replay.add(checked("replay", round(state, &format!("replay.{age}"))?)?);
+                self.replay.add(checked("replay", round(state, &format!("replay.{age}"))?)?, usize::MAX);
             }
         }
         if self.steps_due == 0 || self.replay.len() > 0 { Ok(()) } else { Err(unfit("replay")) }
