@@ -1,9 +1,11 @@
 //! Lists of positions and of move lists, which may have names and remarks.
 
+use std::collections::HashSet;
+
 use super::text::{Line, Text, count_moves, has_move, is_number, is_side, move_number};
 use super::{Context, Output, Place, Record};
 use crate::Result;
-use crate::game::Grid;
+use crate::game::{Grid, split_moves};
 
 pub(super) fn read(text: Text, context: &Context, out: &mut Output) -> Result<()> {
     let text = without_count(text, out)?;
@@ -131,10 +133,15 @@ pub(super) fn numbers_run_on(text: Text) -> bool {
     begins && text.lines().any(continues) && !is_list
 }
 
-/// Whether there are several lines of a move or two, and none begins as the first does.
+/// Whether there are several lines of moves that may follow each other: lines of a move or two, none
+/// of which begins as the first does, or any lines in which no move comes twice.
 pub(super) fn could_be_one_game(text: Text) -> bool {
-    let start = |line: Line| crate::game::split_moves(line.content).next().map(str::to_lowercase);
+    let start = |line: Line| split_moves(line.content).next().map(str::to_lowercase);
     let first = text.lines().next().and_then(start);
     let short = text.lines().all(|line| (1..=2).contains(&count_moves(line.content)));
-    short && text.lines().nth(1).is_some() && text.lines().skip(1).all(|line| start(line) != first)
+    let mut seen = HashSet::new();
+    let mut is_new = |name: &str| name.eq_ignore_ascii_case("pass") || seen.insert(name.to_lowercase());
+    let continues = |line: Line| count_moves(line.content) > 0 && split_moves(line.content).all(&mut is_new);
+    text.lines().nth(1).is_some()
+        && (short && text.lines().skip(1).all(|line| start(line) != first) || text.lines().all(continues))
 }

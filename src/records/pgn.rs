@@ -74,7 +74,9 @@ pub(super) fn read(mut text: Text, context: &Context, out: &mut Output) -> Resul
         };
         text.take(length);
     }
-    let is_open = game.line > 0 && (game.plies == 0 || (has_results && !game.tags.is_empty()));
+    // Our own files end every game with its result.
+    let expects_result = has_results && !game.tags.is_empty() || game.tag(&["plyground"]).is_some();
+    let is_open = game.line > 0 && (game.plies == 0 || expects_result);
     if variations > 0 || is_open {
         return Err(out.error(Place::GameAtLine(game.line), "the game has no end; the file may be cut off"));
     }

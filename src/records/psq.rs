@@ -44,10 +44,10 @@ pub(super) fn read_rec(text: Text, out: &mut Output) -> Result<()> {
     if let Some(line) = trailer.iter().find(|line| line.content.parse::<i32>().is_err()) {
         return Err(out.error(Place::GameAtLine(line.number), "expected a move, as X,Y,milliseconds"));
     }
-    let game = Some(game_on("gomoku", None));
+    let (game, must_be_over) = (Some(game_on("gomoku", None)), trailer.is_empty() && !text.raw.ends_with('\n'));
     out.push(
         Place::GameAtLine(text.line),
-        Record { game, usual_size: Some(REC_SIZE), moves, players, ..Record::default() },
+        Record { game, usual_size: Some(REC_SIZE), moves, players, must_be_over, ..Record::default() },
     )
 }
 

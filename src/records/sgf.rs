@@ -61,6 +61,8 @@ fn parse(nodes: &[Node], context: &Context) -> Result<Record> {
     let (mut stones, mut plies) = (vec!['-'; grid.cells()], Vec::new());
     for (property, value) in nodes.iter().flatten() {
         match property.as_str() {
+            // Little Golem writes a resignation as a move.
+            "B" | "W" if value == "resign" => break,
             "B" => plies.push((Seat::First, move_name(value, grid)?)),
             "W" => plies.push((Seat::Second, move_name(value, grid)?)),
             "AB" | "AW" | "AE" if !plies.is_empty() => {

@@ -14,7 +14,7 @@ const SAMPLED_ROWS: usize = 100;
 const MOST_COLUMNS: usize = 4096;
 const MOVES_HEADINGS: [&str; 9] =
     ["transcript", "sequence", "opening", "openings", "line", "movelist", "game", "record", "kifu"];
-const POSITION_HEADINGS: [&str; 7] = ["position", "positions", "pos", "board", "start", "fen", "obf"];
+const POSITION_HEADINGS: [&str; 9] = ["position", "positions", "pos", "board", "start", "fen", "obf", "heaps", "piles"];
 
 pub(super) struct Table<'a> {
     /// The rows under the header.
@@ -80,7 +80,8 @@ pub(super) fn detect<'a>(
     let (delimiter, first) = split(body);
     let line = body.lines().next().map_or("", |line| line.content);
     // People put a space after a comma, and a semicolon after moves begins a remark.
-    let is_typed = line.contains(&format!("{} ", char::from(delimiter))) || move_number(line).is_some();
+    let is_spaced = delimiter != b'|' && line.contains(&format!("{} ", char::from(delimiter)));
+    let is_typed = is_spaced || move_number(line).is_some();
     let has_remark = delimiter == b';' && first.get(0).is_some_and(|cell| count_moves(cell) > 1);
     let is_even = rows(body, delimiter).take(SAMPLED_ROWS).all(|(_, row)| row.len() == first.len());
     if filled(&first) < 2 || is_typed || has_remark || !is_even || (context.is_position)(line) {

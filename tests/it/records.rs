@@ -129,6 +129,9 @@ fn two_readings_are_named_with_the_flag_that_chooses() {
     let output = plyground(&["replay", "--game", "gomoku", "--records", &path]).output().unwrap();
     assert!(String::from_utf8(output.stderr).unwrap().contains("--form game"));
     assert_eq!(moves("gomoku", "h8\ni9\nh9\n", &["--form", "game"]), ["h8 i9 h9"]);
+    refuse("othello", "f5 d6 c3 d3 c4\nf4 c5 b3 c2 e6\n", &["line 2", "--form game"]);
+    refuse("gomoku", "h8 i9 h9 | h10\n", &["--form csv:column=1"]);
+    assert_eq!(replay("nim", &file("id,heaps\n1,3-4-5\n").1, &[])[0]["position"], "3-4-5");
 }
 
 #[test]
@@ -161,6 +164,7 @@ fn sgf_gives_its_main_line_from_its_setup() {
     let game = "(;GM[4]SZ[9:7]C[a \\] and a (]AB[aa:ba]AW[ig];W[cc](;B[dd]C[main];W[ee])(;B[ff]))";
     let found = &replay("gomoku", &file(game).1, &[])[0];
     assert_eq!(found["position"], "XX-------/---------/--O------/---X-----/----O----/---------/--------O X");
+    assert_eq!(moves("gomoku", "(;GM[4];B[hh];W[resign])", &[]), ["h8"]);
     refuse("gomoku", "(;GM[4];B[aa];B[bb])", &["game 1", "move 2", "out of turn"]);
 }
 
@@ -199,6 +203,8 @@ fn a_record_that_is_cut_off_or_too_large_is_refused_with_its_place() {
     wthor[25] = 99;
     refuse("othello", wthor, &["game 1, byte 25", "99"]);
     refuse("othello", "3\nf5d6 One\nf5f6 Two\n", &["line 1", "cut off"]);
+    refuse("gomoku", "[Plyground \"gomoku\"]\n\n1. h8 i9 2. h1", &["game 1, line 1", "cut off"]);
+    refuse("gomoku", "Black\nWhite\n10,10,703\n9,9,3", &["game 1", "cut off"]);
     refuse("gomoku", "1. h8 i9\n2. h9 h10\n4. i7 j6\n", &["game 1, line 3", "lost"]);
     refuse("gomoku", format!("(;GM[4]{})", ";".repeat(6000)), &["game 1, line 1", "limit"]);
     refuse("gomoku", format!("(;GM[4])\n(;C[{}])", "a".repeat(1 << 20)), &["game 2, line 2", "limit"]);
