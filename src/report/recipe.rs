@@ -1,5 +1,7 @@
 //! Sorting runs into recipes. Runs whose configs differ only in seed are samples of one recipe.
 
+use std::collections::BTreeSet;
+
 use super::folder::{Folder, Settings};
 
 /// The keys that do not change what is being tried.
@@ -48,9 +50,10 @@ pub(super) fn group(folders: &[Folder]) -> Vec<Recipe<'_>> {
         diverged
     };
     let diverged: Vec<usize> = groups.iter_mut().map(set_aside).collect();
-    let varies = |key: &String, value: &String| groups.iter().any(|runs| runs[0].settings.get(key) != Some(value));
+    let mut varying: BTreeSet<&String> = groups.iter().flat_map(|runs| runs[0].settings.keys()).collect();
+    varying.retain(|&key| groups.iter().any(|runs| runs[0].settings.get(key) != groups[0][0].settings.get(key)));
     let recipe = |runs: &Vec<&'_ Folder>| {
-        let differing = essential(&runs[0].settings).filter(|(key, value)| varies(key, value));
+        let differing = essential(&runs[0].settings).filter(|(key, _)| varying.contains(key));
         let differences: Vec<String> = differing.map(|(key, value)| format!("{key}={value}")).collect();
         let label = match runs.len() {
             1 => runs[0].name.clone(),
