@@ -48,9 +48,10 @@ impl Evaluation {
         let (labels, Some(lead)) = (self.labels(), self.lead(player, opponent)) else { return Vec::new() };
         let (a, b, games) = (&labels[player], &labels[opponent], count(lead.games()));
         let [won, drawn, lost] = lead.counts.map(count);
+        let plural = if lead.counts[2] == 1 { "" } else { "s" };
         let (record, unit) = match lead.is_score() {
-            true => (format!("won {won}, drew {drawn} and lost {lost} games"), "games"),
-            false => (format!("did better on {won}, the same on {drawn} and worse on {lost} boards"), "boards"),
+            true => (format!("won {won}, drew {drawn} and lost {lost} game{plural}"), "games"),
+            false => (format!("did better on {won}, the same on {drawn} and worse on {lost} board{plural}"), "boards"),
         };
         let record = record + &self.budget_and_cost(&[player, opponent]);
         let mut sentences = vec![match (self.sprt.as_ref().and_then(|test| test_result(test, a, b)), lead.side()) {
