@@ -50,7 +50,7 @@ fn othello_grows_stronger_in_value_and_prior() {
 
 #[test]
 fn gomoku_grows_stronger_in_value_and_prior() {
-    let (game, settings) = ("gomoku:size=6,connect=4", ["budget.games=1200", "selfplay.random_plies=4"]);
+    let (game, settings) = ("gomoku:size=6,connect=4", ["budget.games=2000", "selfplay.random_plies=4"]);
     for [before, after] in before_and_after(game, &settings, VALUE_AND_PRIOR, "mcts:sims=30") {
         assert!(after > 0.7 && after > before + 0.2, "{before} to {after}");
     }
