@@ -15,6 +15,9 @@ const BARE: &str = "
     targets = { prior_share = 0.5 }
     learner = { head_step = 0.003, reuse = 2.0, replay = 8 }";
 
+/// A table that suits any board, and quicker rounds.
+const SMALL: [&str; 4] = ["model.tuples=[]", "model.stages=2", "selfplay.depth=1", "learner.reuse=1"];
+
 fn arguments<'a>(config: &'a str, out: &'a str, settings: &[&'a str]) -> Vec<&'a str> {
     let settings = ["progress.players=[]"].iter().chain(settings).flat_map(|&setting| ["--set", setting]);
     ["train", config, "--no-eval", "--out", out].into_iter().chain(settings).collect()
@@ -22,6 +25,7 @@ fn arguments<'a>(config: &'a str, out: &'a str, settings: &[&'a str]) -> Vec<&'a
 
 fn train(folder: &TempDir, config: &str, name: &str, settings: &[&str]) -> String {
     let (out, bare) = (path(folder, name), path(folder, "bare.toml"));
+    let settings = &[if config == "othello-nnue" { &SMALL[..] } else { &[] }, settings].concat();
     std::fs::write(&bare, BARE).unwrap();
     json(&arguments(if config == "bare" { &bare } else { config }, &out, settings));
     out
@@ -95,7 +99,7 @@ fn a_run_is_repeated_on_any_threads_started_from_and_played_by_every_player() {
     let still = run("still", &[&from, "learner.head_step=0", "learner.step=0"]);
     assert!(values(&first).iter().any(|value| value.abs() > 1.0));
     assert!(values(&first).iter().zip(values(&still)).all(|(first, still)| (first - still).abs() < 0.1));
-    let wider = ["game.size=6", &from, "model.width=256"];
+    let wider = ["game.size=6", "model.tuples=[]", &from, "model.width=256"];
     refused(&arguments("othello-nnue", &path(&folder, "wider"), &wider), &["`[model]`"]);
 
     let legal = json(&["replay", "--game", "othello:size=6"])["legal"].clone();
@@ -147,7 +151,8 @@ fn a_run_with_far_too_large_a_step_says_so_and_names_the_key() {
         [("othello", "learner.step"), ("othello-nnue", "learner.step"), ("othello-nnue", "learner.head_step")]
     {
         let (folder, step) = (TempDir::new().unwrap(), format!("{key}=1000"));
-        let settings = ["--set", "game.size=6", "--set", "budget.games=1500", "--set", &step];
+        let settings =
+            ["--set", "game.size=6", "--set", "model.tuples=[]", "--set", "budget.games=1500", "--set", &step];
         let output = plyground(&[&["train", config, "--no-eval"], &settings[..]].concat())
             .current_dir(&folder)
             .output()

@@ -68,7 +68,10 @@ impl<G: Game> NnueGuide<G> {
     #[inline(always)]
     fn table(&mut self, state: &G::State) -> (f32, f32) {
         let Some(patterns) = &mut self.encoder.patterns else { return (0.0, 1.0) };
-        let Some(table) = self.pass.net.table.get(patterns.stage(state)) else { return (0.0, patterns.scale(state)) };
+        if self.pass.net.table.is_empty() {
+            return (0.0, patterns.scale(state));
+        }
+        let table = &self.pass.net.table[patterns.stage(state)];
         let sum = patterns.sum(state, &table.weights).unwrap_or_else(|| {
             self.pass.features.clear();
             patterns.features(state, &mut self.pass.features);

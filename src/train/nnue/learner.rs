@@ -38,6 +38,10 @@ const PRIOR_WEIGHT: f32 = 0.05;
 /// The table has far more weights than the net and would soon fit the noise, so it sees a position only this often.
 const TABLE_USES: f64 = 2.0;
 
+/// A table from another model starts as if each weight had seen a thousand usual errors, in units of the
+/// net's gain. Otherwise the first steps, which are the largest, would undo what it knows.
+const INHERITED_SQUARES: f32 = 100.0;
+
 /// Where a symmetry takes each bit of input, and each action.
 pub(super) struct Image {
     pub bits: Vec<u32>,
@@ -279,7 +283,11 @@ impl Learner for NnueLearner {
                 "its net or its table is not this run's; use the `[model]` of its own config, which `plyground inspect` shows",
             ));
         };
-        self.table.iter_mut().zip(table).for_each(|(ours, theirs)| ours.start_from(theirs));
+        for (ours, theirs) in self.table.iter_mut().zip(table) {
+            ours.start_from(theirs);
+            let learned = ours.entries.iter_mut().filter(|entry| entry.weights != [0.0]);
+            learned.for_each(|entry| entry.squares = [INHERITED_SQUARES * shape.gain * shape.gain]);
+        }
         if let Body::Nnue(net) = model.body() {
             self.parameters = Parameters::of(net, &self.layout);
         }
