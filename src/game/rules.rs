@@ -139,6 +139,12 @@ pub trait Game: Clone + Send + Sync + 'static {
         None
     }
 
+    /// If an observation shows all that the rules depend on: a [`position`](Self::position) that has this
+    /// one, given flat. Training data then needs no positions beside its observations.
+    fn observed_position(&self, _observation: &[bool]) -> Option<String> {
+        None
+    }
+
     /// The id of the pass, if there is one. It is legal only when nothing else is, and uses no depth.
     fn pass(&self) -> Option<Action> {
         None

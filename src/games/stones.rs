@@ -13,6 +13,16 @@ pub(super) fn symbol(owner: Option<Seat>) -> char {
     }
 }
 
+/// The position whose observation starts with the mover's stones and then the opponent's. Colour makes no
+/// difference to the play, but where stones are never taken White has fewer on its turn.
+pub(super) fn observed(grid: Grid, observation: &[bool]) -> String {
+    let planes = [&observation[..grid.cells()], &observation[grid.cells()..][..grid.cells()]];
+    let [own, other] = planes.map(|plane| plane.iter().filter(|&&marked| marked).count());
+    let mover = if own < other { Seat::Second } else { Seat::First };
+    let owner = |cell: usize| planes[0][cell].then_some(mover).or(planes[1][cell].then_some(mover.other()));
+    write(grid, owner, mover)
+}
+
 /// The ways to write the stones of black and of white. A board keeps to one.
 const ALPHABETS: [[&str; 2]; 3] = [["Xx*", "Oo"], ["Bb", "Ww"], ["0", "1"]];
 const DIGITS: usize = 2;

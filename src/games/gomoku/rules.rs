@@ -273,6 +273,10 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Game for Gomoku<W, LINES, 
         notation::parse(self, text)
     }
 
+    fn observed_position(&self, observation: &[bool]) -> Option<String> {
+        Some(stones::observed(self.grid, observation))
+    }
+
     fn render(&self, state: &Self::State) -> String {
         let result = self.score(state).result(Seat::First);
         stones::render(self.grid, |cell| self.owner(state, cell), self.to_move(state), result)

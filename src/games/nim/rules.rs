@@ -156,6 +156,11 @@ impl Game for Nim {
         notation::heaps_for(self, position).map(|heaps| ("heaps", heaps))
     }
 
+    fn observed_position(&self, observation: &[bool]) -> Option<String> {
+        let heap = |row: &[bool]| row.iter().filter(|&&marked| marked).count() as u8;
+        Some(notation::write_heaps(&observation.chunks_exact(self.largest).map(heap).collect::<Vec<_>>()))
+    }
+
     fn render(&self, state: &State) -> String {
         notation::render(self, state)
     }

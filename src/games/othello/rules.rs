@@ -192,6 +192,10 @@ impl<B: Bitboard> Game for Othello<B> {
         notation::parse(self, text)
     }
 
+    fn observed_position(&self, observation: &[bool]) -> Option<String> {
+        Some(crate::games::stones::observed(self.geometry.grid, observation))
+    }
+
     fn render(&self, state: &State<B>) -> String {
         notation::render(self, state)
     }

@@ -191,6 +191,14 @@ impl<W: Word, const N: usize> Game for SameGame<W, N> {
         notation::parse(self, text)
     }
 
+    fn observed_position(&self, observation: &[bool]) -> Option<String> {
+        let Grid { rows, cols } = self.grid;
+        let colour = |cell: usize| observation.chunks_exact(rows * cols).position(|plane| plane[cell]);
+        let symbol = |cell: usize| colour(cell).map_or('-', |colour| char::from(b'0' + colour as u8));
+        let row = |row: usize| (row * cols..(row + 1) * cols).map(symbol).collect::<String>();
+        Some((0..rows).map(row).collect::<Vec<_>>().join("/"))
+    }
+
     fn render(&self, state: &State<W, N>) -> String {
         notation::render(self, state)
     }
