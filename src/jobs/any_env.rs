@@ -18,6 +18,8 @@ pub trait AnyEnv: Sealed + Any + Send + Sync {
     fn actions(&self) -> usize;
     fn observation_shape(&self) -> [usize; 3];
     fn move_name(&self, action: Action) -> String;
+    fn parse_move(&self, name: &str) -> Result<Action>;
+    fn observed_position(&self, observation: &[bool]) -> Option<String>;
 
     fn reset_with(&mut self, random: &mut Random);
     /// Starts an episode from a position in the game's notation. After an error nothing has changed.
@@ -116,6 +118,14 @@ impl<G: Game> AnyEnv for TypedEnv<G> {
 
     fn move_name(&self, action: Action) -> String {
         self.env.game().move_name(action)
+    }
+
+    fn parse_move(&self, name: &str) -> Result<Action> {
+        self.env.game().parse_move(self.env.state(), name)
+    }
+
+    fn observed_position(&self, observation: &[bool]) -> Option<String> {
+        self.env.game().observed_position(observation)
     }
 
     fn reset_with(&mut self, random: &mut Random) {

@@ -44,7 +44,8 @@ pub struct Guests {
     pub(super) players: Vec<(String, Choose)>,
     game_players: Vec<(String, ChooseInGame)>,
     pub(super) evaluations: Vec<(String, Evaluate)>,
-    pub(super) networks: Vec<(String, Network)>,
+    /// Each with whether it has a prior.
+    pub(super) networks: Vec<(String, Network, bool)>,
     pub(super) typed_players: Vec<(String, Typed)>,
     /// Each with whether it has a prior.
     pub(super) typed_guides: Vec<(String, Typed, bool)>,
@@ -74,8 +75,8 @@ impl Guests {
 
     /// As [`add_guide_for`](Self::add_guide_for), for a network that sees only observations.
     #[doc(hidden)]
-    pub fn add_network(&mut self, name: &str, network: Network) {
-        self.networks.push((name.into(), network));
+    pub fn add_network(&mut self, name: &str, network: Network, has_prior: bool) {
+        self.networks.push((name.into(), network, has_prior));
     }
 
     /// As [`add_player`](Self::add_player), for a player that knows the rules of the game type `G`.

@@ -22,21 +22,21 @@ pub(super) enum Source {
     HandcraftedPrior,
     Learned(Model),
     Function(Evaluate),
-    Network(Network),
-    /// With whether it has a prior.
+    /// These two with whether they have a prior.
+    Network(Network, bool),
     Guest(Typed, bool),
 }
 
 impl Source {
     /// Whether a value comes with a prior.
     pub fn has_own_prior(&self) -> bool {
-        matches!(self, Self::Learned(_) | Self::Network(_) | Self::Guest(_, true))
+        matches!(self, Self::Learned(_) | Self::Network(_, true) | Self::Guest(_, true))
     }
 
     fn is(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Learned(model), Self::Learned(other)) => model.is(other),
-            (Self::Network(network), Self::Network(other)) => Network::ptr_eq(network, other),
+            (Self::Network(network, _), Self::Network(other, _)) => Network::ptr_eq(network, other),
             (Self::Guest(typed, _), Self::Guest(other, _)) => Typed::ptr_eq(typed, other),
             _ => false,
         }
@@ -48,7 +48,7 @@ impl Source {
             Self::HandcraftedPrior => Box::new(Uniform).with_policy(game.handcrafted_prior().expect(CHECKED)),
             Self::Learned(model) => model.guide(game).expect(CHECKED),
             Self::Function(evaluate) => guest::evaluator(game, evaluate).with_policy(Box::new(Uniform)),
-            Self::Network(network) => network_guide(game, network),
+            Self::Network(network, _) => network_guide(game, network),
             Self::Guest(typed, _) => guest::typed_guide(typed).expect(CHECKED)(game),
         }
     }
@@ -163,8 +163,9 @@ impl Finder<'_> {
         if let Some((_, evaluate)) = guests.evaluations.iter().find(|(known, _)| known == name && !needs_prior) {
             return Ok(Some(Source::Function(evaluate.clone())));
         }
-        if let Some((_, network)) = guests.networks.iter().find(|(known, _)| known == name) {
-            return Ok(Some(Source::Network(network.clone())));
+        let mut networks = guests.networks.iter().filter(|(_, _, has_prior)| *has_prior >= needs_prior);
+        if let Some((_, network, has_prior)) = networks.find(|(known, ..)| known == name) {
+            return Ok(Some(Source::Network(network.clone(), *has_prior)));
         }
         let named =
             || guests.typed_guides.iter().filter(|(known, _, has_prior)| known == name && *has_prior >= needs_prior);
@@ -186,7 +187,13 @@ impl Finder<'_> {
         {
             return (self.open)(reference).map(Source::Learned);
         }
-        let networks = settings.resources.guests.networks.iter().map(|(name, _)| name.as_str());
+        let networks = settings
+            .resources
+            .guests
+            .networks
+            .iter()
+            .filter(|(.., has_prior)| *has_prior)
+            .map(|(name, ..)| name.as_str());
         let named = in_memory.iter().map(|(name, _)| name.as_str()).chain(networks);
         let known: Vec<&str> = words.iter().copied().chain([LEARNED]).chain(named).collect();
         let problem = format!("unknown name or path `{}` for `{key}`", excerpt(reference));
