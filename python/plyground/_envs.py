@@ -5,15 +5,16 @@ from typing import Any, SupportsIndex
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._settings import HasBatch, HasEnv, any_seed, checked_seed, game_spec
+from ._game import Game
+from ._settings import HasBatch, HasEnv, any_seed, checked_seed, game_settings
 from ._types import Flags, Floats, Integers
 
 
 class Env(HasEnv):
     """One game. Observations are from the mover's side, and a reward belongs to the player who just acted."""
 
-    def __init__(self, game: str, *, seed: int | None = 0, reward: str = "result", **keys: Any) -> None:
-        self._open({"game": game_spec(game, keys), "reward": reward})
+    def __init__(self, game: str | Game, *, seed: int | None = 0, reward: str = "result", **keys: Any) -> None:
+        self._open({**game_settings(game, keys), "reward": reward})
         self.observation_shape: tuple[int, ...] = tuple(self._rules.shape)
         self.num_actions: int = self._rules.actions
         seed = any_seed() if seed is None else seed
@@ -50,7 +51,7 @@ class VecEnv(HasBatch):
 
     def __init__(
         self,
-        game: str,
+        game: str | Game,
         num_envs: int = 1,
         seed: int | None = 0,
         *,
@@ -58,7 +59,7 @@ class VecEnv(HasBatch):
         threads: int = 1,
         **keys: Any,
     ) -> None:
-        self._open({"game": game_spec(game, keys), "reward": reward}, num_envs, "SameStep", threads)
+        self._open({**game_settings(game, keys), "reward": reward}, num_envs, "SameStep", threads)
         self.num_envs = num_envs
         self.observation_shape: tuple[int, ...] = tuple(self._rules.shape)
         self.num_actions: int = self._rules.actions

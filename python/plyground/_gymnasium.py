@@ -8,9 +8,11 @@ import numpy as np
 from gymnasium import spaces
 
 from . import _native
-from ._picture import RENDER_MODES, Frame, check_render_mode, frame
+from ._game import Game
+from ._guests import AnyPlayer
+from ._picture import RENDER_MODES, Frame, check_render_mode
 from ._settings import HasEnv, agent_settings, checked_seed, position_option
-from ._types import Evaluator, Flags, Floats, Json, Player
+from ._types import Evaluator, Flags, Floats, Json, Network
 
 # Each id's game and default opponent.
 IDS = {"Othello": "random", "Gomoku": "random", "SameGame": None, "Nim": "random"}
@@ -42,18 +44,19 @@ class GymEnv(HasEnv, gymnasium.Env[Floats, SupportsIndex]):
 
     def __init__(
         self,
-        game: str,
+        game: str | Game,
         *,
-        opponent: str | Player | None = None,
+        opponent: AnyPlayer | None = None,
         colour: str | int = "black",
         illegal: str = "lose",
         reward: str = "result",
         evaluators: Mapping[str, Evaluator] | None = None,
+        networks: Mapping[str, Network] | None = None,
         render_mode: str | None = None,
         **keys: Any,
     ) -> None:
         self.render_mode = check_render_mode(render_mode)
-        self._open(agent_settings(game, opponent, colour, illegal, reward, evaluators, keys))
+        self._open(agent_settings(game, opponent, colour, illegal, reward, evaluators, networks, keys))
         self.observation_space = observation_space(self._rules)
         self.action_space = spaces.Discrete(self._rules.actions)
         self._seeded = False
@@ -66,10 +69,14 @@ class GymEnv(HasEnv, gymnasium.Env[Floats, SupportsIndex]):
             seed = int(self.np_random.integers(2**63))
         self._env.reset(seed, position_option(options))
         self._seeded = True
+        if self.render_mode == "human":
+            self.render()
         return self._env.observe(), {"action_mask": self._env.mask().view(np.int8), "illegal": False}
 
     def step(self, action: SupportsIndex) -> tuple[Floats, float, bool, bool, Json]:
         observation, reward, terminated, truncated, mask, illegal = self._env.step(action)
+        if self.render_mode == "human":
+            self.render()
         return observation, reward, terminated, truncated, {"action_mask": mask.view(np.int8), "illegal": illegal}
 
     def action_masks(self) -> Flags:
@@ -81,4 +88,4 @@ class GymEnv(HasEnv, gymnasium.Env[Floats, SupportsIndex]):
         return self._env.seat()
 
     def render(self) -> Frame:
-        return frame(self.render_mode, self._rules, self._env.position(), self._env.text())
+        return self._frame(self.render_mode)

@@ -6,13 +6,20 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, Protocol
 
 from . import _native
-from ._settings import checked_evaluators, checked_seed, player_spec
-from ._types import Evaluator, Json, Player
+from ._game import Game
+from ._guests import AnyPlayer, Guests
+from ._settings import checked_seed
+from ._types import Evaluator, Json, Network
 
 Path = str | os.PathLike[str]
 Progress = Callable[[Json], object]
 # Like "depth=1,2", a list of such, or each key with its values.
 Sweep = str | Sequence[str] | Mapping[str, Sequence[Any]]
+
+
+# A game in Python is a hundred times slower than one in Rust, so its general config gets smaller rounds and matches.
+SMALLER = {"selfplay.round": 64, "progress.games": 10, "evaluation.games": 100}
+SMALLER_MATCH = {"evaluation.players": ["mcts:sims=100,model=MODEL", "mcts:sims=100"]}
 
 
 class Ticket(Protocol):
@@ -25,15 +32,16 @@ class Workers(Protocol):
 
     slots: int
 
-    def open(self, players: dict[str, Player], evaluators: dict[str, Evaluator]) -> None: ...
+    def open(self, guests: Guests) -> None: ...
     def wants_weights(self) -> bool: ...
     def brief(self, brief: bytes) -> None: ...
     def submit(self, task: bytes) -> Ticket: ...
 
 
 def train(
-    config: Path,
+    config: Path | None = None,
     *,
+    game: str | Game | None = None,
     out: Path | None = None,
     seed: int | None = None,
     threads: int | None = None,
@@ -55,18 +63,29 @@ def train(
     exception in `progress`, saves a checkpoint and is then raised. `resume` goes on from the checkpoint in `out`, or in
     `config` if that is a run's folder. `from_model` starts a new run from a model's weights.
 
+    `game` replaces the config's game, and without `config` its own or the general config is used.
+
     With `seeds` or `sweep` it trains every combination, and returns what `train --json` prints: `runs`, `study`, ...
     """
-    changes = list(_changes(set)) if isinstance(set, Mapping) else [set] if isinstance(set, str) else list(set)
+    guests = Guests("" if game is None else game)
+    changes = [] if game is None else [f"game={_encode(guests.game)}"]
+    if config is None and guests.rules is not None:
+        changes += _changes(SMALLER | (SMALLER_MATCH if guests.rules.players == 2 else {}))
+    if guests.rules is not None:
+        changes.append("threads=1")
+    if config is None and game is None and not resume:
+        raise TypeError("name a config, like 'othello', or give a `game`")
+    config = guests.game.partition(":")[0].strip().lower() if config is None else os.fspath(config)
+    changes += list(_changes(set)) if isinstance(set, Mapping) else [set] if isinstance(set, str) else list(set)
     span = time if time is None or isinstance(time, str) else f"{time:f}s"
     changes += _changes({"seed": seed, "threads": threads, "budget.time": span})
     if from_model is not None:
         changes.append(f"from={_encode(from_model)}")
     if _workers is not None:
-        _workers.open({}, {})
+        _workers.open(guests)
     seeds, sweeps = [checked_seed(seed) for seed in seeds], _sweeps(sweep)
     result = _native.train(
-        os.fspath(config), changes, out, resume, evaluate, seeds, sweeps, tensorboard, _decoding(progress), _workers
+        config, changes, out, resume, evaluate, seeds, sweeps, tensorboard, guests, _decoding(progress), _workers
     )
     training: Json = json.loads(result)
     run: Json = training["runs"][0]
@@ -74,13 +93,14 @@ def train(
 
 
 def evaluate(
-    game: str,
-    players: Sequence[str | Player],
+    game: str | Game,
+    players: Sequence[AnyPlayer],
     *,
     games: int | None = None,
     seed: int = 1,
     threads: int | None = None,
     evaluators: Mapping[str, Evaluator] | None = None,
+    networks: Mapping[str, Network] | None = None,
     openings: Path | None = None,
     positions: Path | None = None,
     gauntlet: bool = False,
@@ -94,22 +114,23 @@ def evaluate(
 ) -> Json:
     """Plays a match or tournament as `plyground eval` does, and returns its JSON.
 
-    A player is a spec, or a function (observation, mask) -> action; an illegal action forfeits its game. `evaluators`
-    are functions (observation) -> value that specs can name with `eval=`. An exception in either ends the match and
-    is raised. With any such function, `threads` defaults to 1. A function's exact repeat of a game is no new sample,
-    unless it has the attribute `deterministic = False`.
+    A player is a spec, what `player` makes, or a function (observation, mask) -> action, whose illegal action forfeits
+    its game. `evaluators` are functions (observation) -> value that specs can name with `eval=`. `networks` are
+    functions (observations, masks) -> (values, logits) that they can name with `model=` too. An exception in any ends
+    the match and is raised. With any such function, `threads` defaults to 1. A function's exact repeat of a game is no
+    new sample, unless it has the attribute `deterministic = False`.
     """
     if isinstance(players, str) or callable(players):
         raise TypeError("`players` is a list, like ['alphabeta:depth=2', 'random']")
-    guests: dict[str, Player] = {}
-    specs, judges = [player_spec(player, guests) for player in players], checked_evaluators(evaluators)
+    guests = Guests(game, evaluators, networks)
+    specs = [guests.spec(player) for player in players]
     _check_counts(games=games, seed=seed, threads=threads)
     settings = {
-        "game": game,
+        "game": guests.game,
         "players": specs,
         "games": games,
         "seed": seed,
-        "threads": 1 if threads is None and (guests or judges) else threads,
+        "threads": guests.threads(threads),
         "openings": openings,
         "positions": positions,
         "gauntlet": gauntlet,
@@ -118,15 +139,15 @@ def evaluate(
         "sweeps": _sweeps(sweep),
     }
     if _workers is not None:
-        _workers.open(guests, judges)
-    result = _native.evaluate(_encode(settings), out, resume, guests, judges, _decoding(progress), _workers)
+        _workers.open(guests)
+    result = _native.evaluate(_encode(settings), out, resume, guests, _decoding(progress), _workers)
     evaluation: Json = json.loads(result)
     return evaluation
 
 
 def accuracy(
-    game: str,
-    player: str | Player,
+    game: str | Game,
+    player: AnyPlayer,
     *,
     positions: Path | None = None,
     random: int = 200,
@@ -134,13 +155,57 @@ def accuracy(
     seed: int = 1,
     threads: int | None = None,
     evaluators: Mapping[str, Evaluator] | None = None,
+    networks: Mapping[str, Network] | None = None,
 ) -> Json:
     """Measures a player against perfect play as `plyground accuracy` does, and returns its JSON."""
-    guests: dict[str, Player] = {}
-    spec, judges = player_spec(player, guests), checked_evaluators(evaluators)
+    guests = Guests(game, evaluators, networks)
+    spec = guests.spec(player)
     _check_counts(random=random, remaining=remaining, seed=seed, threads=threads)
-    threads = 1 if threads is None and (guests or judges) else threads
-    result: Json = json.loads(_native.accuracy(game, spec, positions, random, remaining, seed, threads, guests, judges))
+    threads = guests.threads(threads)
+    result: Json = json.loads(_native.accuracy(guests.game, spec, positions, random, remaining, seed, threads, guests))
+    return result
+
+
+def analyze(
+    state: _native.State,
+    player: AnyPlayer,
+    *,
+    seed: int = 0,
+    evaluators: Mapping[str, Evaluator] | None = None,
+    networks: Mapping[str, Network] | None = None,
+) -> Json:
+    """What a player makes of an unfinished state, as `plyground analyze --json` prints it. It releases the GIL."""
+    if not isinstance(state, _native.State):
+        raise TypeError(f"`state` is a plyground.State, like plyground.State('othello', moves='f5'), not {state!r}")
+    guests = Guests(state.game, evaluators, networks)
+    result: Json = json.loads(_native.analyze(state, guests.spec(player), checked_seed(seed), guests))
+    return result
+
+
+def selfplay(
+    game: str | Game,
+    model: Path | Network,
+    *,
+    out: Path,
+    games: int = 1000,
+    sims: int = 100,
+    random_plies: int = 10,
+    lambda_: float = 1.0,
+    batch: int = 256,
+    seed: int = 1,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> Json:
+    """Writes shards of self-play games as `plyground selfplay` does, and returns its JSON: `shards`, `positions`, ...
+
+    `model` may be a network, (observations, masks) -> (values, logits). Each thread then plays `batch` games in step,
+    and a call has one leaf from each of them.
+    """
+    guests = Guests(game, networks={"model": model} if callable(model) else None)
+    _check_counts(games=games, sims=sims, random_plies=random_plies, batch=batch, seed=seed, threads=threads)
+    numbers = (games, min(sims, 2**32 - 1), random_plies, lambda_, seed, guests.threads(threads) or 0)
+    guide = model if callable(model) else os.fspath(model)
+    result: Json = json.loads(_native.selfplay(guests.game, guide, out, numbers, batch, guests, _decoding(progress)))
     return result
 
 

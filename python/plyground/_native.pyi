@@ -1,25 +1,33 @@
 """The compiled module. It is private: its errors are ValueError for bad input and RuntimeError for failures."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from os import PathLike
 from typing import SupportsIndex, TypeAlias, final
 
-from numpy.typing import ArrayLike
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 from typing_extensions import Self
 
+from ._game import Game
+from ._guests import Guests
 from ._jobs import Workers
-from ._types import Evaluator, Flags, Floats, Integers, Player
+from ._types import Evaluator, Flags, Floats, Integers, Network, Player
 
 __all__ = [
     "Batch",
     "Env",
     "Model",
     "Rules",
+    "State",
     "Worker",
     "__version__",
     "accuracy",
+    "analyze",
+    "check_game",
     "command",
     "evaluate",
+    "read_records",
+    "selfplay",
     "train",
     "write_report",
 ]
@@ -46,6 +54,8 @@ class Rules:
         step_limit: int | None = None,
         players: dict[str, Player] = ...,
         evaluators: dict[str, Evaluator] = ...,
+        networks: dict[str, Network] = ...,
+        rules: Game | None = None,
     ) -> Self: ...
 
 @final
@@ -84,17 +94,45 @@ class Batch:
 class Model:
     game: str
     shape: list[int]
-    def __new__(cls, reference: str, game: str | None) -> Self: ...
+    def __new__(cls, reference: str, game: str | Game | None) -> Self: ...
     @staticmethod
-    def from_bytes(bytes: bytes, game: str) -> Model: ...
+    def from_bytes(bytes: bytes, game: str | Game) -> Model: ...
     def to_bytes(self) -> bytes: ...
     def info(self) -> str: ...
     def save(self, path: _Path) -> None: ...
+    def export(self, path: _Path, format: str | None, force: bool) -> str: ...
+    def observed(self, marks: Flags) -> list[str] | None: ...
     def predict(self, positions: list[str]) -> tuple[Floats, Floats]: ...
 
 @final
+class State:
+    def __new__(
+        cls,
+        game: str | Game,
+        moves: str | Iterable[SupportsIndex | str] | None = None,
+        position: str | None = None,
+        seed: int = 0,
+    ) -> Self: ...
+    @property
+    def game(self) -> str | Game: ...
+    def to_move(self) -> int | None: ...
+    def legal_actions(self) -> list[int]: ...
+    def move_name(self, action: SupportsIndex) -> str: ...
+    def child(self, action: SupportsIndex | str) -> State: ...
+    def returns(self) -> list[float]: ...
+    def score(self) -> int: ...
+    def observation(self) -> Floats: ...
+    def mask(self) -> Flags: ...
+    def history(self) -> list[int]: ...
+    def position(self) -> str: ...
+    def render(self) -> str: ...
+    def picture(self) -> NDArray[np.uint8]: ...
+    def __eq__(self, other: object, /) -> bool: ...
+    def __hash__(self) -> int: ...
+
+@final
 class Worker:
-    def __new__(cls, players: dict[str, Player], evaluators: dict[str, Evaluator]) -> Self: ...
+    def __new__(cls, guests: Guests) -> Self: ...
     def brief(self, brief: bytes) -> None: ...
     def run(self, task: bytes) -> bytes: ...
 
@@ -109,6 +147,7 @@ def train(
     seeds: list[int],
     sweeps: list[str],
     tensorboard: bool,
+    guests: Guests,
     progress: Callable[[str], object] | None,
     pool: Workers | None,
 ) -> str: ...
@@ -120,16 +159,27 @@ def accuracy(
     remaining: int,
     seed: int,
     threads: int | None,
-    players: dict[str, Player],
-    evaluators: dict[str, Evaluator],
+    guests: Guests,
 ) -> str: ...
+def analyze(state: State, player: str, seed: int, guests: Guests) -> str: ...
+def selfplay(
+    game: str,
+    guide: str | Network,
+    out: _Path,
+    numbers: tuple[int, int, int, float, int, int],
+    batch: int,
+    guests: Guests,
+    progress: Callable[[str], object] | None,
+) -> str:
+    """`numbers` are the games, sims, random plies, lambda, seed and threads."""
+
+def check_game(game: Game, games: int, seed: int) -> None: ...
 def write_report(folders: list[_Path], out: _Path | None) -> str: ...
 def evaluate(
     settings: str,
     out: _Path | None,
     resume: bool,
-    players: dict[str, Player],
-    evaluators: dict[str, Evaluator],
+    guests: Guests,
     progress: Callable[[str], object] | None,
     pool: Workers | None,
 ) -> str: ...

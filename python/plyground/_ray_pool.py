@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import ray
-from ray.exceptions import GetTimeoutError, RayActorError, RayTaskError
+from ray import exceptions
 
 from . import _native
-from ._types import Evaluator, Json, Player
+from ._guests import Guests
+from ._types import Json
 
 # One task to play and one waiting, so that an actor never idles during a round trip.
 SLOTS_PER_WORKER = 2
@@ -35,10 +36,10 @@ class Worker:
     def __init__(self) -> None:
         self.briefed = 0
 
-    def open(self, version: str, players: dict[str, Player], evaluators: dict[str, Evaluator]) -> None:
+    def open(self, version: str, guests: Guests) -> None:
         if version != _native.__version__:
             raise RuntimeError(f"a node has Plyground {_native.__version__}, not {version}; install one release on all")
-        self.worker = _native.Worker(players, evaluators)
+        self.worker = _native.Worker(guests)
 
     def run(self, number: int, brief: list[Any], task: bytes) -> bytes:
         # The reference comes in a list, so that Ray fetches it only when asked.
@@ -67,8 +68,8 @@ class Pool:
         self.current: tuple[int, list[Any]] = (0, [])
         self.weights_due = self.last_loss = 0.0
 
-    def open(self, players: dict[str, Player], evaluators: dict[str, Evaluator]) -> None:
-        self.guests = (ray.put(players), ray.put(evaluators))
+    def open(self, guests: Guests) -> None:
+        self.guests = ray.put(guests)
         self.starting = [self.start() for _ in range(self.workers)]
         opening = [member.opened for member in self.starting]
         ray.wait(opening, timeout=PATIENCE_SECONDS)
@@ -80,7 +81,7 @@ class Pool:
     def start(self) -> Member:
         options = {"num_cpus": 1, "name": f"plyground-worker-{uuid.uuid4().hex}"}
         actor: Any = ray.remote(Worker).options(**options).remote()
-        return Member(actor, actor.open.remote(_native.__version__, *self.guests))
+        return Member(actor, actor.open.remote(_native.__version__, self.guests))
 
     def admit(self) -> None:
         """Puts the actors that have started to work."""
@@ -91,7 +92,7 @@ class Pool:
             try:
                 ray.get(member.opened)
                 self.ready.append(member)
-            except RayActorError as error:
+            except exceptions.RayActorError as error:
                 if not self.counts["tasks"]:
                     raise RuntimeError(
                         f"a worker cannot start; is plyground installed on every node? {error}"
@@ -164,11 +165,11 @@ class Ticket:
         member, reference = self.sent
         try:
             answer: bytes = ray.get(reference, timeout=POLL_SECONDS)
-        except RayTaskError:
+        except exceptions.RayTaskError:
             raise
-        except GetTimeoutError:
+        except exceptions.GetTimeoutError:
             return None
-        except RayActorError as error:
+        except exceptions.RayActorError as error:
             self.pool.lost(member)
             self.sent, self.attempts = None, self.attempts + 1
             if self.attempts == MOST_ATTEMPTS:

@@ -7,7 +7,10 @@ from collections.abc import Mapping
 from typing import Any, TypeVar
 
 from . import _native
-from ._types import Evaluator, Json, Player
+from ._game import Game
+from ._guests import AnyPlayer, Guests
+from ._picture import Frame, frame
+from ._types import Evaluator, Json, Network
 
 T = TypeVar("T")
 
@@ -26,13 +29,19 @@ def choice(key: str, value: object, choices: Mapping[str, T]) -> T:
 
 def game_spec(game: str, keys: Mapping[str, Any]) -> str:
     """`game` with more keys. A sequence, such as Nim's heaps, is joined by dashes."""
-    if not isinstance(game, str):
-        raise TypeError(f"a game is a spec like 'othello:size=6', not {game!r}")
     pairs = [
         f"{key}={value if isinstance(value, str) or not hasattr(value, '__iter__') else '-'.join(map(str, value))}"
         for key, value in keys.items()
     ]
     return game + ("," if ":" in game else ":") + ",".join(pairs) if pairs else game
+
+
+def game_settings(game: str | Game, keys: Mapping[str, Any]) -> Json:
+    """The arguments of `_native.Rules` that say which game it is."""
+    guests = Guests(game)
+    if guests.rules is not None and keys:
+        raise TypeError(f"unknown keyword {next(iter(keys))!r}; a plyground.Game takes its settings when it is made")
+    return {"game": game_spec(guests.game, keys), "rules": guests.rules}
 
 
 def any_seed() -> int:
@@ -45,48 +54,28 @@ def checked_seed(seed: int) -> int:
     return operator.index(seed)
 
 
-def checked_evaluators(evaluators: Mapping[str, Evaluator] | None) -> dict[str, Evaluator]:
-    for name, evaluator in (evaluators or {}).items():
-        if not callable(evaluator):
-            raise TypeError(f"evaluator `{name}` must be a function from an observation to a number")
-    return dict(evaluators or {})
-
-
-def player_spec(player: str | Player, guests: dict[str, Player]) -> str:
-    """The spec of a player. A callable is added to `guests`, under a name that no built-in player has."""
-    if isinstance(player, str):
-        return player
-    if not callable(player):
-        raise TypeError(f"a player is a spec or a function (observation, mask) -> action, not {player!r}")
-    kind = f"python{len(guests) + 1}"
-    guests[kind] = player
-    name = "".join(c for c in getattr(player, "__name__", type(player).__name__) if c not in '<>",')
-    keys = [f"name={name}"] if name else []
-    if (deterministic := getattr(player, "deterministic", None)) in (True, False):
-        keys.append(f"deterministic={'on' if deterministic else 'off'}")
-    return f"{kind}:{','.join(keys)}" if keys else kind
-
-
 def agent_settings(
-    game: str,
-    opponent: str | Player | None,
+    game: str | Game,
+    opponent: AnyPlayer | None,
     colour: str | int,
     illegal: str,
     reward: str,
     evaluators: Mapping[str, Evaluator] | None,
+    networks: Mapping[str, Network] | None,
     keys: Mapping[str, Any],
 ) -> Json:
     """The arguments of `_native.Rules` for a Gymnasium environment."""
-    keys, players = dict(keys), dict[str, Player]()
+    keys, guests = dict(keys), Guests(game, evaluators, networks)
     seat = choice("colour", keys.pop("color", colour), SEATS)
     return {
-        "game": game_spec(game, keys),
+        **game_settings(game, keys),
         "reward": reward,
-        "opponent": None if opponent is None else player_spec(opponent, players),
+        "opponent": None if opponent is None else guests.spec(opponent),
         "seat": seat,
         "forfeits": choice("illegal", illegal, ILLEGAL),
-        "players": players,
-        "evaluators": checked_evaluators(evaluators),
+        "players": guests.players,
+        "evaluators": guests.evaluators,
+        "networks": guests.networks,
     }
 
 
@@ -133,6 +122,9 @@ class HasEnv(_Restorable):
     def position(self) -> str:
         """The position in the game's notation."""
         return self._env.position()
+
+    def _frame(self, mode: str | None) -> Frame:
+        return frame(mode, self.game, self._env.position(), self._env.text(), self._env.observe)
 
     def __getstate__(self) -> Json:
         state = {key: value for key, value in self.__dict__.items() if key not in ("_rules", "_env")}

@@ -6,9 +6,10 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
+from ._game import Game
 from ._gymnasium import METADATA, observation_space
-from ._picture import Frame, check_render_mode, frame
-from ._settings import ILLEGAL, HasEnv, any_seed, checked_seed, choice, game_spec, position_option
+from ._picture import Frame, check_render_mode
+from ._settings import ILLEGAL, HasEnv, any_seed, checked_seed, choice, game_settings, position_option
 from ._types import Json
 
 __all__ = ["BoardEnv", "env"]
@@ -20,11 +21,17 @@ class BoardEnv(HasEnv, AECEnv):  # type: ignore[misc]
     metadata = METADATA | {"name": "plyground_v0", "is_parallelizable": False}
 
     def __init__(
-        self, game: str, *, illegal: str = "lose", reward: str = "result", render_mode: str | None = None, **keys: Any
+        self,
+        game: str | Game,
+        *,
+        illegal: str = "lose",
+        reward: str = "result",
+        render_mode: str | None = None,
+        **keys: Any,
     ) -> None:
         super().__init__()
         self.render_mode = check_render_mode(render_mode)
-        self._open({"game": game_spec(game, keys), "reward": reward, "forfeits": choice("illegal", illegal, ILLEGAL)})
+        self._open({**game_settings(game, keys), "reward": reward, "forfeits": choice("illegal", illegal, ILLEGAL)})
         self.possible_agents = [f"player_{seat}" for seat in range(self._rules.players)]
         self.agents: list[str] = []
         self.action_spaces = {agent: spaces.Discrete(self._rules.actions) for agent in self.possible_agents}
@@ -56,6 +63,8 @@ class BoardEnv(HasEnv, AECEnv):  # type: ignore[misc]
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, Json] = {agent: {} for agent in self.agents}
         self.agent_selection = self.agents[self._env.seat()]
+        if self.render_mode == "human":
+            self.render()
 
     def last(self, observe: bool = True) -> Any:
         if not self._seeded:
@@ -84,14 +93,16 @@ class BoardEnv(HasEnv, AECEnv):  # type: ignore[misc]
         self._cumulative_rewards[mover] = 0.0
         self._accumulate_rewards()
         self.agent_selection = self.agents[self._env.seat()]
+        if self.render_mode == "human":
+            self.render()
 
     def render(self) -> Frame:
-        return frame(self.render_mode, self._rules, self._env.position(), self._env.text())
+        return self._frame(self.render_mode)
 
     def close(self) -> None:
         pass
 
 
-def env(game: str, **settings: Any) -> BoardEnv:
+def env(game: str | Game, **settings: Any) -> BoardEnv:
     """The environment for a game's spec. `settings` are `illegal`, `reward`, `render_mode` and the game's keys."""
     return BoardEnv(game, **settings)

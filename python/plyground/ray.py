@@ -11,9 +11,11 @@ except ModuleNotFoundError as error:
     raise ModuleNotFoundError("plyground.ray needs Ray; install it with `pip install 'plyground[ray]'`") from error
 
 from . import _jobs
+from ._game import Game
+from ._guests import AnyPlayer
 from ._ray_local import private_node
 from ._ray_pool import Pool, cluster_cores
-from ._types import Json, Player
+from ._types import Json
 
 __all__ = ["evaluate", "train"]
 
@@ -21,7 +23,7 @@ MOST_WORKERS = 512
 
 
 def train(
-    config: _jobs.Path,
+    config: _jobs.Path | None = None,
     *,
     address: str | None = None,
     workers: int | None = None,
@@ -38,8 +40,8 @@ def train(
 
 
 def evaluate(
-    game: str,
-    players: Sequence[str | Player],
+    game: str | Game,
+    players: Sequence[AnyPlayer],
     *,
     address: str | None = None,
     workers: int | None = None,

@@ -8,6 +8,13 @@ use pyo3::types::PyBool;
 
 /// One id below `count`. `place` says whose it is.
 pub fn one(action: &Bound<'_, PyAny>, count: usize, place: &str) -> PyResult<Action> {
+    // A policy that was asked about one observation often answers with an array of one action.
+    if let Ok(array) = action.cast::<PyUntypedArray>()
+        && array.len() == 1
+        && b"iu".contains(&array.dtype().kind())
+    {
+        return one(&array.call_method0("item")?, count, place);
+    }
     match action.extract::<i64>() {
         Ok(id) if !action.is_instance_of::<PyBool>() => {
             in_range(id, count).ok_or_else(|| out_of_range(place, id, count))
@@ -39,14 +46,14 @@ fn convert<'py>(actions: &Bound<'py, PyAny>, envs: usize) -> PyResult<Bound<'py,
     let array = actions.py().import("numpy")?.call_method1("asarray", (actions,));
     let array = array.map_err(|cause| PyValueError::new_err(format!("{place}: the actions are no array: {cause}")))?;
     let array = array.cast_into::<PyUntypedArray>()?;
-    if array.shape() != [envs] {
+    if array.shape() != [envs] && array.shape() != [envs, 1] {
         let shape = array.getattr("shape")?;
         return Err(PyValueError::new_err(format!("{place}: the actions have shape {shape}; give shape ({envs},)")));
     }
     if !b"iu".contains(&array.dtype().kind()) {
         return Err(PyTypeError::new_err(format!("{place}: the actions have type {}; give integers", array.dtype())));
     }
-    Ok(array.call_method1("astype", ("int64",))?.cast_into()?)
+    Ok(array.call_method1("astype", ("int64",))?.call_method0("ravel")?.cast_into()?)
 }
 
 fn in_range(id: i64, count: usize) -> Option<Action> {

@@ -80,8 +80,10 @@ impl Batch {
 
     fn restore(&mut self, saved: Vec<(Saved, Vec<f32>)>) -> PyResult<()> {
         for (member, (saved, last_seen)) in self.members.iter_mut().zip(saved) {
-            *member =
-                Member { last_seen, ..Member::new(Episode::restore(self.rules.get(), saved).map_err(exception)?) };
+            *member = Member {
+                last_seen,
+                ..Member::new(self.rules.get().checked(Episode::restore(self.rules.get(), saved))?)
+            };
         }
         Ok(())
     }
@@ -107,7 +109,7 @@ impl Batch {
         let actions = actions::many(actions, rules.actions, self.members.len())?;
         for (index, (Member { episode, .. }, &action)) in self.members.iter().zip(&actions).enumerate() {
             if !(episode.ended && restart == Restart::NextStep) {
-                episode.check(rules, action).map_err(|error| exception(at(index, error)))?;
+                episode.check(rules, action).or_else(|error| rules.checked(Err(at(index, error))))?;
             }
         }
         let (observations, masks) =
@@ -142,12 +144,12 @@ impl Batch {
         self.column(py, |member| member.episode.seat().index() as i64)
     }
 
-    fn positions(&self) -> Vec<String> {
-        self.members.iter().map(|member| member.episode.env.position()).collect()
+    fn positions(&self) -> PyResult<Vec<String>> {
+        self.rules.get().checked(Ok(self.members.iter().map(|member| member.episode.env.position()).collect()))
     }
 
-    fn texts(&self) -> Vec<String> {
-        self.members.iter().map(|member| member.episode.env.render()).collect()
+    fn texts(&self) -> PyResult<Vec<String>> {
+        self.rules.get().checked(Ok(self.members.iter().map(|member| member.episode.env.render()).collect()))
     }
 }
 

@@ -8,7 +8,7 @@ use plyground::{Error, Result};
 use pyo3::prelude::*;
 
 use crate::errors::exception;
-use crate::guests::{self, Callables};
+use crate::guests::{Callables, Guests};
 use crate::watch::{Habit, Watch, lock};
 
 /// How often a reset draws a start before it gives up on one in which the agent gets to move.
@@ -28,6 +28,7 @@ pub struct Rules {
     /// Only a built-in opponent has one. Python's own functions notice Ctrl-C, and expect the caller's thread.
     habit: Option<Habit>,
     margin: bool,
+    is_built_in: bool,
     opponent: Option<Box<dyn Fn() -> Box<dyn AnyPlayer> + Send + Sync>>,
     /// A player may hold a large table or a process, so there are only as many as threads need.
     idle: Mutex<Vec<Box<dyn AnyPlayer>>>,
@@ -41,9 +42,10 @@ pub struct Rules {
 #[pymethods]
 impl Rules {
     #[new]
-    #[pyo3(signature = (game, reward, *, opponent=None, seat=None, forfeits=false, step_limit=None, players=Callables::new(), evaluators=Callables::new()))]
+    #[pyo3(signature = (game, reward, *, opponent=None, seat=None, forfeits=false, step_limit=None, players=Callables::new(), evaluators=Callables::new(), networks=Callables::new(), rules=None))]
     #[allow(clippy::too_many_arguments)]
     fn new(
+        py: Python<'_>,
         game: &str,
         reward: &str,
         opponent: Option<&str>,
@@ -52,10 +54,13 @@ impl Rules {
         step_limit: Option<u64>,
         players: Callables,
         evaluators: Callables,
+        networks: Callables,
+        rules: Option<Py<PyAny>>,
     ) -> PyResult<Self> {
         let (watch, reward) = (Watch::default(), reward.parse().map_err(exception)?);
-        let habit = (opponent.is_some() && players.is_empty() && evaluators.is_empty()).then(Habit::default);
-        let pattern = guests::games(players, evaluators, &watch).env(game, reward).map_err(exception)?;
+        let (is_built_in, guests) = (rules.is_none(), Guests { rules, players, evaluators, networks });
+        let habit = (opponent.is_some() && guests.is_empty()).then(Habit::default);
+        let pattern = watch.finish(guests.games(py, &watch)?.env(game, reward))?;
         if pattern.to_move().is_none() {
             return Err(exception(Error::input(format!("every start of {game} is already over; use a larger board"))));
         }
@@ -67,11 +72,12 @@ impl Rules {
             actions: pattern.actions(),
             shape: pattern.observation_shape(),
             margin: reward == plyground::env::Reward::Margin,
-            opponent: opponent.map(|spec| pattern.entrant(spec)).transpose().map_err(exception)?,
+            opponent: watch.finish(opponent.map(|spec| pattern.entrant(spec)).transpose())?,
             idle: Mutex::default(),
             seat: seat.map(|seat| Seat::BOTH[seat % 2]),
             step_limit: step_limit.unwrap_or(u64::MAX),
             forfeits,
+            is_built_in,
             watch,
             habit,
             pattern,
@@ -91,6 +97,12 @@ impl Rules {
             Some(habit) => self.watch.by_habit(py, habit, work),
             None => self.watch.here(py, work),
         }
+    }
+
+    /// The result of a call to the game, unless its rules are Python's and raised an exception on the way.
+    #[inline]
+    pub fn checked<T>(&self, result: Result<T>) -> PyResult<T> {
+        if self.is_built_in { result.map_err(exception) } else { self.watch.finish(result) }
     }
 
     pub fn has_opponent(&self) -> bool {
@@ -216,8 +228,8 @@ impl Episode {
     #[inline]
     fn play(&mut self, rules: &Rules, action: Action) -> Result<(f32, bool)> {
         let step = self.env.step(action)?;
-        // Passes are moves, so in every built-in game the seats alternate.
-        self.side = if rules.players == 2 { self.side.other() } else { self.side };
+        let next = if rules.players == 2 { self.side.other() } else { self.side };
+        self.side = self.env.to_move().unwrap_or(next);
         Ok((step.reward, step.terminated))
     }
 
@@ -243,11 +255,12 @@ impl Episode {
     }
 
     /// Writes the position as `viewer` sees it. Only stones have owners, and theirs are the first two planes.
+    /// A game in Python says only how its mover sees it.
     #[inline]
     pub fn observe(&self, rules: &Rules, viewer: Seat, out: &mut [f32]) {
         self.env.observe_into(out);
         let [planes, rows, cols] = rules.shape;
-        if viewer != self.side && planes > 1 {
+        if viewer != self.side && planes > 1 && rules.is_built_in {
             let (own, rest) = out.split_at_mut(rows * cols);
             own.swap_with_slice(&mut rest[..rows * cols]);
         }

@@ -4,15 +4,20 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use plyground::Error;
-use plyground::jobs::{self, AccuracySettings, EvalProgress, EvalSettings, Games, TrainProgress, TrainSettings};
+use plyground::game::check_conformance;
+use plyground::jobs::{
+    self, AccuracySettings, EvalProgress, EvalSettings, SelfPlayData, SelfPlaySettings, TrainProgress, TrainSettings,
+};
 use pyo3::prelude::*;
 use serde::Serialize;
 use serde_json::json;
 
 use crate::errors::exception;
-use crate::guests::{self, Callables};
+use crate::game::PythonGame;
+use crate::guests::Guests;
+use crate::state::State;
 use crate::watch::Watch;
-use crate::workers;
+use crate::{network, workers};
 
 #[pyfunction]
 pub fn command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
@@ -31,6 +36,7 @@ pub fn train(
     seeds: Vec<u64>,
     sweeps: Vec<String>,
     tensorboard: bool,
+    guests: Guests,
     progress: Option<Py<PyAny>>,
     pool: Option<Bound<'_, PyAny>>,
 ) -> PyResult<String> {
@@ -38,7 +44,7 @@ pub fn train(
     (settings.set, settings.out, settings.resume, settings.skip_evaluation) = (set, out, resume, !evaluate);
     (settings.seeds, settings.sweeps, settings.tensorboard) = (seeds, sweeps, tensorboard);
     let watch = Watch::default();
-    let games = workers::attach(Games::built_in(), pool, &watch)?;
+    let games = workers::attach(guests.games(py, &watch)?, pool, &watch)?;
     let mut tell = |now: &TrainProgress| {
         let (folder, cost) = (now.folder.to_string_lossy(), now.cost);
         let now = json!({
@@ -58,8 +64,7 @@ pub fn evaluate(
     settings: &str,
     out: Option<PathBuf>,
     resume: bool,
-    players: Callables,
-    evaluators: Callables,
+    guests: Guests,
     progress: Option<Py<PyAny>>,
     pool: Option<Bound<'_, PyAny>>,
 ) -> PyResult<String> {
@@ -67,7 +72,7 @@ pub fn evaluate(
         serde_json::from_str(settings).map_err(|cause| exception(Error::input(format!("bad setting: {cause}"))))?;
     (settings.out, settings.resume) = (out, resume);
     let watch = Watch::default();
-    let games = workers::attach(guests::games(players, evaluators, &watch), pool, &watch)?;
+    let games = workers::attach(guests.games(py, &watch)?, pool, &watch)?;
     let mut tell = |now: &EvalProgress| {
         let current = now.current;
         let now = json!({"done": now.done, "games": current.games, "planned": current.planned, "score": current.score});
@@ -87,15 +92,60 @@ pub fn accuracy(
     remaining: usize,
     seed: u64,
     threads: Option<usize>,
-    players: Callables,
-    evaluators: Callables,
+    guests: Guests,
 ) -> PyResult<String> {
     let mut settings = AccuracySettings::new(game, player);
     (settings.positions, settings.random, settings.remaining) = (positions, random, remaining);
     (settings.seed, settings.threads) = (seed, threads);
     let watch = Watch::default();
-    let games = guests::games(players, evaluators, &watch);
+    let games = guests.games(py, &watch)?;
     json(&watch.aside(py, || jobs::accuracy(&games, &settings, &mut |_| {}, &watch.stop()))?)
+}
+
+#[pyfunction]
+pub fn analyze(py: Python<'_>, state: &State, player: &str, seed: u64, guests: Guests) -> PyResult<String> {
+    let (watch, setups) = (Watch::default(), [state.setup(seed)?]);
+    let games = guests.games(py, &watch)?;
+    json(&watch.aside(py, || jobs::analyze(&games, &setups, player, &mut |_| {}, &watch.stop()))?[0])
+}
+
+/// `guide` is a network, or what names a model.
+#[pyfunction]
+#[allow(clippy::too_many_arguments)]
+pub fn selfplay(
+    game: &str,
+    guide: &Bound<'_, PyAny>,
+    out: PathBuf,
+    numbers: (u64, u32, usize, f64, u64, usize),
+    batch: u64,
+    guests: Guests,
+    progress: Option<Py<PyAny>>,
+) -> PyResult<String> {
+    let (count, sims, random_plies, lambda, seed, threads) = numbers;
+    let (py, watch, mut settings) = (guide.py(), Watch::default(), SelfPlaySettings::new(out));
+    (settings.game, settings.games, settings.sims) = (Some(game.into()), count, sims);
+    (settings.random_plies, settings.lambda, settings.seed, settings.threads) = (random_plies, lambda, seed, threads);
+    let games = guests.games(py, &watch)?;
+    let tell = &mut |now: &SelfPlayData| {
+        let now = json!({"done": now.games as f64 / count as f64, "games": now.games, "positions": now.positions});
+        report(&watch, progress.as_ref(), &now);
+    };
+    let data = if let Ok(reference) = guide.extract::<String>() {
+        watch.aside(py, || {
+            jobs::self_play(&games, &jobs::open_model(&games, &reference, Some(game))?, &settings, tell, &watch.stop())
+        })
+    } else {
+        let network = network::new("model", guide.clone().unbind(), &watch);
+        watch.aside(py, || jobs::self_play_with_network(&games, &network, batch, &settings, tell, &watch.stop()))
+    };
+    json(&data?)
+}
+
+#[pyfunction]
+pub fn check_game(game: &Bound<'_, PyAny>, games: usize, seed: u64) -> PyResult<()> {
+    let watch = Watch::default();
+    let rules = PythonGame::new(game, &watch)?;
+    watch.aside(game.py(), || check_conformance(&rules, games, seed).map_err(|error| Error::input(error.to_string())))
 }
 
 #[pyfunction]

@@ -5,11 +5,14 @@ mod actions;
 mod batch;
 mod episode;
 mod errors;
+mod game;
 mod guests;
 mod jobs;
 mod model;
+mod network;
 mod records;
 mod single;
+mod state;
 mod watch;
 mod workers;
 
@@ -22,6 +25,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<single::Env>()?;
     module.add_class::<batch::Batch>()?;
     module.add_class::<model::Model>()?;
+    module.add_class::<state::State>()?;
     module.add_class::<workers::Worker>()?;
     module.add_function(wrap_pyfunction!(jobs::train, module)?)?;
     module.add_function(wrap_pyfunction!(jobs::command, module)?)?;
@@ -29,5 +33,8 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(jobs::accuracy, module)?)?;
     module.add_function(wrap_pyfunction!(jobs::write_report, module)?)?;
     module.add_function(wrap_pyfunction!(records::read_records, module)?)?;
+    module.add_function(wrap_pyfunction!(jobs::analyze, module)?)?;
+    module.add_function(wrap_pyfunction!(jobs::selfplay, module)?)?;
+    module.add_function(wrap_pyfunction!(jobs::check_game, module)?)?;
     Ok(())
 }

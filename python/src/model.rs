@@ -2,12 +2,14 @@
 
 use std::path::PathBuf;
 
-use numpy::{PyArray1, PyArray2, PyArrayMethods};
-use plyground::jobs::{AnyEnv, Games, open_model};
+use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1};
+use plyground::jobs::{self, AnyEnv, ExportSettings, Games, open_model};
 use plyground::model;
 use pyo3::prelude::*;
 
 use crate::errors::exception;
+use crate::guests;
+use crate::watch::Watch;
 
 type Prediction<'py> = (Bound<'py, PyArray1<f32>>, Bound<'py, PyArray2<f32>>);
 
@@ -15,18 +17,20 @@ type Prediction<'py> = (Bound<'py, PyArray1<f32>>, Bound<'py, PyArray2<f32>>);
 pub struct Model {
     model: model::Model,
     env: Box<dyn AnyEnv>,
+    games: Games,
+    watch: Watch,
 }
 
 #[pymethods]
 impl Model {
     #[new]
-    fn new(py: Python<'_>, reference: &str, game: Option<&str>) -> PyResult<Self> {
-        py.detach(|| Self::playing(open_model(&Games::built_in(), reference, game)?, game)).map_err(exception)
+    fn new(py: Python<'_>, reference: &str, game: Option<&Bound<'_, PyAny>>) -> PyResult<Self> {
+        Self::open(py, game, |games, spec| open_model(games, reference, spec))
     }
 
     #[staticmethod]
-    fn from_bytes(bytes: &[u8], game: &str) -> PyResult<Self> {
-        model::Model::from_bytes(bytes).and_then(|model| Self::playing(model, Some(game))).map_err(exception)
+    fn from_bytes(bytes: &[u8], game: &Bound<'_, PyAny>) -> PyResult<Self> {
+        Self::open(game.py(), Some(game), |_, _| model::Model::from_bytes(bytes))
     }
 
     fn to_bytes(&self) -> PyResult<Vec<u8>> {
@@ -51,6 +55,19 @@ impl Model {
         self.model.save(path).map_err(exception)
     }
 
+    fn export(&self, py: Python<'_>, path: PathBuf, format: Option<&str>, force: bool) -> PyResult<String> {
+        let mut settings = ExportSettings::new(path);
+        settings.format = format.map(str::parse).transpose().map_err(exception)?;
+        (settings.force, settings.game) = (force, Some(self.env.spec()));
+        crate::jobs::json(&self.watch.here(py, || jobs::export(&self.games, &self.model, &settings))?)
+    }
+
+    /// The positions that observations show, which are given end to end. `None` if the game's do not say.
+    fn observed(&self, marks: PyReadonlyArray1<'_, bool>) -> PyResult<Option<Vec<String>>> {
+        let observations = marks.as_slice()?.chunks_exact(self.shape().iter().product());
+        Ok(observations.map(|observation| self.env.observed_position(observation)).collect())
+    }
+
     fn predict<'py>(&self, py: Python<'py>, positions: Vec<String>) -> PyResult<Prediction<'py>> {
         let actions = self.env.actions();
         let (mut values, mut priors) = (vec![f32::NAN; positions.len()], vec![0.0; positions.len() * actions]);
@@ -66,15 +83,28 @@ impl Model {
             }
             Ok(())
         };
-        py.detach(predict).map_err(exception)?;
+        self.watch.here(py, predict)?;
         Ok((PyArray1::from_vec(py, values), PyArray1::from_vec(py, priors).reshape([positions.len(), actions])?))
     }
 }
 
 impl Model {
-    fn playing(model: model::Model, game: Option<&str>) -> plyground::Result<Self> {
-        let env = Games::built_in().env(game.unwrap_or(&model.info().plan.game), Default::default())?;
-        Ok(Self { model, env })
+    fn open(
+        py: Python<'_>,
+        game: Option<&Bound<'_, PyAny>>,
+        read: impl FnOnce(&Games, Option<&str>) -> plyground::Result<model::Model> + Send,
+    ) -> PyResult<Self> {
+        let watch = Watch::default();
+        let (games, spec) = game.map(|game| guests::open(game, &watch)).transpose()?.unzip();
+        let games = games.unwrap_or_else(Games::built_in);
+        let (model, env) = watch.here(py, || {
+            let model = read(&games, spec.as_deref())?;
+            let own = &model.info().plan.game;
+            let env = games.env(spec.as_ref().unwrap_or(own), Default::default());
+            let env = env.map_err(|error| error.at(format_args!("the model plays {own}; pass that game as `game`")))?;
+            Ok((model, env))
+        })?;
+        Ok(Self { model, env, games, watch })
     }
 }
 

@@ -6,7 +6,6 @@ use pyo3::prelude::*;
 
 use crate::actions;
 use crate::episode::{Episode, Rules, Saved};
-use crate::errors::exception;
 
 type Observation<'py> = Bound<'py, PyArray3<f32>>;
 type Mask<'py> = Bound<'py, PyArray1<bool>>;
@@ -25,7 +24,7 @@ impl Env {
     #[pyo3(signature = (rules, saved=None))]
     fn new(rules: Py<Rules>, saved: Option<Saved>) -> PyResult<Self> {
         let episode = match saved {
-            Some(saved) => Episode::restore(rules.get(), saved).map_err(exception)?,
+            Some(saved) => rules.get().checked(Episode::restore(rules.get(), saved))?,
             None => Episode::new(rules.get()),
         };
         Ok(Self { rules, episode })
@@ -46,12 +45,14 @@ impl Env {
     ) -> PyResult<(Observation<'py>, f32, bool, bool, Mask<'py>, bool)> {
         let (py, rules, episode) = (action.py(), self.rules.get(), &mut self.episode);
         let action = actions::one(action, rules.actions, PLACE)?;
-        episode.check(rules, action).map_err(|error| exception(error.at(PLACE)))?;
+        if let Err(error) = episode.check(rules, action) {
+            return rules.checked(Err(error.at(PLACE)));
+        }
         // A lone move takes less time than releasing the GIL does.
         let outcome = if rules.has_opponent() {
             rules.detached(py, || episode.step(rules, action))?
         } else {
-            episode.step(rules, action).map_err(exception)?
+            rules.checked(episode.step(rules, action))?
         };
         let (observation, mask) = (self.observe(py, None)?, self.mask(py)?);
         Ok((observation, outcome.reward, outcome.terminated, outcome.truncated, mask, outcome.illegal))
@@ -63,7 +64,7 @@ impl Env {
         let viewer = seat.map_or(episode.seat(), |seat| Seat::BOTH[seat % rules.players]);
         let array = PyArray3::zeros(py, rules.shape, false);
         episode.observe(rules, viewer, array.readwrite().as_slice_mut()?);
-        Ok(array)
+        rules.checked(Ok(array))
     }
 
     fn mask<'py>(&self, py: Python<'py>) -> PyResult<Mask<'py>> {
@@ -80,11 +81,11 @@ impl Env {
         self.episode.seat().index()
     }
 
-    fn position(&self) -> String {
-        self.episode.env.position()
+    fn position(&self) -> PyResult<String> {
+        self.rules.get().checked(Ok(self.episode.env.position()))
     }
 
-    fn text(&self) -> String {
-        self.episode.env.render()
+    fn text(&self) -> PyResult<String> {
+        self.rules.get().checked(Ok(self.episode.env.render()))
     }
 }

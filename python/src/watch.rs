@@ -79,7 +79,7 @@ impl Watch {
     }
 
     /// The outcome for Python. The watch is then ready for more work.
-    fn finish<T>(&self, result: plyground::Result<T>) -> PyResult<T> {
+    pub fn finish<T>(&self, result: plyground::Result<T>) -> PyResult<T> {
         let mut state = lock(&self.0);
         let cause = if state.1.is_some() { std::mem::take(&mut *state).1 } else { None };
         drop(state);

@@ -7,7 +7,7 @@ use plyground::{Result, Stop};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
-use crate::guests::{self, Callables};
+use crate::guests::Guests;
 use crate::watch::{Watch, lock};
 
 /// A Python object with the methods of `plyground._jobs.Workers`.
@@ -61,9 +61,9 @@ pub struct Worker {
 #[pymethods]
 impl Worker {
     #[new]
-    fn new(players: Callables, evaluators: Callables) -> Self {
+    fn new(py: Python<'_>, guests: Guests) -> PyResult<Self> {
         let watch = Watch::default();
-        Self { worker: Mutex::new(jobs::Worker::new(guests::games(players, evaluators, &watch))), watch }
+        Ok(Self { worker: Mutex::new(jobs::Worker::new(guests.games(py, &watch)?)), watch })
     }
 
     fn brief(&self, py: Python<'_>, brief: &[u8]) -> PyResult<()> {

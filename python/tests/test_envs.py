@@ -87,7 +87,7 @@ def test_arrays_are_never_changed_by_later_steps():
     ("actions", "error", "message"),
     [
         ([19, 19], ValueError, r"environments 0 to 2.*shape \(2,\)"),
-        ([[19], [19], [19]], ValueError, r"shape \(3, 1\)"),
+        ([[19, 19]] * 3, ValueError, r"shape \(3, 2\)"),
         ([19, [19], 19], ValueError, "environments 0 to 2: the actions are no array"),
         ([19.0, 19.0, 19.0], TypeError, "float64"),
         ([True, True, True], TypeError, "bool"),
@@ -105,7 +105,7 @@ def test_bad_actions_are_named_and_move_nothing(actions, error, message):
     assert batch.positions() == before
 
 
-@pytest.mark.parametrize("actions", [[19, 26], np.array([19, 26], np.uint8), np.array([19, 0, 26])[::2]])
+@pytest.mark.parametrize("actions", [[19, 26], [[19], [26]], np.array([19, 26], np.uint8), np.array([19, 0, 26])[::2]])
 def test_any_kind_of_integers_will_do(actions):
     batch = plyground.VecEnv("othello", num_envs=2)
     own_next = batch.step(actions)[0][:, 1].reshape(2, 64)

@@ -164,3 +164,70 @@ def test_an_illegal_action_in_samegame_pays_no_better_than_the_only_legal_one():
         env.reset(options={"position": "001212121"})
         rewards.append(env.step(action)[1])
     assert rewards == [-5, -5]
+
+
+def vectors(mode, **settings):
+    """Ours, and Gymnasium's own loop over single environments."""
+    settings = {"id": "plyground/Othello-v0", "num_envs": 3, "size": 4, **settings}
+    loop = gymnasium.make_vec(**settings, vectorization_mode="sync", vector_kwargs={"autoreset_mode": mode})
+    return gymnasium.make_vec(**settings, autoreset_mode=mode), loop
+
+
+@pytest.mark.parametrize("mode", AutoresetMode)
+def test_lists_of_frames_and_calls_agree_with_gymnasiums_own_loop(mode):
+    both = vectors(mode, render_mode="rgb_array_list")
+    for envs in both:
+        envs.reset(seed=1)
+    for step in range(20):
+        actions = both[0].sample_actions()[:, None]
+        for envs in both:
+            done = envs.step(actions)[2]
+            if mode == AutoresetMode.DISABLED and done.any():
+                envs.reset(options={"reset_mask": done})
+        for name in ["action_masks", "seat", "position", "game", "action_space", "render"][: 6 if step % 3 else 5]:
+            assert data_equivalence(both[0].call(name), both[1].get_attr(name), exact=True), name
+    with pytest.raises(AttributeError, match="action_masks"):
+        both[0].get_attr("step")
+
+
+def test_the_human_mode_prints_each_position(capsys):
+    env, (ours, loop) = make("Nim", render_mode="human"), vectors(AutoresetMode.SAME_STEP, render_mode="human")
+    env.reset()
+    assert capsys.readouterr().out == plyground.State("nim").render() + "\n" and env.render() is None
+    capsys.readouterr()
+    printed = []
+    for envs in (ours, loop):
+        envs.step(envs.reset(seed=1)[1]["action_mask"].argmax(axis=1))
+        printed.append(capsys.readouterr().out)
+    assert printed[0] == printed[1] and printed[0].count("a b c d") == 6
+
+
+def test_episode_statistics_are_true_when_only_some_environments_reset():
+    native = vectors(AutoresetMode.DISABLED)[0]
+    envs, lengths, ended = gymnasium.wrappers.vector.RecordEpisodeStatistics(native), np.zeros(3), 0
+    envs.reset(seed=1)
+    for _ in range(60):
+        _, _, done, _, info = envs.step(native.sample_actions())
+        lengths += 1
+        if done.any():
+            assert np.array_equal(info["episode"]["l"], lengths * done)
+            envs.reset(options={"reset_mask": done})
+            lengths[done], ended = 0, ended + (not done.all())
+    assert ended > 5
+
+
+def test_episode_statistics_agree_with_gymnasiums_own_loop_once_it_leaves_the_mask_for_the_wrapper():
+    class Kept(dict):
+        pop = dict.get
+
+    native, loop = vectors(AutoresetMode.DISABLED)
+    both = [gymnasium.wrappers.vector.RecordEpisodeStatistics(envs) for envs in (native, loop)]
+    for envs in both:
+        envs.reset(seed=1)
+    for _ in range(60):
+        actions = native.sample_actions()
+        for envs in both:
+            if (done := envs.step(actions)[2]).any():
+                envs.reset(options=Kept(reset_mask=done))
+    assert both[0].length_queue == both[1].length_queue and both[0].return_queue == both[1].return_queue
+    assert len(both[0].length_queue) > 10

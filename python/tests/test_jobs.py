@@ -133,6 +133,8 @@ def test_bad_files_and_settings_are_value_errors(tmp_path):
     [
         "train('othello', time='1h', threads=1, out='run', progress=tell)",
         "evaluate('othello', ['alphabeta:depth=40', 'random'], threads=1, progress=tell)",
+        "train(game=plyground.openspiel.game('othello'), time='1h', out='run', progress=tell)",
+        "selfplay('othello', lambda o, m: (m[:, 0], m), games=10**9, sims=2, batch=2, out='run', progress=tell)",
         "GymEnv('othello', opponent='perfect', colour='white').reset(options=tell(0))",
     ],
 )
@@ -155,7 +157,7 @@ except KeyboardInterrupt:
             assert process.wait(60) == 7
         finally:
             process.kill()
-    if "train" in call:
+    if "train('" in call:
         assert plyground.load_model(tmp_path / "run").game.startswith("othello")
 
 

@@ -1,0 +1,325 @@
+//! A game whose rules are Python methods. This one type serves every such game, OpenSpiel's included.
+//!
+//! [`Game`]'s methods cannot fail. So the watch keeps the first exception and stops the work, and from
+//! then on every move ends the game, which lets each search unwind by itself. Its result is dropped.
+
+use std::hash::{Hash, Hasher};
+use std::sync::{Arc, OnceLock};
+
+use numpy::{PyArrayDyn, PyArrayMethods, PyUntypedArrayMethods};
+use plyground::game::{Action, Game, Grid, Random, Score, Seat, Symmetry};
+use plyground::{Error, Result};
+use pyo3::exceptions::{PyException, PyValueError};
+use pyo3::intern;
+use pyo3::prelude::*;
+use pyo3::types::PyString;
+
+use crate::watch::Watch;
+
+/// A game that is longer than this is taken never to end.
+const MOST_PLIES: u32 = 100_000;
+
+/// What `plyground.Game._describe` returns. It has checked the ranges.
+#[derive(FromPyObject)]
+struct Description {
+    spec: String,
+    players: usize,
+    actions: usize,
+    shape: [usize; 3],
+    actions_are_cells: bool,
+    largest_margin: i32,
+    forfeit_points: i32,
+    /// Where each cell and each action goes, the identity first.
+    symmetries: Vec<(Vec<usize>, Vec<Action>)>,
+}
+
+struct Rules {
+    object: Py<PyAny>,
+    description: Description,
+    as_array: Py<PyAny>,
+    watch: Watch,
+}
+
+#[derive(Clone)]
+pub struct PythonGame {
+    rules: Arc<Rules>,
+    /// Stands in for a start that failed.
+    any_start: PythonState,
+}
+
+#[derive(Clone)]
+pub struct PythonState(Arc<Node>);
+
+/// The user's state, with each answer about it once it has been asked for.
+struct Node {
+    rules: Arc<Rules>,
+    object: Py<PyAny>,
+    mover: Option<Seat>,
+    plies: u32,
+    moves: OnceLock<Vec<Action>>,
+    score: OnceLock<i32>,
+    position: OnceLock<String>,
+    observation: OnceLock<Vec<bool>>,
+}
+
+impl PythonGame {
+    /// An exception in any of the game's methods stops the work under `watch`.
+    pub fn new(object: &Bound<'_, PyAny>, watch: &Watch) -> PyResult<Self> {
+        let rules = Arc::new(Rules {
+            description: object.call_method0("_describe")?.extract()?,
+            object: object.clone().unbind(),
+            as_array: object.py().import("numpy")?.getattr("ascontiguousarray")?.unbind(),
+            watch: watch.clone(),
+        });
+        Ok(Self { any_start: rules.state(object.call_method1("start", (0,))?, 0)?, rules })
+    }
+}
+
+impl Rules {
+    fn call<'py>(&self, method: &Bound<'py, PyString>, state: &Py<PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        self.object.bind(method.py()).call_method1(method, (state,))
+    }
+
+    /// The error for an answer that breaks the contract.
+    #[cold]
+    fn refuse<T>(&self, method: &str, state: &Py<PyAny>, answer: &Bound<'_, PyAny>, fix: &str) -> PyResult<T> {
+        let position = self.call(intern!(answer.py(), "position"), state)?.str()?.to_string();
+        Err(PyValueError::new_err(format!(
+            "{}: `{method}` returned {:.80} in the position {position:.400}; return {fix}",
+            self.description.spec,
+            answer.repr()?.to_string()
+        )))
+    }
+
+    fn state(self: &Arc<Self>, object: Bound<'_, PyAny>, plies: u32) -> PyResult<PythonState> {
+        let (py, object) = (object.py(), object.unbind());
+        let answer = self.call(intern!(py, "to_move"), &object)?;
+        let mover = match answer.extract::<Option<usize>>() {
+            Ok(None) => None,
+            Ok(Some(_)) if plies >= MOST_PLIES => {
+                let fix = format!("None within {MOST_PLIES} moves, since every game must end");
+                return self.refuse("to_move", &object, &answer, &fix);
+            }
+            Ok(Some(seat)) if seat < self.description.players => Some(Seat::BOTH[seat]),
+            _ => return self.refuse("to_move", &object, &answer, "a seat below `players`, or None at the end"),
+        };
+        Ok(self.wrap(object, mover, plies))
+    }
+
+    fn wrap(self: &Arc<Self>, object: Py<PyAny>, mover: Option<Seat>, plies: u32) -> PythonState {
+        let (moves, score, position, observation) = Default::default();
+        PythonState(Arc::new(Node { rules: self.clone(), object, mover, plies, moves, score, position, observation }))
+    }
+}
+
+impl Node {
+    /// The answer in `cell`, which `ask` gives the first time. `None` once the work has stopped.
+    fn cached<'a, T>(&self, cell: &'a OnceLock<T>, ask: impl FnOnce(Python<'_>) -> PyResult<T>) -> Option<&'a T> {
+        // Asking inside `get_or_init` could deadlock with a thread that holds the GIL.
+        cell.get().or_else(|| self.rules.watch.call(ask).ok().map(|answer| cell.get_or_init(|| answer)))
+    }
+
+    fn moves(&self) -> &[Action] {
+        let (rules, actions) = (&self.rules, self.rules.description.actions);
+        let ask = |py: Python<'_>| {
+            let answer = rules.call(intern!(py, "legal_actions"), &self.object)?;
+            let mut moves = Vec::new();
+            for action in answer.try_iter().into_iter().flatten() {
+                moves.push(action?.extract().unwrap_or(Action::MAX));
+            }
+            moves.sort_unstable();
+            moves.dedup();
+            if moves.last().is_none_or(|&highest| usize::from(highest) >= actions) {
+                let fix = format!("one or more ids from 0 to {} while the game goes on", actions - 1);
+                return rules.refuse("legal_actions", &self.object, &answer, &fix);
+            }
+            Ok(moves)
+        };
+        if self.mover.is_none() { &[] } else { self.cached(&self.moves, ask).map_or(&[0], Vec::as_slice) }
+    }
+
+    fn score(&self) -> i32 {
+        let Description { players, largest_margin, .. } = self.rules.description;
+        let largest = f64::from(if players == 2 { largest_margin } else { i32::MAX / 2 });
+        let ask = |py: Python<'_>| {
+            let answer = self.rules.call(intern!(py, "score"), &self.object)?;
+            match answer.extract::<f64>() {
+                Ok(score) if score.fract() == 0.0 && score.abs() <= largest => Ok(score as i32),
+                _ => {
+                    let raise = if players == 2 { ", or raise `largest_margin`" } else { "" };
+                    let fix = format!("a whole number within ±{largest}{raise}");
+                    self.rules.refuse("score", &self.object, &answer, &fix)
+                }
+            }
+        };
+        if players == 2 && self.mover.is_some() { 0 } else { self.cached(&self.score, ask).map_or(0, |&score| score) }
+    }
+
+    fn position(&self) -> &str {
+        let ask = |py: Python<'_>| {
+            let answer = self.rules.call(intern!(py, "position"), &self.object)?;
+            match answer.extract::<String>() {
+                Ok(text) if !text.is_empty() && !text.contains('\n') => Ok(text),
+                _ => self.rules.refuse("position", &self.object, &answer, "one line of text"),
+            }
+        };
+        self.cached(&self.position, ask).map_or("", String::as_str)
+    }
+
+    fn observation(&self) -> &[bool] {
+        let (rules, shape) = (&self.rules, self.rules.description.shape);
+        let ask = |py: Python<'_>| {
+            let answer = rules.call(intern!(py, "observation"), &self.object)?;
+            let array = rules.as_array.bind(py).call1((&answer, intern!(py, "f4"))).ok();
+            if let Some(array) = array.and_then(|array| array.cast_into::<PyArrayDyn<f32>>().ok()) {
+                let (sides, numbers) = (array.shape(), array.try_readonly()?);
+                let is_flat = sides == [shape.iter().product::<usize>()];
+                if !is_flat && !sides.iter().filter(|&&side| side != 1).eq(shape.iter().filter(|&&side| side != 1)) {
+                    let fix = format!("an array of the shape in `observation_shape`, not {sides:?}");
+                    return rules.refuse("observation", &self.object, &answer, &fix);
+                }
+                if numbers.as_slice()?.iter().all(|&number| number == 0.0 || number == 1.0) {
+                    return Ok(numbers.as_slice()?.iter().map(|&number| number == 1.0).collect());
+                }
+            }
+            rules.refuse("observation", &self.object, &answer, "zeros and ones, with a plane for each value of a count")
+        };
+        self.cached(&self.observation, ask).map_or(&[], Vec::as_slice)
+    }
+}
+
+// Python's own hashes collide, and differ between processes. A position's text does neither.
+impl PartialEq for PythonState {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || (self.0.position(), self.0.score()) == (other.0.position(), other.0.score())
+    }
+}
+
+impl Eq for PythonState {}
+
+impl Hash for PythonState {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.0.position().hash(hasher);
+    }
+}
+
+impl std::fmt::Debug for PythonState {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.0.position())
+    }
+}
+
+impl Game for PythonGame {
+    type State = PythonState;
+
+    fn spec(&self) -> String {
+        self.rules.description.spec.clone()
+    }
+
+    fn players(&self) -> usize {
+        self.rules.description.players
+    }
+
+    fn actions(&self) -> usize {
+        self.rules.description.actions
+    }
+
+    fn start(&self, random: &mut Random) -> PythonState {
+        // 32 bits, which every generator in numpy takes.
+        let (rules, seed) = (&self.rules, random.bits() as u32);
+        let start = rules.watch.call(|py| rules.state(rules.object.bind(py).call_method1("start", (seed,))?, 0));
+        start.unwrap_or_else(|_| self.any_start.clone())
+    }
+
+    fn to_move(&self, state: &PythonState) -> Option<Seat> {
+        state.0.mover
+    }
+
+    fn moves(&self, state: &PythonState, moves: &mut Vec<Action>) {
+        state.0.moves().clone_into(moves);
+    }
+
+    fn play(&self, state: &mut PythonState, action: Action) {
+        let (rules, Node { object, plies, .. }) = (&self.rules, &*state.0);
+        let child = rules.watch.call(|py| {
+            rules.state(rules.object.bind(py).call_method1(intern!(py, "child"), (object, action))?, plies + 1)
+        });
+        *state = child.unwrap_or_else(|_| rules.wrap(Python::attach(|py| object.clone_ref(py)), None, 0));
+    }
+
+    fn score(&self, state: &PythonState) -> Score {
+        Score::favouring(Seat::First, state.0.score())
+    }
+
+    fn observation_shape(&self) -> [usize; 3] {
+        self.rules.description.shape
+    }
+
+    fn observe(&self, state: &PythonState, out: &mut [f32]) {
+        out.iter_mut().zip(state.0.observation()).for_each(|(out, &marked)| *out = marked.into());
+    }
+
+    fn move_name(&self, action: Action) -> String {
+        let name = self.rules.watch.call(|py| self.rules.object.call_method1(py, "move_name", (action,))?.extract(py));
+        name.unwrap_or_default()
+    }
+
+    fn position(&self, state: &PythonState) -> String {
+        state.0.position().into()
+    }
+
+    fn parse_position(&self, text: &str) -> Result<PythonState> {
+        let rules = &self.rules;
+        // Text that the rules choke on is bad input, and no fault of theirs.
+        rules.watch.call(|py| {
+            let state = rules.object.bind(py).call_method1("parse_position", (text.trim(),));
+            match state.and_then(|state| rules.state(state, 0)) {
+                Err(cause) if cause.is_instance_of::<PyException>(py) => {
+                    Ok(Err(Error::input(format!("`{text:.80}` is no position of {}: {cause}", self.spec()))))
+                }
+                state => state.map(Ok),
+            }
+        })?
+    }
+
+    fn start_keys(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    fn render(&self, state: &PythonState) -> String {
+        let text = self.rules.watch.call(|py| self.rules.call(intern!(py, "render"), &state.0.object)?.extract());
+        text.map_or_else(|_| String::new(), |text: String| text.trim_end().to_owned()) + "\n"
+    }
+
+    fn grid(&self) -> Option<Grid> {
+        let [_, rows, cols] = self.observation_shape();
+        self.rules.description.actions_are_cells.then_some(Grid { rows, cols })
+    }
+
+    fn symmetries(&self) -> Vec<Symmetry> {
+        let planes = || (0..self.observation_shape()[0]).collect();
+        let all = self.rules.description.symmetries.iter().cloned();
+        all.map(|(cells, actions)| Symmetry { planes: planes(), cells, actions }).collect()
+    }
+
+    fn largest_margin(&self) -> i32 {
+        if self.players() == 2 { self.rules.description.largest_margin } else { i32::MAX }
+    }
+
+    fn forfeit_points(&self, _: &PythonState) -> i32 {
+        self.rules.description.forfeit_points
+    }
+
+    /// Takes the GIL once for the whole playout.
+    fn playout(&self, state: &mut PythonState, random: &mut Random, _: &mut Vec<Action>) -> u32 {
+        Python::attach(|_| {
+            let mut plies = 0;
+            while state.0.mover.is_some() {
+                let action = random.pick(state.0.moves());
+                self.play(state, action);
+                plies += 1;
+            }
+            plies
+        })
+    }
+}
