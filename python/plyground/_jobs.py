@@ -49,6 +49,7 @@ def train(
     set: Mapping[str, Any] | Sequence[str] = (),
     resume: bool = False,
     from_model: Path | None = None,
+    data: Path | None = None,
     evaluate: bool = True,
     seeds: Sequence[int] = (),
     sweep: Sweep | None = None,
@@ -61,7 +62,8 @@ def train(
     `config` is a TOML file or a built-in name. `set` changes its keys, as in `{"budget.games": 5000}`. `time` is like
     "90s", or a number of seconds. `progress` is called after each round of games, from another thread. Ctrl-C, or an
     exception in `progress`, saves a checkpoint and is then raised. `resume` goes on from the checkpoint in `out`, or in
-    `config` if that is a run's folder. `from_model` starts a new run from a model's weights.
+    `config` if that is a run's folder. `from_model` starts a new run from a model's weights. `data` is a folder of
+    shards to learn from in place of self-play; the run then has `held_out`.
 
     `game` replaces the config's game, and without `config` its own or the general config is used.
 
@@ -81,6 +83,8 @@ def train(
     changes += _changes({"seed": seed, "threads": threads, "budget.time": span})
     if from_model is not None:
         changes.append(f"from={_encode(from_model)}")
+    if data is not None:
+        changes.append(f"data.path={_encode(data)}")
     if _workers is not None:
         _workers.open(guests)
     seeds, sweeps = [checked_seed(seed) for seed in seeds], _sweeps(sweep)

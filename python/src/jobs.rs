@@ -51,6 +51,7 @@ pub fn train(
             "folder": folder, "done": now.done, "games": cost.games, "seconds": cost.seconds,
             "cpu_seconds": cost.cpu_seconds, "scores": now.scores, "evaluating": now.evaluating, "notes": now.notes,
             "positions": cost.positions, "value_loss": now.value_loss, "prior_loss": now.prior_loss,
+            "held_out": now.held_out,
         });
         report(&watch, progress.as_ref(), &now);
     };

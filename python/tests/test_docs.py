@@ -13,7 +13,7 @@ def examples(page):
     return re.findall(r"^```python\n(.*?)^```", (ROOT / "docs" / page).read_text("utf-8"), re.MULTILINE | re.DOTALL)
 
 
-EXAMPLES, WALK_THROUGH = examples("python.md"), examples("own-game-and-network.md")
+EXAMPLES, WALK_THROUGH = examples("python.md") + examples("data.md"), examples("own-game-and-network.md")
 
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=range(len(EXAMPLES)))

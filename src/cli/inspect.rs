@@ -6,6 +6,7 @@ use super::output::{compact, table};
 use crate::Result;
 use crate::game::Unit;
 use crate::jobs::{self, Inspection};
+use crate::train::Config;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -26,12 +27,18 @@ fn describe(Inspection { game, info, parameters, bytes, tensors }: &Inspection) 
     };
     let (cost, count) = (info.cost, |count: u64| compact(count as f64));
     let row = |label: &str, text: String| vec![label.to_owned(), text];
+    let source = match toml::from_str(&info.config) {
+        Ok(Config { data: Some(data), .. }) => {
+            format!("data, not self-play: {} positions in {}", count(data.positions), data.path)
+        }
+        _ => format!("{} games, {} positions", count(cost.games), count(cost.positions)),
+    };
     let mut rows = vec![
         row("game", game.clone()),
         row("kind", info.kind.clone()),
         row("value", format!("{value}, for the player to move")),
         row("size", format!("{} parameters in {} bytes", count(*parameters as u64), count(*bytes as u64))),
-        row("trained on", format!("{} games, {} positions", count(cost.games), count(cost.positions))),
+        row("trained on", source),
         row("trained in", format!("{:.1} s, {:.1} CPU-seconds", cost.seconds, cost.cpu_seconds)),
     ];
     rows.extend(tensors.iter().map(|tensor| row(&tensor.name, format!("{} {:?}", tensor.dtype, tensor.shape))));

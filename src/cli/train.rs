@@ -7,6 +7,7 @@ use super::output::{self, compact, quote};
 use super::progress::Progress;
 use super::{Context, eval};
 use crate::jobs::{Run, Score, ScoreKind, StudyRow, TrainProgress, TrainSettings, Training, train};
+use crate::model::Cost;
 use crate::{Error, Result};
 
 #[derive(clap::Args)]
@@ -37,6 +38,9 @@ pub(super) struct Args {
     /// Start from this model's weights: a file, a run folder, RUN@30s or `learned`
     #[arg(long, value_name = "MODEL")]
     from: Option<String>,
+    /// Learn from the shards in this folder, in place of self-play
+    #[arg(long, value_name = "DIR")]
+    data: Option<String>,
     /// Leave out the final comparison with the hand-written players
     #[arg(long)]
     no_eval: bool,
@@ -56,6 +60,7 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
         args.seed.map(|seed| format!("seed={seed}")),
         args.threads.map(|threads| format!("threads={threads}")),
         args.time.map(|time| format!("budget.time={}", toml::Value::from(time))),
+        args.data.map(|path| format!("data.path={}", toml::Value::from(path))),
         args.from.map(|model| format!("from={}", toml::Value::from(model))),
     ];
     let settings = TrainSettings {
@@ -97,21 +102,24 @@ impl Display {
             self.phase = phase;
             self.progress = Progress::new();
             now.notes.iter().filter(|_| now.evaluating.is_none()).for_each(|note| self.progress.log(note));
-            let doing = if now.evaluating.is_some() { "Evaluating" } else { "Learning by self-play in" };
+            let doing = if now.evaluating.is_some() { "Evaluating" } else { "Learning in" };
             self.progress.log(&format!("{doing} {}", now.folder.display()));
         }
         match now.evaluating {
             Some(done) => self.progress.update(done, "playing the hand-written players"),
             None => {
-                let speed = now.cost.games as f64 / now.cost.seconds.max(1e-9);
+                let (count, what) = work(now.cost, now.held_out.is_some());
+                let speed = count / now.cost.seconds.max(1e-9);
                 let score = now.scores.first().map_or_else(String::new, |score| format!(", {}", word_score(score)));
-                self.progress.update(
-                    now.done,
-                    &format!("{} games, {}/s{score}", compact(now.cost.games as f64), compact(speed)),
-                );
+                self.progress.update(now.done, &format!("{} {what}, {}/s{score}", compact(count), compact(speed)));
             }
         }
     }
+}
+
+/// How much has been learned from, and of what.
+fn work(cost: Cost, is_from_data: bool) -> (f64, &'static str) {
+    if is_from_data { (cost.positions as f64, "samples of the data") } else { (cost.games as f64, "games") }
 }
 
 fn word_score(score: &Score) -> String {
@@ -181,16 +189,20 @@ fn study(rows: &[StudyRow]) -> String {
 }
 
 fn describe_run(run: &Run) -> String {
-    let cost = run.cost;
+    let (cost, (count, what)) = (run.cost, work(run.cost, run.held_out.is_some()));
     let mut text = format!(
-        "{} {} from {} games in {:.1} s ({:.1} CPU-seconds), with seed {}.\n",
+        "{} {} from {} {what} in {:.1} s ({:.1} CPU-seconds), with seed {}.\n",
         if run.warnings.is_empty() { "Learned" } else { "Tried to learn" },
         run.game,
-        compact(cost.games as f64),
+        compact(count),
         cost.seconds,
         cost.cpu_seconds,
         run.seed
     );
+    if let Some(held) = run.held_out {
+        let prior = held.prior_loss.map_or_else(String::new, |loss| format!(", prior loss {loss:.4}"));
+        text += &format!("On {} held-out positions: value loss {:.4}{prior}.\n", held.positions, held.value_loss);
+    }
     // The evaluation says all that the progress matches do, and from more games.
     for score in run.scores.iter().filter(|score| run.evaluation.is_none() || score.kind == ScoreKind::Share) {
         text += &format!("Finally: {}.\n", word_score(score));

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::{Cursor, Write};
+use std::iter::repeat;
 
 use ndarray_npy::npy::header::{Header, Layout};
 use safetensors::Dtype;
@@ -13,6 +14,15 @@ use crate::{Error, Result};
 
 /// One array for each tensor, and `metadata`, a string that holds a JSON object.
 pub(crate) fn encode(tensors: &[Tensor], metadata: &BTreeMap<String, String>) -> Result<Vec<u8>> {
+    encode_with_positions(tensors, &[], metadata)
+}
+
+/// As [`encode`], with `positions` as an array of UTF-8 byte strings if there are any.
+pub(crate) fn encode_with_positions(
+    tensors: &[Tensor],
+    positions: &[String],
+    metadata: &BTreeMap<String, String>,
+) -> Result<Vec<u8>> {
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
     for tensor in tensors {
         let dtype = match tensor.dtype {
@@ -24,6 +34,10 @@ pub(crate) fn encode(tensors: &[Tensor], metadata: &BTreeMap<String, String>) ->
             other => return Err(failure(format!("`{}` has the type {other}", tensor.name))),
         };
         add(&mut archive, &tensor.name, dtype, &tensor.shape, &tensor.bytes)?;
+    }
+    if let Some(width) = positions.iter().map(String::len).max() {
+        let padded: Vec<u8> = positions.iter().flat_map(|text| text.bytes().chain(repeat(0)).take(width)).collect();
+        add(&mut archive, "positions", &format!("|S{width}"), &[positions.len()], &padded)?;
     }
     let text = serde_json::json!(metadata).to_string();
     let utf32: Vec<u8> = text.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect();

@@ -62,4 +62,4 @@ pub(crate) use review::{ReviewSettings, SOLVE_NODES, check_review, review, revie
 pub(crate) use runs::{find_run, list_runs};
 pub use selfplay::{SelfPlayData, SelfPlaySettings, self_play};
 pub use setup::Setup;
-pub use train::{Run, Score, ScoreKind, TrainProgress, TrainSettings, Training, train};
+pub use train::{HeldOut, Run, Score, ScoreKind, TrainProgress, TrainSettings, Training, train};

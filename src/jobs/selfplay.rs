@@ -13,10 +13,9 @@ use crate::export::npz;
 use crate::game::Symmetry;
 use crate::model::{Kind, Model, Tensor};
 use crate::players::Network;
-use crate::train::{Batch, Config, Examples, Search, SelfPlay, tasks, thread_pool, within};
+use crate::train::{Batch, Config, Examples, SHARD_VERSION, Search, SelfPlay, tasks, thread_pool, within};
 use crate::{Error, Result, Stop, store};
 
-const FORMAT_VERSION: u32 = 1;
 /// A shard is written once its arrays reach this size.
 const SHARD_BYTES: usize = 32 << 20;
 const GAMES_PER_THREAD_AND_ROUND: u64 = 16;
@@ -138,15 +137,18 @@ fn write_shards(
     stop: &Stop,
 ) -> Result<SelfPlayData> {
     settings.check()?;
-    let (facts, selfplay, pool) = (game.facts(), game.self_play(&settings.config())?, thread_pool(settings.threads)?);
+    let (facts, env) = (game.facts(), game.env(Default::default()));
+    let blank = vec![false; facts.observation_shape.iter().product()];
+    let config = Config { keeps_positions: env.observed_position(&blank).is_none(), ..settings.config() };
+    let (selfplay, pool) = (game.self_play(&config)?, thread_pool(settings.threads)?);
     std::fs::create_dir_all(&settings.out).map_err(|cause| Error::writing(&settings.out, cause))?;
 
     let identity = Symmetry::identity(facts.observation_shape, facts.actions);
     let tasks_per_round = tasks_per_thread * pool.current_num_threads() as u64;
     let round = tasks_per_round * games_per_task;
-    let shard_size = SHARD_BYTES / (facts.observation_shape.iter().product::<usize>() + 5 * facts.actions + 4);
-    let (mut data, mut shard) = (SelfPlayData { game: game.spec(), ..Default::default() }, Batch::default());
-    let write = |shard: &mut Batch, data: &mut SelfPlayData| {
+    let shard_size = SHARD_BYTES / (blank.len() + 5 * facts.actions + 4);
+    let (mut data, mut shard) = (SelfPlayData { game: game.spec(), ..Default::default() }, Shard::default());
+    let write = |shard: &mut Shard, data: &mut SelfPlayData| {
         let path = settings.out.join(format!("shard-{:05}.npz", data.shards.len()));
         store::write_new(&path, &encode(&data.game, &facts, settings, std::mem::take(shard))?)?;
         data.shards.push(path);
@@ -160,8 +162,9 @@ fn write_shards(
             stop.check()?;
             for examples in played? {
                 for index in 0..examples.values.len() {
-                    shard.add(&examples, index, &identity);
-                    if shard.values.len() >= shard_size {
+                    shard.batch.add(&examples, index, &identity);
+                    shard.positions.extend(examples.positions.get(index).cloned());
+                    if shard.batch.values.len() >= shard_size {
                         write(&mut shard, &mut data)?;
                     }
                 }
@@ -173,13 +176,26 @@ fn write_shards(
         Ok(())
     };
     let outcome: Result<()> = play();
-    if !shard.values.is_empty() {
+    if !shard.batch.values.is_empty() {
         write(&mut shard, &mut data)?;
     }
     outcome.map(|()| data)
 }
 
-fn encode(game: &str, facts: &GameFacts, settings: &SelfPlaySettings, batch: Batch) -> Result<Vec<u8>> {
+/// The rows of the next file.
+#[derive(Default)]
+struct Shard {
+    batch: Batch,
+    /// Only where an observation does not show the whole position.
+    positions: Vec<String>,
+}
+
+fn encode(
+    game: &str,
+    facts: &GameFacts,
+    settings: &SelfPlaySettings,
+    Shard { batch, positions }: Shard,
+) -> Result<Vec<u8>> {
     let count = batch.values.len();
     let tensor = |name: &str, dtype, row: &[usize], bytes| Tensor {
         name: name.into(),
@@ -200,7 +216,7 @@ fn encode(game: &str, facts: &GameFacts, settings: &SelfPlaySettings, batch: Bat
         tensor("values", Dtype::F32, &[], floats(&batch.values)),
     ];
     let metadata = [
-        ("format_version", FORMAT_VERSION.to_string()),
+        ("format_version", SHARD_VERSION.to_string()),
         ("game", game.into()),
         ("unit", if facts.seats == 1 { "points" } else { "result" }.into()),
         ("point_of_view", "player to move".into()),
@@ -208,5 +224,5 @@ fn encode(game: &str, facts: &GameFacts, settings: &SelfPlaySettings, batch: Bat
         ("lambda", settings.lambda.to_string()),
         ("seed", settings.seed.to_string()),
     ];
-    npz::encode(&tensors, &BTreeMap::from(metadata.map(|(key, value)| (key.into(), value))))
+    npz::encode_with_positions(&tensors, &positions, &BTreeMap::from(metadata.map(|(key, value)| (key.into(), value))))
 }

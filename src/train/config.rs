@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::data::DataConfig;
 use crate::game::Plan;
 use crate::input::{ConfigText, format_duration, parse_duration};
 use crate::model::Kind;
@@ -35,6 +36,11 @@ pub(crate) struct Config {
     pub learner: LearnerConfig,
     pub progress: Comparison,
     pub evaluation: Comparison,
+    /// Shards to learn from, in place of self-play.
+    pub data: Option<DataConfig>,
+    /// Whether examples keep their positions, for writing shards.
+    #[serde(skip)]
+    pub keeps_positions: bool,
 }
 
 /// Training ends at the first of these limits.
@@ -201,6 +207,8 @@ impl Default for Config {
             learner: LearnerConfig::default(),
             progress: Comparison::default(),
             evaluation: Comparison::default(),
+            data: None,
+            keeps_positions: false,
         }
     }
 }
@@ -354,6 +362,7 @@ impl Config {
             within("warmup.games", warmup.games, 1..=1 << 50)?;
             within("warmup.sims", warmup.sims, 2..=100_000)?;
         }
+        self.data.iter().try_for_each(DataConfig::check)?;
         if self.evaluation.every.is_some() {
             return Err(Error::input("the evaluation is played once; move `every` to [progress]"));
         }

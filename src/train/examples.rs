@@ -11,6 +11,8 @@ pub(crate) struct Examples {
     pub priors: Vec<Span>,
     pub features: Vec<Feature>,
     pub moves: Vec<MoveTarget>,
+    /// Those that were played, in the game's notation. Only shards need them.
+    pub positions: Vec<String>,
 }
 
 /// A part of one of the vectors in [`Examples`].

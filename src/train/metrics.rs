@@ -17,6 +17,8 @@ pub(crate) struct Metrics {
     pub cpu_seconds: f64,
     pub value_loss: Option<f64>,
     pub prior_loss: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub held_out: Option<HeldOut>,
     #[serde(default)]
     pub scores: Vec<Score>,
     /// At a snapshot and at the end, in a two-player game.
@@ -40,6 +42,18 @@ impl Metrics {
     pub fn cost(&self) -> Cost {
         Cost { games: self.games, positions: self.positions, seconds: self.seconds, cpu_seconds: self.cpu_seconds }
     }
+}
+
+/// A model's losses on the part of its data that it did not learn from.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct HeldOut {
+    /// The size of that part.
+    pub positions: u64,
+    /// The mean squared error of the margin or the points where those are the model's unit, and else of the result.
+    pub value_loss: f64,
+    /// The prior's cross-entropy where there is a choice of moves; `None` if the data has no policies.
+    pub prior_loss: Option<f64>,
 }
 
 /// One measure of the model's strength.

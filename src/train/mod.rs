@@ -5,6 +5,7 @@
 
 mod checkpoints;
 mod config;
+mod data;
 mod examples;
 mod folder;
 mod heat_maps;
@@ -30,6 +31,7 @@ mod trajectory;
 pub(crate) use checkpoints::Checkpoints;
 pub(crate) use config::Interval;
 pub(crate) use config::{Budget, Config, Search, within};
+pub(crate) use data::SHARD_VERSION;
 pub(crate) use examples::Examples;
 pub(crate) use folder::RunFolder;
 pub(crate) use heat_maps::heat_maps;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::config::{Config, Processor};
 use super::examples::{Examples, Span};
 use super::kind::{Inputs, Learner};
+use super::metrics::HeldOut;
 use super::targets::{Ply, Sample, Samples, lambda_returns};
 use super::teacher::{self, Request, Teacher};
 use super::trajectory::{Playback, Recording};
@@ -34,6 +35,11 @@ pub(crate) trait SelfPlay: Send + Sync {
     /// Once `stop` is raised, it returns the games that are finished.
     fn play(&self, model: &Model, games: Range<u64>, stop: &Stop) -> Result<Examples>;
 
+    /// A model's losses on data that it did not learn from, if the samples come from data.
+    fn held_out(&self, _: &Model) -> Result<Option<HeldOut>> {
+        Ok(None)
+    }
+
     /// Plays all of `games` in step, so that each call of `network` has a leaf from each.
     fn play_with(&self, network: &Network, games: Range<u64>, stop: &Stop) -> Result<Examples>;
 
@@ -55,6 +61,9 @@ pub(crate) fn self_play<G: Game>(game: &G, config: &Config) -> Result<Arc<dyn Se
     };
     let ((plan, unit), kind) = (inputs.describe(), config.model.kind.to_string());
     let info = Info { kind, plan, unit, config: config.to_toml()?, cost: Cost::default() };
+    if config.data.is_some() {
+        return super::data::open(game, config, info, inputs);
+    }
     Ok(Arc::new(Actors { game: game.clone(), config, info, inputs }))
 }
 
@@ -181,6 +190,9 @@ impl<G: Game> Actors<G> {
                 let returns = lambda_returns(plies, self.config.targets.lambda as f32);
                 samples.line.iter_mut().rev().zip(returns).for_each(|(sample, value)| sample.value = value);
                 inputs.encode(samples, examples);
+                if self.config.keeps_positions {
+                    examples.positions.extend(samples.line.iter().map(|sample| self.game.position(&sample.state)));
+                }
                 examples.games += 1;
             }
         }

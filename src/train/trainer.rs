@@ -12,8 +12,8 @@ use rayon::prelude::*;
 use super::config::{Config, Processor};
 use super::examples::Examples;
 use super::kind::Learner;
+use super::metrics::HeldOut;
 use super::remote::RemoteActors;
-
 use super::round::Round;
 use super::selfplay::{SelfPlay, tasks};
 use super::state::{Backlog, Saver, State, unfit};
@@ -140,6 +140,11 @@ impl Trainer {
     pub fn model(&mut self) -> Result<Model> {
         let body = self.pool.install(|| self.learner.freeze(true))?;
         Ok(Model::new(Info { cost: self.cost, ..self.selfplay.info().clone() }, body))
+    }
+
+    /// A model's losses on the held-out part, in a run that learns from data.
+    pub fn held_out(&self, model: &Model) -> Result<Option<HeldOut>> {
+        self.selfplay.held_out(model)
     }
 
     /// The mean value loss and prior loss since the last call, where there were samples.

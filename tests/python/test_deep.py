@@ -21,6 +21,7 @@ class Shards(unittest.TestCase):
             with self.subTest(model.game):
                 written, metadata, data = shards(model, "--games", 10)
                 self.assertEqual({len(array) for array in data.values()}, {written["positions"]})
+                self.assertEqual(data.pop("positions", None) is not None, "connect4" in model.game)
                 self.assertEqual([array.dtype for array in data.values()], ["uint8", "bool", "float32", "float32"])
                 self.assertEqual((written["games"], metadata["game"]), (10, written["game"]))
                 np.testing.assert_allclose(data["policies"].sum(axis=1), 1, atol=1e-5)

@@ -140,6 +140,7 @@ impl<'a> ActiveRun<'a> {
             scores: self.journal.lines.last().map(|line| line.scores.clone()).unwrap_or_default(),
             value_loss: self.journal.lines.last().and_then(|line| line.value_loss),
             prior_loss: self.journal.lines.last().and_then(|line| line.prior_loss),
+            held_out: self.journal.lines.last().and_then(|line| line.held_out),
             evaluating: None,
             notes: self.notes.clone(),
         }
@@ -176,6 +177,7 @@ impl<'a> ActiveRun<'a> {
             cpu_seconds: cost.cpu_seconds,
             value_loss: value_loss.or_else(|| earlier.as_ref()?.value_loss),
             prior_loss: prior_loss.or_else(|| earlier.as_ref()?.prior_loss),
+            held_out: self.trainer.held_out(&model)?,
             scores,
             rating: rating.or_else(|| earlier.as_ref()?.rating),
         });

@@ -21,7 +21,7 @@ pub use settings::TrainSettings;
 use super::{Games, StudyRow};
 use crate::arena::Evaluation;
 use crate::model::Cost;
-pub use crate::train::metrics::{Score, ScoreKind};
+pub use crate::train::metrics::{HeldOut, Score, ScoreKind};
 use crate::train::{Checkpoints, RunFolder};
 use crate::{Error, Result, Stop};
 
@@ -41,6 +41,8 @@ pub struct TrainProgress {
     pub value_loss: Option<f64>,
     /// The prior's cross-entropy over the same samples.
     pub prior_loss: Option<f64>,
+    /// The latest losses on the held-out part, in a run that learns from data.
+    pub held_out: Option<HeldOut>,
     /// Once learning is over, the share of the final evaluation that is done.
     pub evaluating: Option<f64>,
     /// How the run was resumed, in sentences for the user.
@@ -66,6 +68,8 @@ pub struct Run {
     pub cost: Cost,
     /// The last progress measurement.
     pub scores: Vec<Score>,
+    /// The losses on the held-out part, if it learned from data.
+    pub held_out: Option<HeldOut>,
     /// The final comparison, unless it was left out.
     pub evaluation: Option<Evaluation>,
     /// Whether training diverged, which leaves the last good model. Among siblings the others go on.

@@ -51,6 +51,7 @@ fn fixed_settings(config: &Config) -> Result<BTreeMap<String, Value>> {
             value => settings.extend([(key, value)]),
         }
     }
-    settings.remove("progress.every");
+    // `data.checksum` tells whether the data is the same, wherever it is now.
+    settings.retain(|key, _| !["progress.every", "data.path", "data.passes"].contains(&key.as_str()));
     Ok(settings)
 }

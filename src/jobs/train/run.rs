@@ -58,7 +58,7 @@ impl Prepared {
         progress: &mut dyn FnMut(&TrainProgress),
         stop: &Stop,
     ) -> Result<(Run, Report)> {
-        if let Some(workers) = &games.workers {
+        if let (Some(workers), None) = (&games.workers, &self.trainer.config().data) {
             self.trainer.hand_to(workers.clone())?;
         }
         let folder = RunFolder::claim(path, settings.resume)?;
@@ -80,6 +80,7 @@ impl Prepared {
             seed: config.seed,
             cost: self.trainer.cost(),
             scores: Vec::new(),
+            held_out: None,
             evaluation: None,
             diverged: false,
             trend: None,
@@ -111,6 +112,7 @@ impl Prepared {
         }
         with_report(Run {
             scores: now.scores,
+            held_out: now.held_out,
             trend: trend(&lines),
             warnings: warnings(&lines, model.info().unit),
             ..run

@@ -3,9 +3,12 @@
 use crate::game::Unit;
 use crate::train::metrics::{Metrics, Score, ScoreKind};
 
+/// A held-out loss that ends this many times its lowest is taken for overfitting.
+const OVERFITTED: f64 = 1.05;
+
 /// Sentences on what went wrong in a run whose value has this unit.
 pub(super) fn warnings(lines: &[Metrics], unit: Unit) -> Vec<String> {
-    explosion(lines, unit).into_iter().chain(weakness(lines)).collect()
+    explosion(lines, unit).into_iter().chain(weakness(lines)).chain(overfitting(lines)).collect()
 }
 
 /// A sentence if the value's loss was ever worse than that of always saying 0.
@@ -20,6 +23,16 @@ fn explosion(lines: &[Metrics], unit: Unit) -> Option<String> {
     Some(format!(
         "The value's loss exploded to {worst:.1}, so the model is of little use. Lower `learner.step` or `learner.head_step`."
     ))
+}
+
+/// A sentence if the loss on held-out data ended clearly above its lowest.
+fn overfitting(lines: &[Metrics]) -> Option<String> {
+    let losses = || lines.iter().filter_map(|line| Some((line.held_out?.value_loss, line.games)));
+    let ((lowest, when), (last, end)) = (losses().min_by(|a, b| a.0.total_cmp(&b.0))?, losses().next_back()?);
+    let share = 100 * when / end.max(1);
+    (last > OVERFITTED * lowest).then(|| {
+        format!("The held-out value loss rose from {lowest:.3}, at {share}% of the run, to {last:.3}. Lower `data.passes` or the step size, or give more data.")
+    })
 }
 
 /// A sentence on the first measure of strength, if it never rose or ended clearly below its best.
@@ -68,6 +81,7 @@ mod tests {
                 cpu_seconds: 1.0,
                 value_loss: None,
                 prior_loss: None,
+                held_out: None,
                 scores,
             }
         };

@@ -54,7 +54,7 @@ impl Backlog {
 
 fn put_round(state: &mut Saver<'_>, name: &str, round: &[Examples]) {
     state.put(name, round.iter().map(|part| part.games));
-    for (task, Examples { games: _, values, priors, features, moves }) in round.iter().enumerate() {
+    for (task, Examples { games: _, positions: _, values, priors, features, moves }) in round.iter().enumerate() {
         let name = |part: &str| format!("{name}.{task}.{part}");
         let feature = |feature: &Feature| (feature.index() as u32) << 8 | u32::from(feature.count());
         let value = |&ValueExample { features: Span(start, end), stage, target }: &ValueExample| {
@@ -74,6 +74,7 @@ fn round(state: &State, name: &str) -> Result<Vec<Examples>> {
         let name = |part: &str| format!("{name}.{task}.{part}");
         Ok(Examples {
             games,
+            positions: Vec::new(),
             features: rows(state, &name("features"), |[bits]| Feature::times(bits as usize >> 8, bits as u8))?,
             values: rows(state, &name("values"), |[start, end, stage, target]| ValueExample {
                 features: Span(start, end),
