@@ -1,5 +1,6 @@
 //! The page and its building blocks. Arguments named `html` are markup; all others are escaped here.
 
+use super::CONTENT_POLICY;
 use super::text::escape;
 
 /// The whole document. `sections` are headings with their markup; empty ones are left out.
@@ -18,7 +19,7 @@ pub(super) fn page(title: &str, subtitle: &str, extra_style: &str, sections: &[(
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta http-equiv="Content-Security-Policy" content="{CONTENT_POLICY}">
 <title>{title} · Plyground</title>
 <style>
 {style}{extra_style}

@@ -28,6 +28,7 @@ use crate::{Error, Result};
 use files::Files;
 pub(crate) use folder::DIVERGED_FILE;
 use folder::Folder;
+pub(crate) use replay::CONTENT_POLICY;
 use replay::Replays;
 pub(crate) use review::ReviewPages;
 use study::Setting;

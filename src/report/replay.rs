@@ -1,4 +1,4 @@
-//! Games to step through without a script: a radio button for each ply, which `page.css` turns into a slider.
+//! Games to step through: a radio button for each ply, which `page.css` turns into a slider.
 
 use super::board;
 use super::text::escape;
@@ -7,6 +7,24 @@ use crate::game::Diagram;
 
 /// A board with more markup than this is left out, so that the page stays quick to open.
 const LARGEST_BOARD: usize = 1 << 20;
+
+/// Lets the slider be dragged. It is a report's only script, and all else works without it.
+const DRAG: &str = "if (event.target.type == 'radio') {
+  const plies = [...this.querySelectorAll('input')];
+  const follow = ({ clientX }) => {
+    const ply = plies.findLast((ply) => ply.getBoundingClientRect().left <= clientX) ?? plies[0];
+    ply.checked = true;
+    ply.focus();
+  };
+  follow(event);
+  this.setPointerCapture(event.pointerId);
+  this.onpointermove = follow;
+  this.onlostpointercapture = () => (this.onpointermove = null);
+}";
+
+/// What a report may load and run. The hash is the SHA-256 of [`DRAG`], so no other script can run.
+pub(crate) const CONTENT_POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; \
+    script-src 'unsafe-hashes' 'sha256-ehl2s8jvGsvg1ZUmz3uoaqQjtzeJdScyI7T5vPCSn1Y='";
 
 /// The games of one page.
 #[derive(Default)]
@@ -30,7 +48,7 @@ impl Replays {
         // A game that takes pieces away ends on a bare board, so it opens at its start.
         let shown = if let [Diagram::Stones(..), ..] = diagrams { last } else { 0 };
         let button = |ply: usize, sign: char| format!("<label for=\"g{game}-{ply}\">{sign}</label>");
-        let mut html = String::from("<div class=\"game\" role=\"radiogroup\">");
+        let mut html = format!("<div class=\"game\" role=\"radiogroup\" onpointerdown=\"{DRAG}\">");
         for (ply, position) in positions.iter().enumerate() {
             let caption = match ply.checked_sub(1).and_then(|index| moves.get(index)) {
                 Some(name) if ply <= *opening_plies => format!("{ply} of {last}: {} (opening)", escape(name)),

@@ -19,6 +19,7 @@ use crate::input::excerpt;
 use crate::jobs::play::{self, Kind, MoveTable, Opponent, Pasted, Reply, Scene};
 use crate::jobs::{self, GameRecord, Setup, find_run, list_runs};
 use crate::records::Format;
+use crate::report::CONTENT_POLICY;
 use crate::{Error, Result};
 
 const MAX_TIME_MS: u64 = 3000;
@@ -26,8 +27,6 @@ const DEFAULT_TIME_MS: u64 = 500;
 /// A review shares this among its searches, and gives the solver a budget that keeps it near as short.
 const REVIEW_TIME: Duration = Duration::from_secs(2);
 const REVIEW_SOLVE_NODES: u64 = 1_000_000;
-/// A report is a file that anyone may have written, so it gets no script and no access to the API.
-const REPORT_POLICY: &str = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:";
 
 type ApiResult<T> = std::result::Result<T, ApiError>;
 type Body = std::result::Result<Json<GameRequest>, JsonRejection>;
@@ -184,5 +183,7 @@ async fn metrics(State(app): State<Arc<AppState>>, query: RunParameter) -> ApiRe
 async fn report(State(app): State<Arc<AppState>>, query: RunParameter) -> ApiResult<Response> {
     let (Query(RunQuery { run }), root) = (query?, app.runs.clone());
     let page = app.lookups.run(move |_| find_run(&root, &run)?.report()).await?;
-    Ok(([(CONTENT_SECURITY_POLICY, REPORT_POLICY)], Html(page)).into_response())
+    // Anyone may have written the file, so it gets no script of its own and no access to the API.
+    let policy = format!("sandbox allow-scripts; img-src data:; {CONTENT_POLICY}");
+    Ok(([(CONTENT_SECURITY_POLICY, policy)], Html(page)).into_response())
 }

@@ -34,6 +34,14 @@ async function stepThrough(browser) {
       before = now;
     }
     assert.ok(before === end, "the steps lead to the board that the report opened with");
+
+    const [from, to] = await Promise.all([5, 2].map((ply) => game.locator("input").nth(ply).boundingBox()));
+    await page.mouse.move(from.x + from.width / 2, from.y + from.height / 2);
+    await page.mouse.down();
+    await page.mouse.move(to.x + to.width / 2, to.y - 30, { steps: 4 });
+    await page.mouse.up();
+    await page.mouse.move(from.x, from.y);
+    assert.match(await caption(), /^2 of/, "the slider stays where it is dragged");
   } finally {
     await browser.close();
   }
