@@ -54,6 +54,24 @@ test("SameGame's analysis covers no tile, and gives a group's values in its tip"
     );
   }));
 
+test("on a phone the overlay's figures can be read, or give way to rings", () =>
+  visit(
+    async (page) => {
+      const sizes = () =>
+        page.locator(".opinion span:visible").evaluateAll((all) => all.map((span) => getComputedStyle(span).fontSize));
+      await start(page, "Othello");
+      await press(page, "Analysis");
+      await page.locator(".opinion").first().waitFor();
+      assert.ok((await sizes()).length === 8 && (await sizes()).every((size) => parseFloat(size) >= 11));
+      await paste(page, "# gomoku\nh8 i9 h9 h10");
+      const ring = page.locator(".gomoku .opinion:has(.learned.best)").first();
+      await ring.waitFor();
+      assert.deepEqual(await sizes(), []);
+      assert.ok(await ring.evaluate((element) => element.clientTop >= 3));
+    },
+    { device: { ...PHONE, viewport: { width: 320, height: 568 } } },
+  ));
+
 for (const [width, height] of [
   [320, 568],
   [740, 360],

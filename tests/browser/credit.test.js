@@ -23,7 +23,7 @@ import {
 const { runs, visit, close } = await startSite();
 after(close);
 
-const UNFIT = "the hand-written player stands in: no shipped model plays othello:rows=6,cols=6";
+const UNFIT = "the hand-written player stands in: no shipped model plays othello:rows=6,cols=6.";
 
 test("a stand-in is announced in New Game, and named before its first move and after a reload", () =>
   visit(async (page) => {

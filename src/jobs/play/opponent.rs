@@ -99,7 +99,11 @@ impl Opponent {
 
 /// The model, or the reason why it cannot play here.
 pub(super) fn fitting_model(game: &dyn AnyGame, reference: &str) -> std::result::Result<Model, String> {
-    game.open_model(reference).map_err(|error| error.to_string())
+    game.open_model(reference).map_err(|error| {
+        // A message ends with its fix, which is for the command line.
+        let message = error.to_string();
+        message.rsplit_once("; ").map_or(message.clone(), |(cause, _)| cause.into())
+    })
 }
 
 /// Why `model` cannot play the game of `setup`, or `None` if it can.

@@ -2,7 +2,7 @@
 
 import { box, el, setVariables } from "../dom.js";
 
-/** On a phone, a wider board has cells too small for three figures. */
+/** On a phone, a wider board has cells too small for figures. */
 const MAX_COLS_FOR_FIGURES = 10;
 
 /** @type {Record<string, [number, number] | undefined>} */
