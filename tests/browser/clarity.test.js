@@ -64,6 +64,8 @@ test("on a phone the overlay's figures can be read, or give way to rings", () =>
       await page.locator(".opinion").first().waitFor();
       assert.ok((await sizes()).length === 8 && (await sizes()).every((size) => parseFloat(size) >= 11));
       await paste(page, "# gomoku\nh8 i9 h9 h10");
+      await page.locator("[data-cell=o15]").waitFor();
+      await press(page, "Analysis");
       const ring = page.locator(".gomoku .opinion:has(.learned.best)").first();
       await ring.waitFor();
       assert.deepEqual(await sizes(), []);
