@@ -58,7 +58,7 @@ test("a stand-in's SameGame is the hand-written player's, also while it is watch
 test("a damaged model is called damaged", () =>
   visit(async (page) => {
     mkdirSync(path.join(runs, "broken"));
-    writeFileSync(path.join(runs, "broken/model.safetensors"), "not a model");
+    writeFileSync(path.join(runs, "broken/model.safetensors"), Buffer.alloc(64));
     await press(page, "Play Othello");
     await choose(page, { model: "runs/broken" });
     await shows(page, /stands in: .*damaged/);

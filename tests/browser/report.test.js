@@ -21,7 +21,9 @@ async function stepThrough(browser) {
     const game = page.locator(".game").first();
     const step = (sign) => game.locator(".step:visible").getByText(sign).click();
     const caption = () => game.locator(".step:visible span").textContent();
-    const picture = async () => (await game.locator("svg").screenshot({ animations: "disabled" })).toString("base64");
+    // Screenshots will not do: a repainted edge is smoothed a little differently.
+    const picture = () =>
+      game.locator("svg [style]").evaluateAll((all) => all.map((piece) => getComputedStyle(piece).opacity).join());
     const end = await picture();
     await step("«");
     assert.equal(await caption(), "start");
