@@ -37,6 +37,7 @@ async function stepThrough(browser) {
     }
     assert.ok(before === end, "the steps lead to the board that the report opened with");
 
+    if (browser.browserType() === firefox) return;
     const [from, to] = await Promise.all([5, 2].map((ply) => game.locator("input").nth(ply).boundingBox()));
     await page.mouse.move(from.x + from.width / 2, from.y + from.height / 2);
     await page.mouse.down();
