@@ -76,6 +76,7 @@ mod bits;
 mod blueprint;
 mod error;
 mod input;
+mod lockless;
 mod numbers;
 mod protocol;
 mod records;

@@ -23,7 +23,7 @@ mod schedule;
 mod stats;
 mod totals;
 mod verdict;
-mod workers;
+pub(crate) mod workers;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

@@ -57,7 +57,14 @@ impl Header {
             None => return Err(Error::reading(path, "its first line is not the header of game records")),
             Some(format) => check_version(&path.display().to_string(), format, Self::FORMAT)?,
         }
-        let wanted = serde_json::to_value(self).unwrap_or_default();
+        let mut wanted = serde_json::to_value(self).unwrap_or_default();
+        for (index, spec) in self.players.iter().enumerate() {
+            // These two defaults against time are newer than the format.
+            let as_it_was = spec.replace(",probcut=on", "").replace(",threats=on", "");
+            if (self.clock.is_some() || spec.contains("time=")) && stored["players"][index] == as_it_was {
+                wanted["players"][index] = as_it_was.into();
+            }
+        }
         match wanted.as_object().into_iter().flatten().find(|(key, value)| stored[key.as_str()] != **value) {
             None => Ok(()),
             Some((key, _)) if key == "models" => Err(Error::input(format!(

@@ -8,6 +8,7 @@ use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::Duration;
 
 use super::lock;
+use crate::search::STACK_BYTES;
 use crate::{Error, Result, Stop};
 
 /// How far the threads may run ahead of the oldest unfinished task. It bounds memory.
@@ -15,12 +16,12 @@ const WINDOW: u64 = 4096;
 const TICK: Duration = Duration::from_millis(100);
 
 /// Takes the results.
-pub(super) trait Sink<T>: Send {
+pub(crate) trait Sink<T>: Send {
     fn take(&mut self, result: T) -> Result<ControlFlow<()>>;
 }
 
 /// One thread's way to do a task. The flag is raised once no more results are wanted.
-pub(super) type Worker<'a, T> = Box<dyn FnMut(u64, &Stop) -> Result<T> + 'a>;
+pub(crate) type Worker<'a, T> = Box<dyn FnMut(u64, &Stop) -> Result<T> + 'a>;
 
 struct Queue<'a, T, S> {
     /// The tasks that have not been handed out.
@@ -42,7 +43,7 @@ struct Pool<'a, T, S> {
 
 /// Does `tasks` until they end, one fails, the sink breaks off or `stop` is raised. The calling
 /// thread calls `tick` about ten times a second.
-pub(super) fn run<'w, T: Send, S: Sink<T>>(
+pub(crate) fn run<'w, T: Send, S: Sink<T>>(
     tasks: Range<u64>,
     threads: usize,
     worker: &(dyn Fn() -> Worker<'w, T> + Sync),
@@ -69,9 +70,6 @@ pub(super) fn run<'w, T: Send, S: Sink<T>>(
         queue.error.take().map_or(Ok(()), Err)
     })
 }
-
-/// Searches recurse with a position in each frame, and the largest positions are kilobytes.
-const STACK_BYTES: usize = 64 << 20;
 
 impl<T, S: Sink<T>> Pool<'_, T, S> {
     fn work<'w>(&self, worker: &dyn Fn() -> Worker<'w, T>, stop: &Stop) {

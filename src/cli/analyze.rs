@@ -8,7 +8,8 @@ use super::progress::Progress;
 use super::records::{FormArgs, as_read};
 use super::setup::SetupArgs;
 use crate::Result;
-use crate::jobs::{self, Analysis, MoveAnalysis, Row, Setup};
+use crate::jobs::{self, Analysis, MoveAnalysis, Question, Row, Setup};
+use crate::players::with_threads;
 
 /// The moves that the text shows. JSON has them all.
 const SHOWN: usize = 20;
@@ -24,6 +25,9 @@ pub(super) struct Args {
     /// Analyse each position in this file, or where each of its games ends
     #[arg(long, value_name = "FILE", conflicts_with_all = ["position", "moves"])]
     positions: Option<PathBuf>,
+    /// Analyse this many of --positions at once; for one position, the threads of its search
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = super::threads())]
+    threads: usize,
     #[command(flatten)]
     form: FormArgs,
 }
@@ -33,7 +37,8 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
     let setup = Setup::from(args.setup);
     let Some(path) = args.positions else {
         context.catch_interrupts();
-        return context.show(&jobs::analyze(games, &[setup], &args.player, &mut |_| {}, stop)?[0], describe);
+        let player = with_threads(&args.player, args.threads)?;
+        return context.show(&jobs::analyze(games, &[setup], &player, &mut |_| {}, stop)?[0], describe);
     };
     let setups = args.form.setups(context, &setup.game, &path, setup.seed)?;
     context.catch_interrupts();
@@ -43,8 +48,9 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
         done += 1;
         bar.update(done as f64 / setups.len() as f64, &format!("{done} of {} positions", setups.len()));
     };
+    let question = Question { player: &args.player, threads: args.threads, explain: true };
     let rows =
-        jobs::with_finished(games, &setups, |open| jobs::analyze(games, &open, &args.player, &mut progress, stop))?;
+        jobs::with_finished(games, &setups, |open| jobs::analyze_with(games, &open, question, &mut progress, stop))?;
     drop(bar);
     context.show(&rows, |rows| summarise(context, &setups, rows))
 }

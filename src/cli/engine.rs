@@ -21,13 +21,16 @@ pub(super) struct Args {
     /// The seed of the player's random choices
     #[arg(long, default_value_t = 0)]
     seed: u64,
+    /// The threads for each move, as the player's `threads=`
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = super::threads())]
+    threads: usize,
 }
 
-pub(super) fn run(Args { protocol, player, game, seed }: Args, context: &Context) -> Result<()> {
+pub(super) fn run(Args { protocol, player, game, seed, threads }: Args, context: &Context) -> Result<()> {
     if context.json {
         return Err(Error::input("`engine` speaks its protocol on stdout; leave out --json"));
     }
-    let settings = EngineSettings { protocol, player, game, seed };
+    let settings = EngineSettings { protocol, player: crate::players::with_threads(&player, threads)?, game, seed };
     engine(&context.games, &settings, Box::new(std::io::stdin()), &mut std::io::stdout())
 }
 

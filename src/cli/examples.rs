@@ -26,6 +26,7 @@ fn examples(command: &str) -> &'static [&'static str] {
         "export" => &["export runs/othello --format npz --out weights.npz", "export runs/othello --out model.onnx"],
         "selfplay" => &["selfplay learned --game othello --games 100 --out data"],
         "predict" => &["predict runs/othello --moves f5d6", "predict runs/othello --random 5 --inputs --json"],
+        "probcut" => &["probcut learned --game othello --nodes 300000 --out fitted.safetensors"],
         "inspect" => &["inspect runs/othello", "inspect learned --game gomoku"],
         "analyze" => &[
             "analyze --game othello --moves f5d6c3 --player alphabeta:depth=6",

@@ -17,6 +17,7 @@ mod output;
 mod perft;
 mod play;
 mod predict;
+mod probcut;
 mod progress;
 mod records;
 mod replay;
@@ -63,6 +64,8 @@ enum Command {
     Inspect(inspect::Args),
     /// Show a model's value and prior in some positions, and the inputs that its exports take
     Predict(predict::Args),
+    /// Fit alpha-beta's ProbCut to a model that has no fit, and store it there
+    Probcut(probcut::Args),
     /// Ask a player for its move in a position, and its reasons
     Analyze(analyze::Args),
     /// Play a list of moves or a file of games, and show where they lead
@@ -95,6 +98,11 @@ struct Context {
     json: bool,
     /// Raised by the first Ctrl-C or SIGTERM, in commands that call [`Context::catch_interrupts`].
     stop: Stop,
+}
+
+/// Reads the threads for one move, or for the positions of `analyze`.
+fn threads() -> clap::builder::RangedU64ValueParser<usize> {
+    clap::builder::RangedU64ValueParser::new().range(1..=crate::players::MOST_THREADS as u64)
 }
 
 /// Every command and flag, with its help.
@@ -143,6 +151,7 @@ fn execute(command: Command, context: &Context) -> Result<()> {
         Command::Export(args) => export::run(args, context),
         Command::Inspect(args) => inspect::run(args, context),
         Command::Predict(args) => predict::run(args, context),
+        Command::Probcut(args) => probcut::run(args, context),
         Command::Train(args) => train::run(args, context),
         Command::Engine(args) => engine::run(args, context),
         Command::Figure(args) => figure::run(args, context),

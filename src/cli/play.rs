@@ -40,6 +40,9 @@ pub(super) struct Args {
     /// Write the game to this .pgn or .sgf file
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// The threads for each of the computer's moves and hints
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = super::threads())]
+    threads: usize,
 }
 
 /// A game in progress.
@@ -65,12 +68,14 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
     if args.second && seats == 1 {
         return Err(Error::input("this game has one player; leave out --second"));
     }
-    let (hint_player, stand_in) = Opponent::strongest(seats, MOVE_TIME).spec(games, &setup)?;
+    let (hint_player, stand_in) =
+        Opponent { threads: args.threads, ..Opponent::strongest(seats, MOVE_TIME) }.spec(games, &setup)?;
     let two_people = args.player.as_deref().is_some_and(|player| player.trim().eq_ignore_ascii_case("human"));
     if args.player.is_none() && stand_in.is_some() {
         log("note: no shipped model fits this board, so the hand-written player stands in");
     }
     let player = args.player.filter(|_| !two_people).unwrap_or_else(|| hint_player.clone());
+    let player = crate::players::with_threads(&player, args.threads)?;
     play::check_player(games, &setup, &player)?;
     let computer = (seats == 2 && !two_people).then_some(usize::from(!args.second));
     let mut session = Session { context, setup, scene, computer, player, hint_player };
@@ -163,7 +168,8 @@ impl Session<'_> {
 
     fn ask(&self, player: &str) -> Result<Analysis> {
         let Context { games, stop, .. } = self.context;
-        Ok(jobs::analyze(games, std::slice::from_ref(&self.setup), player, &mut |_| {}, stop)?.remove(0))
+        let question = jobs::Question { player, threads: 1, explain: false };
+        Ok(jobs::analyze_with(games, std::slice::from_ref(&self.setup), question, &mut |_| {}, stop)?.remove(0))
     }
 
     fn verdict(&self) -> Result<String> {

@@ -22,6 +22,9 @@ pub(super) struct Args {
     /// The most searches at once [default: one for each core, and at least 2]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..))]
     searches: Option<u8>,
+    /// The threads for each of the computer's moves
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = super::threads())]
+    threads: usize,
 }
 
 pub(super) fn run(args: Args, context: &Context) -> Result<()> {
@@ -35,5 +38,5 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
         log("warning: there is no password, so anyone who can reach this address can play and read the runs");
     }
     log("Open that address in a browser. Ctrl-C stops the server.");
-    server.run(context.games.clone(), args.runs, args.searches.map_or(cores.max(2), usize::from))
+    server.run(context.games.clone(), args.runs, args.searches.map_or(cores.max(2), usize::from), args.threads)
 }

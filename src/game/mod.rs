@@ -13,6 +13,7 @@ mod evaluator;
 mod grid;
 mod guide;
 mod hash;
+mod hints;
 mod move_list;
 mod patterns;
 mod random;
@@ -31,6 +32,8 @@ pub use grid::{Grid, Symmetry};
 pub use guide::{Guide, Query};
 pub(crate) use guide::{Uniform, evaluate_in_turn};
 pub(crate) use hash::mix;
+#[doc(hidden)]
+pub use hints::{Puzzle, ThreatSearch};
 pub(crate) use move_list::{parse_moves, split_moves};
 pub use patterns::{Feature, HIDDEN, Layout, Patterns, Plan, Row};
 pub use random::Random;

@@ -265,9 +265,21 @@ pub trait Game: Clone + Send + Sync + 'static {
         None
     }
 
+    /// A search for wins by threats alone.
+    #[doc(hidden)]
+    fn threat_search(&self) -> Option<&dyn super::ThreatSearch<Self>> {
+        None
+    }
+
+    /// Ways to vary the plans of a one-player game.
+    #[doc(hidden)]
+    fn puzzle(&self) -> Option<&dyn super::Puzzle<Self>> {
+        None
+    }
+
     // Hand-written baselines.
 
-    /// The names of the hand-written evaluations. The best is called `handcrafted`.
+    /// The names of the hand-written evaluations. The default is called `handcrafted`.
     fn heuristics(&self) -> &'static [&'static str] {
         &[]
     }

@@ -26,4 +26,27 @@ pub trait Solver<G: Game>: Send {
 
     /// Drops what earlier calls have left in the scratch.
     fn forget(&mut self) {}
+
+    /// Keeps the memory of later calls within about this many bytes.
+    fn limit_memory(&mut self, _bytes: usize) {}
+
+    /// Another solver that shares this one's memory. When both solve a position at the same time, they
+    /// divide the work. Node counts, and which of equal moves is chosen, then vary.
+    fn fork(&mut self) -> Option<Box<dyn Solver<G>>> {
+        None
+    }
+
+    /// A selective solve, if the solver has one and an evaluation. It drops the lines where `slope` times
+    /// the evaluation is off by more than `error`, which is in the unit of the margin and for a position
+    /// 12 plies from the end. The answer is no proof, but it speeds up a later solve of the position.
+    #[doc(hidden)]
+    fn estimate(
+        &mut self,
+        _state: &G::State,
+        _slope: f32,
+        _error: f32,
+        _spend: &mut dyn FnMut(u64) -> bool,
+    ) -> Option<Solution> {
+        None
+    }
 }

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::setup::{Line, move_names};
 use super::{Games, Setup};
+use crate::arena::workers::{self, Worker};
 use crate::game::{Game, Random, Stream, Value};
 use crate::players::{Catalog, MoveReport, Player, Turn};
 use crate::{Error, Result, Stop};
@@ -82,12 +83,33 @@ pub fn analyze(
     progress: &mut dyn FnMut(&Analysis),
     stop: &Stop,
 ) -> Result<Vec<Analysis>> {
+    analyze_with(games, setups, Question { player, threads: 1, explain: true }, progress, stop)
+}
+
+/// What to ask about each position.
+#[derive(Clone, Copy)]
+pub(crate) struct Question<'a> {
+    pub player: &'a str,
+    /// How many positions are analysed at once.
+    pub threads: usize,
+    /// Whether part of the player's time goes to its line and the other moves.
+    pub explain: bool,
+}
+
+/// As [`analyze`]. The analyses come in order on any number of threads.
+pub(crate) fn analyze_with(
+    games: &Games,
+    setups: &[Setup],
+    question: Question,
+    progress: &mut dyn FnMut(&Analysis),
+    stop: &Stop,
+) -> Result<Vec<Analysis>> {
     let specs = setups.iter().map(|setup| unfinished(games, setup)).collect::<Result<Vec<_>>>()?;
     let (mut analyses, mut rest) = (Vec::new(), setups);
     // Positions of one game share a player, so that its model or program is loaded once.
     for same in specs.chunk_by(|a, b| a == b) {
         let (now, later) = rest.split_at(same.len());
-        analyses.extend(games.open(&same[0])?.analyze(now, player, progress, stop)?);
+        analyses.extend(games.open(&same[0])?.analyze(now, question, progress, stop)?);
         rest = later;
     }
     Ok(analyses)
@@ -105,31 +127,56 @@ fn unfinished(games: &Games, setup: &Setup) -> Result<String> {
 pub(super) fn run<G: Game>(
     catalog: &Catalog<G>,
     setups: &[Setup],
-    player: &str,
+    question: Question,
     progress: &mut dyn FnMut(&Analysis),
     stop: &Stop,
 ) -> Result<Vec<Analysis>> {
-    let (game, entrant) = (catalog.game(), catalog.entrant(player)?);
-    let (mut player, mut analyses) = (entrant.player(), Vec::new());
-    for setup in setups {
-        stop.check()?;
-        let analysis = explain(game, entrant.spec(), &mut *player, &setup.line(game)?, setup.seed, stop)?;
-        progress(&analysis);
-        analyses.push(analysis);
-    }
-    Ok(analyses)
+    let (game, entrant) = (catalog.game(), &catalog.entrant(question.player)?);
+    let worker = || -> Worker<Analysis> {
+        let mut player = entrant.player();
+        Box::new(move |index, stop| {
+            let setup = &setups[index as usize];
+            ask(game, entrant.spec(), &mut *player, &setup.line(game)?, (setup.seed, question.explain), stop)
+        })
+    };
+    in_order(setups.len(), question.threads, &worker, progress, stop)
 }
 
-fn explain<G: Game>(
+fn in_order<'a>(
+    count: usize,
+    threads: usize,
+    worker: &(dyn Fn() -> Worker<'a, Analysis> + Sync),
+    progress: &mut dyn FnMut(&Analysis),
+    stop: &Stop,
+) -> Result<Vec<Analysis>> {
+    let (mut analyses, mut told) = (Vec::new(), 0);
+    let mut tell = |analyses: &mut Vec<Analysis>| {
+        analyses[std::mem::replace(&mut told, analyses.len())..].iter().for_each(&mut *progress);
+        Ok(())
+    };
+    if threads.min(count) > 1 {
+        workers::run(0..count as u64, threads.min(count), worker, &mut analyses, &mut tell, stop)?;
+    } else {
+        let mut worker = worker();
+        for index in 0..count as u64 {
+            stop.check()?;
+            analyses.push(worker(index, stop)?);
+            tell(&mut analyses)?;
+        }
+    }
+    tell(&mut analyses).map(|()| analyses)
+}
+
+fn ask<G: Game>(
     game: &G,
     spec: &str,
     player: &mut dyn Player<G>,
     Line { start, history, state }: &Line<G>,
-    seed: u64,
+    (seed, explain): (u64, bool),
     stop: &Stop,
 ) -> Result<Analysis> {
     player.new_game()?;
-    let turn = Turn { start, history, explain: true, ..Turn::new(state, stop) };
+    let turn = Turn { start, history, explain, ..Turn::new(state, stop) };
     let started = Instant::now();
     // Each ply has dice of its own, so that a game can be played by analysing it move after move.
     let decision = player.choose(&turn, &mut Random::derived(seed, Stream::Players, history.len() as u64))?;

@@ -7,6 +7,7 @@ use std::time::Duration;
 use super::engine::Seated;
 use super::play::{MoveValues, Scene};
 
+use super::probcut::Fitted;
 use super::review::reviewer::Reviewer;
 use super::workloads::{Tally, Workload};
 use super::{Analysis, AnyEnv, GameFacts, PerftBranch, PredictSettings, Prediction, Replay, Setup};
@@ -16,7 +17,7 @@ use crate::export::Subject;
 use crate::game::Game;
 use crate::games::{About, GAMES, GameTask, dispatch};
 use crate::input::unknown;
-use crate::model::Model;
+use crate::model::{Model, ProbCut};
 use crate::players::{Catalog, Guests};
 use crate::remote::Workers;
 use crate::train::metrics::HeatMaps;
@@ -42,12 +43,13 @@ pub(crate) trait AnyGame: Send + Sync {
     fn analyze(
         &self,
         setups: &[Setup],
-        player: &str,
+        question: super::Question,
         progress: &mut dyn FnMut(&Analysis),
         stop: &Stop,
     ) -> Result<Vec<Analysis>>;
     fn measure(&self, workload: &Workload, time: Duration, stop: &Stop) -> Result<Tally>;
     fn heat_maps(&self, model: &Model, seed: u64) -> Result<HeatMaps>;
+    fn fit_probcut(&self, evaluation: Fitted, nodes: u64, stop: &Stop) -> Result<Option<ProbCut>>;
     fn winning_share(&self, player: &str, most: usize, seed: u64, stop: &Stop) -> Result<Option<f64>>;
     fn replay(&self, setup: &Setup) -> Result<Replay>;
     fn scene(&self, setup: &Setup) -> Result<Scene>;
@@ -119,11 +121,11 @@ impl<G: Game> AnyGame for Catalog<G> {
     fn analyze(
         &self,
         setups: &[Setup],
-        player: &str,
+        question: super::Question,
         progress: &mut dyn FnMut(&Analysis),
         stop: &Stop,
     ) -> Result<Vec<Analysis>> {
-        super::analyze::run(self, setups, player, progress, stop)
+        super::analyze::run(self, setups, question, progress, stop)
     }
 
     fn open_model(&self, reference: &str) -> Result<Model> {
@@ -136,6 +138,10 @@ impl<G: Game> AnyGame for Catalog<G> {
 
     fn winning_share(&self, player: &str, most: usize, seed: u64, stop: &Stop) -> Result<Option<f64>> {
         super::train::winning_share(self, player, most, seed, stop)
+    }
+
+    fn fit_probcut(&self, evaluation: Fitted, nodes: u64, stop: &Stop) -> Result<Option<ProbCut>> {
+        super::probcut::run(self.game(), evaluation, nodes, stop)
     }
 
     fn scene(&self, setup: &Setup) -> Result<Scene> {

@@ -12,6 +12,8 @@ use crate::{Error, Result, Spec, Stop};
 
 /// The clock of a game in which only moves are limited.
 const ENDLESS: Duration = Duration::from_secs(365 * 24 * 3600);
+/// The bytes of a limit on memory that are kept for the program and its model.
+const PROGRAM_BYTES: usize = 24 << 20;
 
 pub(crate) struct EngineSettings {
     pub protocol: String,
@@ -46,7 +48,7 @@ pub(crate) fn engine(
     let (exact, random) = (is_exact(&game.spec()), Random::new(settings.seed));
     serve(
         protocol,
-        &mut PlayerEngine { games, protocol, grid, exact, player, follows_depth, seated, random },
+        &mut PlayerEngine { games, protocol, grid, exact, player, follows_depth, seated, random, memory: None },
         input,
         output,
     )
@@ -63,6 +65,8 @@ struct PlayerEngine<'a> {
     follows_depth: bool,
     seated: Box<dyn Seated>,
     random: Random,
+    /// For the player's tables or tree.
+    memory: Option<usize>,
 }
 
 impl PlayerEngine<'_> {
@@ -95,6 +99,10 @@ impl Engine for PlayerEngine<'_> {
         if self.follows_depth && player != self.player { self.rebuild(self.grid, self.exact, player) } else { Ok(()) }
     }
 
+    fn set_memory(&mut self, bytes: Option<usize>) {
+        self.memory = bytes.map(|bytes| bytes.saturating_sub(PROGRAM_BYTES));
+    }
+
     fn view(&self, record: &GameHistory) -> Result<PositionInfo> {
         self.seated.view(record)
     }
@@ -104,7 +112,7 @@ impl Engine for PlayerEngine<'_> {
         let clock = Clock { remaining: remaining.unwrap_or(ENDLESS), increment, move_limit };
         let clock = remaining.or(move_limit).map(|_| clock);
         let Decision { action, value, exact, depth, nodes, pv, moves, .. } =
-            self.seated.choose(record, clock, explain, &mut self.random, stop)?;
+            self.seated.choose(record, (clock, self.memory), explain, &mut self.random, stop)?;
         let others = moves.iter().filter(|other| other.action != action);
         let others = others.filter_map(|other| Some((other.action, other.value?.0))).collect();
         Ok(SearchResult { action, value: value.map(|value| value.0), exact, depth, nodes, pv, others })
@@ -118,7 +126,7 @@ pub(crate) trait Seated {
     fn choose(
         &mut self,
         record: &GameHistory,
-        clock: Option<Clock>,
+        clock_and_memory: (Option<Clock>, Option<usize>),
         explain: bool,
         random: &mut Random,
         stop: &Stop,
@@ -179,7 +187,7 @@ impl<G: Game> Seated for GamePlayer<G> {
     fn choose(
         &mut self,
         record: &GameHistory,
-        clock: Option<Clock>,
+        (clock, memory): (Option<Clock>, Option<usize>),
         explain: bool,
         random: &mut Random,
         stop: &Stop,
@@ -188,6 +196,6 @@ impl<G: Game> Seated for GamePlayer<G> {
         if self.game.to_move(&state).is_none() {
             return Err(Error::input("the game is over"));
         }
-        self.player.choose(&Turn { start: &start, history, clock, explain, ..Turn::new(&state, stop) }, random)
+        self.player.choose(&Turn { start: &start, history, clock, memory, explain, ..Turn::new(&state, stop) }, random)
     }
 }

@@ -18,6 +18,7 @@ mod models;
 mod perft;
 pub(crate) mod play;
 mod predict;
+pub(crate) mod probcut;
 mod records;
 mod replay;
 mod report;
@@ -41,6 +42,7 @@ pub use {
 pub use crate::records::RecordFile;
 pub use accuracy::{AccuracySettings, accuracy};
 pub use analyze::{Analysis, MoveAnalysis, analyze};
+pub(crate) use analyze::{Question, analyze_with};
 pub(crate) use any_game::AnyGame;
 pub use any_game::Games;
 pub use bench::{Bench, BenchSettings, Rate, bench};

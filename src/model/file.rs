@@ -48,7 +48,8 @@ impl Model {
             Body::Nnue(net) => Some(("net", serde_json::json!(net.shape).to_string())),
             Body::Resnet(net) => Some(("net", serde_json::json!(net.shape).to_string())),
         };
-        entries.into_iter().chain(net).map(|(key, value)| (key.into(), value)).collect()
+        let probcut = self.probcut.as_deref().map(|fit| ("probcut", fit.to_json()));
+        entries.into_iter().chain(net).chain(probcut).map(|(key, value)| (key.into(), value)).collect()
     }
 
     /// The contents of the file that [`save`](Self::save) writes.
@@ -84,7 +85,7 @@ impl Model {
                 Body::Resnet(Arc::new(Net::from_tensors(&file, field(&metadata(bytes)?, "net")?, info.unit)?))
             }
         };
-        Ok(Self::new(info, body))
+        Ok(Self { probcut: probcut(&metadata(bytes)?)?, ..Self::new(info, body) })
     }
 }
 
@@ -155,6 +156,13 @@ pub(super) fn info(bytes: &[u8]) -> Result<Info> {
         config: metadata.get("config").cloned().unwrap_or_default(),
         cost: if metadata.contains_key("cost") { field(&metadata, "cost")? } else { Default::default() },
     })
+}
+
+fn probcut(metadata: &HashMap<String, String>) -> Result<Option<Arc<super::ProbCut>>> {
+    match metadata.contains_key("probcut").then(|| field::<super::ProbCut>(metadata, "probcut")).transpose()? {
+        Some(fit) if !fit.is_sound() => Err(damaged("metadata `probcut`: a number is out of range")),
+        fit => Ok(fit.map(Arc::new)),
+    }
 }
 
 fn kind(name: &str) -> Result<Kind> {

@@ -4,6 +4,7 @@ mod file;
 mod locate;
 pub(crate) mod nnue;
 pub(crate) mod pattern;
+mod probcut;
 pub(crate) mod resnet;
 mod shipped;
 pub(crate) mod tensor;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use locate::{MODEL_FILE, snapshot_path, snapshots};
+pub(crate) use probcut::{ProbCut, Regression};
 pub(crate) use tensor::Tensor;
 
 use crate::game::{Evaluator, Game, Guide, Patterns, Plan, Policy, Unit};
@@ -48,6 +50,8 @@ impl std::fmt::Display for Kind {
 pub struct Model {
     info: Arc<Info>,
     body: Body,
+    /// `None` until training has ended, and in the files of early releases.
+    pub(crate) probcut: Option<Arc<ProbCut>>,
 }
 
 /// A model's weights, by its kind.
@@ -90,7 +94,7 @@ pub struct Cost {
 
 impl Model {
     pub(crate) fn new(info: Info, body: Body) -> Self {
-        Self { info: Arc::new(info), body }
+        Self { info: Arc::new(info), body, probcut: None }
     }
 
     /// Opens the model that a spec names, and checks that it can play `game`. `reference` is

@@ -7,11 +7,11 @@ use super::settings::Settings;
 use super::{Decision, Turn};
 use crate::Result;
 use crate::game::{Game, Random};
-use crate::search::{Beam, Budget, WIDEST};
+use crate::search::{Beam, Budget, Deadline, WIDEST};
 
 pub(super) const ABOUT: AboutPlayer = AboutPlayer {
     name: "beam",
-    keys: &["width", "time", "eval", "model"],
+    keys: &["width", "time", "eval", "model", "threads"],
     summary: "beam search; plans the whole game at its first move",
     seats: &[1],
 };
@@ -25,9 +25,11 @@ pub(super) fn read<G: Game>(game: &G, settings: &mut Settings) -> Result<Recipe<
         settings.show("width", WIDTH);
     }
     let sources = guides::read(game, settings, Some(EVAL), None)?;
-    let game = game.clone();
-    Ok(Recipe::new(pace.repeats(), move || {
-        let search = BeamPlan { beam: Beam::new(game.clone(), sources.guidance(&game)), width };
+    let (game, threads) = (game.clone(), settings.threads()?);
+    Ok(Recipe::new(pace.repeats() && threads == 1, move || {
+        let new = || Beam::new(game.clone(), sources.guidance(&game));
+        let mut search = BeamPlan { beam: new(), width };
+        search.beam.helpers = (1..threads).map(|_| new()).collect();
         Planner::new(game.clone(), Box::new(search), pace)
     }))
 }
@@ -39,10 +41,8 @@ struct BeamPlan<G: Game> {
 
 impl<G: Game> Plan<G> for BeamPlan<G> {
     fn plan(&mut self, turn: &Turn<'_, G>, budget: &Budget, random: &mut Random) -> Result<Decision> {
-        let pv = match budget.time {
-            Some(time) => self.beam.plan_within(turn.state, self.width, time, turn.stop, random),
-            None => self.beam.plan(turn.state, self.width.unwrap_or(WIDTH), turn.stop),
-        }?;
+        let width = self.width.or(budget.time.is_none().then_some(WIDTH));
+        let pv = self.beam.plan_within(turn.state, width, Deadline::after(budget.time), turn.stop, random)?;
         Ok(Decision { pv, nodes: std::mem::take(&mut self.beam.nodes), ..Decision::default() })
     }
 }

@@ -42,6 +42,15 @@ impl Source {
         }
     }
 
+    /// The value alone, if it never fails.
+    pub fn evaluator<G: Game>(&self, game: &G) -> Option<Box<dyn Evaluator<G>>> {
+        match self {
+            Self::Heuristic(name) => game.heuristic(name),
+            Self::Learned(model) => model.evaluator(game).ok(),
+            _ => None,
+        }
+    }
+
     fn guide<G: Game>(&self, game: &G) -> Box<dyn Guide<G>> {
         match self {
             Self::Heuristic(name) => game.heuristic(name).expect(CHECKED).with_policy(Box::new(Uniform)),

@@ -11,7 +11,7 @@ use crate::search::{Budget, Mcts, ROOT, Selection, Tree, TreeSettings, points_so
 
 pub(super) const ABOUT: AboutPlayer = AboutPlayer {
     name: "mcts",
-    keys: &["sims", "nodes", "time", "value", "eval", "priors", "model", "c", "radius", "tree", "batch"],
+    keys: &["sims", "nodes", "time", "value", "eval", "priors", "model", "c", "radius", "tree", "batch", "threads"],
     summary: "Monte-Carlo tree search: UCT with random playouts, PUCT with priors or a value",
     seats: &[1, 2],
 };
@@ -44,9 +44,10 @@ pub(super) fn read<G: Game>(game: &G, settings: &mut Settings) -> Result<Recipe<
     if batch > 1 && sources.value.is_none() {
         return Err(settings.typed.error("`batch` gathers leaves for a value", "add `model` or `value`, or drop it"));
     }
-    let game = game.clone();
+    let (game, threads) = (game.clone(), settings.threads()?);
     Ok(Recipe::new(false, move || {
-        let search = Mcts::new(game.clone(), sources.guidance(&game), tree).with_batch(batch);
+        let mut search = Mcts::new(game.clone(), sources.guidance(&game), tree).with_batch(batch);
+        search.helpers = (1..threads).map(|_| sources.guidance(&game)).collect();
         MctsPlayer { game: game.clone(), search, pace, radius: tree.radius }
     }))
 }
@@ -65,7 +66,9 @@ impl<G: Game> Player<G> for MctsPlayer<G> {
     }
 
     fn choose(&mut self, turn: &Turn<'_, G>, random: &mut Random) -> Result<Decision> {
-        let choice = self.search.search(turn.state, &self.pace.for_turn(&self.game, turn), turn.stop, random)?;
+        let budget = self.pace.for_turn(&self.game, turn, self.radius);
+        self.search.limit_memory(turn.memory.unwrap_or(usize::MAX));
+        let choice = self.search.search(turn.state, &budget, turn.stop, random)?;
         turn.stop.check()?;
         // The tree proves results. That gives the margin only in a draw, or where all wins are alike.
         let is_margin = |value: f32| match value {

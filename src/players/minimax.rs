@@ -7,7 +7,7 @@ use super::timing::Pace;
 use super::{Decision, MoveReport, Player, Turn};
 use crate::Result;
 use crate::game::{Game, Random};
-use crate::search::{Budget, Minimax};
+use crate::search::{Budget, Deadline, Minimax};
 
 pub(super) const ABOUT: AboutPlayer = AboutPlayer {
     name: "minimax",
@@ -15,6 +15,9 @@ pub(super) const ABOUT: AboutPlayer = AboutPlayer {
     summary: "plain minimax with no pruning; deepens until its budget is spent",
     seats: &[2],
 };
+
+/// To explain a move, one part in this many of the time goes to its line.
+const LINE_PARTS: u32 = 8;
 
 pub(super) fn read<G: Game>(game: &G, settings: &mut Settings) -> Result<Recipe<G>> {
     let pace = settings.pace(Budget::nodes(100_000))?;
@@ -36,12 +39,15 @@ struct MinimaxPlayer<G: Game> {
 impl<G: Game> Player<G> for MinimaxPlayer<G> {
     fn choose(&mut self, turn: &Turn<'_, G>, _: &mut Random) -> Result<Decision> {
         let mut values = Vec::new();
-        let found = self.search.search(turn.state, &self.pace.for_turn(&self.game, turn), turn.stop, &mut values)?;
+        let budget = self.pace.for_turn(&self.game, turn, 0);
+        let deadline = Deadline::after(budget.time);
+        let time = budget.time.map(|time| if turn.explain { time - time / LINE_PARTS } else { time });
+        let found = self.search.search(turn.state, &Budget { time, ..budget }, turn.stop, &mut values)?;
         let mut decision = Decision::from_found(&found, self.search.unit());
         if turn.explain {
             decision.moves = self.search.move_results.iter().map(MoveReport::from_found).collect();
-            decision.pv = super::line::expected(&self.game, turn, &found, &mut |state, depth| {
-                Ok(self.search.search(state, &Budget::depth(depth), turn.stop, &mut values)?.action)
+            decision.pv = super::line::expected(&self.game, turn, &found, deadline, &mut |state, depth| {
+                Ok(self.search.search(state, &Budget::depth(depth).until(deadline), turn.stop, &mut values)?.action)
             })?;
         }
         turn.stop.check()?;

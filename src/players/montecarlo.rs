@@ -7,7 +7,7 @@ use super::timing::Pace;
 use super::{Decision, MoveReport, Player, Turn};
 use crate::Result;
 use crate::game::{Action, Game, Random, Unit, Value};
-use crate::search::{Budget, Guidance, Meter, Playouts, outcome, points_so_far, softmax};
+use crate::search::{Budget, Deadline, Guidance, Meter, Playouts, outcome, points_so_far, softmax};
 
 pub(super) const ABOUT: AboutPlayer = AboutPlayer {
     name: "montecarlo",
@@ -60,7 +60,8 @@ struct MoveStats {
 
 impl<G: Game> Player<G> for MonteCarlo<G> {
     fn choose(&mut self, turn: &Turn<'_, G>, random: &mut Random) -> Result<Decision> {
-        let (game, budget) = (&self.game, self.pace.for_turn(&self.game, turn));
+        let (game, budget) = (&self.game, self.pace.for_turn(&self.game, turn, self.radius));
+        self.playouts.deadline = Deadline::after(budget.time);
         let mut meter = Meter::new(&budget, turn.stop);
         let mover = game.to_move(turn.state).expect("the position is unfinished");
         let (mut moves, mut logits) = (Vec::new(), Vec::new());
@@ -74,9 +75,12 @@ impl<G: Game> Player<G> for MonteCarlo<G> {
             game.play(&mut state, stats.action);
             let plies = 1 + self.playouts.run(game, &mut self.guidance, &mut state, random);
             self.guidance.check()?;
-            stats.playouts += 1;
-            stats.total += f64::from(outcome(game, &state, mover));
-            if !meter.spend(plies) {
+            let finished = game.to_move(&state).is_none();
+            if finished {
+                stats.playouts += 1;
+                stats.total += f64::from(outcome(game, &state, mover));
+            }
+            if !meter.spend(plies) || !finished {
                 break;
             }
         }

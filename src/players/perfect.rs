@@ -5,12 +5,12 @@ use super::settings::Settings;
 use super::{Decision, MoveReport, Player, Turn};
 use crate::game::{Action, Game, Random, Solver, Unit, Value};
 use crate::model::Model;
-use crate::search::{Budget, Meter, best_solver, solve_move};
-use crate::{Error, Result};
+use crate::search::{Budget, Deadline, Meter, best_solver, solve_move, with_helpers};
+use crate::{Error, Result, Stop};
 
 pub(super) const ABOUT: AboutPlayer = AboutPlayer {
     name: "perfect",
-    keys: &["nodes", "time"],
+    keys: &["nodes", "time", "threads"],
     summary: "exact play: the nim-sum rule in Nim, a full solve elsewhere",
     seats: &[1, 2],
 };
@@ -19,31 +19,40 @@ pub(super) const ABOUT: AboutPlayer = AboutPlayer {
 /// Solving every move exactly can cost many times what the best one did.
 const EXPLAINING_NODES: u64 = 8_000_000;
 const EXPLAINING_PARTS: u64 = 16;
+/// Setting up a table takes time, so the solver gets at most this many bytes for each microsecond.
+const BYTES_PER_MICROSECOND: u128 = 64;
 
 pub(super) fn read<G: Game>(game: &G, settings: &mut Settings) -> Result<Recipe<G>> {
     let (game, cap) = (game.clone(), settings.pace(Budget::default())?.budget);
     // It only orders the moves, so where no shipped model fits, the result is the same.
     let model = game.solver().and_then(|_| Model::open(&game, "learned").ok());
-    Ok(Recipe::new(true, move || {
+    let threads = settings.threads()?;
+    Ok(Recipe::new(threads == 1, move || {
         let mut solver = best_solver(&game);
-        if let Some(evaluator) = model.as_ref().and_then(|model| model.evaluator(&game).ok()) {
-            solver.order_by(evaluator);
+        let mut helpers: Vec<_> = (1..threads).filter_map(|_| solver.fork()).collect();
+        for solver in helpers.iter_mut().chain([&mut solver]) {
+            if let Some(evaluator) = model.as_ref().and_then(|model| model.evaluator(&game).ok()) {
+                solver.order_by(evaluator);
+            }
         }
-        Perfect { game: game.clone(), solver, cap }
+        Perfect { game: game.clone(), solver, helpers, cap }
     }))
 }
 
 struct Perfect<G: Game> {
     game: G,
     solver: Box<dyn Solver<G>>,
+    /// The solvers of the other threads, which fill this one's table.
+    helpers: Vec<Box<dyn Solver<G>>>,
     cap: Budget,
 }
 
 impl<G: Game> Perfect<G> {
     /// Adds as much of the line, and as many of the other moves' values, as `EXPLAINING_NODES` allows.
-    fn explain(&mut self, turn: &Turn<'_, G>, decision: &mut Decision) {
-        let nodes = (EXPLAINING_NODES + decision.nodes / EXPLAINING_PARTS).min(self.cap.nodes.unwrap_or(u64::MAX));
-        let mut meter = Meter::new(&Budget { nodes: Some(nodes), ..self.cap }, turn.stop);
+    fn explain(&mut self, turn: &Turn<'_, G>, deadline: Deadline, decision: &mut Decision) {
+        let nodes = (EXPLAINING_NODES + decision.nodes / EXPLAINING_PARTS)
+            .min(self.cap.nodes.map_or(u64::MAX, |cap| cap.saturating_sub(decision.nodes)));
+        let mut meter = Meter::new(&Budget::nodes(nodes).until(deadline), turn.stop);
         let (mut state, mut next) = (turn.state.clone(), Some(decision.action));
         while let Some(action) = next {
             decision.pv.push(action);
@@ -70,23 +79,31 @@ impl<G: Game> Perfect<G> {
 
 impl<G: Game> Player<G> for Perfect<G> {
     fn new_game(&mut self) -> Result<()> {
-        self.solver.forget();
+        self.helpers.iter_mut().chain([&mut self.solver]).for_each(|solver| solver.forget());
         Ok(())
     }
 
     fn choose(&mut self, turn: &Turn<'_, G>, _: &mut Random) -> Result<Decision> {
         let on_clock = turn.clock.map(|clock| clock.remaining.min(clock.move_limit.unwrap_or(clock.remaining)));
         let cap = Budget { time: self.cap.time.into_iter().chain(on_clock).min(), ..self.cap };
-        let mut meter = Meter::new(&cap, turn.stop);
-        let solution = self.solver.solve(turn.state, &mut |nodes| meter.spend(nodes));
+        let (deadline, cap) = (Deadline::after(cap.time), cap.for_each_of(self.helpers.len() + 1));
+        let affordable = cap.time.and_then(|time| (time.as_micros() * BYTES_PER_MICROSECOND).try_into().ok());
+        self.solver.limit_memory(turn.memory.into_iter().chain(affordable).min().unwrap_or(usize::MAX));
+        let solve = |solver: &mut Box<dyn Solver<G>>, stop: &Stop| {
+            let mut meter = Meter::new(&cap, stop);
+            (solver.solve(turn.state, &mut |nodes| meter.spend(nodes)), meter.nodes())
+        };
+        let ((solution, nodes), helped) =
+            with_helpers(&mut self.helpers, &solve, || solve(&mut self.solver, turn.stop));
+        let nodes = nodes + helped.iter().map(|(_, nodes)| nodes).sum::<u64>();
         turn.stop.check()?;
-        let solution = solution.ok_or_else(|| too_large(meter.nodes()))?;
+        let solution = solution.ok_or_else(|| too_large(nodes))?;
         let depth = self.game.remaining(turn.state).unwrap_or(0) as u32;
         let value = Some(Value(solution.margin as f32));
-        let mut decision = Decision { value, exact: true, depth, nodes: meter.nodes(), ..Decision::new(solution.best) };
+        let mut decision = Decision { value, exact: true, depth, nodes, ..Decision::new(solution.best) };
         decision.unit = Some(Unit::Margin { scale: 1.0 });
         if turn.explain {
-            self.explain(turn, &mut decision);
+            self.explain(turn, deadline, &mut decision);
         }
         turn.stop.check()?;
         Ok(decision)

@@ -1,16 +1,16 @@
 //! What `beam` and `nrpa` share: they plan a whole one-player game, and then follow the plan.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::timing::{Pace, allowance};
 use super::{Decision, Player, Turn};
 use crate::Result;
 use crate::game::{Action, Game, Random, Value};
-use crate::search::{Budget, points_so_far};
+use crate::search::{Budget, Deadline, Guidance, Playouts, clock, points_so_far};
 
 /// A search for a line to the end of the game.
 pub(super) trait Plan<G: Game>: Send {
-    /// The line as `pv`, with the `nodes` and `playouts` that it took.
+    /// The line as `pv`, with the `nodes` and `playouts` that it took. It is empty if the time was too short.
     fn plan(&mut self, turn: &Turn<'_, G>, budget: &Budget, random: &mut Random) -> Result<Decision>;
 }
 
@@ -28,6 +28,18 @@ impl<G: Game> Planner<G> {
     pub fn new(game: G, search: Box<dyn Plan<G>>, pace: Pace) -> Self {
         Self { game, search, pace, spent: Duration::ZERO, plan: None }
     }
+
+    fn random_line(&self, state: &G::State, random: &mut Random) -> Vec<Action> {
+        let mut playouts = Playouts::new(0);
+        playouts.run(&self.game, &mut Guidance::apart(None, None), &mut state.clone(), random);
+        playouts.line
+    }
+
+    fn points_after(&self, state: &G::State, line: &[Action]) -> f32 {
+        let mut end = state.clone();
+        line.iter().for_each(|&action| self.game.play(&mut end, action));
+        points_so_far(&self.game, &end)
+    }
 }
 
 impl<G: Game> Player<G> for Planner<G> {
@@ -43,13 +55,18 @@ impl<G: Game> Player<G> for Planner<G> {
             None => {
                 let mut pace = self.pace;
                 pace.budget.time = pace.budget.time.map(|time| time.saturating_sub(self.spent));
-                let budget = turn.clock.map_or(pace.budget, |clock| pace.within(allowance(clock, 1)));
-                let started = Instant::now();
-                cost = self.search.plan(turn, &budget, random)?;
-                self.spent += started.elapsed();
-                let mut end = turn.state.clone();
-                cost.pv.iter().for_each(|&action| self.game.play(&mut end, action));
-                (cost.pv, points_so_far(&self.game, &end))
+                let budget = turn.clock.map_or(pace.budget, |clock| pace.within(allowance(clock, 1, 1)));
+                let (started, deadline) = (clock::now(), Deadline::after(budget.time));
+                // On the largest boards, a short time allows no search to reach the end of the game.
+                let spare = budget.time.map(|_| self.random_line(turn.state, random));
+                cost = self.search.plan(turn, &budget.until(deadline), random)?;
+                self.spent += clock::now() - started;
+                turn.stop.check()?;
+                let lines = spare.into_iter().chain(Some(cost.pv).filter(|line| !line.is_empty()));
+                let scored = lines.map(|line| (self.points_after(turn.state, &line), line));
+                let (total, line) =
+                    scored.max_by(|a, b| a.0.total_cmp(&b.0)).expect("a search with no time limit ends");
+                (line, total)
             }
         };
         turn.stop.check()?;

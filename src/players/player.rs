@@ -6,7 +6,7 @@ use crate::game::{Action, Game, Random, Unit, Value};
 use crate::search::SearchResult;
 use crate::{Result, Stop};
 
-/// Something that chooses moves. One player plays one game at a time, on one thread.
+/// Something that chooses moves. One player plays one game at a time.
 pub trait Player<G: Game>: Send {
     /// Forgets the last game, so that no game depends on those before it.
     ///
@@ -36,8 +36,10 @@ pub struct Turn<'a, G: Game> {
     pub history: &'a [Action],
     /// The mover's clock, if the game has one. It caps the player's own budget.
     pub clock: Option<Clock>,
-    /// Whether to fill in [`Decision::moves`] and [`Decision::pv`], even at a cost in time.
+    /// Whether to fill in [`Decision::moves`] and [`Decision::pv`]. That takes part of a budget of time.
     pub explain: bool,
+    /// The most bytes that the player's tables or tree should take, if that is limited.
+    pub memory: Option<usize>,
     /// Raised when the caller no longer wants the move.
     pub stop: &'a Stop,
 }
@@ -45,7 +47,7 @@ pub struct Turn<'a, G: Game> {
 impl<'a, G: Game> Turn<'a, G> {
     /// A turn with no history and no clock.
     pub fn new(state: &'a G::State, stop: &'a Stop) -> Self {
-        Self { state, start: state, history: &[], clock: None, explain: false, stop }
+        Self { state, start: state, history: &[], clock: None, explain: false, memory: None, stop }
     }
 }
 

@@ -13,6 +13,7 @@ use crate::search::{Budget, DEEPEST};
 use crate::{Result, Spec};
 
 const MOST_NODES: u64 = 1_000_000_000_000_000;
+pub(crate) const MOST_THREADS: usize = 256;
 pub(super) const MOST_SIMS: u64 = 1_000_000_000;
 
 /// Shows a prompt, and returns the line that a person types, or `None` at the end of the input.
@@ -78,6 +79,11 @@ impl<'a> Settings<'a> {
         Ok(self.typed.switch("deterministic")?.inspect(|&on| self.show_switch("deterministic", on)) == Some(true))
     }
 
+    /// The `threads` key: how many work on one move.
+    pub fn threads(&mut self) -> Result<usize> {
+        Ok(self.optional("threads", 1..=MOST_THREADS)?.unwrap_or(1))
+    }
+
     /// The `radius` key in a game that has one, and else 0.
     pub fn radius(&mut self, has_radius: bool, default: usize) -> Result<usize> {
         const RADII: RangeInclusive<usize> = 0..=50;
@@ -91,11 +97,12 @@ impl<'a> Settings<'a> {
             nodes: self.typed.number("nodes", 1..=MOST_NODES)?,
             sims: self.typed.number("sims", 1..=MOST_SIMS)?,
             time: self.typed.duration("time")?,
+            strict: false,
         };
         let given = typed != Budget::default();
         let pace = Pace { budget: if given { typed } else { default }, given };
         if given || !self.resources.clocked {
-            let Budget { depth, nodes, sims, time } = pace.budget;
+            let Budget { depth, nodes, sims, time, .. } = pace.budget;
             let counts = [("depth", depth.map(u64::from)), ("nodes", nodes), ("sims", sims)];
             counts.into_iter().filter_map(|(key, count)| Some((key, count?))).for_each(|(key, n)| self.show(key, n));
             time.inspect(|&time| self.show("time", format_duration(time)));

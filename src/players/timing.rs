@@ -4,10 +4,12 @@ use std::time::Duration;
 
 use super::{Clock, Turn};
 use crate::game::Game;
-use crate::search::Budget;
+use crate::search::{Budget, GRACE};
 
-/// A game is assumed to last at most this many more of the player's moves.
-const HORIZON: usize = 24;
+/// A game that can end at any time is assumed to last at most this many more of the player's moves.
+const HORIZON: u32 = 24;
+/// Kept on the clock for each move that such a game could still have.
+const MOVE_RESERVE: Duration = GRACE.saturating_mul(2);
 /// Kept on the clock for delays outside the search.
 const RESERVE: Duration = Duration::from_millis(30);
 
@@ -30,10 +32,20 @@ impl Pace {
         self.budget.time.is_none()
     }
 
-    pub fn for_turn<G: Game>(&self, game: &G, turn: &Turn<'_, G>) -> Budget {
+    /// `radius` is that within which the player looks for moves.
+    pub fn for_turn<G: Game>(&self, game: &G, turn: &Turn<'_, G>, radius: usize) -> Budget {
         let Some(clock) = turn.clock else { return self.budget };
-        let moves_left = game.remaining(turn.state).map_or(HORIZON, |plies| plies.div_ceil(game.players()));
-        self.within(allowance(clock, moves_left))
+        let mut moves = Vec::new();
+        game.nearby_moves(turn.state, radius, &mut moves);
+        if moves.len() == 1 && !turn.explain && !self.given {
+            return self.within(Duration::ZERO);
+        }
+        let most_moves = game.remaining(turn.state).map(|plies| plies.div_ceil(game.players()) as u32);
+        // A game that is won by a count is played to the end. One that is won by a line seldom is.
+        let likely = most_moves.filter(|_| game.largest_margin() > 1).unwrap_or(HORIZON);
+        let most = most_moves.unwrap_or(game.actions() as u32 + HORIZON);
+        let strict = clock.remaining < MOVE_RESERVE.saturating_sub(clock.increment) * most;
+        Budget { strict, ..self.within(allowance(clock, likely.min(most), most)) }
     }
 
     /// The budget when a clock allows `time`.
@@ -43,11 +55,12 @@ impl Pace {
     }
 }
 
-/// The time to spend on the first of `moves_left` moves.
-pub(super) fn allowance(clock: Clock, moves_left: usize) -> Duration {
+/// The time to spend on the first of `likely` moves, when there could be as many as `most`.
+pub(super) fn allowance(clock: Clock, likely: u32, most: u32) -> Duration {
     let usable = |time: Duration| time - (time / 20 + RESERVE).min(time / 2);
     let remaining = usable(clock.remaining);
-    let share = (remaining / (moves_left.min(HORIZON) as u32 + 1)).saturating_add(clock.increment / 4 * 3);
+    let spare = remaining.saturating_sub(MOVE_RESERVE.saturating_sub(clock.increment) * (most - likely));
+    let share = (spare / (likely + 1)).max(remaining / (most + 1)).saturating_add(clock.increment / 4 * 3);
     share.min(remaining / 2).min(clock.move_limit.map_or(Duration::MAX, usable))
 }
 
@@ -62,7 +75,8 @@ mod tests {
             for (increment, limit, moves_left) in
                 times.into_iter().zip(times).zip([1, 9, 0, 500]).map(|((a, b), c)| (a, b, c))
             {
-                let time = allowance(Clock { remaining, increment, move_limit: Some(limit) }, moves_left);
+                let time =
+                    allowance(Clock { remaining, increment, move_limit: Some(limit) }, moves_left.min(24), moves_left);
                 assert!(Duration::ZERO < time && time < remaining.min(limit));
             }
         }

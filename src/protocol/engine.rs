@@ -47,6 +47,9 @@ pub(crate) trait Engine {
     /// Suggests a search depth.
     fn set_depth(&mut self, depth: u32) -> Result<()>;
 
+    /// Limits the whole process to this many bytes, or lifts the limit.
+    fn set_memory(&mut self, bytes: Option<usize>);
+
     /// Fails if the start is impossible or a move is illegal.
     fn view(&self, record: &GameHistory) -> Result<PositionInfo>;
 

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::clock::{self, Deadline};
 use crate::Stop;
 
 /// The most nodes between two looks at the clock and the stop flag.
@@ -9,6 +10,8 @@ const LONGEST_STRIDE: u64 = 1024;
 /// The stride doubles while looks at the clock come closer than this, so that a slow evaluation
 /// does not overrun its time and a fast one does not pay for the clock.
 const LOOK_INTERVAL: Duration = Duration::from_micros(20);
+/// How long past its time a search may go on to finish its first depth.
+pub(crate) const GRACE: Duration = Duration::from_millis(3);
 
 /// The limits of one search. It ends at the first that it reaches.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -21,6 +24,8 @@ pub(crate) struct Budget {
     pub sims: Option<u64>,
     /// Wall-clock time.
     pub time: Option<Duration>,
+    /// Whether a clock is too short to allow the [`GRACE`].
+    pub strict: bool,
 }
 
 impl Budget {
@@ -42,6 +47,16 @@ impl Budget {
         let nodes = self.nodes.map(|nodes| nodes / u64::from(parts));
         Self { nodes, time: self.time.map(|time| time / parts), ..*self }
     }
+
+    /// This budget, with the time that is left until `deadline`.
+    pub fn until(&self, deadline: Deadline) -> Self {
+        Self { time: deadline.time_left(), ..*self }
+    }
+
+    /// What each of `threads` threads gets: a share of the nodes, and all of the time.
+    pub fn for_each_of(&self, threads: usize) -> Self {
+        Self { nodes: self.nodes.map(|nodes| nodes.div_ceil(threads as u64)), ..*self }
+    }
 }
 
 /// Counts the nodes of one search against its budget and the stop flag.
@@ -54,8 +69,9 @@ pub(crate) struct Meter<'a> {
     /// When the search began, and its time.
     timer: Option<(Instant, Duration)>,
     last_look: Duration,
-    /// Whether only the stop flag can end the search for now.
+    /// Whether only the stop flag, or the end of the [`GRACE`], can end the search for now.
     lenient: bool,
+    grace: Duration,
     stop: &'a Stop,
 }
 
@@ -70,9 +86,10 @@ impl<'a> Meter<'a> {
             spent: false,
             most_nodes,
             stride,
-            timer: budget.time.map(|time| (Instant::now(), time)),
+            timer: budget.time.map(|time| (clock::now(), time)),
             last_look: Duration::ZERO,
             lenient: false,
+            grace: if budget.strict { Duration::ZERO } else { GRACE },
             stop,
         }
     }
@@ -104,7 +121,7 @@ impl<'a> Meter<'a> {
         self.nodes
     }
 
-    /// Suspends the limits, or restores them. A search needs its first depth to have a move at all.
+    /// Relaxes the limits, or restores them. A search needs its first depth to have a move at all.
     #[inline]
     pub fn set_lenient(&mut self, lenient: bool) {
         self.lenient = lenient;
@@ -114,15 +131,15 @@ impl<'a> Meter<'a> {
     /// Checks the limits now, and says whether the search may go on.
     #[cold]
     pub fn look(&mut self) -> bool {
-        let mut over = self.nodes >= self.most_nodes;
+        let mut over = self.nodes >= self.most_nodes && !self.lenient;
         if let Some((started, time)) = self.timer {
-            let now = started.elapsed();
-            over |= now >= time;
+            let now = clock::now() - started;
+            over |= now >= if self.lenient { time.saturating_add(self.grace) } else { time };
             let often = now - self.last_look < LOOK_INTERVAL;
             self.stride = (if often { self.stride * 2 } else { self.stride / 2 }).clamp(1, LONGEST_STRIDE);
             self.last_look = now;
         }
-        self.spent |= self.stop.is_raised() || (over && !self.lenient);
+        self.spent |= self.stop.is_raised() || over;
         self.next_look = if self.spent { 0 } else { (self.nodes + self.stride).min(self.most_nodes) };
         !self.spent
     }

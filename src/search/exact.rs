@@ -5,8 +5,6 @@ use super::score::INFINITY;
 use super::transposition::{Entry, TranspositionTable};
 use crate::game::{Action, Forcing, Game, Seat, Solution, Solver};
 
-/// Nodes are reported in batches of this many.
-const BATCH: u64 = 256;
 /// The table is first sized for this many nodes, and grows by `GROWTH` when they are spent.
 const FIRST_NODES: u64 = 1 << 12;
 const GROWTH: u64 = 8;
@@ -16,7 +14,8 @@ const GROWTH: u64 = 8;
 pub(crate) fn best_solver<G: Game>(game: &G) -> Box<dyn Solver<G>> {
     game.solver().unwrap_or_else(|| {
         let (line, stack, moves, ranks, table) = Default::default();
-        Box::new(Exact { game: game.clone(), line, stack, moves, ranks, table, nodes: 0, room: FIRST_NODES })
+        let (game, memory) = (game.clone(), usize::MAX);
+        Box::new(Exact { game, line, stack, moves, ranks, table, memory, nodes: 0, room: FIRST_NODES })
     })
 }
 
@@ -54,6 +53,7 @@ struct Exact<G: Game> {
     moves: Vec<Action>,
     ranks: Vec<i32>,
     table: TranspositionTable,
+    memory: usize,
     nodes: u64,
     room: u64,
 }
@@ -117,9 +117,9 @@ impl<G: Game> Exact<G> {
         self.nodes += 1;
         if self.nodes == self.room {
             self.room *= GROWTH;
-            self.table.reserve(self.room);
+            self.table.reserve(self.room, self.memory);
         }
-        (!self.nodes.is_multiple_of(BATCH) || spend(BATCH)).then_some(())
+        spend(1).then_some(())
     }
 }
 
@@ -136,14 +136,14 @@ impl<G: Game> Solver<G> for Exact<G> {
         self.line.clear();
         self.line.push(state.clone());
         self.stack.clear();
-        self.table.reserve(self.room);
+        self.table.reserve(self.room, self.memory);
         // No margin lies beyond the largest, so a bound there is exact.
         let largest = if self.game.players() == 1 { INFINITY } else { self.game.largest_margin().min(INFINITY) };
-        let solution = self.best(mover, -largest, largest, spend);
-        let unreported = self.nodes % BATCH;
-        self.nodes -= unreported;
-        spend(unreported);
-        solution
+        self.best(mover, -largest, largest, spend)
+    }
+
+    fn limit_memory(&mut self, bytes: usize) {
+        self.memory = bytes;
     }
 
     fn forget(&mut self) {

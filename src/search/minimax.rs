@@ -39,6 +39,7 @@ impl<G: Game> Minimax<G> {
         let mut moves = Vec::new();
         self.game.moves(state, &mut moves);
         let mut meter = Meter::new(budget, stop);
+        self.move_results.clear();
         let mut found = SearchResult { action: moves[0], ..SearchResult::default() };
         let deepest = budget.depth.unwrap_or(DEEPEST).clamp(1, DEEPEST);
         for depth in (if budget.is_metered() { 1 } else { deepest })..=deepest {
@@ -46,10 +47,16 @@ impl<G: Game> Minimax<G> {
             self.complete = true;
             let mut scores = Vec::with_capacity(moves.len());
             for &action in &moves {
-                scores.push((action, self.after(state, mover, action, depth, &mut meter)));
+                let score = self.after(state, mover, action, depth, &mut meter);
                 self.guidance.check()?;
+                if meter.is_spent() {
+                    break;
+                }
+                scores.push((action, score));
             }
-            if meter.is_spent() {
+            // Part of the first depth is better than none.
+            self.complete &= !meter.is_spent();
+            if meter.is_spent() && (depth > 1 || scores.is_empty()) {
                 break;
             }
             let (action, score) = best_first(&mut scores, values);
@@ -57,7 +64,7 @@ impl<G: Game> Minimax<G> {
                 |action, score| SearchResult::new(action, score, self.complete, self.game.largest_margin(), depth);
             found = result(action, score);
             self.move_results = scores.iter().map(|&(action, score)| result(action, score)).collect();
-            if found.exact {
+            if found.exact || meter.is_spent() {
                 break;
             }
         }

@@ -3,6 +3,7 @@
 mod alphabeta;
 mod beam;
 mod budget;
+pub(crate) mod clock;
 mod exact;
 mod guidance;
 mod gumbel;
@@ -12,11 +13,13 @@ mod nrpa;
 mod playout;
 mod score;
 mod softmax;
+mod threads;
 mod transposition;
 
-pub(crate) use alphabeta::{AlphaBeta, Switches};
+pub(crate) use alphabeta::{AlphaBeta, Switches, fit_probcut};
 pub(crate) use beam::{Beam, WIDEST};
-pub(crate) use budget::{Budget, Meter};
+pub(crate) use budget::{Budget, GRACE, Meter};
+pub(crate) use clock::Deadline;
 pub(crate) use exact::{best_solver, solve_move};
 pub(crate) use guidance::Guidance;
 pub(crate) use gumbel::Gumbel;
@@ -26,3 +29,4 @@ pub(crate) use nrpa::Nrpa;
 pub(crate) use playout::{Playouts, outcome, points_so_far};
 pub(crate) use score::{DEEPEST, SearchResult};
 pub(crate) use softmax::softmax;
+pub(crate) use threads::{STACK_BYTES, with_helpers};

@@ -1,9 +1,8 @@
 //! Nested rollout policy adaptation (Rosin, 2011) for one-player games, with a prior as its bias.
 
-use std::time::Instant;
-
+use super::playout::MOVES_PER_LOOK;
 use super::softmax::sample;
-use super::{Budget, Guidance, Meter, softmax};
+use super::{Budget, Deadline, Guidance, Meter, clock, softmax};
 use crate::game::{Action, Game, Random, Seat, mix};
 use crate::{Result, Stop};
 
@@ -43,6 +42,7 @@ impl<G: Game> Nrpa<G> {
 
     /// The best line to the end of the game that searches of `level` levels find within the budget.
     /// Without `iterations`, each level has so many that one search about fills the budget.
+    /// The line is empty if the time allows no whole playout.
     pub fn plan(
         &mut self,
         state: &G::State,
@@ -52,22 +52,28 @@ impl<G: Game> Nrpa<G> {
         random: &mut Random,
     ) -> Result<Vec<Action>> {
         let (mut meter, mut left) = (Meter::new(budget, stop), budget.sims.unwrap_or(u64::MAX));
+        let deadline = Deadline::after(budget.time);
         let mut playout = |weights: &[f32], line: &mut Line| {
-            self.playout(state, weights, line, random);
+            self.playout(state, weights, line, deadline, random);
             left = left.saturating_sub(1);
-            meter.spend(line.actions.len() as u64) && left > 0 && !self.guidance.has_failed()
+            meter.spend(line.actions.len() as u64) && left > 0 && !deadline.has_passed() && !self.guidance.has_failed()
         };
         let best = nest(level, iterations, budget, &mut playout);
         self.guidance.check().map(|()| best.actions)
     }
 
-    fn playout(&mut self, state: &G::State, weights: &[f32], line: &mut Line, random: &mut Random) {
-        let mut state = state.clone();
+    fn playout(&mut self, state: &G::State, weights: &[f32], line: &mut Line, deadline: Deadline, random: &mut Random) {
+        let (mut state, mut listed) = (state.clone(), 0);
         line.actions.clear();
         line.plies.clear();
         line.options.clear();
         while self.game.to_move(&state).is_some() {
+            if listed >= MOVES_PER_LOOK && deadline.has_passed() {
+                *line = Line { points: i32::MIN, ..Line::default() };
+                return;
+            }
             self.game.moves(&state, &mut self.moves);
+            listed = listed % MOVES_PER_LOOK + self.moves.len();
             self.guidance.logits(&state, &self.moves, &mut self.logits);
             for (&action, logit) in self.moves.iter().zip(&mut self.logits) {
                 let slot = mix(self.game.move_code(&state, action)) as u16;
@@ -93,11 +99,11 @@ fn nest(level: u32, iterations: Option<u64>, budget: &Budget, playout: Playout) 
     let (weights, mut best) = (vec![0.0; SLOTS], Line { points: i32::MIN, ..Line::default() });
     let mut affordable = budget.sims.map_or(f64::MAX, |sims| sims as f64);
     if iterations.is_none() && budget.is_metered() {
-        let started = Instant::now();
+        let started = clock::now();
         if !search(1, TRIAL_PLAYOUTS.into(), &weights, &mut best, playout) {
             return best;
         }
-        let each = started.elapsed().as_secs_f64() / f64::from(TRIAL_PLAYOUTS);
+        let each = (clock::now() - started).as_secs_f64() / f64::from(TRIAL_PLAYOUTS);
         affordable = affordable.min(budget.time.map_or(f64::MAX, |time| time.as_secs_f64() / each));
         affordable = affordable.min(budget.nodes.map_or(f64::MAX, |nodes| nodes as f64 / best.actions.len() as f64));
     }
@@ -121,7 +127,9 @@ fn search(level: u32, iterations: u64, weights: &[f32], record: &mut Line, playo
         if line.points >= best.points {
             std::mem::swap(&mut best, &mut line);
         }
-        adapt(&mut weights, &best, &mut shares);
+        if going {
+            adapt(&mut weights, &best, &mut shares);
+        }
         going
     });
     if best.points >= record.points {

@@ -57,8 +57,13 @@ pub(super) fn as_evaluation(score: i32) -> Value {
 /// The score of a finished game to `seat`.
 #[inline]
 pub(super) fn finished<G: Game>(game: &G, state: &G::State, seat: Seat) -> i32 {
-    let margin = game.score(state).margin(seat);
-    let plies_left = game.remaining(state).unwrap_or(0).min((1 << PLIES_LEFT_BITS) - 1) as i32;
+    decided(game.score(state).margin(seat), game.remaining(state).unwrap_or(0))
+}
+
+/// The score of a game that ends with this margin, when it could have gone on for `plies_left`.
+#[inline]
+pub(super) fn decided(margin: i32, plies_left: usize) -> i32 {
+    let plies_left = plies_left.min((1 << PLIES_LEFT_BITS) - 1) as i32;
     margin.signum() * (WIN + (margin.abs().min(LARGEST_MARGIN) << PLIES_LEFT_BITS) + plies_left)
 }
 

@@ -1,13 +1,10 @@
 //! The transposition table.
 
 use crate::game::Action;
+use crate::lockless::HashTable;
 
-/// A tag's low bits hold the generation in place of the key's, which the index has already used.
-const GENERATION: u64 = 0xffff;
 const AGES: u8 = 32;
-/// 2²¹ buckets are 64 MB.
-const MOST_BUCKETS: u64 = 1 << 21;
-const FEWEST_BUCKETS: u64 = 1 << 8;
+const NODES_PER_BUCKET: u64 = 4;
 
 const AT_LEAST: u8 = 1;
 const AT_MOST: u8 = 2;
@@ -17,7 +14,6 @@ const AGE_SHIFT: u32 = 3;
 /// What a search learned about a position.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Entry {
-    tag: u64,
     pub score: i32,
     pub action: Action,
     pub depth: u8,
@@ -30,7 +26,7 @@ impl Entry {
     pub fn new(score: i32, (alpha, beta): (i32, i32), action: Action, depth: u8, complete: bool) -> Self {
         let flag = |set: bool, flag: u8| if set { flag } else { 0 };
         let flags = flag(score > alpha, AT_LEAST) | flag(score < beta, AT_MOST) | flag(complete, COMPLETE);
-        Self { tag: 0, score, action, depth, flags }
+        Self { score, action, depth, flags }
     }
 
     /// Whether `score` answers a search in this window.
@@ -44,42 +40,42 @@ impl Entry {
     pub fn is_complete(&self) -> bool {
         self.flags & COMPLETE != 0
     }
+
+    #[inline(always)]
+    fn packed(self) -> u64 {
+        let Self { score, action, depth, flags } = self;
+        u64::from(score as u32) | u64::from(action) << 32 | u64::from(depth) << 48 | u64::from(flags) << 56
+    }
+
+    #[inline(always)]
+    fn unpacked(data: u64) -> Self {
+        Self {
+            score: data as i32,
+            action: (data >> 32) as Action,
+            depth: (data >> 48) as u8,
+            flags: (data >> 56) as u8,
+        }
+    }
 }
 
-/// The first entry is kept for the deepest recent search, and the second takes the rest.
-#[derive(Clone, Copy, Default)]
-#[repr(align(32))]
-struct Bucket([Entry; 2]);
-
-/// A lossy map from keys to entries. What it answers depends only on the calls since `clear`.
-#[derive(Default)]
+/// A lossy map from keys to entries. On one thread, what it answers depends only on the calls since
+/// `clear`. A clone shares the entries.
+#[derive(Clone, Default)]
 pub(super) struct TranspositionTable {
-    buckets: Vec<Bucket>,
-    /// How many buckets are in use: 0, or a power of two.
-    used: usize,
-    generation: u64,
+    table: HashTable,
     age: u8,
 }
 
 impl TranspositionTable {
     /// Forgets everything, in constant time.
     pub fn clear(&mut self) {
-        (self.used, self.age) = (0, 0);
+        self.table.clear();
+        self.age = 0;
     }
 
-    /// Makes room for a search of about `nodes` nodes. Growing loses most entries.
-    pub fn reserve(&mut self, nodes: u64) {
-        let wanted = (nodes / 4).clamp(FEWEST_BUCKETS, MOST_BUCKETS).next_power_of_two() as usize;
-        if self.used == 0 {
-            self.generation = self.generation % GENERATION + 1;
-            if self.generation == 1 {
-                self.buckets.clear();
-            }
-        }
-        self.used = self.used.max(wanted);
-        if self.buckets.len() < self.used {
-            self.buckets.resize(self.used, Bucket::default());
-        }
+    /// Makes room for a search of about `nodes` nodes. Growing loses the entries.
+    pub fn reserve(&mut self, nodes: u64, most_bytes: usize) {
+        self.table.reserve(nodes / NODES_PER_BUCKET, most_bytes);
     }
 
     /// Lets the next search replace the entries so far, however deep.
@@ -89,22 +85,23 @@ impl TranspositionTable {
 
     #[inline]
     pub fn get(&self, key: u64) -> Option<Entry> {
-        let tag = key & !GENERATION | self.generation;
-        self.buckets[key as usize & (self.used - 1)].0.into_iter().find(|entry| entry.tag == tag)
+        self.table.get(key).map(Entry::unpacked)
     }
 
+    /// The first slot is kept for the deepest recent search, and the second takes the rest.
     #[inline]
-    pub fn put(&mut self, key: u64, entry: Entry) {
-        let tag = key & !GENERATION | self.generation;
-        let entry = Entry { tag, flags: entry.flags | self.age << AGE_SHIFT, ..entry };
-        let [deep, recent] = &mut self.buckets[key as usize & (self.used - 1)].0;
-        let stale = deep.tag & GENERATION != self.generation || deep.flags >> AGE_SHIFT != self.age;
-        if deep.tag == tag {
-            *deep = entry;
-        } else if stale || entry.depth >= deep.depth {
-            *recent = std::mem::replace(deep, entry);
+    pub fn put(&self, key: u64, entry: Entry) {
+        let (tag, [deep, recent]) = self.table.slots(key);
+        let (new, old) = ((tag, Entry { flags: entry.flags | self.age << AGE_SHIFT, ..entry }.packed()), deep.load());
+        let held = Entry::unpacked(old.1);
+        let stale = !self.table.is_current(old.0) || held.flags >> AGE_SHIFT != self.age;
+        if old.0 == tag {
+            deep.store(new);
+        } else if stale || entry.depth >= held.depth {
+            recent.store(old);
+            deep.store(new);
         } else {
-            *recent = entry;
+            recent.store(new);
         }
     }
 }
@@ -112,19 +109,6 @@ impl TranspositionTable {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn nothing_survives_clearing_even_when_generations_wrap() {
-        let mut table = TranspositionTable::default();
-        table.reserve(0);
-        table.put(7, Entry::new(1, (0, 2), 3, 4, false));
-        assert_eq!(table.get(7).map(|entry| entry.action), Some(3));
-        for _ in 0..2 * GENERATION + 2 {
-            table.clear();
-            table.reserve(0);
-            assert!(table.get(7).is_none());
-        }
-    }
 
     #[test]
     fn a_bound_settles_only_the_windows_beyond_it() {

@@ -82,6 +82,7 @@ pub(super) fn new<G: Game>(
                 selective: play.selective,
                 solve: play.solve,
                 radius: play.radius,
+                ..Switches::default()
             };
             let guidance = if play.reads_prior() { Guidance::whole(guide()?) } else { value_alone()? };
             Box::new(AlphaBetaTeacher {

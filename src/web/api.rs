@@ -111,7 +111,8 @@ async fn reply(State(app): State<Arc<AppState>>, body: Body) -> ApiResult<Json<R
     let (Json(request), shared) = (body?, app.clone());
     let kind = request.player.ok_or_else(|| Error::input("`player` is missing; name one, like alphabeta"))?;
     let (time, GameRequest { depth, width, epsilon, .. }) = (request.time()?, &request);
-    let opponent = Opponent { kind, model: None, time, depth: *depth, width: *width, epsilon: *epsilon };
+    let opponent =
+        Opponent { kind, model: None, time, depth: *depth, width: *width, epsilon: *epsilon, threads: app.threads };
     let search = app.searches.run(move |stop| {
         let opponent = Opponent { model: request.model(&shared)?, ..opponent };
         play::reply(&shared.games, &request.setup(), &opponent, stop).map(Json)

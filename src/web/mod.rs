@@ -29,6 +29,8 @@ const STACK_BYTES: usize = 64 << 20;
 struct AppState {
     games: Games,
     runs: PathBuf,
+    /// For each of the computer's moves.
+    threads: usize,
     searches: WorkerPool,
     lookups: WorkerPool,
 }
@@ -67,12 +69,12 @@ impl Server {
         format!("http://{}/", SocketAddr::new(host, self.address.port()))
     }
 
-    /// Answers until the process ends, with at most `searches` searches at once.
-    pub fn run(self, games: Games, runs: PathBuf, searches: usize) -> Result<()> {
+    /// Answers until the process ends, with at most `searches` searches at once, each on `threads` threads.
+    pub fn run(self, games: Games, runs: PathBuf, searches: usize, threads: usize) -> Result<()> {
         let (searches, lookups) = (WorkerPool::new("searches", searches), WorkerPool::new("requests", MAX_LOOKUPS));
         let router = api::routes()
             .fallback(assets::serve)
-            .with_state(Arc::new(AppState { games, runs, searches, lookups }))
+            .with_state(Arc::new(AppState { games, runs, threads, searches, lookups }))
             .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
             .layer(from_fn_with_state(self.address.ip(), guard::guard));
         let serve = || {

@@ -56,6 +56,44 @@ fn a_file_gives_one_analysis_for_each_line_in_its_order() {
 }
 
 #[test]
+fn threads_share_the_positions_of_a_file_or_the_search_of_one() {
+    let file = file("f5d6\nf5f6\nf5f4\nf5d6c3\nf5d6c5\n");
+    let analyze = ["analyze", "--game", "othello", "--player", "mcts:sims=300"];
+    let moves = |threads| {
+        each(
+            &json(&[&analyze[..], &["--positions", file.path().to_str().unwrap(), "--threads", threads]].concat()),
+            "moves",
+        )
+    };
+    assert_eq!(moves("3"), moves("1"));
+    assert!(json(&[&analyze[..], &["--threads", "2"]].concat())["player"].as_str().unwrap().contains("threads=2"));
+}
+
+#[test]
+fn a_model_gets_a_probcut_fit_from_training_or_later() {
+    let folder = tempfile::tempdir().unwrap();
+    let has_fit = |run: &str| {
+        let player = format!("alphabeta:time=1ms,eval={run}");
+        json(&["analyze", "--game", "othello:size=6", "--player", &player])["player"].to_string().contains("probcut=on")
+    };
+    let [short, long] = [("short", 300), ("long", 8000)].map(|(name, games)| {
+        let (run, games) = (crate::runs::path(&folder, name), format!("budget.games={games}"));
+        let settings = ["game.size=6", &games, "selfplay.depth=1", "selfplay.solve=0", "progress.players=[]"];
+        text(
+            &[&["train", "othello", "--no-eval", "--out", &run], &settings.map(|set| ["--set", set]).concat()[..]]
+                .concat(),
+        );
+        run
+    });
+    assert!(has_fit(&long) && !has_fit(&short));
+    let weights = crate::runs::weights(&short);
+    text(&["probcut", &short, "--nodes", "300000"]);
+    assert!(has_fit(&short) && crate::runs::weights(&short) == weights);
+    refused(&["probcut", "learned", "--game", "othello"], &["--out"]);
+    refused(&["probcut", "gather", "--game", "samegame"], &["two players"]);
+}
+
+#[test]
 fn bad_input_is_refused_before_any_search() {
     // A full solve of the first line would never end.
     let (slip, empty) = (file("f5\n\nf5a1\n"), file("# nothing\n"));

@@ -149,6 +149,28 @@ fn under_rule_1_piskvork_knows_that_an_overline_does_not_win() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn piskvork_stays_within_max_memory() {
+    use std::io::{BufRead, BufReader, Write};
+    use std::process::Stdio;
+
+    let peak_megabytes = |limit: u64| {
+        // At this depth the table would have 64 MB. The open four ends the search at once.
+        let mut command =
+            crate::command::plyground(&["engine", "--protocol", "piskvork", "--player", "alphabeta:depth=20"]);
+        let mut engine = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let board = "BOARD\n5,5,1\n0,0,2\n6,5,1\n0,2,2\n7,5,1\n0,4,2\n8,5,1\n0,6,2\nDONE";
+        writeln!(engine.stdin.as_ref().unwrap(), "START 15\nINFO max_memory {}\n{board}", limit << 20).unwrap();
+        assert_eq!(BufReader::new(engine.stdout.take().unwrap()).lines().nth(1).unwrap().unwrap(), "4,5");
+        let status = std::fs::read_to_string(format!("/proc/{}/status", engine.id())).unwrap();
+        engine.wait().unwrap();
+        let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
+        peak.trim_end_matches("kB").trim().parse::<u64>().unwrap() >> 10
+    };
+    assert!(peak_megabytes(50) < 50 && peak_megabytes(0) > 64);
+}
+
 #[test]
 fn each_protocols_clock_ends_a_search() {
     for clock in ["time_settings 1 0 0", "time_settings 0 1 20", "time_left b 1 0"] {

@@ -1,6 +1,7 @@
 //! The integration tests, as one crate so that they are compiled and linked once.
 
 mod accuracy;
+mod against_time;
 mod analyze;
 mod bench;
 mod breakthrough;

@@ -1,6 +1,7 @@
 //! Gomoku, freestyle or exact, on any board from 1×1 to 50×50.
 
 mod export;
+mod forced_wins;
 mod heuristics;
 mod lines;
 mod notation;

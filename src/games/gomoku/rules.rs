@@ -355,6 +355,11 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Game for Gomoku<W, LINES, 
         self.answer_threats(state, moves)
     }
 
+    /// With a shorter winning line, a single stone can make a threat.
+    fn threat_search(&self) -> Option<&dyn crate::game::ThreatSearch<Self>> {
+        (self.connect > 3).then_some(self)
+    }
+
     /// An extra stone never hurts when longer lines win too. Under the exact rule one can spoil a line,
     /// but some other cell is harmless until the board is almost full.
     fn null_move_is_sound(&self) -> bool {

@@ -45,32 +45,53 @@ impl Fours {
     }
 }
 
+#[inline(always)]
+fn lacking<W: Word, const N: usize, const L: usize>(
+    own: &[W; L],
+    empty: &[W; L],
+    connect: u32,
+    rule: Rule,
+) -> [[W; L]; N] {
+    let (mut all, overlines) = ([[W::ZERO; L]; N], if rule == Rule::Exact { !W::ZERO } else { W::ZERO });
+    for line in 0..L {
+        let (own, empty) = (own[line], empty[line]);
+        let (mut full, mut lacking) = (!((own << 1 | own >> (connect - 1) >> 1) & overlines), [W::ZERO; N]);
+        for offset in 0..connect {
+            let (own, empty) = (own >> offset, empty >> offset);
+            for n in (0..N).rev() {
+                lacking[n] = lacking[n] & own | if n == 0 { full } else { lacking[n - 1] } & empty;
+            }
+            full &= own;
+        }
+        for n in 0..N {
+            all[n][line] = lacking[n];
+        }
+    }
+    all
+}
+
 impl<W: Word, const LINES: usize, const WORDS: usize> Gomoku<W, LINES, WORDS> {
     /// For each `n` from 1 to `N`, the windows of a winning line's length that hold only `seat`'s
     /// stones and exactly `n` empty cells. A window is marked at its lowest bit. Under the exact
     /// rule, one that touches another stone of `seat`'s could only make an overline, and is left out.
     #[inline(always)]
-    fn windows<const N: usize>(&self, state: &State<W, LINES, WORDS>, seat: Seat) -> [[W; LINES]; N] {
-        let mut full = [!W::ZERO; LINES];
-        let mut lacking = [[W::ZERO; LINES]; N];
-        if self.connect > W::BITS {
-            return lacking;
+    pub(super) fn windows<const N: usize>(&self, state: &State<W, LINES, WORDS>, seat: Seat) -> [[W; LINES]; N] {
+        let mut empty = self.lines.inside;
+        for (line, empty) in empty.iter_mut().enumerate() {
+            *empty &= !(state.stones[0][line] | state.stones[1][line]);
         }
-        if self.rule == Rule::Exact {
-            full = state.stones[seat.index()].map(|own| !(own << 1 | own >> (self.connect - 1) >> 1));
+        self.windows_on(&state.stones[seat.index()], &empty)
+    }
+
+    /// As [`windows`](Self::windows), on any lines.
+    #[inline(always)]
+    pub(super) fn windows_on<const N: usize, const L: usize>(&self, own: &[W; L], empty: &[W; L]) -> [[W; L]; N] {
+        match self.connect {
+            // As a constant, it unrolls the loop.
+            5 => lacking(own, empty, 5, self.rule),
+            connect if connect <= W::BITS => lacking(own, empty, connect, self.rule),
+            _ => [[W::ZERO; L]; N],
         }
-        for offset in 0..self.connect {
-            for line in 0..LINES {
-                let own = state.stones[seat.index()][line] >> offset;
-                let empty = self.empty_on(state, line) >> offset;
-                for n in (0..N).rev() {
-                    let fewer = if n == 0 { full[line] } else { lacking[n - 1][line] };
-                    lacking[n][line] = lacking[n][line] & own | fewer & empty;
-                }
-                full[line] &= own;
-            }
-        }
-        lacking
     }
 
     #[inline(always)]
@@ -80,7 +101,7 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Gomoku<W, LINES, WORDS> {
 
     /// Visits each empty cell of each window.
     #[inline(always)]
-    fn each_gap(&self, state: &State<W, LINES, WORDS>, windows: &[W; LINES], mut visit: impl FnMut(usize)) {
+    pub(super) fn each_gap(&self, state: &State<W, LINES, WORDS>, windows: &[W; LINES], mut visit: impl FnMut(usize)) {
         if windows.iter().fold(W::ZERO, |any, &starts| any | starts) == W::ZERO {
             return;
         }

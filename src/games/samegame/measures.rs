@@ -133,7 +133,7 @@ impl<W: Word, const N: usize> Kernel<W, N> for Measuring<'_, W, N> {
     fn run<C: Cells<W, N>>(self) {
         let Self { state, colours, shares } = self;
         let tiles = Tiles::<W, N, C>::of(&state.board);
-        let (ranking, kin) = (ranking(&tiles, &state.counts[..colours]), Kin::of(&tiles, colours));
+        let (ranking, kin) = (ranking(&tiles, &state.aimed_counts()[..colours]), Kin::of(&tiles, colours));
         let (main, all, width) = (tiles.of_colour(ranking[0]), tiles.filled.count(), tiles.filled.width());
         shares.count = 0;
         shares.amount(all, 80);

@@ -4,10 +4,12 @@
 mod avx2;
 mod board;
 mod cells;
+mod gather;
 mod heuristics;
 mod measures;
 mod notation;
 mod patterns;
+mod puzzle;
 mod rules;
 mod tiles;
 

@@ -143,6 +143,7 @@ impl<W: Word, const N: usize> Patterns<SameGame<W, N>> for TilePatterns<W, N> {
     /// Points grow with the square of the commonest colour. The floor leaves room for the bonus.
     fn scale(&self, state: &State<W, N>) -> f32 {
         let floor = if self.game.scoring == Scoring::Standard { 800.0 } else { 100.0 };
-        f32::from(state.counts.iter().copied().max().unwrap_or(0)).powi(2) + floor
+        let main = state.aimed_counts().into_iter().zip(state.counts).max();
+        f32::from(main.map_or(0, |(_, count)| count)).powi(2) + floor
     }
 }

@@ -2,6 +2,7 @@
 
 use super::board::{Board, COLOURS, Group, count, packed};
 use super::cells::fastest;
+use super::gather::Gather;
 use super::heuristics::{Handcrafted, Prior};
 use super::notation;
 use super::patterns::TilePatterns;
@@ -45,6 +46,8 @@ pub struct State<W = u16, const N: usize = 16> {
     /// With the final bonus or penalty, once over.
     pub(super) points: i32,
     over: bool,
+    /// The two colours that a search has told evaluations to gather, if it has.
+    pub(super) aim: Option<[u8; 2]>,
 }
 
 /// The points for a group of `size` tiles.
@@ -69,7 +72,7 @@ impl<W: Word, const N: usize> SameGame<W, N> {
 
     pub(super) fn state(&self, board: Board<W, N>) -> State<W, N> {
         let counts = std::array::from_fn(|colour| count(&board.tiles(colour)) as u16);
-        let mut state = State { counts, board, points: 0, over: false };
+        let mut state = State { counts, board, points: 0, over: false, aim: None };
         if !state.board.links().any() {
             self.end(&mut state);
         }
@@ -242,12 +245,20 @@ impl<W: Word, const N: usize> Game for SameGame<W, N> {
         words.fold(0, |key: u64, (word, place)| key.wrapping_add(mix(word ^ mix(place))))
     }
 
+    fn puzzle(&self) -> Option<&dyn crate::game::Puzzle<Self>> {
+        Some(self)
+    }
+
     fn heuristics(&self) -> &'static [&'static str] {
-        &["handcrafted"]
+        &["handcrafted", "gather"]
     }
 
     fn heuristic(&self, name: &str) -> Option<Box<dyn Evaluator<Self>>> {
-        (name == "handcrafted").then(|| Box::new(Handcrafted(self.scoring)) as _)
+        match name {
+            "handcrafted" => Some(Box::new(Handcrafted(self.scoring))),
+            "gather" => Some(Box::new(Gather(self.clone()))),
+            _ => None,
+        }
     }
 
     fn handcrafted_prior(&self) -> Option<Box<dyn Policy<Self>>> {

@@ -5,8 +5,9 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::input::format_duration;
-use crate::jobs::{AnyGame, Games, Setup, analyze};
+use crate::jobs::{AnyGame, Games, Question, Setup, analyze_with};
 use crate::model::Model;
+use crate::players::with_threads;
 use crate::{Result, Spec, Stop};
 
 /// Bounds the cost of a fixed-depth search. A `time` would too, but it switches on the endgame solver
@@ -41,6 +42,8 @@ pub(crate) struct Opponent {
     pub width: Option<u32>,
     /// The share of random moves.
     pub epsilon: f32,
+    /// For one move against time.
+    pub threads: usize,
 }
 
 #[derive(Debug, Serialize)]
@@ -59,12 +62,12 @@ impl Opponent {
     /// The strongest player for a game with this many seats.
     pub fn strongest(seats: usize, time: Duration) -> Self {
         let kind = if seats == 1 { Kind::Beam } else { Kind::AlphaBeta };
-        Self { kind, model: Some("learned".into()), time, depth: None, width: None, epsilon: 0.0 }
+        Self { kind, model: Some("learned".into()), time, depth: None, width: None, epsilon: 0.0, threads: 1 }
     }
 
     /// The player's spec in the game of `setup`, and why it has no model if its own does not fit.
     pub fn spec(&self, games: &Games, setup: &Setup) -> Result<(String, Option<String>)> {
-        use Kind::{AlphaBeta, Beam, Greedy, Minimax, Perfect, Policy, Random};
+        use Kind::{AlphaBeta, Beam, Greedy, Mcts, Minimax, Perfect, Policy, Random};
         let mut spec = Spec::new("player", &format!("{:?}", self.kind));
         match (self.kind, self.depth) {
             (Random | Policy, _) => {}
@@ -74,6 +77,9 @@ impl Opponent {
                 spec.set("nodes", FIXED_DEPTH_NODE_LIMIT);
             }
             _ => spec.set("time", format_duration(self.time)),
+        }
+        if self.threads > 1 && spec.text("time").is_some() && matches!(self.kind, AlphaBeta | Mcts | Beam | Perfect) {
+            spec.set("threads", self.threads);
         }
         if let (Beam, Some(width)) = (self.kind, self.width) {
             spec.set("width", width);
@@ -91,7 +97,7 @@ impl Opponent {
         let needs_evaluation = matches!(self.kind, Minimax | AlphaBeta | Beam) && spec.text("model").is_none();
         if needs_evaluation && setup.open(games)?.facts().heuristics.is_empty() {
             // Playouts need nothing but the rules.
-            return Ok((format!("mcts:time={}", format_duration(self.time)), None));
+            return Ok((with_threads(&format!("mcts:time={}", format_duration(self.time)), self.threads)?, None));
         }
         Ok((spec.to_string(), stand_in))
     }
@@ -120,8 +126,9 @@ pub(crate) fn stand_in(games: &Games, setup: &Setup, model: &str) -> Result<Opti
 /// A bad setup, a finished game, a player that does not suit the game, or an interruption.
 pub(crate) fn reply(games: &Games, setup: &Setup, opponent: &Opponent, stop: &Stop) -> Result<Reply> {
     let (spec, stand_in) = opponent.spec(games, setup)?;
-    let analysis = analyze(games, std::slice::from_ref(setup), &spec, &mut |_| {}, stop)?.remove(0);
     let plans = matches!(opponent.kind, Kind::Beam | Kind::Nrpa) && opponent.epsilon == 0.0;
+    let question = Question { player: &spec, threads: 1, explain: plans };
+    let analysis = analyze_with(games, std::slice::from_ref(setup), question, &mut |_| {}, stop)?.remove(0);
     Ok(Reply {
         name: analysis.best,
         value: analysis.value,

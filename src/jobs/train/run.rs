@@ -8,7 +8,7 @@ use super::measure::{MODEL, Measurer};
 use super::warnings::{trend, warnings};
 use super::{Run, TrainProgress, TrainSettings};
 use crate::arena::{Evaluation, model_files};
-use crate::jobs::{AnyGame, EvalSettings, Games, Report, base_folder, evaluate, report_with};
+use crate::jobs::{AnyGame, EvalSettings, Games, Report, base_folder, evaluate, probcut, report_with};
 use crate::players::MODEL_KEYS;
 use crate::report::DIVERGED_FILE;
 use crate::store::{remove, write_atomically};
@@ -97,7 +97,8 @@ impl Prepared {
             }
             other => other?,
         };
-        let model = self.trainer.model()?;
+        let model = probcut::after_training(&*self.game, self.trainer.model()?, stop)?;
+        model.save(folder.model_path())?;
         folder.save_heat_maps(&self.game.heat_maps(&model, self.trainer.config().seed)?)?;
         let results = path.join(Evaluation::FILE);
         // A run that had already finished keeps its results.

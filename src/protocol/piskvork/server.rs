@@ -20,6 +20,8 @@ pub(in crate::protocol) struct PiskvorkServer {
     /// `timeout_match`, where zero is no limit.
     match_limit: Option<Duration>,
     time_left: Option<Duration>,
+    /// `max_memory` in bytes, unless that is zero, which is no limit.
+    memory: Option<usize>,
 }
 
 /// The protocol says only whose each stone is, and not its colour.
@@ -147,6 +149,7 @@ impl PiskvorkServer {
         let millis = value.parse::<i64>().ok().map(|millis| (millis.max(0) as u64).min(UNLIMITED_MILLIS));
         match (key.to_ascii_lowercase().as_str(), millis.map(Duration::from_millis)) {
             ("rule", _) => self.rule = Some(excerpt(value)),
+            ("max_memory", _) => self.memory = value.parse().ok().filter(|&bytes| bytes > 0),
             ("timeout_turn", Some(time)) => self.move_limit = Some(time),
             ("timeout_match", Some(time)) => (self.match_limit, self.time_left) = (Some(time), Some(time)),
             ("time_left", Some(time)) => self.time_left = Some(time),
@@ -167,7 +170,10 @@ impl PiskvorkServer {
         }
         let unlimited = self.match_limit == Some(Duration::ZERO);
         let remaining = self.time_left.filter(|&left| !unlimited && left < Duration::from_millis(UNLIMITED_MILLIS));
-        let time = Time { remaining, move_limit: self.move_limit, ..Time::default() };
+        engine.set_memory(self.memory);
+        // A new rule's tables have taken some of the time.
+        let left = |time: Duration| time.saturating_sub(since.elapsed());
+        let time = Time { remaining: remaining.map(left), move_limit: self.move_limit.map(left), ..Time::default() };
         let action = engine.search(&stones.record(engine.grid()), time, false, stop)?.action;
         stones.own.push(action);
         self.stones = stones;

@@ -1,20 +1,28 @@
 //! Alpha-beta search for two-player games. This file deepens at the root; `node` is the recursion.
 
+mod endgame;
+mod fit;
 mod node;
 mod ordering;
+mod probcut;
 mod selective;
 
+use std::sync::Arc;
+
+pub(crate) use self::fit::fit_probcut;
 use self::ordering::Ordering;
 use super::score::{self, DEEPEST, INFINITY, SearchResult};
 use super::transposition::TranspositionTable;
-use super::{Budget, Guidance, Meter, best_solver, solve_move};
-use crate::game::{Action, Forcing, Game, Seat, Solver, Unit, Value};
+use super::{Budget, Deadline, Guidance, Meter, best_solver, with_helpers};
+use crate::game::{Action, Evaluator, Game, Random, Seat, Solver, Unit, Value};
+use crate::lockless::InProgress;
+use crate::model::ProbCut;
 use crate::{Result, Stop};
 
 /// About how fast a search runs, for sizing its table.
 const NODES_PER_MICROSECOND: u64 = 8;
-/// Before a solve that may run out of budget, one part in this many goes to an ordinary search.
-const FALLBACK_PARTS: u32 = 4;
+/// Against time, the solver's table gets at most this many bytes for each of those nodes.
+const SOLVER_BYTES_PER_NODE: u64 = 8;
 
 /// The techniques that alpha-beta uses. Under the defaults, with a radius of 0, it returns exactly
 /// minimax's value.
@@ -31,6 +39,10 @@ pub(crate) struct Switches {
     /// Search late moves less deeply or not at all, cut off where the evaluation is far ahead, and
     /// answer threats alone: obligatory moves at no cost in depth.
     pub selective: bool,
+    /// Multi-ProbCut, and selective solves before the exact one. Both need [`AlphaBeta::fit`].
+    pub probcut: bool,
+    /// Ask the game's [`ThreatSearch`](crate::game::ThreatSearch) for forced wins.
+    pub threats: bool,
     /// Solve positions with at most this many plies remaining.
     pub solve: usize,
     /// See [`Game::nearby_moves`].
@@ -39,7 +51,26 @@ pub(crate) struct Switches {
 
 impl Default for Switches {
     fn default() -> Self {
-        Self { tt: true, ordering: true, quiescence: false, nullmove: false, selective: false, solve: 0, radius: 2 }
+        Self {
+            tt: true,
+            ordering: true,
+            quiescence: false,
+            nullmove: false,
+            selective: false,
+            probcut: false,
+            threats: false,
+            solve: 0,
+            radius: 2,
+        }
+    }
+}
+
+impl Switches {
+    /// The strongest against time, with no solver and before any fit.
+    pub fn against_time<G: Game>(game: &G) -> Self {
+        let (nullmove, threats) = (game.null_move_is_sound(), game.threat_search().is_some());
+        // Optional threats cost more than they tell, so quiescence stays off; `selective` follows the rest.
+        Self { nullmove, selective: true, threats, ..Self::default() }
     }
 }
 
@@ -51,6 +82,13 @@ pub(crate) struct AlphaBeta<G: Game> {
     /// The prior, if there is one, orders the moves of nodes with at least this much depth left.
     pub priors_from: i32,
     pub switches: Switches,
+    pub fit: Option<Arc<ProbCut>>,
+    /// The most bytes for all its tables.
+    pub memory: usize,
+    /// The searchers of the other threads. They search the same position, and share the tables.
+    helpers: Vec<Self>,
+    /// `None` on one thread.
+    in_progress: Option<InProgress>,
     solver: Option<Box<dyn Solver<G>>>,
     table: TranspositionTable,
     ordering: Ordering,
@@ -61,6 +99,10 @@ pub(crate) struct AlphaBeta<G: Game> {
     /// Each root move's priority, by action.
     root_priorities: Vec<i32>,
     logit_score: Option<f32>,
+    /// The value that counts as 1 in `fit`.
+    scale: f32,
+    /// The most plies in a game.
+    plies: f32,
     /// Whether nodes just above the leaves need none of the techniques.
     plain_frontier: bool,
     /// Counts whatever keeps a value from being a proof: evaluated leaves, and moves left out.
@@ -77,11 +119,17 @@ impl<G: Game> AlphaBeta<G> {
         Self {
             root_priorities: vec![0; game.actions()],
             logit_score: selective::logit_score(guidance.unit()),
+            scale: if let Unit::Margin { scale } = guidance.unit() { scale } else { 1.0 },
+            plies: game.remaining(&game.start(&mut Random::new(0))).unwrap_or(1).max(1) as f32,
             plain_frontier: false,
             game,
             guidance,
             priors_from: 1,
             switches,
+            fit: None,
+            memory: usize::MAX,
+            helpers: Vec::new(),
+            in_progress: None,
             solver: None,
             table,
             ordering,
@@ -94,6 +142,21 @@ impl<G: Game> AlphaBeta<G> {
         }
     }
 
+    /// Adds a thread, with guides of its own.
+    pub fn add_helper(&mut self, guidance: Guidance<G>) {
+        let mut helper = Self::new(self.game.clone(), guidance, self.switches);
+        helper.in_progress = Some(self.in_progress.get_or_insert_with(InProgress::new).clone());
+        helper.solver = self.solver.get_or_insert_with(|| best_solver(&self.game)).fork();
+        self.helpers.push(helper);
+    }
+
+    /// Gives each thread's solver an evaluation; see [`Solver::order_by`].
+    pub fn order_solver_by(&mut self, evaluator: &dyn Fn() -> Option<Box<dyn Evaluator<G>>>) {
+        self.solver.get_or_insert_with(|| best_solver(&self.game));
+        let solvers = self.helpers.iter_mut().map(|helper| &mut helper.solver).chain([&mut self.solver]);
+        solvers.flatten().for_each(|solver| evaluator().into_iter().for_each(|evaluator| solver.order_by(evaluator)));
+    }
+
     pub fn unit(&self) -> Unit {
         self.guidance.unit()
     }
@@ -102,15 +165,16 @@ impl<G: Game> AlphaBeta<G> {
     pub fn forget(&mut self) {
         self.table.clear();
         self.ordering.forget();
+        self.helpers.iter_mut().for_each(Self::forget);
         if let Some(solver) = &mut self.solver {
             solver.forget();
         }
     }
 
-    /// The best move and its value. The first depth is finished whatever the budget.
+    /// The best move and its value. The first depth is finished whatever the nodes, and may take
+    /// [`GRACE`](super::GRACE) more than the time.
     pub fn search(&mut self, state: &G::State, budget: &Budget, stop: &Stop) -> Result<SearchResult> {
-        let found = self.run(state, budget, stop, None);
-        self.checked(found)
+        self.run_together(state, budget, stop, None)
     }
 
     /// As [`search`](Self::search), but replaces the contents of `values` with each move within the
@@ -124,8 +188,7 @@ impl<G: Game> AlphaBeta<G> {
     ) -> Result<SearchResult> {
         values.clear();
         self.move_results.clear();
-        let found = self.run(state, budget, stop, Some(values));
-        self.checked(found)
+        self.run_together(state, budget, stop, Some(values))
     }
 
     /// After [`move_values`](Self::move_values) at a depth, whether the value of this rank is the margin
@@ -134,9 +197,52 @@ impl<G: Game> AlphaBeta<G> {
         self.root[rank].1.abs() >= score::WIN
     }
 
-    /// After a guide has failed, the transposition table holds scores that mean nothing.
-    fn checked(&mut self, found: SearchResult) -> Result<SearchResult> {
-        self.guidance.check().map(|()| found).inspect_err(|_| self.forget())
+    /// Runs the search on every thread. This one's answer counts, and the others fill the tables for it.
+    fn run_together(
+        &mut self,
+        state: &G::State,
+        budget: &Budget,
+        stop: &Stop,
+        values: Option<&mut Vec<(Action, Value)>>,
+    ) -> Result<SearchResult> {
+        let (deadline, every_move) = (Deadline::after(budget.time), values.is_some());
+        let mut helpers = std::mem::take(&mut self.helpers);
+        self.prepare(&mut helpers, state, budget);
+        let budget = budget.until(deadline).for_each_of(helpers.len() + 1);
+        let help = |helper: &mut Self, done: &Stop| {
+            let nodes = helper.run(state, &budget, done, every_move.then_some(&mut Vec::new())).nodes;
+            helper.guidance.check().map(|()| nodes)
+        };
+        let (found, helped) = with_helpers(&mut helpers, &help, || self.run(state, &budget, stop, values));
+        self.helpers = helpers;
+        let nodes = self.guidance.check().and(helped.into_iter().sum::<Result<u64>>());
+        // After a guide has failed, the transposition table holds scores that mean nothing.
+        nodes.map(|nodes| SearchResult { nodes: found.nodes + nodes, ..found }).inspect_err(|_| self.forget())
+    }
+
+    /// Sizes the tables, and hands them and the settings to the helpers.
+    fn prepare(&mut self, helpers: &mut [Self], state: &G::State, budget: &Budget) {
+        let may_solve = self.switches.solve > 0;
+        let memory = if may_solve { self.memory / 2 } else { self.memory };
+        let expected = expected_nodes(budget, self.game.actions());
+        if self.switches.tt {
+            // A helper's hold on the old table would keep it in memory beside a new one.
+            helpers.iter_mut().for_each(|helper| helper.table = TranspositionTable::default());
+            let only_solves = !budget.is_metered() && self.solvable(state, budget, true).is_some();
+            self.table.reserve(if only_solves { 0 } else { expected }, memory);
+            self.table.new_search();
+        }
+        let by_time = expected_nodes(&Budget { time: budget.time, ..Budget::default() }, 0);
+        let memory = memory.min(by_time.saturating_mul(SOLVER_BYTES_PER_NODE).try_into().unwrap_or(usize::MAX));
+        if may_solve {
+            self.solver.get_or_insert_with(|| best_solver(&self.game)).limit_memory(memory);
+        }
+        for helper in helpers {
+            // Without a share in the solver's table, a helper's solve would be of no use.
+            helper.switches =
+                Switches { solve: helper.solver.as_ref().map_or(0, |_| self.switches.solve), ..self.switches };
+            (helper.table, helper.fit, helper.priors_from) = (self.table.clone(), self.fit.clone(), self.priors_from);
+        }
     }
 
     fn run(
@@ -144,57 +250,12 @@ impl<G: Game> AlphaBeta<G> {
         state: &G::State,
         budget: &Budget,
         stop: &Stop,
-        mut values: Option<&mut Vec<(Action, Value)>>,
-    ) -> SearchResult {
-        let solve = self.switches.solve;
-        let Some(remaining) = self.game.remaining(state).filter(|&remaining| solve > 0 && remaining <= solve) else {
-            return self.deepen(state, budget, stop, values);
-        };
-        let mut meter = Meter::new(budget, stop);
-        let mut fallback = None;
-        if budget.is_metered() {
-            let found = self.deepen(state, &budget.share(FALLBACK_PARTS), stop, values.as_deref_mut());
-            if found.exact || !meter.spend(found.nodes) {
-                return found;
-            }
-            fallback = Some(found);
-        }
-        let found = match self.solve(state, &mut meter, values.as_deref_mut()) {
-            Some((action, value)) => {
-                SearchResult { action, value, exact: true, decided: value.0 != 0.0, depth: remaining as u32, nodes: 0 }
-            }
-            None => fallback.unwrap_or_else(|| self.deepen(state, &Budget::depth(1), stop, values)),
-        };
-        SearchResult { nodes: meter.nodes(), ..found }
-    }
-
-    fn solve(
-        &mut self,
-        state: &G::State,
-        meter: &mut Meter,
         values: Option<&mut Vec<(Action, Value)>>,
-    ) -> Option<(Action, Value)> {
-        let solver = self.solver.get_or_insert_with(|| best_solver(&self.game)).as_mut();
-        let Some(values) = values else {
-            let solution = solver.solve(state, &mut |nodes| meter.spend(nodes))?;
-            return Some((solution.best, Value(solution.margin as f32)));
-        };
-        self.game.moves(state, &mut self.moves);
-        self.root.clear();
-        for &action in &self.moves {
-            self.root.push((action, solve_move(&self.game, solver, state, action, meter)?));
+    ) -> SearchResult {
+        match self.solvable(state, budget, values.is_some()) {
+            Some(remaining) => self.solve(state, remaining, budget, stop, values),
+            None => self.deepen(state, budget, stop, values),
         }
-        best_first(&mut self.root, values, |margin| Value(margin as f32));
-        let solved = |&(action, value): &(Action, Value)| SearchResult {
-            action,
-            value,
-            exact: true,
-            decided: value.0 != 0.0,
-            depth: 0,
-            nodes: 0,
-        };
-        self.move_results = values.iter().map(solved).collect();
-        Some(values[0])
     }
 
     /// Iterative deepening.
@@ -205,20 +266,19 @@ impl<G: Game> AlphaBeta<G> {
         stop: &Stop,
         mut values: Option<&mut Vec<(Action, Value)>>,
     ) -> SearchResult {
+        let mut meter = Meter::new(budget, stop);
         let mover = self.game.to_move(state).expect("the position is unfinished");
         let remaining = self.game.remaining(state).map_or(DEEPEST, |plies| plies.min(DEEPEST as usize) as u32);
         // Reductions can hide the end of the game from a search that is only just deep enough.
         let useful = if self.switches.selective || self.switches.nullmove { DEEPEST } else { remaining };
         let deepest = budget.depth.unwrap_or(DEEPEST).min(useful).max(1);
-        self.plain_frontier = !(self.switches.selective || self.switches.quiescence || self.game.has_radius());
+        // A game that is won by a count has no sudden wins, which a selective search would have to follow.
+        let is_calm =
+            !self.switches.selective || (self.switches.probcut && (2..i32::MAX).contains(&self.game.largest_margin()));
+        self.plain_frontier = is_calm && !(self.switches.quiescence || self.game.has_radius());
         let all_moves = self.list_root(state, mover, deepest, values.is_some());
-        if self.switches.tt {
-            self.table.reserve(expected_nodes(budget, self.game.actions()));
-            self.table.new_search();
-        }
         // Shallower searches pay only by ordering the deeper ones.
         let straight = !budget.is_metered() && (deepest <= 3 || !self.switches.ordering);
-        let mut meter = Meter::new(budget, stop);
         let mut found = SearchResult { action: self.root[0].0, ..SearchResult::default() };
         for depth in (if straight { deepest } else { 1 })..=deepest {
             meter.set_lenient(depth == 1);
@@ -228,6 +288,9 @@ impl<G: Game> AlphaBeta<G> {
                 if budget.time.is_some() && values.is_none() {
                     // A move that has beaten the last depth's best is better, finished or not.
                     found.action = self.root[0].0;
+                    if depth == 1 && self.root[0].1 > -INFINITY {
+                        found = SearchResult::new(found.action, self.root[0].1, false, i32::MAX, 0);
+                    }
                 }
                 break;
             }
@@ -253,10 +316,7 @@ impl<G: Game> AlphaBeta<G> {
 
     /// Lists the root's moves in the order to try them, and says if no better one can be missing.
     fn list_root(&mut self, state: &G::State, mover: Seat, deepest: u32, every_move: bool) -> bool {
-        let obliged = self.switches.selective
-            && !every_move
-            && (self.game.forcing(state, &mut self.moves) == Forcing::Obligatory
-                || self.game.answers(state, &mut self.moves));
+        let obliged = !every_move && self.is_threatened(state).1;
         if !obliged {
             self.game.nearby_moves(state, self.switches.radius, &mut self.moves);
         }

@@ -1,8 +1,10 @@
 //! The recursion: principal variation search, failing soft.
 
+use std::ops::Range;
+
 use super::AlphaBeta;
 use super::selective::{WIDE, is_late_move_pruned};
-use crate::game::{Forcing, Game, Seat};
+use crate::game::{Action, Forcing, Game, Seat};
 use crate::search::Meter;
 use crate::search::score::{self, INFINITY, WIN};
 use crate::search::softmax::log_total;
@@ -11,6 +13,8 @@ use crate::simd;
 
 /// The most optional threats in one line of quiescence.
 const MOST_THREATS: i32 = 2;
+/// Threads divide the moves of nodes with at least this much depth left.
+const DIVIDED_FROM: i32 = 4;
 /// One logit, on the scale of [`Game::rank_moves`].
 pub(super) const RANKS_PER_LOGIT: f32 = 100.0;
 
@@ -101,33 +105,35 @@ impl<G: Game> AlphaBeta<G> {
             self.unproved += u64::from(!entry.is_complete());
             return entry.score;
         }
-        let obliged = switches.selective && self.game.forcing(state, &mut self.moves) == Forcing::Obligatory;
-        let threatened = obliged || (switches.selective && self.game.answers(state, &mut self.moves));
+        let (obliged, threatened) = self.is_threatened(state);
+        if !obliged && let Some(win) = self.forced_win(state, depth, meter).filter(|&win| win >= beta) {
+            return win;
+        }
         if !threatened {
-            if self.is_pruned(state, mover, depth, ply, window, meter) {
-                return beta;
+            if let Some(bound) = self.pruned(state, mover, depth, ply, window, meter) {
+                return bound;
             }
             self.game.nearby_moves(state, switches.radius, &mut self.moves);
         }
+        // ProbCut's shallow search may have found a move to try first.
+        let known = known.or_else(|| (switches.probcut && switches.tt && depth > 2).then(|| self.table.get(key))?);
         let list = self.ordering.push(&self.moves);
         let hinted = switches.ordering && known.is_some_and(|entry| self.ordering.promote(list.start, entry.action));
         let (mut best, mut best_action) = (-INFINITY, self.ordering.action(list.start));
-        for (tried, index) in list.clone().enumerate() {
-            // The table's move often cuts off, and then the others need no ranks.
-            let ranked = switches.ordering && tried >= usize::from(hinted) && index + 1 < list.end;
-            if ranked && tried == usize::from(hinted) {
-                // A move's probability depends on all the others, the table's too.
-                let first = if switches.selective { list.start } else { index };
-                // At depth 1, ranking the moves costs more than it prunes.
-                self.rank(state, mover, first, (depth > 1 || list.len() > WIDE).then_some(depth), ply);
-            }
-            let action = if ranked { self.ordering.pick(index) } else { self.ordering.action(index) };
+        let (mut index, mut put_off) = (list.start, Vec::new());
+        loop {
+            let tried = index - list.start;
+            let listed = (index < list.end).then(|| self.next_move(state, mover, (depth, ply), &list, index, hinted));
             let late = switches.selective && switches.ordering && tried > 0 && best > -WIN;
-            let reduction = if late { self.reduction(depth, tried, self.ordering.priority(index)) } else { 0 };
-            if late && list.len() > WIDE && is_late_move_pruned(depth, tried, reduction) {
-                self.unproved += 1;
-                break;
-            }
+            let listed = listed.map(|action| {
+                (action, if late { self.reduction(depth, tried, self.ordering.priority(index)) } else { 0 })
+            });
+            let is_pruned =
+                |&(_, reduction): &_| late && list.len() > WIDE && is_late_move_pruned(depth, tried, reduction);
+            let listed = listed.filter(|listed| !is_pruned(listed));
+            self.unproved += u64::from(listed.is_none() && index < list.end);
+            let Some((action, reduction)) = listed.or_else(|| put_off.pop()) else { break };
+            index += usize::from(listed.is_some());
             if !meter.step() {
                 break;
             }
@@ -137,12 +143,22 @@ impl<G: Game> AlphaBeta<G> {
             let score = if tried == 0 {
                 self.child(&next, mover, left, ply + 1, (alpha, beta), meter)
             } else {
-                self.scout(&next, mover, (left, reduction.min(left - 1).max(0)), ply + 1, (alpha, beta), meter)
+                let claim = self.in_progress.as_ref().filter(|_| depth >= DIVIDED_FROM);
+                let claim = claim.map(|in_progress| (in_progress.clone(), self.game.key(&next)));
+                if listed.is_some() && claim.as_ref().is_some_and(|(in_progress, key)| in_progress.contains(*key)) {
+                    put_off.insert(0, (action, reduction));
+                    continue;
+                }
+                claim.iter().for_each(|(in_progress, key)| in_progress.enter(*key));
+                let depths = (left, reduction.min(left - 1).max(0));
+                let score = self.scout(&next, mover, depths, ply + 1, (alpha, beta), meter);
+                claim.iter().for_each(|(in_progress, key)| in_progress.leave(*key));
+                score
             };
             if score > best {
                 (best, best_action, alpha) = (score, action, alpha.max(score));
                 if score >= beta {
-                    self.ordering.reward(list.start..index, action, mover, depth, ply);
+                    self.ordering.reward(list.start..list.start + tried, action, mover, depth, ply);
                     break;
                 }
             }
@@ -156,6 +172,39 @@ impl<G: Game> AlphaBeta<G> {
             self.table.put(key, Entry::new(best, window, best_action, depth as u8, unproved == self.unproved));
         }
         best
+    }
+
+    /// Whether the mover's moves are obligatory, and whether they are at least few answers to a threat.
+    /// If so, they are in `self.moves`.
+    #[inline(always)]
+    pub(super) fn is_threatened(&mut self, state: &G::State) -> (bool, bool) {
+        let obliged = self.switches.selective && self.game.forcing(state, &mut self.moves) == Forcing::Obligatory;
+        (obliged, obliged || (self.switches.selective && self.game.answers(state, &mut self.moves)))
+    }
+
+    /// Brings the best of the moves that are left to `index` of their list, and returns it. If `hinted`,
+    /// the list starts with the table's move. That often cuts off, and then the others need no ranks.
+    #[inline(always)]
+    fn next_move(
+        &mut self,
+        state: &G::State,
+        mover: Seat,
+        (depth, ply): (i32, usize),
+        list: &Range<usize>,
+        index: usize,
+        hinted: bool,
+    ) -> Action {
+        let first_ranked = list.start + usize::from(hinted);
+        if !self.switches.ordering || index < first_ranked || index + 1 == list.end {
+            return self.ordering.action(index);
+        }
+        if index == first_ranked {
+            // A move's probability depends on all the others, the table's too.
+            let first = if self.switches.selective { list.start } else { index };
+            // At depth 1, ranking the moves costs more than it prunes.
+            self.rank(state, mover, first, (depth > 1 || list.len() > WIDE).then_some(depth), ply);
+        }
+        self.ordering.pick(index)
     }
 
     /// A node just above the leaves, where they are few and cheap: the table and a sorted list
@@ -181,7 +230,8 @@ impl<G: Game> AlphaBeta<G> {
                             self.child(&next, mover, 1, ply + 1, (alpha, beta), meter)
                         }
                         None => score::finished(&self.game, &next, mover),
-                        Some(seat) => self.evaluate(&next) * if seat == mover { 1 } else { -1 },
+                        Some(seat) if seat == mover => self.evaluate_near(&next, (alpha, beta)),
+                        Some(_) => -self.evaluate_near(&next, (-beta, -alpha)),
                     });
                     if best >= beta {
                         self.ordering.note_killer(action, ply);
@@ -224,6 +274,13 @@ impl<G: Game> AlphaBeta<G> {
     fn quiesce(&mut self, state: &G::State, mover: Seat, depth: i32, (alpha, beta): Window, meter: &mut Meter) -> i32 {
         let optional = self.game.forcing(state, &mut self.moves) == Forcing::Optional;
         let mut best = if optional { self.evaluate_near(state, (alpha, beta)) } else { -INFINITY };
+        if optional
+            && best < beta
+            && !self.moves.is_empty()
+            && let Some(win) = self.forced_win(state, 0, meter)
+        {
+            return win;
+        }
         if optional && (best >= beta || !self.switches.quiescence || depth <= -MOST_THREATS) {
             return best;
         }

@@ -21,6 +21,10 @@ const SLACK: i32 = 2;
 /// A wide position tries at most this many moves, and this many more for each ply.
 const FEWEST_TRIED: i32 = 4;
 const TRIED_PER_PLY: i32 = 2;
+/// A threat search may make one quiet threat for each two plies of depth past this. It gets this many
+/// nodes, and twice as many for each of those threats.
+const QUIET_THREATS_AFTER: i32 = 4;
+const THREAT_NODES: u32 = 32;
 
 /// The score of a lead whose expected result is tanh(1), if the unit has one.
 pub(super) fn logit_score(unit: Unit) -> Option<f32> {
@@ -38,10 +42,11 @@ pub(super) fn is_late_move_pruned(depth: i32, tried: usize, reduction: i32) -> b
 }
 
 impl<G: Game> AlphaBeta<G> {
-    /// Whether the node fails high with no move searched: by reverse futility pruning, where the
-    /// evaluation is far above beta, or by null-move pruning, where even a pass stays above it.
+    /// The bound to return from a null-window node with no move searched, if there is one: by reverse
+    /// futility pruning, where the evaluation is far above beta; by ProbCut; or by null-move pruning,
+    /// where even a pass stays above beta.
     #[inline]
-    pub(super) fn is_pruned(
+    pub(super) fn pruned(
         &mut self,
         state: &G::State,
         mover: Seat,
@@ -49,22 +54,41 @@ impl<G: Game> AlphaBeta<G> {
         ply: usize,
         (alpha, beta): Window,
         meter: &mut Meter,
-    ) -> bool {
+    ) -> Option<i32> {
         let logit = self.logit_score.filter(|_| self.switches.selective);
         let may_pass = self.switches.nullmove && self.game.null_move_is_sound() && depth > NULL_REDUCTION;
-        if !(logit.is_some() || may_pass) || alpha + 1 != beta || beta.abs() >= WIN {
-            return false;
+        if !(logit.is_some() || may_pass || self.switches.probcut) || alpha + 1 != beta || beta.abs() >= WIN {
+            return None;
         }
-        let lead = self.evaluate_near(state, (alpha, beta)) - beta;
+        let evaluation = self.evaluate_near(state, (alpha, beta));
+        let lead = evaluation - beta;
         if logit.is_some_and(|logit| lead as f32 >= logit * (FUTILITY_MARGIN + FUTILITY_PER_PLY * depth as f32)) {
-            return true;
+            return Some(beta);
+        }
+        if self.switches.probcut
+            && let Some(bound) = self.probcut(state, mover, (depth, ply), evaluation, (alpha, beta), meter)
+        {
+            return Some(bound);
         }
         if !may_pass || lead < 0 || !meter.step() {
-            return false;
+            return None;
         }
         let mut next = state.clone();
         self.game.play_null_move(&mut next);
-        self.child(&next, mover, depth - 1 - NULL_REDUCTION, ply + 1, (alpha, beta), meter) >= beta
+        (self.child(&next, mover, depth - 1 - NULL_REDUCTION, ply + 1, (alpha, beta), meter) >= beta).then_some(beta)
+    }
+
+    /// The score of a win by threats alone, if the game's own search finds one. It looks the harder,
+    /// the more depth is left.
+    #[inline]
+    pub(super) fn forced_win(&mut self, state: &G::State, depth: i32, meter: &mut Meter) -> Option<i32> {
+        let threats = self.game.threat_search().filter(|_| self.switches.threats)?;
+        let quiet = ((depth - QUIET_THREATS_AFTER) / 2).max(0) as u32;
+        let allowed = THREAT_NODES << quiet.min(4);
+        let mut left = allowed;
+        let plies = threats.forced_win(state, quiet, &mut left);
+        meter.spend((allowed - left).into());
+        plies.map(|plies| score::decided(1, self.game.remaining(state).unwrap_or(0).saturating_sub(plies as usize)))
     }
 
     /// Late move reductions: the plies to take off a move that follows `tried` others, in a search of

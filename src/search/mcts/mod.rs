@@ -2,12 +2,13 @@
 
 mod batch;
 mod descent;
+mod parallel;
 mod tree;
 
 use self::batch::LeafBatch;
 pub(super) use self::descent::{Descent, Need};
 pub(crate) use self::tree::{ROOT, Selection, Tree};
-use super::{Budget, Guidance, Meter, Playouts, outcome, points_so_far};
+use super::{Budget, Deadline, Guidance, Meter, Playouts, outcome, points_so_far};
 use crate::game::{Action, Game, Query, Random, Seat};
 use crate::{Result, Stop};
 
@@ -26,6 +27,8 @@ pub(crate) struct TreeSettings {
 impl TreeSettings {
     /// 64 MB of nodes.
     pub const CAP: usize = 2_000_000;
+    /// A node with its move list, in vectors that double, beside the subtree that is copied between moves.
+    const MOST_BYTES_PER_NODE: usize = 256;
 }
 
 /// What a tree search chose.
@@ -42,11 +45,47 @@ pub(crate) struct Choice {
     pub sims: u64,
 }
 
+/// In a one-player game, all the points of the best finished line from the root, and that line.
+type Record = Option<(f32, Vec<Action>)>;
+
+/// Takes `line` as the record if it ends a one-player game in `state`, with more points.
+fn note<G: Game>(record: &mut Record, game: &G, state: &G::State, line: impl Iterator<Item = Action>) {
+    if game.players() == 1 && game.to_move(state).is_none() {
+        let total = outcome(game, state, Seat::First);
+        if record.as_ref().is_none_or(|(best, _)| total > *best) {
+            *record = Some((total, line.collect()));
+        }
+    }
+}
+
+/// How far a search has come.
+struct Progress<'a> {
+    meter: Meter<'a>,
+    sims: u64,
+    most_sims: u64,
+    depth: u32,
+}
+
+impl Progress<'_> {
+    fn goes_on(&self) -> bool {
+        self.sims < self.most_sims && !self.meter.is_spent()
+    }
+
+    /// Counts the descent that has just ended.
+    fn count<G: Game>(&mut self, descent: &mut Descent<G>) {
+        self.sims += 1;
+        self.depth = self.depth.max(descent.tree.line().len() as u32);
+        self.meter.spend(std::mem::take(&mut descent.nodes).max(1));
+    }
+}
+
 /// A tree searcher with its scratch.
 pub(crate) struct Mcts<G: Game> {
     descent: Descent<G>,
     /// Without a value, leaves are valued by a playout.
     guidance: Guidance<G>,
+    /// The guides of the other threads.
+    pub helpers: Vec<Guidance<G>>,
     playouts: Playouts,
     settings: TreeSettings,
     /// The most leaves for one call of the guide. Above 1 it needs a value.
@@ -54,8 +93,7 @@ pub(crate) struct Mcts<G: Game> {
     batch: LeafBatch<G>,
     /// The move last chosen in this game, whose subtree may hold the next root.
     chosen: Option<Action>,
-    /// In a one-player game, the best finished line from the root, and all its points.
-    record: Option<(f32, Vec<Action>)>,
+    record: Record,
     moves: Vec<Action>,
     logits: Vec<f32>,
 }
@@ -66,6 +104,7 @@ impl<G: Game> Mcts<G> {
         Self {
             descent,
             guidance,
+            helpers: Vec::new(),
             playouts,
             settings,
             batch_size: 1,
@@ -80,6 +119,11 @@ impl<G: Game> Mcts<G> {
     /// Lets the value's guide have up to `size` leaves in a call.
     pub fn with_batch(self, size: usize) -> Self {
         Self { batch_size: size, ..self }
+    }
+
+    /// Keeps the tree within about this many bytes.
+    pub fn limit_memory(&mut self, bytes: usize) {
+        self.descent.tree.cap = self.settings.cap.min(bytes / TreeSettings::MOST_BYTES_PER_NODE).max(1);
     }
 
     /// Makes the next search start a new tree.
@@ -99,24 +143,25 @@ impl<G: Game> Mcts<G> {
 
     /// Searches an unfinished position, with at least one simulation unless it is already proved.
     pub fn search(&mut self, state: &G::State, budget: &Budget, stop: &Stop, random: &mut Random) -> Result<Choice> {
-        let mut meter = Meter::new(budget, stop);
+        let mut progress =
+            Progress { meter: Meter::new(budget, stop), sims: 0, most_sims: budget.sims.unwrap_or(u64::MAX), depth: 0 };
+        self.playouts.deadline = Deadline::after(budget.time);
         if !self.reuse(state) {
             self.descent.set_root(state);
             self.record = None;
         }
         // A search that failed may have left some.
         self.batch = LeafBatch::new();
-        let (mut sims, mut depth) = (0, 0);
-        while !self.tree().node(ROOT).proved && sims < budget.sims.unwrap_or(u64::MAX) {
+        while !self.tree().node(ROOT).proved && progress.goes_on() && (self.helpers.is_empty() || progress.sims == 0) {
             self.descent.begin();
             self.simulate(random)?;
-            sims += 1;
-            depth = depth.max(self.tree().line().len() as u32);
-            if !meter.spend(std::mem::take(&mut self.descent.nodes).max(1)) {
-                break;
-            }
+            progress.count(&mut self.descent);
         }
-        self.flush()?;
+        self.flush(random)?;
+        if !self.helpers.is_empty() {
+            self.search_together(&mut progress, random)?;
+        }
+        let Progress { meter, sims, depth, .. } = progress;
         let (root, best) = (self.tree().node(ROOT), self.tree().node(self.tree().ranking(ROOT)[0]));
         let (action, total) = match &self.record {
             Some((total, line)) if *total >= best.mean => (line[0], *total),
@@ -132,8 +177,8 @@ impl<G: Game> Mcts<G> {
         self.playouts.line.clear();
         loop {
             match self.descent.select(random) {
-                Need::Moves if self.batch.collides(&self.descent.tree) => self.flush()?,
-                Need::Outcome(mover) if self.batch_size > 1 => return self.put_off(mover),
+                Need::Moves if self.batch.collides(&self.descent.tree) => self.flush(random)?,
+                Need::Outcome(mover) if self.batch_size > 1 => return self.put_off(mover, random),
                 Need::Moves => {
                     self.descent.game.nearby_moves(&self.descent.leaf, self.settings.radius, &mut self.moves);
                     if self.settings.selection == Selection::Puct {
@@ -149,29 +194,26 @@ impl<G: Game> Mcts<G> {
                 Need::Nothing => break,
             }
         }
-        if self.descent.game.players() == 1 && self.descent.game.to_move(&self.descent.leaf).is_none() {
-            let total = outcome(&self.descent.game, &self.descent.leaf, Seat::First);
-            if self.record.as_ref().is_none_or(|(best, _)| total > *best) {
-                self.record =
-                    Some((total, self.descent.tree.line().chain(self.playouts.line.iter().copied()).collect()));
-            }
-        }
+        let line = self.descent.tree.line().chain(self.playouts.line.iter().copied());
+        note(&mut self.record, &self.descent.game, &self.descent.leaf, line);
         self.guidance.check()
     }
 
     /// Adds the leaf to the batch, and evaluates that if it is full.
-    fn put_off(&mut self, mover: Seat) -> Result<()> {
+    fn put_off(&mut self, mover: Seat, random: &mut Random) -> Result<()> {
         let mut moves = Vec::new();
         if self.guidance.is_joint() && self.descent.can_expand_early() {
             self.descent.game.nearby_moves(&self.descent.leaf, self.settings.radius, &mut moves);
         }
         self.batch.add(&mut self.descent, mover, moves);
-        if self.batch.len() == self.batch_size { self.flush() } else { self.guidance.check() }
+        if self.batch.len() == self.batch_size { self.flush(random) } else { self.guidance.check() }
     }
 
-    fn flush(&mut self) -> Result<()> {
+    fn flush(&mut self, random: &mut Random) -> Result<()> {
         self.guidance.check()?;
-        self.batch.flush(&self.descent.game, &mut self.descent.tree, &mut self.guidance)
+        self.batch.evaluate(&self.descent.game, &mut self.guidance, &mut self.playouts, random)?;
+        self.batch.back_up(&mut self.descent, &mut self.record);
+        Ok(())
     }
 
     /// The leaf's outcome for its mover, by the value or by a playout.

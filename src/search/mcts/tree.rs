@@ -69,7 +69,7 @@ pub(crate) struct Tree {
     sorted: Vec<u64>,
     selection: Selection,
     exploration: f32,
-    cap: usize,
+    pub(super) cap: usize,
     one_player: bool,
     /// The lowest and highest outcomes of this search, which scale a one-player game's.
     range: (f32, f32),
@@ -165,9 +165,14 @@ impl Tree {
         self.path.push((child, mover));
     }
 
+    /// Whether a node has no moves yet.
+    pub(super) fn is_unlisted(&self, index: usize) -> bool {
+        self.nodes[index].moves == 0
+    }
+
     /// Whether a node has no moves yet, and the lists have room to spare.
     pub(super) fn can_list_early(&self, index: usize) -> bool {
-        self.nodes[index].moves == 0 && self.actions.len() < self.cap * MOVES_PER_NODE / 2
+        self.is_unlisted(index) && self.actions.len() < self.cap * MOVES_PER_NODE / 2
     }
 
     /// Lists a node's moves, with their priors under PUCT.

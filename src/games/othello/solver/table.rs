@@ -1,74 +1,142 @@
 //! The solver's memory: both bounds on a position's margin, and its best move.
 
-/// 2²¹ buckets are 64 MB.
-const MOST_BITS: u32 = 21;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-#[derive(Clone, Copy, Default)]
+use crate::lockless::HashTable;
+
+/// The certainty of a proof. That of a selective search is lower, and grows with its margin of error.
+pub(super) const PROVED: u8 = u8::MAX;
+pub(super) const NO_MOVE: u8 = u8::MAX;
+
+#[derive(Clone, Copy)]
+pub(super) struct Bound {
+    pub margin: i8,
+    pub certainty: u8,
+}
+
+#[derive(Clone, Copy)]
 pub(super) struct Entry {
-    key: u64,
-    generation: u32,
-    pub lower: i8,
-    pub upper: i8,
+    pub lower: Bound,
+    pub upper: Bound,
     pub best: u8,
     empties: u8,
 }
 
-/// The first entry is kept for the position with more empty cells.
-#[derive(Clone, Copy, Default)]
-#[repr(align(32))]
-struct Bucket([Entry; 2]);
+impl Entry {
+    const UNKNOWN: Self = Self {
+        lower: Bound { margin: i8::MIN, certainty: PROVED },
+        upper: Bound { margin: i8::MAX, certainty: PROVED },
+        best: NO_MOVE,
+        empties: 0,
+    };
 
-#[derive(Default)]
+    /// A bound that says whether the margin is above `alpha`, with at least this certainty.
+    #[inline(always)]
+    pub fn settling(&self, alpha: i32, certainty: u8) -> Option<Bound> {
+        let Self { lower, upper, .. } = *self;
+        if i32::from(lower.margin) > alpha && lower.certainty >= certainty {
+            Some(lower)
+        } else {
+            Some(upper).filter(|upper| i32::from(upper.margin) <= alpha && upper.certainty >= certainty)
+        }
+    }
+
+    #[inline(always)]
+    fn packed(self) -> u64 {
+        let Self { lower, upper, best, empties } = self;
+        u64::from_le_bytes([
+            lower.margin as u8,
+            lower.certainty,
+            upper.margin as u8,
+            upper.certainty,
+            best,
+            empties,
+            0,
+            0,
+        ])
+    }
+
+    #[inline(always)]
+    fn unpacked(data: u64) -> Self {
+        let bytes = data.to_le_bytes();
+        let bound = |at: usize| Bound { margin: bytes[at] as i8, certainty: bytes[at + 1] };
+        Self { lower: bound(0), upper: bound(2), best: bytes[4], empties: bytes[5] }
+    }
+}
+
+/// Clones share their entries, their size and its limit.
+#[derive(Clone)]
 pub(super) struct Table {
-    buckets: Vec<Bucket>,
-    /// How many buckets are in use: 0, or a power of two.
-    used: usize,
-    generation: u32,
+    /// The table and the most bytes that it may have.
+    shared: Arc<Mutex<(HashTable, usize)>>,
+    /// This thread's hold on the shared table, between `open` and `close`.
+    table: HashTable,
 }
 
 impl Table {
-    pub fn clear(&mut self) {
-        self.used = 0;
+    pub fn new() -> Self {
+        Self { shared: Arc::new(Mutex::new((HashTable::default(), usize::MAX))), table: HashTable::default() }
+    }
+
+    fn shared(&self) -> MutexGuard<'_, (HashTable, usize)> {
+        self.shared.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn clear(&self) {
+        self.shared().0.clear();
+    }
+
+    pub fn limit(&self, bytes: usize) {
+        self.shared().1 = bytes;
     }
 
     /// Makes room to solve a position with this many empty cells.
-    pub fn reserve(&mut self, empties: u32) {
-        if self.used == 0 {
-            self.generation = self.generation % u32::MAX + 1;
-            if self.generation == 1 {
-                self.buckets.clear();
-            }
-        }
-        self.used = self.used.max(1 << (empties * 5 / 4).saturating_sub(7).min(MOST_BITS));
-        if self.buckets.len() < self.used {
-            self.buckets.resize(self.used, Bucket::default());
-        }
+    pub fn open(&mut self, empties: u32) {
+        let table = {
+            let (table, most_bytes) = &mut *self.shared();
+            table.reserve(1 << (empties * 5 / 4).saturating_sub(7).min(32), *most_bytes);
+            table.clone()
+        };
+        self.table = table;
+    }
+
+    pub fn close(&mut self) {
+        self.table = HashTable::default();
     }
 
     #[inline(always)]
     pub fn get(&self, key: u64) -> Option<Entry> {
-        let bucket = &self.buckets[key as usize & (self.used - 1)].0;
-        bucket.iter().find(|entry| entry.key == key && entry.generation == self.generation).copied()
+        self.table.get(key).map(Entry::unpacked)
     }
 
-    /// Notes that the margin is at least `margin` by the move `best`, or at most that with no move.
+    /// Notes that the margin is at least `bound` by the move `best`, or at most that with no move.
+    /// The first slot is kept for the position with more empty cells.
     #[inline(always)]
-    pub fn put(&mut self, key: u64, empties: u32, margin: i32, best: Option<u8>) {
-        let (generation, empties) = (self.generation, empties as u8);
-        let bucket = &mut self.buckets[key as usize & (self.used - 1)].0;
-        let known = bucket.iter().position(|entry| entry.key == key && entry.generation == generation);
-        let slot = known.unwrap_or_else(|| {
-            let keep_first = bucket[0].generation == generation && bucket[0].empties > empties;
-            if !keep_first {
-                bucket[1] = bucket[0];
-            }
-            let fresh = Entry { key, generation, lower: i8::MIN, upper: i8::MAX, best: u8::MAX, empties };
-            bucket[usize::from(keep_first)] = fresh;
-            usize::from(keep_first)
-        });
+    pub fn put(&self, key: u64, empties: u8, bound: Bound, best: Option<u8>) {
+        let (tag, [first, second]) = self.table.slots(key);
+        let (held, other, fresh) = (first.load(), second.load(), Entry { empties, ..Entry::UNKNOWN });
+        let (slot, mut entry) = if held.0 == tag {
+            (first, Entry::unpacked(held.1))
+        } else if other.0 == tag {
+            (second, Entry::unpacked(other.1))
+        } else if self.table.is_current(held.0) && Entry::unpacked(held.1).empties > empties {
+            (second, fresh)
+        } else {
+            second.store(held);
+            (first, fresh)
+        };
         match best {
-            Some(best) => (bucket[slot].lower, bucket[slot].best) = (margin as i8, best),
-            None => bucket[slot].upper = margin as i8,
+            Some(best) => (entry.lower, entry.best) = (bound, best),
+            None => entry.upper = bound,
         }
+        // A selective search can be wrong. The newer bound stands.
+        if entry.lower.margin > entry.upper.margin {
+            entry = if best.is_some() {
+                Entry { upper: fresh.upper, ..entry }
+            } else {
+                Entry { lower: fresh.lower, ..entry }
+            };
+        }
+        slot.store((tag, entry.packed()));
     }
 }

@@ -1,0 +1,71 @@
+//! Fitting ProbCut to a model or to a hand-written evaluation.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::{AnyGame, Games};
+use crate::game::{Game, Uniform};
+use crate::model::{MODEL_FILE, Model, ProbCut};
+use crate::search::{Budget, Guidance, fit_probcut};
+use crate::{Error, Result, Stop};
+
+/// The nodes of a full fit.
+pub(crate) const NODES: u64 = 20_000_000;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Fitted<'a> {
+    Model(&'a Model),
+    Heuristic(&'a str),
+}
+
+/// `model` with its fit, at the end of training. That takes one node for each position that it learned from,
+/// and so a small share of the time. If that is too few, or the game has one player, there is no fit.
+pub(super) fn after_training(game: &dyn AnyGame, mut model: Model, stop: &Stop) -> Result<Model> {
+    let fit = game.fit_probcut(Fitted::Model(&model), model.info().cost.positions.min(NODES), stop)?;
+    model.probcut = fit.filter(|fit| !fit.stages.is_empty()).map(Arc::new);
+    Ok(model)
+}
+
+/// Fits a hand-written evaluation of `game`, or a model, and stores a model's fit in its file or in `out`.
+pub(crate) fn probcut(
+    games: &Games,
+    (name, game): (&str, Option<&str>),
+    nodes: u64,
+    out: Option<&Path>,
+    stop: &Stop,
+) -> Result<ProbCut> {
+    let one_player = || Error::input("ProbCut is part of alpha-beta, which needs a game for two players");
+    let opened = game.map(|game| games.open(game)).transpose()?;
+    if let Some(game) = opened.filter(|game| game.facts().heuristics.iter().any(|known| **known == *name)) {
+        if out.is_some() {
+            return Err(Error::input("a hand-written evaluation has no file; leave out --out"));
+        }
+        return game.fit_probcut(Fitted::Heuristic(name), nodes, stop)?.ok_or_else(one_player);
+    }
+    let mut model = super::open_model(games, name, game)?;
+    let own = if Path::new(name).is_dir() { Path::new(name).join(MODEL_FILE) } else { name.into() };
+    let Some(path) = out.or(Some(&*own).filter(|own| own.is_file() && !name.eq_ignore_ascii_case("learned"))) else {
+        return Err(Error::input(format!("`{name}` is no file to store the fit in; give --out a name for a copy")));
+    };
+    let fit = super::models::game_for(games, &model, game)?.fit_probcut(Fitted::Model(&model), nodes, stop)?;
+    let fit = fit.ok_or_else(one_player)?;
+    if fit.stages.is_empty() {
+        return Err(Error::input(
+            "the model's shallow searches predict too little of its deep ones; train it longer, or give more --nodes",
+        ));
+    }
+    model.probcut = Some(Arc::new(fit.clone()));
+    model.save(path).map(|()| fit)
+}
+
+/// `None` for a one-player game.
+pub(super) fn run<G: Game>(game: &G, evaluation: Fitted, nodes: u64, stop: &Stop) -> Result<Option<ProbCut>> {
+    let guidance = match evaluation {
+        _ if game.players() == 1 => return Ok(None),
+        Fitted::Model(model) => Guidance::whole(model.guide(game)?),
+        Fitted::Heuristic(name) => {
+            Guidance::apart(game.heuristic(name).map(|value| value.with_policy(Box::new(Uniform))), None)
+        }
+    };
+    fit_probcut(game, guidance, &Budget::nodes(nodes), stop).map(Some)
+}
