@@ -23,6 +23,14 @@ STRAGGLER_SECONDS = 30.0
 MOST_ATTEMPTS = 10
 # A tenth of a gigabit link.
 WEIGHT_BYTES_PER_SECOND = 12.5e6
+# How Ray says that a worker, or its answer, is gone. None of these is a subclass of another.
+LOSSES = (
+    exceptions.RayActorError,
+    exceptions.OutOfMemoryError,
+    exceptions.ObjectLostError,
+    exceptions.NodeDiedError,
+    exceptions.WorkerCrashedError,
+)
 
 
 def cluster_cores() -> int:
@@ -92,7 +100,7 @@ class Pool:
             try:
                 ray.get(member.opened)
                 self.ready.append(member)
-            except exceptions.RayActorError as error:
+            except LOSSES as error:
                 if not self.counts["tasks"]:
                     raise RuntimeError(
                         f"a worker cannot start; is plyground installed on every node? {error}"
@@ -169,7 +177,7 @@ class Ticket:
             raise
         except exceptions.GetTimeoutError:
             return None
-        except exceptions.RayActorError as error:
+        except LOSSES as error:
             self.pool.lost(member)
             self.sent, self.attempts = None, self.attempts + 1
             if self.attempts == MOST_ATTEMPTS:

@@ -42,6 +42,7 @@ class TestTwoNodes:
         [
             ("gomoku", {"game": "gomoku:size=7", "selfplay.search": "gumbel", "selfplay.sims": 8}),
             ("samegame", {"game": "samegame:size=6,colours=3"}),
+            ("othello-resnet", {"model.channels": 16, "model.blocks": 1, "selfplay.sims": 4, "learner.reuse": 0}),
         ],
     )
     def test_workers_train_the_model_that_threads_do(self, cluster, tmp_path, config, changes):
@@ -58,6 +59,21 @@ class TestTwoNodes:
         assert outcome(spread) == outcome(plyground.evaluate(GAME, players, games=20))
         with pytest.raises(ZeroDivisionError):
             plyground.ray.evaluate(GAME, [lambda *_: 1 / 0, "random"], address=cluster.address)
+
+    def test_games_are_played_again_after_a_kill_for_memory_or_a_lost_answer(self, cluster, monkeypatch):
+        errors = [ray.exceptions.OutOfMemoryError("killed"), ray.exceptions.ObjectLostError("00", None, "")]
+        get, game, players = ray.get, plyground.openspiel.game("tic_tac_toe"), ["mcts:sims=20", "random"]
+
+        def unlucky(reference, **settings):
+            answer = get(reference, **settings)
+            if isinstance(answer, bytes) and errors:
+                raise errors.pop()
+            return answer
+
+        monkeypatch.setattr(ray, "get", unlucky)
+        spread = plyground.ray.evaluate(game, players, games=20, address=cluster.address)
+        assert not errors and spread["ray"]["retries"] >= 2
+        assert outcome(spread) == outcome(plyground.evaluate(game, players, games=20))
 
     def test_a_model_learns_and_a_node_killed_mid_run_loses_no_game(self, cluster, tmp_path):
         def kill(now):
