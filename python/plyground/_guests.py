@@ -47,7 +47,8 @@ class Guests:
     ) -> None:
         if not isinstance(game, str | Game):
             raise TypeError(f"a game is a spec like 'othello:size=6' or an instance of plyground.Game, not {game!r}")
-        self.game, self.rules = (game, None) if isinstance(game, str) else (game._spec(), game)
+        self.game: str = game if isinstance(game, str) else game._spec()
+        self.rules: Game | None = None if isinstance(game, str) else game
         self.players: dict[str, Player | StatePlayer] = {}
         self.evaluators = _functions(evaluators, "evaluator", "from an observation to a number")
         self.networks = _functions(networks, "network", "(observations, masks) -> (values, logits)")

@@ -20,6 +20,9 @@ from ._types import Floats, Json
 class Model:
     """A value and a prior for one game. `load_model` makes one. It can stand wherever a model's path can."""
 
+    # A file with these weights, and its stamp when it had them.
+    _file: tuple[Path, object] | None
+
     def __init__(self, path: str | os.PathLike[str], game: str | Game | None = None) -> None:
         file = Path(path, "model.safetensors") if Path(path).is_dir() else Path(path)
         stamp = _stamp(file)
@@ -29,8 +32,7 @@ class Model:
 
     def _hold(self, model: _native.Model, game: str | Game | None) -> None:
         self._model, self._rules = model, game if isinstance(game, Game) else None
-        # A file with these weights, and its stamp when it had them.
-        self._file: tuple[Path, object] | None = None
+        self._file = None
         #: The spec of the game that `predict` takes positions of.
         self.game: str = self._model.game
         #: `kind`, `plan`, `unit` (what a value means), `config` and `cost`.
