@@ -15,7 +15,7 @@ import numpy as np
 import plyground
 import pyspiel
 from numpy.typing import NDArray
-from open_spiel.python.algorithms import mcts  # type: ignore[import-untyped, unused-ignore]
+from open_spiel.python.algorithms import mcts
 
 SIMS, HIDDEN = 800, 128
 DICE = np.random.default_rng(1)

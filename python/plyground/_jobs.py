@@ -17,9 +17,16 @@ Progress = Callable[[Json], object]
 Sweep = str | Sequence[str] | Mapping[str, Sequence[Any]]
 
 
-# A game in Python is a hundred times slower than one in Rust, so its general config gets smaller rounds and matches.
-SMALLER = {"selfplay.round": 64, "progress.games": 10, "evaluation.games": 100}
-SMALLER_MATCH = {"evaluation.players": ["mcts:sims=100,model=MODEL", "mcts:sims=100"]}
+# A game in Python is far slower than one in Rust, and playouts cost most. So its general config gets smaller rounds and
+# matches, and with two players learns more from each game and measures progress with no search.
+SMALLER = {"selfplay.round": 64, "progress.games": 20, "evaluation.games": 60}
+TWO_PLAYERS = {
+    "targets.prior_share": 1.0,
+    "learner.reuse": 2.0,
+    "learner.replay": 16,
+    "progress.players": ["policy:model=MODEL", "random"],
+    "evaluation.players": ["mcts:sims=100,model=MODEL", "mcts:sims=100"],
+}
 
 
 class Ticket(Protocol):
@@ -72,7 +79,7 @@ def train(
     guests = Guests("" if game is None else game)
     changes = [] if game is None else [f"game={_encode(guests.game)}"]
     if config is None and guests.rules is not None:
-        changes += _changes(SMALLER | (SMALLER_MATCH if guests.rules.players == 2 else {}))
+        changes += _changes(SMALLER | (TWO_PLAYERS if guests.rules.players == 2 else {}))
     if guests.rules is not None:
         changes.append("threads=1")
     if config is None and game is None and not resume:

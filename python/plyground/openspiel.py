@@ -2,6 +2,7 @@
 
 import math
 import random
+import threading
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 
 try:
     import pyspiel
+    from open_spiel.python.observation import make_observation
 except ModuleNotFoundError as error:
     message = "plyground.openspiel needs OpenSpiel; install it with `pip install 'plyground[openspiel]'`"
     raise ModuleNotFoundError(message) from error
@@ -64,20 +66,26 @@ class OpenSpielGame(Game):
         self.name = game_spec(f"openspiel_{rules.get_type().short_name}", keys)
         self.forfeit_points = int(min(0, rules.min_utility() - max(0, rules.max_utility())))
         self.can_copy = rules.get_type().short_name not in UNCOPYABLE
-        self.has_tensor = rules.get_type().provides_observation_tensor
-        given = rules.observation_tensor_shape() if self.has_tensor else [self.num_actions]
+        has_tensor = rules.get_type().provides_observation_tensor
+        given: list[int] = rules.observation_tensor_shape() if has_tensor else [self.num_actions]
         *outer, rows, cols = [1, 1, *given]
         planes = math.prod(outer)
         self.actions_are_cells = len(given) == 3 and self.num_actions - rows * cols in (0, 1)
+        # OpenSpiel's observer writes into one array, which is ten times as fast as a list, and threads take turns with it.
+        self.observer, self.lock = make_observation(rules) if has_tensor else None, threading.Lock()
         self.flat = (planes, rows * cols)
 
         states = self._survey()
         seen = np.stack([self._tensor(state, state.current_player()) for state in states])
         self.sources, self.lows, self.highs = _levels(seen)
+        self.is_binary = bool((self.lows == 0.5).all())
         # Where both players see one tensor, it may not say whose turn it is. Then each player gets planes of its own.
         alike = sum(np.array_equal(self._tensor(state, 0), self._tensor(state, self.players - 1)) for state in states)
         self.views = self.players if 2 * alike > len(states) else 1
         self.observation_shape = (self.views * len(self.sources), rows, cols)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.rules,)
 
     def _survey(self) -> list[Any]:
         dice, states = random.Random(0), [self.start(0)]
@@ -88,8 +96,11 @@ class OpenSpielGame(Game):
         return states
 
     def _tensor(self, state: Any, player: int) -> NDArray[np.float32]:
-        if self.has_tensor:
-            return np.array(state.observation_tensor(player), np.float32).reshape(self.flat)
+        if self.observer is not None:
+            with self.lock:
+                self.observer.set_from(state, player)
+                tensor: NDArray[np.float32] = self.observer.tensor.copy()
+            return tensor.reshape(self.flat)
         return np.isin(np.arange(self.num_actions), state.history()).astype(np.float32).reshape(self.flat)
 
     def start(self, seed: int) -> Any:
@@ -103,22 +114,30 @@ class OpenSpielGame(Game):
         return state.legal_actions()
 
     def child(self, state: Any, action: int) -> Any:
-        if self.can_copy:
-            return state.child(action)
-        child = self.start(0)
-        for played in [*state.history(), action]:
-            child.apply_action(played)
+        child = self._copy(state)
+        child.apply_action(action)
         return child
 
+    def _copy(self, state: Any) -> Any:
+        if self.can_copy:
+            return state.clone()
+        copy = self.start(0)
+        for action in state.history():
+            copy.apply_action(action)
+        return copy
+
     def score(self, state: Any) -> int:
-        returns = state.returns()
+        returns: list[float] = state.returns()
         return round(returns[0]) if self.players == 1 else (returns[0] > returns[1]) - (returns[0] < returns[1])
 
     def observation(self, state: Any) -> NDArray[np.bool_]:
         player = max(state.current_player(), 0)
-        values = self._tensor(state, player)[self.sources]
-        views = np.zeros((self.views, *values.shape), bool)
-        views[player % self.views] = (values >= self.lows) & (values < self.highs)
+        values, views = self._tensor(state, player), np.zeros((self.views, len(self.sources), self.flat[1]), bool)
+        if self.is_binary:
+            views[player % self.views] = values
+        else:
+            values = values.take(self.sources, 0)
+            np.logical_and(values >= self.lows, values < self.highs, out=views[player % self.views])
         return views.ravel()
 
     def position(self, state: Any) -> str:

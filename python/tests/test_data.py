@@ -10,6 +10,7 @@ from test_games import Takeaway
 
 GAME = "othello:size=6"
 QUIET = {"progress.players": [], "evaluation.players": []}
+SMALL_RESNET = {"model.channels": 16, "model.blocks": 1, "learner.reuse": 0, "learner.batch": 32, "data.passes": 1}
 
 
 def learn(data, out, config="othello", game=GAME, **settings):
@@ -33,7 +34,7 @@ def arrays(shard):
     return {name: array[:400] for name, array in np.load(shard).items() if name != "metadata"}
 
 
-@pytest.mark.parametrize(("config", "changes"), [("othello", {})])
+@pytest.mark.parametrize(("config", "changes"), [("othello", {}), ("othello-resnet", SMALL_RESNET)])
 def test_each_kind_learns_to_play_and_reports_the_loss_that_numpy_finds(config, changes, shard, tmp_path):
     run, data = learn(shard, tmp_path, config, set=changes), np.load(shard)
     model, count = plyground.load_model(tmp_path), len(data["values"])

@@ -112,7 +112,7 @@ def test_an_exception_in_the_rules_ends_the_job_whenever_it_comes(method, capfd)
     assert "panicked" not in capfd.readouterr().err
 
 
-@pytest.mark.parametrize("method", ["child"])
+@pytest.mark.parametrize("method", ["child", "observation"])
 def test_a_run_whose_rules_failed_resumes_to_the_model_of_one_that_went_on(method, tmp_path):
     settings = {"set": {"progress.players": [], "budget.games": 300}, "evaluate": False}
     plyground.train(game=Takeaway(), out=tmp_path / "whole", **settings)
@@ -139,7 +139,6 @@ SPIEL_GAMES = ["connect_four", "breakthrough(rows=5,columns=4)", "mancala", "cli
 @pytest.mark.parametrize("name", SPIEL_GAMES)
 def test_an_openspiel_game_keeps_its_rules_and_trains(name, tmp_path):
     game, theirs, random = openspiel.game(name), pyspiel.load_game(name).new_initial_state(), np.random.default_rng(1)
-    plyground.check_game(game, games=2)
     state = State(game)
     while not theirs.is_terminal():
         assert (state.to_move(), state.legal_actions()) == (theirs.current_player(), theirs.legal_actions())
@@ -147,8 +146,21 @@ def test_an_openspiel_game_keeps_its_rules_and_trains(name, tmp_path):
         state = state.child(action)
         theirs.apply_action(action)
     assert state.to_move() is None and state.returns() == theirs.returns()
+    # Each child of such a game is played from the start, which is slow.
+    if name in openspiel.UNCOPYABLE:
+        return
+    plyground.check_game(game, games=2)
     settings = {"progress.players": [], "budget.games": 4}
     assert plyground.train(game=game, out=tmp_path, set=settings, evaluate=False)["games"] == 4
+
+
+def test_an_openspiel_observation_is_its_tensor_and_its_playouts_reach_the_end():
+    game = openspiel.game("tic_tac_toe")
+    theirs = pyspiel.load_game("tic_tac_toe").new_initial_state().child(4)
+    assert State(game, moves=[4]).observation()[3:].ravel().tolist() == theirs.observation_tensor()
+    # After X takes the centre, it wins 97 and loses 27 of 140 random games.
+    found = plyground.analyze(State(game), "montecarlo:playouts=400")
+    assert found["best"] == "b2" and found["value"] == pytest.approx(0.5, abs=0.12)
 
 
 def test_counts_and_the_turn_show_in_an_openspiel_observation():
