@@ -43,7 +43,7 @@ def net(game, inputs, *settings):
     """Large steps give every weight a say."""
     listed = ",".join(f'"{name}"' for name in inputs.split())
     shape = ["model.kind=nnue", f"model.inputs=[{listed}]", "model.width=64", "model.heads=4"]
-    return trained(game, *shape, "learner.prior_step=0.05", "learner.head_step=0.1", "learner.batch=16", *settings)
+    return trained(game, *shape, "learner.head_step=0.1", "learner.batch=16", *settings)
 
 
 def nets():

@@ -33,8 +33,6 @@ const BETAS: [f32; 2] = [0.9, 0.995];
 const WEIGHT_DECAY: f64 = 0.02;
 /// The step size rises from zero over this many steps, while the moments are still rough.
 const WARMUP_STEPS: f64 = 100.0;
-/// How much the prior's loss counts beside the value's, in the accumulator that they share.
-const PRIOR_WEIGHT: f32 = 0.05;
 /// The table has far more weights than the net and would soon fit the noise, so it sees a position only this often.
 const TABLE_USES: f64 = 2.0;
 
@@ -158,7 +156,7 @@ impl NnueLearner {
                 &self.parameters,
                 &self.layout,
                 &self.parts,
-                [error / shape.gain, PRIOR_WEIGHT],
+                [error / shape.gain, self.config.prior_step as f32],
                 gradient,
             );
             losses[0] = (losses[0].0 + f64::from(error * error), losses[0].1 + 1);
