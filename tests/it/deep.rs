@@ -77,9 +77,9 @@ fn nim_rises_to_a_winning_move_in_nearly_every_winnable_position() {
 /// Gomoku's board must be large enough to win on: on 7×7, players that only block draw 96% of their games.
 #[test]
 fn a_pattern_models_games_teach_more_than_as_many_of_the_nets_own() {
-    for game in ["othello", "gomoku:size=9"] {
+    for (game, games) in [("othello", "budget.games=100"), ("gomoku:size=9", "budget.games=200")] {
         let (folder, set_game) = (TempDir::new().unwrap(), format!("game={game}"));
-        let settings = [&set_game[..], "budget.games=100"];
+        let settings = [&set_game[..], games];
         let taught = train(&folder, "taught", &[&settings[..], &["warmup.model=learned"]].concat());
         let alone = train(&folder, "alone", &settings);
         let score = strength(game, &format!("policy:model={taught}"), &format!("policy:model={alone}"));

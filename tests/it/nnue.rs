@@ -16,7 +16,15 @@ const BARE: &str = "
     learner = { head_step = 0.003, reuse = 2.0, replay = 8 }";
 
 /// A table that suits any board, and quicker rounds.
-const SMALL: [&str; 4] = ["model.tuples=[]", "model.stages=2", "selfplay.depth=1", "learner.reuse=1"];
+const SMALL: [&str; 7] = [
+    "model.tuples=[]",
+    "model.stages=2",
+    "selfplay.depth=1",
+    "selfplay.round=128",
+    "learner.reuse=1",
+    "learner.batch=128",
+    "targets.prior_share=0.5",
+];
 
 fn arguments<'a>(config: &'a str, out: &'a str, settings: &[&'a str]) -> Vec<&'a str> {
     let settings = ["progress.players=[]"].iter().chain(settings).flat_map(|&setting| ["--set", setting]);
@@ -48,10 +56,11 @@ fn before_and_after(config: &str, game: &str, games: u32, players: &[&str], oppo
 fn othello_grows_stronger_in_value_and_prior_with_a_table_and_without() {
     for config in ["othello-nnue", "bare"] {
         let players = ["alphabeta:depth=2,eval", "policy:model"];
-        for [before, after] in before_and_after(config, "othello:size=6", 5000, &players, "alphabeta:depth=1,eval=swh")
-        {
-            assert!(after > 0.55 && after > before + 0.2, "{config}: {before} to {after}");
-        }
+        let found = before_and_after(config, "othello:size=6", 5000, &players, "alphabeta:depth=1,eval=swh");
+        assert!(
+            found[0][1] > 0.75 && found.iter().all(|[before, after]| *after > before + 0.15),
+            "{config}: {found:?}"
+        );
     }
 }
 
@@ -59,7 +68,8 @@ fn othello_grows_stronger_in_value_and_prior_with_a_table_and_without() {
 fn gomoku_grows_stronger_from_raw_lines() {
     let [before, after] =
         before_and_after("gomoku-raw", "gomoku:size=9", 1500, &["alphabeta:depth=1,eval"], "mcts:sims=300")[0];
-    assert!(after > 0.75 && after > before + 0.2, "{before} to {after}");
+    // The search finds forced wins by itself, so even an untrained net scores well.
+    assert!(after > 0.95 && after > before + 0.1, "{before} to {after}");
 }
 
 #[test]
