@@ -1,13 +1,12 @@
 """The line protocol's two programs, as `docs/engines.md` runs them."""
 
-import json
 import re
 import shlex
 import subprocess
 import sys
 import unittest
 
-from programs import ROOT, documented, new_folder, plyground
+from programs import ROOT, documented, new_folder, plyground, run
 
 
 def external(*command, keys=""):
@@ -64,8 +63,8 @@ for line in sys.stdin:
         lines = re.findall(r"^\| `((?:game|position|legal|time) [^`]*|go|quit)` \|", table, re.MULTILINE)
         self.assertEqual(heard.read_text().splitlines(), lines)
 
-    def test_other_output_forfeits_with_the_reason(self):
+    def test_other_output_is_no_move_and_the_error_quotes_it(self):
         chatty = external(*script("print('hello', flush=True); input(); input(); input(); input()"))
-        first, records = match("nim", [chatty, "random"], "--games", 2)
-        self.assertEqual(first["forfeits"], 2)
-        self.assertIn("illegal move `hello`", json.dumps(records))
+        done = run("eval", "--game", "nim", "--player", chatty, "--player", "random", "--games", 2, status=1)
+        self.assertIn("never made a move", done.stderr)
+        self.assertIn("illegal move `hello`", done.stderr)
