@@ -7,7 +7,7 @@ export default [
   { ignores: ["target/", "runs/", "python/", "**/.venv/"] },
   js.configs.recommended,
   {
-    files: ["src/web/page/**"],
+    files: ["crates/lab/src/web/page/**"],
     ignores: ["**/*.{ts,css,html,svg}"],
     languageOptions: { globals: globals.browser },
     rules: {

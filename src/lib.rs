@@ -72,38 +72,27 @@
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
 
-mod bits;
-mod blueprint;
-mod error;
-mod input;
-mod lockless;
-mod numbers;
-mod protocol;
-mod records;
-mod remote;
-mod report;
 mod search;
-mod simd;
-mod stop;
-mod store;
 mod train;
-mod web;
 
-pub mod arena;
-pub mod env;
-pub mod export;
-pub mod game;
-pub mod games;
-pub mod model;
+pub mod cli;
+pub mod jobs;
 pub mod players;
 
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod fuzzing;
 
-pub mod cli;
-pub mod jobs;
-
-pub use error::{Error, Result};
-pub use input::Spec;
-pub use stop::Stop;
+#[doc(inline)]
+pub use plyground_core::{Error, Result, Spec, Stop, env, game};
+use plyground_core::{input, lockless, simd};
+#[doc(inline)]
+pub use plyground_games as games;
+#[doc(inline)]
+pub use plyground_lab::arena;
+// The Python extension needs this, and is built from the same release. It may change in any.
+#[doc(hidden)]
+pub use plyground_lab::dynamic;
+use plyground_lab::{protocol, remote};
+#[doc(inline)]
+pub use plyground_model::{export, model};

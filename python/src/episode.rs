@@ -2,8 +2,8 @@
 
 use std::sync::Mutex;
 
+use plyground::dynamic::{DynEntrant, DynPlayer, DynState};
 use plyground::game::{Action, Random, Seat};
-use plyground::jobs::{AnyEnv, AnyPlayer};
 use plyground::{Error, Result};
 use pyo3::prelude::*;
 
@@ -17,7 +17,7 @@ const DRAWS: usize = 100;
 /// What the environments of a batch share. It never changes.
 #[pyclass(frozen, module = "plyground._native")]
 pub struct Rules {
-    pub pattern: Box<dyn AnyEnv>,
+    pub pattern: Box<dyn DynState>,
     #[pyo3(get)]
     pub players: usize,
     #[pyo3(get)]
@@ -29,9 +29,9 @@ pub struct Rules {
     habit: Option<Habit>,
     margin: bool,
     is_built_in: bool,
-    opponent: Option<Box<dyn Fn() -> Box<dyn AnyPlayer> + Send + Sync>>,
+    opponent: Option<DynEntrant>,
     /// A player may hold a large table or a process, so there are only as many as threads need.
-    idle: Mutex<Vec<Box<dyn AnyPlayer>>>,
+    idle: Mutex<Vec<Box<dyn DynPlayer>>>,
     /// The agent's seat against an opponent; `None` draws it for each episode.
     seat: Option<Seat>,
     /// Whether an illegal action ends the episode, rather than being an error.
@@ -60,19 +60,19 @@ impl Rules {
         let (watch, reward) = (Watch::default(), reward.parse().map_err(exception)?);
         let (is_built_in, guests) = (rules.is_none(), Guests { rules, players, evaluators, networks });
         let habit = (opponent.is_some() && guests.is_empty()).then(Habit::default);
-        let pattern = watch.finish(guests.games(py, &watch)?.env(game, reward))?;
+        let pattern = watch.finish(guests.games(py, &watch)?.open(game).map(|game| game.env(reward)))?;
         if pattern.to_move().is_none() {
             return Err(exception(Error::input(format!("every start of {game} is already over; use a larger board"))));
         }
-        if opponent.is_some() && pattern.players() == 1 {
+        if opponent.is_some() && pattern.game().facts().seats == 1 {
             return Err(exception(Error::input(format!("{game} has one player; leave out `opponent`"))));
         }
         Ok(Self {
-            players: pattern.players(),
-            actions: pattern.actions(),
-            shape: pattern.observation_shape(),
+            players: pattern.game().facts().seats,
+            actions: pattern.game().facts().actions,
+            shape: pattern.game().facts().observation_shape,
             margin: reward == plyground::env::Reward::Margin,
-            opponent: watch.finish(opponent.map(|spec| pattern.entrant(spec)).transpose())?,
+            opponent: watch.finish(opponent.map(|spec| pattern.game().entrant(spec, false)).transpose())?,
             idle: Mutex::default(),
             seat: seat.map(|seat| Seat::BOTH[seat % 2]),
             step_limit: step_limit.unwrap_or(u64::MAX),
@@ -86,7 +86,7 @@ impl Rules {
 
     #[getter]
     fn spec(&self) -> String {
-        self.pattern.spec()
+        self.pattern.game().spec()
     }
 }
 
@@ -114,7 +114,7 @@ impl Rules {
     }
 
     /// No game is lost by more than its cells, so a forfeit never pays better than playing on.
-    fn forfeit_reward(&self, env: &dyn AnyEnv) -> f32 {
+    fn forfeit_reward(&self, env: &dyn DynState) -> f32 {
         match (self.players, self.margin) {
             (1, _) => env.forfeit_points() as f32,
             (_, true) => -((self.shape[1] * self.shape[2]) as f32),
@@ -136,7 +136,7 @@ pub struct Outcome {
 pub type Saved = (u64, Option<String>, Vec<Action>, u64, bool);
 
 pub struct Episode {
-    pub env: Box<dyn AnyEnv>,
+    pub env: Box<dyn DynState>,
     /// With an opponent, the agent's seat.
     agent: Option<Seat>,
     /// The side that the environment's own observation is from.
@@ -235,16 +235,21 @@ impl Episode {
 
     /// Plays the opponent's moves until it is the agent's turn, and returns the opponent's reward.
     fn reply(&mut self, rules: &Rules) -> Result<f32> {
-        let Some(make) = &rules.opponent else { return Ok(0.0) };
+        let Some(opponent) = &rules.opponent else { return Ok(0.0) };
         let mut reward = 0.0;
         while self.env.to_move().is_some_and(|seat| Some(seat) != self.agent) {
             let (idle, stop) = (lock(&rules.idle).pop(), rules.watch.stop());
-            let mut player = idle.unwrap_or_else(make);
+            let mut player = idle.unwrap_or_else(&*opponent.player);
             let mut random = Random::new((!self.next_seed).wrapping_add(self.env.history().len() as u64));
-            let action = player.choose(&*self.env, &mut random, &stop);
+            // It remembers nothing between moves, so that one player can serve many games.
+            let decision =
+                player.new_game().and_then(|()| player.choose(&*self.env, Default::default(), &mut random, &stop));
             lock(&rules.idle).push(player);
             stop.check()?;
-            reward += action.and_then(|action| self.play(rules, action)).map_err(|error| error.at("the opponent"))?.0;
+            reward += decision
+                .and_then(|decision| self.play(rules, decision.action))
+                .map_err(|error| error.at("the opponent"))?
+                .0;
         }
         Ok(reward)
     }
@@ -269,7 +274,7 @@ impl Episode {
     /// Writes the legal actions of [`seat`](Self::seat).
     #[inline]
     pub fn mask(&self, out: &mut [bool]) {
-        if self.seat() == self.side { self.env.mask_into(out) } else { out.fill(false) }
+        if self.seat() == self.side { self.env.legal().write_mask(out) } else { out.fill(false) }
     }
 
     pub fn save(&self) -> Saved {

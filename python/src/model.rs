@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1};
-use plyground::jobs::{self, AnyEnv, ExportSettings, Games, open_model};
+use plyground::dynamic::{DynState, ValueSource};
+use plyground::jobs::{self, ExportSettings, Games, open_model};
 use plyground::model;
 use pyo3::prelude::*;
 
@@ -16,7 +17,7 @@ type Prediction<'py> = (Bound<'py, PyArray1<f32>>, Bound<'py, PyArray2<f32>>);
 #[pyclass(frozen, module = "plyground._native")]
 pub struct Model {
     model: model::Model,
-    env: Box<dyn AnyEnv>,
+    env: Box<dyn DynState>,
     games: Games,
     watch: Watch,
 }
@@ -39,12 +40,12 @@ impl Model {
 
     #[getter]
     fn game(&self) -> String {
-        self.env.spec()
+        self.env.game().spec()
     }
 
     #[getter]
     fn shape(&self) -> [usize; 3] {
-        self.env.observation_shape()
+        self.env.game().facts().observation_shape
     }
 
     fn info(&self) -> PyResult<String> {
@@ -58,25 +59,26 @@ impl Model {
     fn export(&self, py: Python<'_>, path: PathBuf, format: Option<&str>, force: bool) -> PyResult<String> {
         let mut settings = ExportSettings::new(path);
         settings.format = format.map(str::parse).transpose().map_err(exception)?;
-        (settings.force, settings.game) = (force, Some(self.env.spec()));
+        (settings.force, settings.game) = (force, Some(self.env.game().spec()));
         crate::jobs::json(&self.watch.here(py, || jobs::export(&self.games, &self.model, &settings))?)
     }
 
     /// The positions that observations show, which are given end to end. `None` if the game's do not say.
     fn observed(&self, marks: PyReadonlyArray1<'_, bool>) -> PyResult<Option<Vec<String>>> {
         let observations = marks.as_slice()?.chunks_exact(self.shape().iter().product());
-        Ok(observations.map(|observation| self.env.observed_position(observation)).collect())
+        Ok(observations.map(|observation| self.env.game().observed_position(observation)).collect())
     }
 
     fn predict<'py>(&self, py: Python<'py>, positions: Vec<String>) -> PyResult<Prediction<'py>> {
-        let actions = self.env.actions();
+        let actions = self.env.game().facts().actions;
         let (mut values, mut priors) = (vec![f32::NAN; positions.len()], vec![0.0; positions.len() * actions]);
         let predict = || {
-            let (mut env, mut predictor, mut logits) = (self.env.fork(), self.env.predictor(&self.model)?, Vec::new());
+            let (mut env, mut guide, mut logits) =
+                (self.env.fork(), self.env.game().guide(ValueSource::Model(&self.model))?, Vec::new());
             for (index, (position, prior)) in positions.iter().zip(priors.chunks_exact_mut(actions)).enumerate() {
                 env.reset_to(position).map_err(|error| error.at(format_args!("position {index}")))?;
                 if env.to_move().is_some() {
-                    values[index] = predictor.predict(&*env, &mut logits)?.0;
+                    values[index] = guide.evaluate(&*env, &env.moves(), &mut logits)?.0;
                     softmax(&mut logits);
                     env.legal().iter().zip(&logits).for_each(|(action, &share)| prior[usize::from(action)] = share);
                 }
@@ -100,7 +102,7 @@ impl Model {
         let (model, env) = watch.here(py, || {
             let model = read(&games, spec.as_deref())?;
             let own = &model.info().plan.game;
-            let env = games.env(spec.as_ref().unwrap_or(own), Default::default());
+            let env = games.open(spec.as_ref().unwrap_or(own)).map(|game| game.start());
             let env = env.map_err(|error| error.at(format_args!("the model plays {own}; pass that game as `game`")))?;
             Ok((model, env))
         })?;

@@ -4,8 +4,9 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use numpy::{PyArray1, PyArray3, PyArrayMethods};
+use plyground::dynamic::DynState;
 use plyground::game::{Action, Random, Seat};
-use plyground::jobs::{self, AnyEnv, Setup};
+use plyground::jobs::{self, Setup};
 use plyground::players::GameSoFar;
 use plyground::{Error, Result};
 use pyo3::prelude::*;
@@ -31,7 +32,7 @@ struct Origin {
 #[pyclass(frozen, module = "plyground")]
 pub struct State {
     origin: Arc<Origin>,
-    env: Box<dyn AnyEnv>,
+    env: Box<dyn DynState>,
 }
 
 impl State {
@@ -48,7 +49,7 @@ impl State {
     pub fn legal_action(&self, action: &Bound<'_, PyAny>, place: &str) -> PyResult<Action> {
         let found = match action.cast::<PyString>() {
             Ok(name) => self.env.parse_move(&name.to_cow()?),
-            Err(_) => Ok(actions::one(action, self.env.actions(), place)?),
+            Err(_) => Ok(actions::one(action, self.env.game().facts().actions, place)?),
         };
         let legal = found.and_then(|action| match self.env.to_move() {
             None => Err(Error::input("the game is over")),
@@ -58,14 +59,14 @@ impl State {
     }
 
     /// Raises any exception that the rules had on the way.
-    fn ask<T>(&self, question: impl FnOnce(&dyn AnyEnv) -> Result<T>) -> PyResult<T> {
+    fn ask<T>(&self, question: impl FnOnce(&dyn DynState) -> Result<T>) -> PyResult<T> {
         self.origin.watch.finish(question(&*self.env))
     }
 
     pub fn setup(&self, seed: u64) -> PyResult<Setup> {
         self.ask(|env| {
             let mut setup = Setup::new(&self.origin.spec);
-            let names: Vec<String> = env.history().iter().map(|&action| env.move_name(action)).collect();
+            let names: Vec<String> = env.history().iter().map(|&action| env.game().move_name(action)).collect();
             (setup.position, setup.moves, setup.seed) = (Some(env.start()), names.join(" "), seed);
             Ok(setup)
         })
@@ -91,14 +92,15 @@ impl State {
             spec = jobs::replay(&games, &setup).map_err(exception)?.game;
         }
         let list = moves.and_then(|moves| moves.extract::<String>().ok());
-        let env = watch.finish(games.env(&spec, Default::default()).and_then(|mut env| {
+        let env = watch.finish(games.open(&spec).and_then(|game| {
+            let mut env = game.start();
             match &position {
                 Some(position) => env.reset_to(position)?,
                 None => env.reset_with(&mut Random::new(seed)),
             }
             list.as_ref().map_or(Ok(()), |list| env.play_list(list)).map(|()| env)
         }))?;
-        let spec = env.spec();
+        let spec = env.game().spec();
         let game = if game.is_instance_of::<PyString>() { PyString::new(py, &spec).into_any() } else { game.clone() };
         let mut state = Self { origin: Arc::new(Origin { game: game.unbind(), spec, watch }), env };
         if let (Some(actions), None) = (moves, list) {
@@ -127,8 +129,8 @@ impl State {
 
     /// An action's name in move lists.
     fn move_name(&self, action: &Bound<'_, PyAny>) -> PyResult<String> {
-        let action = actions::one(action, self.env.actions(), "move_name")?;
-        self.ask(|env| Ok(env.move_name(action)))
+        let action = actions::one(action, self.env.game().facts().actions, "move_name")?;
+        self.ask(|env| Ok(env.game().move_name(action)))
     }
 
     /// The state after a legal action, given by its id or its name.
@@ -141,7 +143,7 @@ impl State {
     /// For each player: +1, 0 or -1 at the end and 0 before it, or in a one-player game the points so far.
     fn returns(&self) -> PyResult<Vec<f32>> {
         let score = self.score()?;
-        Ok(if self.env.players() == 1 {
+        Ok(if self.env.game().facts().seats == 1 {
             vec![score as f32]
         } else {
             vec![score.signum() as f32, -score.signum() as f32]
@@ -150,21 +152,21 @@ impl State {
 
     /// Player 0's final margin, which is 0 before the end, or in a one-player game the points so far.
     fn score(&self) -> PyResult<i32> {
-        let undecided = self.env.players() == 2 && self.env.to_move().is_some();
+        let undecided = self.env.game().facts().seats == 2 && self.env.to_move().is_some();
         self.ask(|env| Ok(if undecided { 0 } else { env.score().margin(Seat::First) }))
     }
 
     /// `[planes, rows, cols]`, from the mover's side.
     fn observation<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray3<f32>>> {
-        let array = PyArray3::zeros(py, self.env.observation_shape(), false);
+        let array = PyArray3::zeros(py, self.env.game().facts().observation_shape, false);
         self.env.observe_into(array.readwrite().as_slice_mut()?);
         self.ask(|_| Ok(array))
     }
 
     /// The legal actions, `[actions]`.
     fn mask<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<bool>>> {
-        let array = PyArray1::zeros(py, self.env.actions(), false);
-        self.env.mask_into(array.readwrite().as_slice_mut()?);
+        let array = PyArray1::zeros(py, self.env.game().facts().actions, false);
+        self.env.legal().write_mask(array.readwrite().as_slice_mut()?);
         Ok(array)
     }
 

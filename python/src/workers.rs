@@ -63,7 +63,7 @@ impl Worker {
     #[new]
     fn new(py: Python<'_>, guests: Guests) -> PyResult<Self> {
         let watch = Watch::default();
-        Ok(Self { worker: Mutex::new(jobs::Worker::new(guests.games(py, &watch)?)), watch })
+        Ok(Self { worker: Mutex::new(jobs::Worker::new(&*guests.games(py, &watch)?)), watch })
     }
 
     fn brief(&self, py: Python<'_>, brief: &[u8]) -> PyResult<()> {

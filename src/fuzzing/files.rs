@@ -1,15 +1,17 @@
 //! Files that users write, and files of ours that may have been damaged.
 
+use plyground_lab::records::Format;
+use plyground_model::train::config::Config;
+use plyground_model::train::state::State;
+
 use super::{reaches_out, split_line, temporary, text};
 use crate::arena::{Book, Contest, MatchSettings, OpeningSource};
-use crate::env::Reward;
+use crate::dynamic::ValueSource;
 use crate::game::{Game, Stream};
 use crate::games::{GameTask, dispatch};
 use crate::input::ConfigText;
 use crate::jobs::{EvalSettings, GameRecord, Games, RecordFile, evaluate, inspect, read_records};
 use crate::model::Model;
-use crate::records::Format;
-use crate::train::{Config, State};
 use crate::{Error, Stop};
 
 /// A game's spec, and then a file of games, openings or positions in any form.
@@ -19,7 +21,7 @@ pub fn openings(data: &[u8]) -> bool {
     let Ok(game) = games.open(&spec) else { return false };
     let file = temporary(lines);
     let book =
-        Book::new(game.arena_game(), &OpeningSource::File(file.path().into(), None), 1, Stream::Openings, &Stop::new());
+        Book::new(game.as_ref(), &OpeningSource::File(file.path().into(), None), 1, Stream::Openings, &Stop::new());
     let read = |file: RecordFile, game| {
         let mut records = Vec::new();
         read_records(&games, &file, game, 1, &mut |record| {
@@ -51,8 +53,10 @@ pub fn models(data: &[u8]) -> bool {
     file.extend(filling.iter().cycle().take(length.min(MOST_BYTES) as usize));
     let Ok(model) = Model::from_bytes(data).or_else(|_| Model::from_bytes(&file)) else { return false };
     inspect(&model);
-    let Ok(env) = Games::built_in().env(&model.info().plan.game, Reward::Result) else { return false };
-    env.predictor(&model).is_ok_and(|mut predictor| predictor.predict(&*env, &mut Vec::new()).is_ok())
+    let Ok(env) = Games::built_in().open(&model.info().plan.game).map(|game| game.start()) else { return false };
+    env.game()
+        .guide(ValueSource::Model(&model))
+        .is_ok_and(|mut guide| guide.evaluate(&*env, &env.moves(), &mut Vec::new()).is_ok())
 }
 
 /// A config of `train` or of `eval`.
@@ -86,9 +90,8 @@ pub fn configs(data: &[u8]) -> bool {
 pub fn records(data: &[u8]) -> bool {
     let (game, stop) = (Games::built_in().open("othello:size=4").expect("a built-in game"), Stop::new());
     let players = ["greedy", "random"].map(String::from);
-    let contest = Contest::new(game.arena_game(), &players, MatchSettings::new(0, 1, 1)).expect("built-in players");
-    let book =
-        Book::new(game.arena_game(), &OpeningSource::Default, 1, Stream::Openings, &stop).expect("usual openings");
+    let contest = Contest::new(game.as_ref(), &players, MatchSettings::new(0, 1, 1)).expect("built-in players");
+    let book = Book::new(game.as_ref(), &OpeningSource::Default, 1, Stream::Openings, &stop).expect("usual openings");
     let file = temporary(&[format!("{}\n", serde_json::json!(contest.header(&book))).as_bytes(), data].concat());
     contest.run(&book, Some(file.path()), &mut |_| {}, &stop).is_ok_and(|evaluation| evaluation.games > 0)
 }

@@ -3,7 +3,6 @@
 use std::io::Cursor;
 
 use super::{split_line, temporary};
-use crate::env::Reward;
 use crate::game::Random;
 use crate::jobs::{EngineSettings, Games, engine};
 use crate::protocol::Protocol;
@@ -25,6 +24,9 @@ pub fn replies(data: &[u8]) -> bool {
     let (file, mut player) = (temporary(lines), Spec::new("player", "external"));
     player.set("protocol", protocol.name());
     player.set("cmd", format!("cat {}", shlex::try_quote(&file.path().to_string_lossy()).expect("a path has no NUL")));
-    let env = Games::built_in().env(protocol.game(), Reward::Result).expect("the protocol's game is built in");
-    env.entrant(&player.to_string()).is_ok_and(|make| make().choose(&*env, &mut Random::new(0), &Stop::new()).is_ok())
+    let env =
+        Games::built_in().open(protocol.game()).map(|game| game.start()).expect("the protocol's game is built in");
+    env.game().entrant(&player.to_string(), false).is_ok_and(|entrant| {
+        (entrant.player)().choose(&*env, Default::default(), &mut Random::new(0), &Stop::new()).is_ok()
+    })
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use cpu_time::ThreadTime;
 
+use super::{Tally, Workload};
 use crate::env::{Env, VecEnv};
 use crate::game::{Action, Game, Random};
 use crate::players::{Catalog, Decision, Turn};
@@ -14,31 +15,6 @@ use crate::{Error, Result, Stop};
 const BATCH: usize = 4096;
 const ENVS: usize = 256;
 const POSITIONS: usize = 64;
-
-pub(crate) enum Workload {
-    /// Random play through [`Env`]: the legal moves, a choice, the step, and resets.
-    EnvSteps,
-    /// The same through [`VecEnv`], with every observation and mask written out.
-    VecEnvSteps,
-    /// Random games from the start.
-    Playouts,
-    /// A player's nodes in middle-game positions.
-    Nodes(String),
-    /// A player's simulations from the start.
-    Simulations(String),
-}
-
-impl Workload {
-    pub(super) fn player(&self) -> Option<&str> {
-        match self {
-            Self::Nodes(spec) | Self::Simulations(spec) => Some(spec),
-            _ => None,
-        }
-    }
-}
-
-/// What was counted, and the CPU time that it took.
-pub(super) type Tally = (u64, Duration);
 
 pub(super) fn run<G: Game>(catalog: &Catalog<G>, workload: &Workload, time: Duration, stop: &Stop) -> Result<Tally> {
     let (game, mut random) = (catalog.game(), Random::new(1));

@@ -6,7 +6,7 @@ use super::guides::{self, EVAL, PRIORS, Source, Sources};
 use super::kind::{AboutPlayer, Recipe};
 use super::settings::Settings;
 use super::timing::Pace;
-use super::{Decision, MoveReport, Player, Turn};
+use super::{Decision, Player, Turn};
 use crate::Result;
 use crate::game::{Game, Random, Unit};
 use crate::search::{AlphaBeta, Budget, Deadline, SearchResult, Switches};
@@ -169,7 +169,7 @@ impl<G: Game> AlphaBetaPlayer<G> {
         })?;
         self.search.move_values(turn.state, &at(found.depth, 1), turn.stop, &mut Vec::new())?;
         let others = self.search.move_results.iter().filter(|other| other.action != found.action);
-        decision.moves = [found].into_iter().chain(others).map(MoveReport::from_found).collect();
+        decision.moves = [found].into_iter().chain(others).map(SearchResult::report).collect();
         Ok(())
     }
 }
@@ -197,7 +197,7 @@ impl<G: Game> Player<G> for AlphaBetaPlayer<G> {
         }
         let time = deadline.time_left().map(|time| if turn.explain { time - time / EXPLAINING_PARTS } else { time });
         let found = self.search.search(turn.state, &Budget { time, ..budget }, turn.stop)?;
-        let mut decision = Decision::from_found(&found, self.search.unit());
+        let mut decision = found.decision(self.search.unit());
         if turn.explain {
             self.explain(turn, deadline, &found, &mut decision)?;
         }

@@ -230,7 +230,7 @@ impl<G: Game, D: Guide<G>> Guide<G> for Checked<G, D> {
     fn evaluate(&mut self, batch: &mut [Query<'_, G>]) -> Result<()> {
         batch.iter_mut().for_each(|query| query.logits.clear());
         self.guide.evaluate(batch)?;
-        for Query { state, moves, value, logits } in batch {
+        for Query { state, moves, value, logits, .. } in batch {
             if logits.len() != moves.len() || !logits.iter().chain([&value.0]).all(|number| number.is_finite()) {
                 return Err(Error::failed(format!(
                     "a guide must give a finite value and {} finite logits in the position {}",

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::guest::{self, Evaluate, Typed};
-use super::network::{Network, network_guide};
 use super::settings::Settings;
+use super::{Network, network_guide};
 use crate::Result;
 use crate::game::{Evaluator, Game, Guide, Uniform};
 use crate::input::{advice, excerpt};

@@ -4,10 +4,10 @@ use super::guides::{self, EVAL};
 use super::kind::{AboutPlayer, Recipe};
 use super::settings::Settings;
 use super::timing::Pace;
-use super::{Decision, MoveReport, Player, Turn};
+use super::{Decision, Player, Turn};
 use crate::Result;
 use crate::game::{Game, Random};
-use crate::search::{Budget, Deadline, Minimax};
+use crate::search::{Budget, Deadline, Minimax, SearchResult};
 
 pub(super) const ABOUT: AboutPlayer = AboutPlayer {
     name: "minimax",
@@ -43,9 +43,9 @@ impl<G: Game> Player<G> for MinimaxPlayer<G> {
         let deadline = Deadline::after(budget.time);
         let time = budget.time.map(|time| if turn.explain { time - time / LINE_PARTS } else { time });
         let found = self.search.search(turn.state, &Budget { time, ..budget }, turn.stop, &mut values)?;
-        let mut decision = Decision::from_found(&found, self.search.unit());
+        let mut decision = found.decision(self.search.unit());
         if turn.explain {
-            decision.moves = self.search.move_results.iter().map(MoveReport::from_found).collect();
+            decision.moves = self.search.move_results.iter().map(SearchResult::report).collect();
             decision.pv = super::line::expected(&self.game, turn, &found, deadline, &mut |state, depth| {
                 Ok(self.search.search(state, &Budget::depth(depth).until(deadline), turn.stop, &mut values)?.action)
             })?;

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 use std::sync::Arc;
 
+use super::MOST_THREADS;
 use super::guest::Guests;
 use super::timing::Pace;
 use crate::input::format_duration;
@@ -13,7 +14,6 @@ use crate::search::{Budget, DEEPEST};
 use crate::{Result, Spec};
 
 const MOST_NODES: u64 = 1_000_000_000_000_000;
-pub(crate) const MOST_THREADS: usize = 256;
 pub(super) const MOST_SIMS: u64 = 1_000_000_000;
 
 /// Shows a prompt, and returns the line that a person types, or `None` at the end of the input.

@@ -12,8 +12,9 @@ mod minimax;
 mod nrpa;
 mod playout;
 mod score;
-mod softmax;
 mod threads;
+#[cfg(test)]
+mod threat_tests;
 mod transposition;
 
 pub(crate) use alphabeta::{AlphaBeta, Switches, fit_probcut};
@@ -27,6 +28,6 @@ pub(crate) use mcts::{Mcts, ROOT, Selection, Tree, TreeSettings};
 pub(crate) use minimax::Minimax;
 pub(crate) use nrpa::Nrpa;
 pub(crate) use playout::{Playouts, outcome, points_so_far};
+pub(crate) use plyground_core::softmax::{self, softmax};
 pub(crate) use score::{DEEPEST, SearchResult};
-pub(crate) use softmax::softmax;
-pub(crate) use threads::{STACK_BYTES, with_helpers};
+pub(crate) use threads::with_helpers;

@@ -5,8 +5,7 @@
 
 use crate::game::{Action, Game, Seat, Value};
 
-/// The most plies that a search looks ahead.
-pub(crate) const DEEPEST: u32 = 250;
+pub(crate) use plyground_core::players::DEEPEST;
 /// Above every score.
 pub(super) const INFINITY: i32 = 1 << 30;
 /// Below every win, and above every evaluation.

@@ -4,8 +4,7 @@ use std::panic::resume_unwind;
 
 use crate::Stop;
 
-/// Searches recurse with a position in each frame, and the largest positions are kilobytes.
-pub(crate) const STACK_BYTES: usize = 64 << 20;
+use plyground_core::players::STACK_BYTES;
 
 struct RaiseOnDrop<'a>(&'a Stop);
 

@@ -6,11 +6,10 @@ use std::sync::Arc;
 use super::config::{Config, Processor};
 use super::examples::{Examples, Span};
 use super::kind::{Inputs, Learner};
-use super::metrics::HeldOut;
 use super::targets::{Ply, Sample, Samples, lambda_returns};
 use super::teacher::{self, Request, Teacher};
 use super::trajectory::{Playback, Recording};
-use super::{nnue, pattern, resnet};
+use super::{SelfPlay, nnue, pattern, resnet};
 use crate::env::{Env, Reward};
 use crate::game::{Action, Game, Guide, Random, Stream, Unit, Value, random_opening};
 use crate::model::{Cost, Info, Kind, Model};
@@ -19,36 +18,6 @@ use crate::{Error, Result, Stop};
 
 /// The trees of the games that share a batch list at most about this many moves, in 400 MB.
 const MOVES_IN_TREES: usize = 1 << 26;
-
-/// One config's self-play, without the game's type, so that the trainer is compiled once.
-pub(crate) trait SelfPlay: Send + Sync {
-    /// The settings as used.
-    fn config(&self) -> &Config;
-
-    /// What the run's models are.
-    fn info(&self) -> &Info;
-
-    /// A learner with untrained weights.
-    fn learner(&self) -> Result<Box<dyn Learner>>;
-
-    /// Plays the games with these numbers. Each depends only on its number, the config and `model`.
-    /// Once `stop` is raised, it returns the games that are finished.
-    fn play(&self, model: &Model, games: Range<u64>, stop: &Stop) -> Result<Examples>;
-
-    /// A model's losses on data that it did not learn from, if the samples come from data.
-    fn held_out(&self, _: &Model) -> Result<Option<HeldOut>> {
-        Ok(None)
-    }
-
-    /// Plays all of `games` in step, so that each call of `network` has a leaf from each.
-    fn play_with(&self, network: &Network, games: Range<u64>, stop: &Stop) -> Result<Examples>;
-
-    /// Plays the games of [`play`](Self::play), and returns their trajectory.
-    fn record(&self, model: &Model, games: Range<u64>, stop: &Stop) -> Result<Vec<u8>>;
-
-    /// The examples of the games that [`record`](Self::record) played, without their search.
-    fn replay(&self, trajectory: &[u8], games: Range<u64>) -> Result<Examples>;
-}
 
 /// `config` must have passed its own check.
 pub(crate) fn self_play<G: Game>(game: &G, config: &Config) -> Result<Arc<dyn SelfPlay>> {
@@ -65,12 +34,6 @@ pub(crate) fn self_play<G: Game>(game: &G, config: &Config) -> Result<Arc<dyn Se
         return super::data::open(game, config, info, inputs);
     }
     Ok(Arc::new(Actors { game: game.clone(), config, info, inputs }))
-}
-
-/// Splits games as evenly as can be among at most `count` tasks.
-pub(crate) fn tasks(games: Range<u64>, count: usize) -> Vec<Range<u64>> {
-    let first = |task: u64| games.start + (games.end - games.start) * task / count as u64;
-    (0..count as u64).map(|task| first(task)..first(task + 1)).filter(|games| !games.is_empty()).collect()
 }
 
 struct Actors<G: Game> {

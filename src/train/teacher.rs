@@ -8,7 +8,7 @@ use crate::search::{AlphaBeta, Beam, Budget, Guidance, Gumbel, Switches};
 use crate::{Error, Result, Stop};
 
 /// What a search says about a position.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
 pub(super) struct Advice {
     pub action: Action,
     /// On the scale of the rewards: a margin, an expected result, or points to come.

@@ -2,7 +2,11 @@
 
 use std::time::Duration;
 
-use super::config::Processor;
+use plyground_lab::train::Trainer;
+use plyground_model::train::packed::Batch;
+use plyground_model::train::state::{Saver, State};
+
+use super::config::{Config, Processor};
 use super::resnet::BurnGuide;
 use super::*;
 use crate::game::{Game, Guide, Query, Random};
@@ -71,7 +75,7 @@ fn stop_and_resume(config: &str) {
             Err(error) => panic!("{error}"),
         };
         let mut file = Vec::new();
-        let mut saver = crate::train::state::Saver::new(&mut file);
+        let mut saver = Saver::new(&mut file);
         broken.save(&mut saver).unwrap();
         saver.finish().unwrap();
         let state = State::decode(&file).unwrap().unwrap();
@@ -152,7 +156,7 @@ fn the_weights_of_any_kind_do_not_depend_on_the_number_of_workers() {
             let mut trainer =
                 Trainer::new(self_play(&game(), &toml::from_str(config).unwrap()).unwrap(), None).unwrap();
             if let Some(slots) = slots {
-                let worker = crate::jobs::Worker::new(crate::jobs::Games::built_in());
+                let worker = crate::jobs::Worker::new(&crate::jobs::Games::built_in());
                 trainer.hand_to(std::sync::Arc::new(InProcess(slots, worker.into()))).unwrap();
             }
             while !trainer.is_done() {

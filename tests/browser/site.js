@@ -1,7 +1,7 @@
 // A real server and a real Chromium, for the tests of one file.
 //
 // PLYGROUND names the binary and CHROMIUM the browser. With PAGE_FROM_DISK=1 the page's files come
-// from src/web/page, so that a change to them needs no rebuild.
+// from crates/lab/src/web/page, so that a change to them needs no rebuild.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
@@ -65,7 +65,7 @@ export async function startSite() {
         ({ pathname }) => !/^\/(api\/|report$)/.test(pathname),
         (route) => {
           const name = new URL(route.request().url()).pathname.slice(1) || "index.html";
-          return route.fulfill({ path: path.join(ROOT, "src/web/page", name) });
+          return route.fulfill({ path: path.join(ROOT, "crates/lab/src/web/page", name) });
         },
       );
     }

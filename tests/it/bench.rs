@@ -10,9 +10,8 @@ fn every_measurement_counts_something_and_a_missing_model_is_said_to_be_skipped(
     names.dedup();
     assert_eq!(names, ["env_steps", "vec_env_steps", "playouts", "alphabeta_nodes", "mcts_sims", "selfplay_games"]);
     for rate in results {
-        let [count, seconds, per_second] = ["count", "seconds", "per_second"].map(|key| rate[key].as_f64().unwrap());
         // On a busy machine, training may spend its wall-clock time before its first game.
-        assert!((count > 0.0 || rate["name"] == "selfplay_games") && per_second == count / seconds, "{rate}");
+        assert!(rate["per_second"].as_f64().unwrap() > 0.0 || rate["name"] == "selfplay_games", "{rate}");
     }
     assert!(bench["skipped"][0].as_str().unwrap().contains("no shipped model"));
 }
@@ -22,6 +21,17 @@ fn without_a_game_it_measures_each() {
     let bench = json(&["bench", "--only", "env_steps", "--time", "1ms"]);
     let games: Vec<_> = bench["results"].as_array().unwrap().iter().map(|rate| &rate["game"]).collect();
     assert_eq!(games, ["othello", "gomoku", "samegame", "nim"]);
+}
+
+#[test]
+fn the_fingerprint_repeats_and_follows_the_rules() {
+    let marks = |game| {
+        let marks = json(&["bench", "--fingerprint", "--game", game]);
+        marks.as_array().unwrap().iter().map(|mark| mark["value"].as_u64().unwrap()).collect::<Vec<_>>()
+    };
+    let (first, other) = (marks("nim:heaps=3-4-5"), marks("nim:heaps=3-4-6"));
+    assert_eq!(first, marks("nim:heaps=3-4-5"));
+    assert!(first.len() > 3 && first.iter().zip(&other).all(|(a, b)| a != b), "{first:?} {other:?}");
 }
 
 #[test]

@@ -35,12 +35,7 @@ pub fn refused(arguments: &[&str], words: &[&str]) {
     }
 }
 
-/// A file of outside test data, or `None`, with a note that the test is skipped, if it is absent.
-pub fn outside_data(name: &str) -> Option<PathBuf> {
-    let path = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../shared/data").join(name);
-    if !path.exists() {
-        // Written directly, since the test harness hides `eprintln!` in a test that passes.
-        std::io::Write::write_all(&mut std::io::stderr(), format!("skipped: {name} is absent\n").as_bytes()).unwrap();
-    }
-    path.exists().then_some(path)
+/// A file of outside test data. A test that needs one is marked `#[ignore]`, since a user's clone has none.
+pub fn outside_data(name: &str) -> PathBuf {
+    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../shared/data").join(name)
 }

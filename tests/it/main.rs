@@ -12,6 +12,7 @@ mod engine;
 mod env;
 mod eval;
 mod exact_rule;
+mod examples;
 mod export;
 #[cfg(unix)]
 mod external;
@@ -28,7 +29,7 @@ mod patterns;
 mod play;
 mod players;
 mod records;
-mod released;
+mod repeats;
 mod report;
 mod review;
 mod rules;

@@ -33,10 +33,13 @@ fn every_listed_game_opens_by_its_spec_and_its_aliases() {
 fn the_commands_in_the_manual_of_games_run() {
     let commands: Vec<_> =
         include_str!("../../docs/games.md").lines().filter_map(|line| line.strip_prefix("plyground ")).collect();
-    assert!(commands.len() >= 4);
-    for command in commands {
+    // The moves after f5 d6 c3, the published count at depth 9, and the one winning move from 3-4-5.
+    let expected = ["d3 f3 f4 g5", "3005288", "a2", "mcts:sims=2000", "playouts"];
+    assert_eq!(commands.len(), expected.len());
+    for (command, expected) in commands.into_iter().zip(expected) {
         let words = shlex::split(command).unwrap();
-        assert!(!text(&words.iter().map(String::as_str).collect::<Vec<_>>()).is_empty());
+        let output = text(&words.iter().map(String::as_str).collect::<Vec<_>>());
+        assert!(output.contains(expected), "{command}: {output}");
     }
 }
 
@@ -107,9 +110,10 @@ fn a_nim_position_sets_the_heaps_unless_the_spec_does() {
 }
 
 #[test]
+#[ignore = "needs ../shared/data"]
 fn published_positions_are_read_as_they_stand() {
     for (game, name) in [("othello", "othello/fforum-1-19.obf"), ("samegame", "samegame/standard-20.txt")] {
-        let Some(path) = outside_data(name) else { continue };
+        let path = outside_data(name);
         let file = std::fs::read_to_string(path).unwrap();
         for line in data_lines(&file) {
             let position = replay(game, &["--position", line])["position"].as_str().unwrap().replace('/', "");
@@ -119,8 +123,9 @@ fn published_positions_are_read_as_they_stand() {
 }
 
 #[test]
+#[ignore = "needs ../shared/data"]
 fn the_kept_samegame_solutions_score_their_points() {
-    let Some(path) = outside_data("samegame/standard-20.txt") else { return };
+    let path = outside_data("samegame/standard-20.txt");
     let file = std::fs::read_to_string(path).unwrap();
     let positions = data_lines(&file);
     let solutions = data_lines(include_str!("../../benches/samegame-solutions.txt"));

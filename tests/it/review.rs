@@ -12,8 +12,9 @@ fn moves(review: &Value, game: usize) -> &[Value] {
 }
 
 #[test]
+#[ignore = "needs ../shared/data"]
 fn on_solved_endgames_a_loss_is_the_difference_of_the_published_margins() {
-    let Some(path) = outside_data("othello/fforum-1-19.obf") else { return };
+    let path = outside_data("othello/fforum-1-19.obf");
     let (mut table, mut losses) = (String::from("position,moves\n"), Vec::new());
     for line in std::fs::read_to_string(path).unwrap().lines().take(3) {
         let (position, solutions) = line.split_once(';').unwrap();

@@ -154,8 +154,9 @@ fn the_fast_othello_solver_agrees_with_plain_alphabeta_far_from_the_end() {
 }
 
 #[test]
+#[ignore = "needs ../shared/data"]
 fn perfect_finds_the_published_margins_of_fforum_1_to_19() {
-    let Some(path) = outside_data("othello/fforum-1-19.obf") else { return };
+    let path = outside_data("othello/fforum-1-19.obf");
     let (game, text) = (othello(8, 8), std::fs::read_to_string(path).unwrap());
     let lines: Vec<&str> = text.lines().filter(|line| line.contains(';')).collect();
     assert_eq!(lines.len(), 19);

@@ -78,7 +78,7 @@ fn train_nim(out: &Path) {
 fn every_file_of_the_page_is_served_on_loopback() {
     let server = Server::start();
     assert!(server.address.starts_with("127.0.0.1:"));
-    let page = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/web/page");
+    let page = Path::new(env!("CARGO_MANIFEST_DIR")).join("crates/lab/src/web/page");
     for folder in ["", "games/"] {
         for entry in std::fs::read_dir(page.join(folder)).unwrap().flatten() {
             let name = entry.file_name().into_string().unwrap();

@@ -149,7 +149,7 @@ impl<G: Game> AlphaBeta<G> {
     /// Adds a thread, with guides of its own.
     pub fn add_helper(&mut self, guidance: Guidance<G>) {
         let mut helper = Self::new(self.game.clone(), guidance, self.switches);
-        helper.in_progress = Some(self.in_progress.get_or_insert_with(InProgress::new).clone());
+        helper.in_progress = Some(self.in_progress.get_or_insert_with(InProgress::default).clone());
         helper.solver = self.solver.get_or_insert_with(|| best_solver(&self.game)).fork();
         self.helpers.push(helper);
     }

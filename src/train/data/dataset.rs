@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use super::shard::{Expected, Shard, files};
 use crate::game::{Action, Game, Unit, Value};
 use crate::train::config::Config;
 use crate::{Error, Result};
+use plyground_lab::train::data::shard::{Expected, Shard, files};
 
 /// One position in this many is held out, up to a limit that keeps measuring cheap.
 const HELD_OUT_ONE_IN: usize = 20;

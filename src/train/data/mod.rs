@@ -2,23 +2,17 @@
 //!
 //! The loop counts its work in games. Here a "game" is the next few of the shuffled positions.
 
-mod archive;
 mod dataset;
-mod shard;
 
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
-pub(crate) use shard::SHARD_VERSION;
-
-use super::config::{Config, within};
+use super::SelfPlay;
+use super::config::{Config, DataConfig};
 use super::examples::{Examples, Span};
 use super::kind::{Inputs, Learner};
 use super::metrics::HeldOut;
-use super::selfplay::SelfPlay;
 use super::targets::{Sample, Samples};
 use crate::game::{Game, Query, Random, Stream, Unit};
 use crate::model::{Info, Model};
@@ -27,32 +21,6 @@ use crate::{Error, Result, Stop};
 use dataset::Dataset;
 
 const POSITIONS_PER_GAME: usize = 32;
-
-/// A config's `[data]`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct DataConfig {
-    pub path: String,
-    pub passes: f64,
-    /// These two are filled in from the data, so that a model and a checkpoint say what they learned from.
-    pub positions: u64,
-    pub checksum: u32,
-}
-
-impl Default for DataConfig {
-    fn default() -> Self {
-        Self { path: String::new(), passes: 4.0, positions: 0, checksum: 0 }
-    }
-}
-
-impl DataConfig {
-    pub fn check(&self) -> Result<()> {
-        if self.path.is_empty() {
-            return Err(Error::input("`data.path` is missing; name a folder of shards with --data"));
-        }
-        within("data.passes", self.passes, 0.001..=1e6)
-    }
-}
 
 struct FromData<G: Game> {
     game: G,

@@ -1,0 +1,103 @@
+//! Walking and choosing among the set bits of words.
+
+/// The positions of the set bits, lowest first.
+#[inline]
+pub fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        bit
+    })
+}
+
+/// Writes bit `i` of `words` to `out[i]` as 0 or 1.
+#[inline]
+pub fn spread(words: &[u64], out: &mut [f32]) {
+    static BYTES: [[f32; 8]; 256] = byte_table(0.0, 1.0);
+    spread_with(&BYTES, words, out);
+}
+
+/// Writes bit `i` of `words` to `out[i]`.
+#[inline]
+pub fn spread_flags(words: &[u64], out: &mut [bool]) {
+    static BYTES: [[bool; 8]; 256] = byte_table(false, true);
+    spread_with(&BYTES, words, out);
+}
+
+/// The bits of each byte, lowest first.
+const fn byte_table<T: Copy>(clear: T, set: T) -> [[T; 8]; 256] {
+    let mut table = [[clear; 8]; 256];
+    let mut index = 0;
+    while index < 256 * 8 {
+        table[index / 8][index % 8] = if (index / 8) >> (index % 8) & 1 == 1 { set } else { clear };
+        index += 1;
+    }
+    table
+}
+
+#[inline]
+fn spread_with<T: Copy>(table: &[[T; 8]; 256], words: &[u64], out: &mut [T]) {
+    let byte = |index: usize| &table[(words[index / 8] >> (index % 8 * 8)) as usize & 0xff];
+    let (whole, rest) = out.as_chunks_mut::<8>();
+    whole.iter_mut().enumerate().for_each(|(index, chunk)| *chunk = *byte(index));
+    if !rest.is_empty() {
+        rest.copy_from_slice(&byte(whole.len())[..rest.len()]);
+    }
+}
+
+/// The position of one set bit of `words`; uniform if `entropy` is. `None` if no bit is set.
+#[inline]
+pub fn choose_one(words: &[u64], entropy: u64) -> Option<usize> {
+    #[cfg(target_arch = "x86_64")]
+    if crate::simd::available() {
+        // SAFETY: the processor has the kernel's instructions.
+        #[allow(unsafe_code)]
+        return unsafe { choose_one_bmi2(words, entropy) };
+    }
+    choose_one_portable(words, entropy)
+}
+
+fn choose_one_portable(words: &[u64], entropy: u64) -> Option<usize> {
+    choose_one_with(words, entropy, |word, rank| ones(word).nth(rank as usize).unwrap_or(0))
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "bmi1,bmi2,popcnt")]
+fn choose_one_bmi2(words: &[u64], entropy: u64) -> Option<usize> {
+    use std::arch::x86_64::_pdep_u64;
+    choose_one_with(words, entropy, |word, rank| _pdep_u64(1 << rank, word).trailing_zeros() as usize)
+}
+
+#[inline(always)]
+fn choose_one_with(words: &[u64], entropy: u64, select: impl Fn(u64, u32) -> usize) -> Option<usize> {
+    let count = words.iter().fold(0, |count, word| count + word.count_ones());
+    let rank = ((u128::from(entropy) * u128::from(count)) >> 64) as u32;
+    // No early exit: which word holds the bit is random, so a branch on it would be mispredicted.
+    let (mut before, mut found, mut skipped) = (0, 0, 0);
+    for word in words {
+        before += word.count_ones();
+        let passed = before <= rank;
+        found += usize::from(passed);
+        skipped = std::hint::select_unpredictable(passed, before, skipped);
+    }
+    words.get(found).map(|&word| found * 64 + select(word, rank - skipped))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Random;
+
+    #[test]
+    fn both_paths_choose_the_bit_that_counting_finds() {
+        let mut random = Random::new(1);
+        for _ in 0..5000 {
+            let words: Vec<u64> = (0..random.below(6)).map(|_| random.bits() * random.below(2) as u64).collect();
+            let set: Vec<usize> = (0..words.len() * 64).filter(|bit| words[bit / 64] >> (bit % 64) & 1 == 1).collect();
+            let entropy = random.bits();
+            let expected = set.get(((u128::from(entropy) * set.len() as u128) >> 64) as usize).copied();
+            assert_eq!(choose_one(&words, entropy), expected);
+            assert_eq!(choose_one_portable(&words, entropy), expected);
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! The two halves of a [`Guide`]: a value for a position, and a prior over its moves.
+
+use serde::{Deserialize, Serialize};
+
+use super::guide::Pair;
+use super::{Action, Game, Guide, Value};
+
+/// What the numbers of an [`Evaluator`] mean.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "name", rename_all = "snake_case")]
+pub enum Unit {
+    /// The final margin, or a hand-written stand-in for it.
+    Margin {
+        /// The expected result is `tanh(value / scale)`.
+        scale: f32,
+    },
+    /// The expected result is `tanh(value)`.
+    Logit,
+    /// The expected result itself, from −1 to 1.
+    Result,
+    /// The points still to come in a one-player game. They have no fixed range, so a search
+    /// normalises them itself.
+    Points,
+}
+
+impl Unit {
+    /// The expected result, from −1 to 1, for the value's owner. Points come back unchanged.
+    #[inline]
+    pub fn expected_result(self, value: Value) -> f32 {
+        match self {
+            Self::Margin { scale } => (value.0 / scale).tanh(),
+            Self::Logit => value.0.tanh(),
+            Self::Result => value.0.clamp(-1.0, 1.0),
+            Self::Points => value.0,
+        }
+    }
+}
+
+/// An evaluation function, with its scratch. Each thread has its own.
+///
+/// An incremental evaluator remembers the last position that it saw and updates only what differs.
+/// It thus follows moves made and taken back without being told of them, and may be asked about
+/// any position at any time.
+pub trait Evaluator<G: Game>: Send {
+    /// The value of an unfinished position for the player to move. With two players, searches
+    /// resolve values to 1/4096 and clamp them to ±60,000.
+    fn value(&mut self, state: &G::State) -> Value;
+
+    /// What the values mean.
+    fn unit(&self) -> Unit;
+
+    /// This evaluator and `policy` together, as a guide that never fails.
+    fn with_policy(self: Box<Self>, policy: Box<dyn Policy<G>>) -> Box<dyn Guide<G>>
+    where
+        Self: 'static,
+    {
+        Box::new(Pair(self, policy))
+    }
+}
+
+/// A prior over moves, with its scratch. Each thread has its own.
+pub trait Policy<G: Game>: Send {
+    /// Replaces the contents of `logits` with a finite logit for each of `moves`, which are legal
+    /// in `state`. The prior is their softmax.
+    fn logits(&mut self, state: &G::State, moves: &[Action], logits: &mut Vec<f32>);
+}

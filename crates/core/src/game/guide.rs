@@ -1,0 +1,132 @@
+//! The one contract for what guides a search: a value and a prior together.
+
+use super::{Action, Evaluator, Game, Policy, Unit, Value};
+use crate::Result;
+
+/// A position for a [`Guide`] to evaluate, with the places for its answer.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Query<'a, G: Game> {
+    /// An unfinished position.
+    pub state: &'a G::State,
+    /// The legal moves whose prior is wanted. Empty if only the value is.
+    pub moves: &'a [Action],
+    /// Set this to the position's value for the player to move.
+    pub value: Value,
+    /// Replace its contents with a finite logit for each of `moves`. The prior is their softmax.
+    pub logits: &'a mut Vec<f32>,
+}
+
+impl<'a, G: Game> Query<'a, G> {
+    /// A query that is not answered yet.
+    pub fn new(state: &'a G::State, moves: &'a [Action], logits: &'a mut Vec<f32>) -> Self {
+        Self { state, moves, value: Value(0.0), logits }
+    }
+}
+
+/// A value and a prior, with their scratch. Each thread has its own.
+///
+/// Only [`unit`](Self::unit) and [`evaluate`](Self::evaluate) are required. An error ends the search
+/// that asked, and its player returns that error.
+pub trait Guide<G: Game>: Send {
+    /// What the values mean.
+    fn unit(&self) -> Unit;
+
+    /// Answers every query of the batch, which has at least one.
+    ///
+    /// # Errors
+    /// Any, such as the failure of a network that runs outside this program.
+    fn evaluate(&mut self, batch: &mut [Query<'_, G>]) -> Result<()>;
+
+    /// Whether one pass gives both the value and the prior, as in most neural networks. A tree search
+    /// then asks for them together. Otherwise it asks for a prior only where it expands a node.
+    fn is_joint(&self) -> bool {
+        true
+    }
+
+    /// One position's value alone.
+    ///
+    /// # Errors
+    /// Those of [`evaluate`](Self::evaluate).
+    fn try_value(&mut self, state: &G::State) -> Result<Value> {
+        let mut logits = Vec::new();
+        let mut batch = [Query::new(state, &[], &mut logits)];
+        self.evaluate(&mut batch).map(|()| batch[0].value)
+    }
+
+    /// As [`try_value`](Self::try_value), for a selective search that needs the true value only between
+    /// `low` and `high`. Outside them a cheaper bound will do, which lies between the window and the true value.
+    /// That is called lazy evaluation.
+    ///
+    /// # Errors
+    /// Those of [`evaluate`](Self::evaluate).
+    fn try_value_near(&mut self, state: &G::State, _low: Value, _high: Value) -> Result<Value> {
+        self.try_value(state)
+    }
+
+    /// One position's logits alone, as in [`Policy::logits`].
+    ///
+    /// # Errors
+    /// Those of [`evaluate`](Self::evaluate).
+    fn try_logits(&mut self, state: &G::State, moves: &[Action], logits: &mut Vec<f32>) -> Result<()> {
+        self.evaluate(&mut [Query::new(state, moves, logits)])
+    }
+}
+
+/// An evaluator with the uniform prior, or a prior with the value 0, is made a guide by pairing it with this.
+pub struct Uniform;
+
+impl<G: Game> Evaluator<G> for Uniform {
+    fn value(&mut self, _: &G::State) -> Value {
+        Value(0.0)
+    }
+
+    fn unit(&self) -> Unit {
+        Unit::Result
+    }
+}
+
+impl<G: Game> Policy<G> for Uniform {
+    fn logits(&mut self, _: &G::State, moves: &[Action], logits: &mut Vec<f32>) {
+        logits.clear();
+        logits.resize(moves.len(), 0.0);
+    }
+}
+
+/// An evaluator and a prior as a guide. It keeps the evaluator's type, so a value costs one virtual call.
+pub(super) struct Pair<G: Game, E: ?Sized>(pub Box<E>, pub Box<dyn Policy<G>>);
+
+impl<G: Game, E: Evaluator<G> + ?Sized> Guide<G> for Pair<G, E> {
+    fn unit(&self) -> Unit {
+        self.0.unit()
+    }
+
+    fn evaluate(&mut self, batch: &mut [Query<'_, G>]) -> Result<()> {
+        evaluate_in_turn(self, batch)
+    }
+
+    fn is_joint(&self) -> bool {
+        false
+    }
+
+    fn try_value(&mut self, state: &G::State) -> Result<Value> {
+        Ok(self.0.value(state))
+    }
+
+    fn try_logits(&mut self, state: &G::State, moves: &[Action], logits: &mut Vec<f32>) -> Result<()> {
+        self.1.logits(state, moves, logits);
+        Ok(())
+    }
+}
+
+/// [`Guide::evaluate`] for a guide that has its own `try_value` and `try_logits`.
+pub fn evaluate_in_turn<G: Game>(guide: &mut dyn Guide<G>, batch: &mut [Query<'_, G>]) -> Result<()> {
+    for query in batch {
+        query.value = guide.try_value(query.state)?;
+        query.logits.clear();
+        if !query.moves.is_empty() {
+            guide.try_logits(query.state, query.moves, query.logits)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,151 @@
+//! Othello's features: the contents of tuples of cells, by stage. A move's features are those of
+//! the position that it leads to, with weights of their own.
+
+use std::sync::Arc;
+
+use super::bitboard::Bitboard;
+use super::byte_sums::ByteSums;
+use super::tuples::{PRIOR_STAGES, lay_out};
+use super::{Othello, State};
+use crate::blueprint::Blueprint;
+use crate::game::tuples::{Indices, TupleSet};
+use crate::game::{Action, Feature, Game, Grid, Layout, Patterns, Plan, Unit};
+use crate::settings;
+use crate::{Error, Result, simd};
+
+/// The digits of an empty cell, of the mover's disc and of the opponent's.
+pub(super) const DIGITS: [usize; 3] = [1, 2, 0];
+
+/// Tuples, read straight from the bitboards.
+#[derive(Clone)]
+pub(super) struct OthelloPatterns<B> {
+    game: Othello<B>,
+    tuples: Arc<TupleSet>,
+    /// The faster way to the features, where the board is small enough.
+    byte_sums: Option<Arc<ByteSums>>,
+    /// The stage for each number of discs.
+    stage_by_discs: Arc<[u8]>,
+    /// Otherwise, the last position with each player to move: its own and opposing discs, and its features.
+    seen: [([B; 2], Indices); 2],
+}
+
+impl<B: Bitboard> OthelloPatterns<B> {
+    pub(super) fn new(game: &Othello<B>, plan: &Plan) -> Result<Self> {
+        let grid = game.geometry.grid;
+        if settings::grid(&settings::trained_game(plan, "othello")?, 8, 4..=26)? != grid {
+            return Err(Error::input("an Othello model plays only the board size that it was trained on"));
+        }
+        let tuples = lay_out(grid, plan)?;
+        let blank = ([B::NONE, game.geometry.all], Indices::new(&tuples));
+        Ok(Self {
+            game: game.clone(),
+            stage_by_discs: (0..=grid.cells()).map(|discs| stage(grid, discs, tuples.stages) as u8).collect(),
+            seen: [blank.clone(), blank],
+            byte_sums: ByteSums::new(&tuples).map(Arc::new),
+            tuples: Arc::new(tuples),
+        })
+    }
+
+    #[inline(always)]
+    fn follow(&mut self, state: &State<B>) -> &Indices {
+        let (discs, indices) = &mut self.seen[state.mover.index()];
+        let [own, opponent] = std::mem::replace(discs, [state.own, state.opponent]);
+        ((own ^ state.own) | (opponent ^ state.opponent)).each(
+            #[inline(always)]
+            |cell| {
+                indices.set(cell, 1 + u8::from(state.own.has(cell)) - u8::from(state.opponent.has(cell)), &self.tuples)
+            },
+        );
+        indices
+    }
+
+    #[inline(always)]
+    fn append(&mut self, state: &State<B>, offset: usize, out: &mut Vec<Feature>) {
+        let feature = |&index: &u32| Feature::new(offset + index as usize);
+        match &self.byte_sums {
+            Some(sums) => out.extend(
+                sums.features(state.own.words()[0], state.opponent.words()[0])[..self.tuples.lookups.len()]
+                    .iter()
+                    .map(feature),
+            ),
+            None => out.extend(self.follow(state).features.iter().map(feature)),
+        }
+    }
+
+    /// What is added to the features of the position after a move, by the discs before it.
+    fn prior_offset(&self, discs: usize) -> usize {
+        stage(self.game.geometry.grid, discs, PRIOR_STAGES) * self.tuples.features
+    }
+}
+
+fn stage(grid: Grid, discs: usize, stages: usize) -> usize {
+    (discs.saturating_sub(4) * stages / (grid.cells() - 4)).min(stages - 1)
+}
+
+impl<B: Bitboard> Patterns<Othello<B>> for OthelloPatterns<B> {
+    fn layout(&self) -> Layout {
+        let TupleSet { stages, features, move_features, .. } = *self.tuples;
+        let unit = Unit::Margin { scale: self.game.geometry.grid.cells() as f32 / 4.0 };
+        Layout { stages, features, move_features, dense_head: false, unit }
+    }
+
+    fn plan(&self) -> Plan {
+        self.tuples.plan(self.game.spec())
+    }
+
+    fn fork(&self) -> Box<dyn Patterns<Othello<B>>> {
+        Box::new(self.clone())
+    }
+
+    fn blueprint(&self) -> Option<Box<dyn Blueprint>> {
+        let (grid, reading) =
+            (self.game.geometry.grid, self.tuples.reading(DIGITS.into(), |discs| self.stage_by_discs[discs].into()));
+        let move_shifts = (0..=grid.cells()).map(|discs| self.prior_offset(discs)).collect();
+        Some(Box::new(super::export::OthelloBlueprint { grid, reading, move_shifts }))
+    }
+
+    fn features(&mut self, state: &State<B>, out: &mut Vec<Feature>) {
+        simd::widest(
+            #[inline(always)]
+            || self.append(state, 0, out),
+        );
+    }
+
+    fn move_features(&mut self, state: &State<B>, moves: &[Action], out: &mut Vec<Feature>, ends: &mut Vec<u32>) {
+        let offset = self.prior_offset((state.own | state.opponent).count() as usize);
+        simd::widest(
+            #[inline(always)]
+            || {
+                for &action in moves {
+                    self.append(&self.game.after(state, action), offset, out);
+                    ends.push(out.len() as u32);
+                }
+            },
+        );
+    }
+
+    fn stage(&self, state: &State<B>) -> usize {
+        self.stage_by_discs[(state.own | state.opponent).count() as usize].into()
+    }
+
+    fn canonical(&self, index: usize) -> usize {
+        self.tuples.canonical(index)
+    }
+
+    fn canonical_move(&self, index: usize) -> usize {
+        let within = index % self.tuples.features;
+        index - within + self.tuples.canonical(within)
+    }
+
+    fn sum(&mut self, state: &State<B>, weights: &[i16]) -> Option<i32> {
+        Some(simd::widest(
+            #[inline(always)]
+            || {
+                if let Some(sums) = &self.byte_sums {
+                    return sums.sum(state.own.words()[0], state.opponent.words()[0], weights);
+                }
+                self.follow(state).sum(weights)
+            },
+        ))
+    }
+}

@@ -1,0 +1,186 @@
+//! Whole-board operations on sets of cells, and their portable form.
+
+use std::ops::{BitAnd, BitOr, BitXor, Not};
+
+use crate::word::Word;
+
+/// A set of cells: a word for each column, with its bottom cell in bit 0.
+pub(super) trait Cells<W: Word, const N: usize>:
+    Copy + Not<Output = Self> + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
+{
+    fn load(columns: &[W; N]) -> Self;
+
+    fn store(self) -> [W; N];
+
+    /// Every column the same.
+    fn repeated(column: W) -> Self;
+
+    /// Each cell moved `by` rows up.
+    fn up(self, by: u32) -> Self;
+
+    fn down(self, by: u32) -> Self;
+
+    /// Each cell moved one column to the left.
+    fn left(self) -> Self;
+
+    fn right(self) -> Self;
+
+    /// Column by column, as wrapping numbers.
+    fn plus(self, other: Self) -> Self;
+
+    /// The whole of each column that has any of the cells.
+    fn spread(self) -> Self;
+
+    /// The lowest cell of the leftmost column that has any.
+    fn first(self) -> Self;
+
+    /// The place of [`first`](Self::first) in that order, or the number of cells if there is none.
+    fn first_place(self) -> u32;
+
+    fn count(self) -> u32;
+
+    /// The number of columns that have any of the cells.
+    fn width(self) -> u32;
+
+    fn is_empty(self) -> bool;
+
+    /// In each column, the cells under the lowest of the set; all of a column that has none.
+    #[inline(always)]
+    fn under_lowest(self) -> Self {
+        self.plus(Self::repeated(!W::ZERO)) & !self
+    }
+
+    /// In each column, the highest cell of the set and all under it.
+    #[inline(always)]
+    fn smeared_down(mut self) -> Self {
+        let mut by = 1;
+        while by < W::BITS {
+            self = self | self.down(by);
+            by *= 2;
+        }
+        self
+    }
+
+    #[inline(always)]
+    fn above_or_below(self, by: u32) -> Self {
+        self.up(by) | self.down(by)
+    }
+
+    #[inline(always)]
+    fn beside(self) -> Self {
+        self.left() | self.right()
+    }
+}
+
+/// Work that is written once for any form of [`Cells`]. Mark `run` and what it calls `#[inline(always)]`.
+pub(super) trait Kernel<W: Word, const N: usize> {
+    type Output;
+
+    fn run<C: Cells<W, N>>(self) -> Self::Output;
+}
+
+/// Runs `kernel` on the fastest form of cells that this processor has.
+#[inline(always)]
+pub(super) fn fastest<W: Word, const N: usize, K: Kernel<W, N>>(kernel: K) -> K::Output {
+    #[cfg(target_arch = "x86_64")]
+    let kernel = match super::avx2::run(kernel) {
+        Ok(output) => return output,
+        Err(kernel) => kernel,
+    };
+    portable(kernel)
+}
+
+#[inline(never)]
+pub(super) fn portable<W: Word, const N: usize, K: Kernel<W, N>>(kernel: K) -> K::Output {
+    kernel.run::<Columns<W, N>>()
+}
+
+#[derive(Clone, Copy)]
+struct Columns<W, const N: usize>([W; N]);
+
+macro_rules! by_column {
+    ($($operator:ident $method:ident),*) => {$(
+        impl<W: Word, const N: usize> $operator for Columns<W, N> {
+            type Output = Self;
+
+            #[inline]
+            fn $method(self, other: Self) -> Self {
+                Self(std::array::from_fn(|col| self.0[col].$method(other.0[col])))
+            }
+        }
+    )*};
+}
+
+by_column!(BitAnd bitand, BitOr bitor, BitXor bitxor);
+
+impl<W: Word, const N: usize> Not for Columns<W, N> {
+    type Output = Self;
+
+    #[inline]
+    fn not(self) -> Self {
+        Self(self.0.map(|column| !column))
+    }
+}
+
+impl<W: Word, const N: usize> Cells<W, N> for Columns<W, N> {
+    fn load(columns: &[W; N]) -> Self {
+        Self(*columns)
+    }
+
+    fn store(self) -> [W; N] {
+        self.0
+    }
+
+    fn repeated(column: W) -> Self {
+        Self([column; N])
+    }
+
+    fn up(self, by: u32) -> Self {
+        Self(self.0.map(|column| column << by))
+    }
+
+    fn down(self, by: u32) -> Self {
+        Self(self.0.map(|column| column >> by))
+    }
+
+    fn left(self) -> Self {
+        Self(std::array::from_fn(|col| if col + 1 < N { self.0[col + 1] } else { W::ZERO }))
+    }
+
+    fn right(self) -> Self {
+        Self(std::array::from_fn(|col| if col > 0 { self.0[col - 1] } else { W::ZERO }))
+    }
+
+    fn plus(self, other: Self) -> Self {
+        Self(std::array::from_fn(|col| W::narrow(self.0[col].wide().wrapping_add(other.0[col].wide()))))
+    }
+
+    fn spread(self) -> Self {
+        Self(self.0.map(|column| if column == W::ZERO { W::ZERO } else { !W::ZERO }))
+    }
+
+    fn first(self) -> Self {
+        let (mut first, place) = ([W::ZERO; N], self.first_place());
+        if let Some(column) = first.get_mut((place / W::BITS) as usize) {
+            *column = W::ONE << (place % W::BITS);
+        }
+        Self(first)
+    }
+
+    fn first_place(self) -> u32 {
+        let col = self.0.iter().position(|&column| column != W::ZERO);
+        col.map_or(N as u32 * W::BITS, |col| col as u32 * W::BITS + self.0[col].wide().trailing_zeros())
+    }
+
+    fn count(self) -> u32 {
+        super::board::count(&self.0)
+    }
+
+    fn width(self) -> u32 {
+        self.0.iter().map(|&column| u32::from(column != W::ZERO)).sum()
+    }
+
+    fn is_empty(self) -> bool {
+        self.0.iter().fold(W::ZERO, |any, &column| any | column) == W::ZERO
+    }
+}

@@ -1,0 +1,198 @@
+//! Rules, positions and players without their game's type, so that the code that uses them is compiled once.
+//!
+//! A player, guide or solver takes only positions of the game that made it, and panics at another's.
+
+use std::any::Any;
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::env::{Reward, Step};
+use crate::export::Subject;
+use crate::game::{Action, ActionSet, Diagram, OpeningRule, Random, Score, Seat, Solution, Symmetry, Unit, Value};
+use crate::jobs::{Features, GameFacts, Tally, Workload};
+use crate::model::{Model, ProbCut};
+use crate::players::{Clock, Decision};
+use crate::train::{Config, SelfPlay};
+use crate::{Result, Stop};
+
+/// A game, with the players and models that specs may name in it. Where [`Game`](crate::game::Game) has a
+/// method of the same name, this is that method.
+pub trait DynGame: Send + Sync {
+    fn facts(&self) -> &GameFacts;
+    fn move_name(&self, action: Action) -> String;
+    fn setting_for(&self, position: &str) -> Option<(&'static str, String)>;
+    fn observed_position(&self, observation: &[bool]) -> Option<String>;
+    fn symmetries(&self) -> Vec<Symmetry>;
+    fn opening_rule(&self) -> OpeningRule;
+    /// Whether the game has a solver of its own, besides the general one.
+    fn has_solver(&self) -> bool;
+
+    /// An environment, as after `reset(0)`.
+    fn env(&self, reward: Reward) -> Box<dyn DynState>;
+    /// Checks a player's spec and loads what it names. `clocked` says that its turns will carry a clock.
+    fn entrant(&self, spec: &str, clocked: bool) -> Result<DynEntrant>;
+    fn guide(&self, source: ValueSource<'_>) -> Result<Box<dyn DynGuide>>;
+    /// The best exact solver for the game.
+    fn solver(&self) -> Box<dyn DynSolver>;
+
+    /// The same game, in which specs may give these names in place of paths.
+    fn with_models(&self, models: Vec<(String, Model)>) -> Arc<dyn DynGame>;
+    fn open_model(&self, reference: &str) -> Result<Model>;
+    /// What an export of `model` needs to know of the game.
+    fn subject(&self, model: &Model) -> Result<Subject>;
+    /// Reads a position's pattern features, if `model` has any.
+    fn features(&self, model: &Model) -> Result<Option<FeatureReader>>;
+
+    fn self_play(&self, config: &Config) -> Result<Arc<dyn SelfPlay>>;
+    /// Fits alpha-beta's ProbCut in a game for two players.
+    fn fit_probcut(&self, source: ValueSource<'_>, nodes: u64, stop: &Stop) -> Result<ProbCut>;
+    /// The share of winnable positions in which `player` picks a winning move, over at most `most` of
+    /// them. `None` if the game cannot list its positions.
+    fn winning_share(&self, player: &str, most: usize, seed: u64, stop: &Stop) -> Result<Option<f64>>;
+    /// Runs a benchmark's loop for `time`.
+    fn measure(&self, workload: &Workload, time: Duration, stop: &Stop) -> Result<Tally>;
+}
+
+pub type FeatureReader = Box<dyn FnMut(&dyn DynState) -> Features>;
+
+/// An evaluation: a model, or the name of a hand-written one.
+#[derive(Clone, Copy)]
+pub enum ValueSource<'a> {
+    Model(&'a Model),
+    Heuristic(&'a str),
+}
+
+impl dyn DynGame + '_ {
+    /// The spec, with its defaults filled in.
+    pub fn spec(&self) -> String {
+        self.facts().spec.clone()
+    }
+
+    /// The start under seed 0.
+    pub fn start(&self) -> Box<dyn DynState> {
+        self.env(Reward::default())
+    }
+
+    pub fn move_names(&self, moves: &[Action]) -> Vec<String> {
+        moves.iter().map(|&action| self.move_name(action)).collect()
+    }
+
+    /// Refuses a model that cannot play the game.
+    pub fn check_model(&self, model: &Model) -> Result<()> {
+        self.guide(ValueSource::Model(model)).map(drop)
+    }
+
+    /// The default hand-written evaluation, if the game has one.
+    pub fn handcrafted(&self) -> Option<Box<dyn DynGuide>> {
+        self.guide(ValueSource::Heuristic("handcrafted")).ok()
+    }
+}
+
+/// A game in progress: its start, the moves since, and the position. Where [`Env`](crate::env::Env) or
+/// [`Game`](crate::game::Game) has a method of the same name, this is that method. After an error nothing has changed.
+pub trait DynState: Any + Send + Sync {
+    fn game(&self) -> &dyn DynGame;
+    /// A copy that goes its own way.
+    fn fork(&self) -> Box<dyn DynState>;
+
+    fn reset_with(&mut self, random: &mut Random);
+    /// As `reset_with`, but keeps the first start that the rules draw, though it may be over.
+    fn reset_to_first_draw(&mut self, random: &mut Random);
+    /// Begins a game from a position in the game's notation.
+    fn reset_to(&mut self, position: &str) -> Result<()>;
+    fn check(&self, action: Action) -> Result<()>;
+    fn step(&mut self, action: Action) -> Result<Step>;
+    fn play_list(&mut self, moves: &str) -> Result<()>;
+    /// Plays a random opening in a game that has just begun.
+    fn play_opening(&mut self, plies: usize, random: &mut Random);
+    /// Begins a game from this position with the other side to move, if the rules have a null move.
+    fn try_null_move(&mut self) -> bool;
+
+    /// The position at the last reset.
+    fn start(&self) -> String;
+    /// The moves since the last reset.
+    fn history(&self) -> &[Action];
+    fn to_move(&self) -> Option<Seat>;
+    fn legal(&self) -> &ActionSet;
+    fn nearby_moves(&self, radius: usize) -> Vec<Action>;
+    fn parse_move(&self, name: &str) -> Result<Action>;
+    fn gain(&self, action: Action) -> i32;
+    fn remaining(&self) -> Option<usize>;
+    fn score(&self) -> Score;
+    fn forfeit_points(&self) -> i32;
+    fn key(&self) -> u64;
+    fn position(&self) -> String;
+    fn render(&self) -> String;
+    fn diagram(&self) -> Option<Diagram>;
+    fn observe_into(&self, out: &mut [f32]);
+    /// The leaves `depth` plies below a legal move.
+    fn leaves(&self, action: Action, depth: usize, stop: &Stop) -> u64;
+}
+
+impl dyn DynState {
+    /// The legal moves, rising.
+    pub fn moves(&self) -> Vec<Action> {
+        self.legal().iter().collect()
+    }
+
+    /// The game after one more move.
+    pub fn child(&self, action: Action) -> Result<Box<dyn DynState>> {
+        let mut child = self.fork();
+        child.step(action).map(|_| child)
+    }
+
+    pub fn observation(&self) -> Vec<f32> {
+        let mut observation = vec![0.0; self.game().facts().observation_shape.iter().product()];
+        self.observe_into(&mut observation);
+        observation
+    }
+}
+
+/// A checked player spec, from which each thread makes a player of its own.
+#[derive(Clone)]
+pub struct DynEntrant {
+    /// With its defaults filled in.
+    pub spec: String,
+    pub name: String,
+    /// Whether it always plays the same game from the same opening, given no clock.
+    pub deterministic: bool,
+    /// Whether its spec says that it has chance of its own, which a referee cannot see.
+    pub own_chance: bool,
+    pub player: Arc<dyn Fn() -> Box<dyn DynPlayer> + Send + Sync>,
+}
+
+/// What a player is told besides the game so far, as in `Turn`.
+#[derive(Clone, Copy, Default)]
+pub struct TurnOptions {
+    pub clock: Option<Clock>,
+    pub explain: bool,
+    pub memory: Option<usize>,
+}
+
+/// As `Player`.
+pub trait DynPlayer: Send {
+    fn new_game(&mut self) -> Result<()>;
+    /// A finished game is an error.
+    fn choose(&mut self, state: &dyn DynState, turn: TurnOptions, random: &mut Random, stop: &Stop)
+    -> Result<Decision>;
+}
+
+/// As [`Guide`](crate::game::Guide), a position at a time.
+pub trait DynGuide: Send {
+    fn unit(&self) -> Unit;
+    /// The mover's value in an unfinished position. `logits` gets one for each of `moves`.
+    fn evaluate(&mut self, state: &dyn DynState, moves: &[Action], logits: &mut Vec<f32>) -> Result<Value>;
+
+    /// The value for `seat`, unless the game is over.
+    fn value_for(&mut self, seat: Seat, state: &dyn DynState) -> Result<Option<Value>> {
+        let Some(mover) = state.to_move() else { return Ok(None) };
+        Ok(Some(self.evaluate(state, &[], &mut Vec::new())?.seen_by(mover, seat)))
+    }
+}
+
+/// As [`Solver`](crate::game::Solver).
+pub trait DynSolver: Send {
+    fn forget(&mut self);
+    /// `None` if that takes more than `nodes`.
+    fn solve(&mut self, state: &dyn DynState, nodes: u64, stop: &Stop) -> Option<Solution>;
+}

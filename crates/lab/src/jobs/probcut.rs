@@ -1,0 +1,58 @@
+//! Fitting ProbCut to a model or to a hand-written evaluation.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::Games;
+use crate::dynamic::DynGame;
+use crate::dynamic::ValueSource;
+use crate::model::{MODEL_FILE, Model, ProbCut};
+use crate::{Error, Result, Stop};
+
+/// The nodes of a full fit.
+pub(crate) const NODES: u64 = 20_000_000;
+
+/// `model` with its fit, at the end of training. That takes one node for each position that it learned from,
+/// and so a small share of the time. If that is too few, or the game has one player, there is no fit.
+pub(super) fn after_training(game: &dyn DynGame, mut model: Model, stop: &Stop) -> Result<Model> {
+    let fit = fit(game, ValueSource::Model(&model), model.info().cost.positions.min(NODES), stop)?;
+    model.probcut = fit.filter(|fit| !fit.stages.is_empty()).map(Arc::new);
+    Ok(model)
+}
+
+/// Fits a hand-written evaluation of `game`, or a model, and stores a model's fit in its file or in `out`.
+pub(crate) fn probcut(
+    games: &Games,
+    (name, game): (&str, Option<&str>),
+    nodes: u64,
+    out: Option<&Path>,
+    stop: &Stop,
+) -> Result<ProbCut> {
+    let one_player = || Error::input("ProbCut is part of alpha-beta, which needs a game for two players");
+    let opened = game.map(|game| games.open(game)).transpose()?;
+    if let Some(game) = opened.filter(|game| game.facts().heuristics.iter().any(|known| **known == *name)) {
+        if out.is_some() {
+            return Err(Error::input("a hand-written evaluation has no file; leave out --out"));
+        }
+        return fit(&*game, ValueSource::Heuristic(name), nodes, stop)?.ok_or_else(one_player);
+    }
+    let mut model = super::open_model(games, name, game)?;
+    let own = if Path::new(name).is_dir() { Path::new(name).join(MODEL_FILE) } else { name.into() };
+    let Some(path) = out.or(Some(&*own).filter(|own| own.is_file() && !name.eq_ignore_ascii_case("learned"))) else {
+        return Err(Error::input(format!("`{name}` is no file to store the fit in; give --out a name for a copy")));
+    };
+    let fit = fit(&*super::models::game_for(games, &model, game)?, ValueSource::Model(&model), nodes, stop)?;
+    let fit = fit.ok_or_else(one_player)?;
+    if fit.stages.is_empty() {
+        return Err(Error::input(
+            "the model's shallow searches predict too little of its deep ones; train it longer, or give more --nodes",
+        ));
+    }
+    model.probcut = Some(Arc::new(fit.clone()));
+    model.save(path).map(|()| fit)
+}
+
+/// `None` for a one-player game.
+fn fit(game: &dyn DynGame, source: ValueSource, nodes: u64, stop: &Stop) -> Result<Option<ProbCut>> {
+    (game.facts().seats == 2).then(|| game.fit_probcut(source, nodes, stop)).transpose()
+}

@@ -1,0 +1,235 @@
+//! What to train: a config, the command line's changes to it, and its sibling runs.
+
+use std::path::{Path, PathBuf};
+
+use toml::{Table, Value};
+
+use crate::input::{ConfigText, excerpt, from_table};
+use crate::train::{Budget, Config, RunFolder};
+use crate::{Error, Result, Spec, configs};
+
+const MOST_RUNS: usize = 1000;
+
+/// The settings of a training job.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TrainSettings {
+    /// The path of a TOML file, or the name of a built-in config. With `resume`, also a run's
+    /// folder, or nothing for the settings of the run in `out`.
+    pub config: String,
+    /// Changes to the config, each `key=value` with a dotted key. If any sets a budget, the
+    /// config's own is dropped.
+    pub set: Vec<String>,
+    /// The run folder, which must be new or empty; with `seeds` or `sweep`, the folder of the
+    /// sibling runs. The default is a new folder in `runs`.
+    pub out: Option<PathBuf>,
+    /// Whether to go on with the run in `out`, from its last checkpoint. Only its budget, threads,
+    /// checkpoints and `progress.every` may change. The default for `out` is then the config's latest folder in
+    /// `runs`, and where there is no run yet, one is started.
+    pub resume: bool,
+    /// Whether to leave out the final comparison with the hand-written players.
+    pub skip_evaluation: bool,
+    /// If any, a run for each of these seeds.
+    pub seeds: Vec<u64>,
+    /// `key=v1,v2,…`: a run for each value.
+    pub sweep: Option<String>,
+    /// More sweeps. Together with `sweep` they make a grid of every combination.
+    pub sweeps: Vec<String>,
+    /// Whether to write each measurement to a TensorBoard event file in the run folder.
+    pub tensorboard: bool,
+}
+
+/// One run's settings.
+pub(super) struct Sibling {
+    /// Its folder's name among its siblings; empty if it has none.
+    pub name: String,
+    pub config: Config,
+    budget: BudgetSource,
+    /// If the config is a built-in one, what the user changed in it.
+    changes: Option<Vec<String>>,
+}
+
+/// Who chose a budget, which decides whether it replaces that of a resumed run.
+#[derive(Clone, Copy, PartialEq)]
+enum BudgetSource {
+    BuiltIn,
+    File,
+    Change,
+}
+
+impl Sibling {
+    /// Its folder, given the job's.
+    pub fn path(&self, folder: &Path) -> PathBuf {
+        if self.name.is_empty() { folder.into() } else { folder.join(&self.name) }
+    }
+
+    /// The settings with which to resume the run in `folder`. It keeps its own budget, unless a
+    /// change sets one or a config file has a longer one.
+    pub fn resuming(&self, folder: &Path) -> Result<Config> {
+        let Some(path) = RunFolder::config_in(folder) else { return Ok(self.config.clone()) };
+        let Config { version, budget, from, selfplay, targets, learner, .. } =
+            Config::parse(&ConfigText::read(&path)?)?;
+        let replaced = match self.budget {
+            BudgetSource::BuiltIn => false,
+            BudgetSource::File => extends(&self.config.budget, &budget),
+            BudgetSource::Change => true,
+        };
+        let budget = if replaced { self.config.budget.clone() } else { budget };
+        let mut config = self.config.clone();
+        // Built-in recipes improve between releases, and the command that began a run must still resume it.
+        if let Some(changes) = self.changes.as_ref().filter(|_| version < config.version) {
+            config = changed(Config { selfplay, targets, learner, ..config }, changes)?;
+        }
+        let config = Config { version, budget, from, ..config };
+        config.check().map_err(|error| error.at(path.display()))?;
+        Ok(config)
+    }
+}
+
+/// Whether `new` has the same kinds of limit as `old`, and none is lower.
+fn extends(new: &Budget, old: &Budget) -> bool {
+    let limits = |budget: &Budget| {
+        let [time, cpu] = [budget.time, budget.cpu].map(|span| span.map(|span| span.0.as_micros()));
+        [time, cpu, budget.games.map(u128::from)]
+    };
+    limits(new).into_iter().zip(limits(old)).all(|(new, old)| new.is_some() == old.is_some() && new >= old)
+}
+
+impl TrainSettings {
+    /// One run of a config as it stands.
+    pub fn new(config: &str) -> Self {
+        Self { config: config.into(), ..Self::default() }
+    }
+
+    pub(crate) fn built_in_names() -> Vec<&'static str> {
+        configs::built_in("").iter().map(|&(name, _)| name).collect()
+    }
+
+    /// The same settings, with both the config and the folder of a run that either one names.
+    pub(super) fn resolved(&self) -> Result<Self> {
+        let named = Path::new(&self.config);
+        let run = match (&self.out, self.config.as_str()) {
+            (Some(out), "") if self.resume => out,
+            (_, "") => return Err(Error::input("name a config, like `othello`, or with --resume a run's folder")),
+            (_, name) if named.is_dir() && !Self::built_in_names().contains(&name) => named,
+            _ => match named.parent().filter(|run| RunFolder::config_in(run).is_some_and(|config| config == named)) {
+                Some(run) if run.as_os_str().is_empty() => Path::new("."),
+                Some(run) => run,
+                None => return Ok(self.clone()),
+            },
+        };
+        let config = RunFolder::config_in(run).ok_or_else(|| {
+            let run = run.display();
+            Error::input(format!("{run} holds no run; name a config, and for sibling runs their --seeds and --sweep"))
+        })?;
+        let out = self.out.clone().or_else(|| self.resume.then(|| run.into()));
+        Ok(Self { config: config.display().to_string(), out, ..self.clone() })
+    }
+
+    /// A name for a default folder.
+    pub(super) fn name(&self, first: &Config) -> String {
+        let stem = Path::new(&self.config).file_stem().and_then(|stem| stem.to_str()).filter(|&stem| stem != "config");
+        folder_name(stem.unwrap_or_else(|| first.game.split(':').next().unwrap_or("run")))
+    }
+
+    /// Every run that these settings ask for, checked.
+    pub(super) fn siblings(&self, games: &crate::jobs::Games) -> Result<Vec<Sibling>> {
+        let source = super::general::find_config(games, &self.config, &self.set, &configs::built_in(""))?;
+        let base: Config = Config::parse(&source)?;
+        let seeds: Vec<String> = self.seeds.iter().map(|seed| format!("seed={seed}")).collect();
+        let mut axes =
+            self.sweep.iter().chain(&self.sweeps).map(|sweep| sweep_points(sweep)).collect::<Result<Vec<_>>>()?;
+        axes.extend(Some(seeds).filter(|seeds| !seeds.is_empty()));
+        let key = |axis: &[String]| axis[0].split('=').next().unwrap_or_default().to_lowercase();
+        let mut grid = vec![Vec::new()];
+        for (index, axis) in axes.iter().enumerate() {
+            if grid.len() * axis.len() > MOST_RUNS {
+                return Err(Error::input(format!(
+                    "--seeds and --sweep ask for more than the limit of {MOST_RUNS} runs"
+                )));
+            } else if axes[..index].iter().any(|earlier| key(earlier) == key(axis)) {
+                return Err(Error::input(format!("`{}` is swept twice; list its values once", excerpt(&key(axis)))));
+            }
+            grid = grid
+                .iter()
+                .flat_map(|own| axis.iter().map(|change| [&own[..], std::slice::from_ref(change)].concat()))
+                .collect();
+        }
+        let mut siblings: Vec<Sibling> = Vec::new();
+        for own in grid {
+            let changes = [&self.set[..], &own].concat();
+            let config = changed(base.clone(), &changes)?;
+            let is_file = Path::new(&self.config).is_file();
+            let budget = match is_file {
+                _ if sets_budget(&changes) => BudgetSource::Change,
+                true => BudgetSource::File,
+                false => BudgetSource::BuiltIn,
+            };
+            config.check().map_err(|error| error.at(&source.origin))?;
+            let name = folder_name(&own.join("_"));
+            if siblings.iter().any(|other| other.name == name) {
+                return Err(Error::input(format!("the run `{name}` is asked for twice; drop the repeated value")));
+            }
+            siblings.push(Sibling { name, config, budget, changes: (!is_file).then_some(changes) });
+        }
+        Ok(siblings)
+    }
+}
+
+fn folder_name(text: &str) -> String {
+    text.chars().map(|c| if c.is_alphanumeric() || "._".contains(c) { c } else { '-' }).collect()
+}
+
+/// `key=v1,v2` as `key=v1` and `key=v2`. A value with a comma goes in double quotes.
+fn sweep_points(sweep: &str) -> Result<Vec<String>> {
+    let malformed = || Error::input(format!("--sweep `{}` needs the form key=v1,v2,…", excerpt(sweep)));
+    let (key, values) = sweep.split_once('=').ok_or_else(malformed)?;
+    let mut quoted = false;
+    let values = values.split(|c| {
+        quoted ^= c == '"';
+        c == ',' && !quoted
+    });
+    let point = |value: &str| {
+        if value.trim().is_empty() { Err(malformed()) } else { Ok(format!("{}={}", key.trim(), value.trim())) }
+    };
+    values.map(point).collect()
+}
+
+fn sets_budget(changes: &[String]) -> bool {
+    changes.iter().any(|change| change.trim_start().to_lowercase().starts_with("budget"))
+}
+
+pub(super) fn changed(mut config: Config, changes: &[String]) -> Result<Config> {
+    if sets_budget(changes) {
+        config.budget = Default::default();
+    }
+    changes.iter().try_fold(config, |config, change| {
+        change_one(config, change).map_err(|error| error.at(format_args!("`{}`", excerpt(change))))
+    })
+}
+
+fn change_one(mut config: Config, change: &str) -> Result<Config> {
+    let (key, text) = change.split_once('=').ok_or_else(|| Error::input("a setting needs the form key=value"))?;
+    let (key, text) = (key.trim().to_lowercase(), text.trim());
+    if let Some(game_key) = key.strip_prefix("game.") {
+        let mut game = Spec::parse("game", &config.game)?;
+        if game_key == "size" {
+            game.take("rows");
+            game.take("cols");
+        }
+        game.set(game_key, text);
+        config.game = game.to_string();
+        return Ok(config);
+    }
+    let mut root = Table::try_from(&config).map_err(|error| Error::input(error.to_string()))?;
+    let mut parts: Vec<&str> = key.split('.').collect();
+    let last = parts.pop().unwrap_or("");
+    let mut table = &mut root;
+    for part in parts {
+        let entry = table.entry(part).or_insert_with(|| Table::new().into());
+        table = entry.as_table_mut().ok_or_else(|| Error::input(format!("`{part}` has no keys of its own")))?;
+    }
+    // A shell eats quotes, so what is not a TOML value is a string.
+    table.insert(last.into(), text.parse::<Value>().unwrap_or_else(|_| text.into()));
+    from_table(&root)
+}

@@ -1,0 +1,4 @@
+//! Reading shards of training data.
+
+mod archive;
+pub mod shard;

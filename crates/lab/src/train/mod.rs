@@ -1,0 +1,29 @@
+//! The training loop, and the run folder that it writes.
+//!
+//! There is one loop, in `trainer`. Its actors make samples that say nothing of the model, and a kind of
+//! model supplies only what `kind` asks for.
+
+mod actors;
+mod checkpoints;
+pub mod data;
+mod folder;
+mod heat_maps;
+pub mod metrics;
+mod remote;
+mod round;
+mod trainer;
+
+pub use actors::SelfPlay;
+pub(crate) use actors::tasks;
+pub(crate) use checkpoints::Checkpoints;
+pub(crate) use config::{Budget, Config, Interval, Search, within};
+pub(crate) use data::shard::SHARD_VERSION;
+pub(crate) use examples::Examples;
+pub(crate) use folder::RunFolder;
+pub(crate) use heat_maps::heat_maps;
+pub(crate) use kind::DIVERGED;
+pub(crate) use packed::Batch;
+use plyground_model::train::{config, examples, kind, packed, state};
+pub(crate) use remote::RemoteActor;
+pub use trainer::Trainer;
+pub(crate) use trainer::thread_pool;

@@ -1,0 +1,17 @@
+//! Training a pattern model.
+
+#[cfg(test)]
+mod against_burn;
+mod dense;
+mod inputs;
+mod learner;
+mod linear;
+mod mirrors;
+mod prior;
+mod stored;
+mod stored_head;
+mod table;
+
+pub use inputs::inputs;
+pub(super) use mirrors::Folding;
+pub(super) use table::{Rule, SparseTable};

@@ -1,0 +1,96 @@
+//! A model's weights in formats that other tools read. `docs/export.md` specifies them.
+
+mod c;
+mod format;
+pub mod npz;
+mod onnx;
+
+use safetensors::Dtype;
+
+pub use format::Format;
+
+use crate::blueprint::graph::Array;
+use crate::blueprint::{Blueprint, MovesBlueprint};
+use crate::game::Game;
+use crate::game::tuples::find_overlaps;
+use crate::model::{Body, Model, Tensor};
+use crate::{Error, Result};
+
+/// A model, with what its exports need to know of the game that it is to play.
+pub struct Subject {
+    model: Model,
+    game: String,
+    observation: [usize; 3],
+    actions: usize,
+    /// For a model whose features can be found without Plyground.
+    blueprint: Option<Box<dyn Blueprint>>,
+    /// For an nnue: the sets of planes that mark one cell together, each action's parts, and the game's own planes of moves.
+    overlaps: Vec<Vec<usize>>,
+    parts: Option<Array>,
+    moves: Option<Box<dyn MovesBlueprint + Send + Sync>>,
+}
+
+impl Subject {
+    /// # Errors
+    /// If the model cannot play `game`.
+    pub fn new<G: Game>(game: &G, model: &Model) -> Result<Self> {
+        model.check(game)?;
+        let mut overlaps = model.info().plan.overlaps.clone();
+        let (blueprint, parts) = match model.body() {
+            Body::Pattern(_) => (game.patterns(&model.info().plan)?.blueprint(), None),
+            Body::Resnet(_) => (None, None),
+            Body::Nnue(net) => {
+                let (encoder, each) = (model.encoder(game, net)?, net.shape.parts_per_action);
+                let parts =
+                    Array::from_fn([game.actions(), each], |[action, at]| encoder.parts[action * each + at] as usize);
+                if encoder.patterns.is_none() {
+                    overlaps = find_overlaps(game, net.shape.planes);
+                }
+                (encoder.patterns.and_then(|patterns| patterns.blueprint()), Some(parts))
+            }
+        };
+        let moves = game.bitboards().and_then(|bitboards| bitboards.blueprint);
+        let (observation, actions) = (game.observation_shape(), game.actions());
+        Ok(Self { model: model.clone(), game: game.spec(), observation, actions, blueprint, overlaps, parts, moves })
+    }
+
+    /// The bytes of a file in `format`. A C header's identifiers derive from `name`.
+    ///
+    /// # Errors
+    /// A format that this model cannot take.
+    pub fn encode(&self, format: Format, name: &str) -> Result<Vec<u8>> {
+        match format {
+            Format::Safetensors => self.model.to_bytes_of(&self.tensors()),
+            Format::Npz => npz::encode(&self.tensors(), &self.model.metadata()),
+            Format::Onnx => Ok(onnx::encode(self)),
+            Format::C => c::encode(self, name).map(String::into_bytes).ok_or_else(|| self.refuse(format)),
+        }
+    }
+
+    /// The model's own tensors, and then those that define its features.
+    fn tensors(&self) -> Vec<Tensor> {
+        let definitions = self
+            .blueprint
+            .iter()
+            .flat_map(|blueprint| blueprint.definitions())
+            .chain(self.parts.clone().map(|parts| ("prior.parts", parts)));
+        let definitions = definitions.map(|(name, array)| Tensor {
+            name: name.into(),
+            dtype: Dtype::I32,
+            bytes: array.bytes(),
+            shape: array.shape,
+        });
+        self.model.tensors().into_iter().chain(definitions).collect()
+    }
+
+    fn refuse(&self, format: Format) -> Error {
+        let others: Vec<&str> = Format::names().into_iter().filter(|&name| name != format.name()).collect();
+        Error::input(format!(
+            "a {} model of {} cannot take the format `{format}`, which is for pattern models and nnues that look up cells of the \
+             board; choose from {}",
+            self.model.info().kind,
+            self.game,
+            others.join(", ")
+        ))
+    }
+}

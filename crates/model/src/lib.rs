@@ -1,0 +1,10 @@
+//! Plyground's models: their forward passes, files and exports, and what a learner of one must supply.
+#![deny(unsafe_code)]
+
+pub mod export;
+pub mod model;
+pub mod train;
+
+use plyground_core::{Error, Result, Spec, bits, blueprint, game, input, simd, store};
+#[cfg(test)]
+use plyground_games as games;

@@ -1,0 +1,240 @@
+//! Learned models: a value for minimax and a prior for Monte-Carlo search.
+
+mod file;
+mod locate;
+pub mod nnue;
+pub mod pattern;
+mod probcut;
+pub mod resnet;
+mod shipped;
+pub mod tensor;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+pub use locate::{MODEL_FILE, snapshot_path, snapshots};
+pub use probcut::{ProbCut, Regression};
+pub use tensor::Tensor;
+
+use crate::game::{Evaluator, Game, Guide, Patterns, Plan, Policy, Unit};
+use crate::{Error, Result, Spec};
+use nnue::{Encoder, Nnue, NnueGuide};
+use pattern::{PatternGuide, Weights};
+use resnet::{Net, ResnetGuide};
+
+/// A model with the scratch of one thread. It never fails, so it serves as either half of a guide too.
+pub trait Inference<G: Game>: Guide<G> + Evaluator<G> + Policy<G> {}
+
+impl<G: Game, T: Guide<G> + Evaluator<G> + Policy<G>> Inference<G> for T {}
+
+/// The kinds of model, as configs and model files name them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    #[default]
+    Pattern,
+    Resnet,
+    Nnue,
+}
+
+impl std::fmt::Display for Kind {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// A trained model. Clones share the weights.
+#[derive(Clone, Debug)]
+pub struct Model {
+    info: Arc<Info>,
+    body: Body,
+    /// `None` until training has ended, and in the files of early releases.
+    pub probcut: Option<Arc<ProbCut>>,
+}
+
+/// A model's weights, by its kind.
+#[derive(Clone, Debug)]
+pub enum Body {
+    Pattern(Arc<Weights>),
+    Resnet(Arc<Net>),
+    Nnue(Arc<Nnue>),
+}
+
+/// What a model is, and where it came from.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Info {
+    /// `pattern`, `nnue` or `resnet`.
+    pub kind: String,
+    /// The game that it was trained on, and a pattern model's features.
+    pub plan: Plan,
+    /// What its value means. The value is always for the player to move.
+    pub unit: Unit,
+    /// The TOML config that remakes it.
+    pub config: String,
+    /// What training it took.
+    pub cost: Cost,
+}
+
+/// The work that went into a model. Progress matches are not counted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Cost {
+    /// Self-play games.
+    pub games: u64,
+    /// Positions that gave a value target.
+    pub positions: u64,
+    /// Wall-clock time.
+    pub seconds: f64,
+    /// CPU time, over all threads.
+    pub cpu_seconds: f64,
+}
+
+impl Model {
+    pub fn new(info: Info, body: Body) -> Self {
+        Self { info: Arc::new(info), body, probcut: None }
+    }
+
+    /// Opens the model that a spec names, and checks that it can play `game`. `reference` is
+    /// `learned`, or anything that [`load`](Self::load) takes.
+    ///
+    /// # Errors
+    /// A missing or damaged file, or a model for another game or board.
+    pub fn open<G: Game>(game: &G, reference: &str) -> Result<Self> {
+        if reference.eq_ignore_ascii_case("learned") {
+            return shipped::find(&game.spec(), &|model| model.check(game).is_ok());
+        }
+        let model = Self::load(reference)?;
+        model.check(game).map_err(|error| error.at(reference))?;
+        Ok(model)
+    }
+
+    /// Reads a model file, a run folder's model, or with `RUN@30s` the run's latest snapshot up
+    /// to that CPU time.
+    ///
+    /// # Errors
+    /// A missing or damaged file, or one from a newer version.
+    pub fn load(reference: impl AsRef<Path>) -> Result<Self> {
+        file::read(&locate::model_path(reference.as_ref())?)
+    }
+
+    /// Writes the model as a safetensors file, whole or not at all.
+    ///
+    /// # Errors
+    /// If the file cannot be written.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        crate::store::write_atomically(path.as_ref(), &self.to_bytes()?)
+    }
+
+    /// What the model is.
+    pub fn info(&self) -> &Info {
+        &self.info
+    }
+
+    /// The model's value, with scratch for one thread.
+    ///
+    /// # Errors
+    /// If the model cannot play `game`.
+    pub fn evaluator<G: Game>(&self, game: &G) -> Result<Box<dyn Evaluator<G>>> {
+        Ok(self.inference(game)?)
+    }
+
+    /// The model's prior, with scratch for one thread.
+    ///
+    /// # Errors
+    /// If the model cannot play `game`.
+    pub fn policy<G: Game>(&self, game: &G) -> Result<Box<dyn Policy<G>>> {
+        Ok(self.inference(game)?)
+    }
+
+    /// The model's value and prior together, with scratch for one thread.
+    ///
+    /// # Errors
+    /// If the model cannot play `game`.
+    pub fn guide<G: Game>(&self, game: &G) -> Result<Box<dyn Guide<G>>> {
+        Ok(self.inference(game)?)
+    }
+
+    pub fn inference<G: Game>(&self, game: &G) -> Result<Box<dyn Inference<G>>> {
+        Ok(match &self.body {
+            Body::Pattern(weights) => Box::new(PatternGuide::new(self.patterns(game, weights)?, weights.clone())),
+            Body::Resnet(net) => {
+                self.check_rules(&game.spec(), game.start_keys())
+                    .and_then(|()| net.check(game))
+                    .map_err(|why| self.unfit(&game.spec(), &why))?;
+                Box::new(ResnetGuide::new(game, net, self.info.unit))
+            }
+            Body::Nnue(net) => Box::new(NnueGuide::new(game, self.encoder(game, net)?, net.clone())),
+        })
+    }
+
+    /// The inputs of this model's `net` in `game`.
+    pub fn encoder<G: Game>(&self, game: &G, net: &Nnue) -> Result<Encoder<G>> {
+        let encoder = self
+            .check_rules(&game.spec(), game.start_keys())
+            .and_then(|()| Encoder::new(game, &net.shape.design, &self.info.plan));
+        let fits = |encoder: Encoder<G>| {
+            Some(encoder)
+                .filter(|encoder| encoder.shape == net.shape)
+                .ok_or_else(|| Error::input("its inputs are not this game's"))
+        };
+        encoder.and_then(fits).map_err(|why| self.unfit(&game.spec(), &why))
+    }
+
+    /// A net plays only the game that it was trained on, wherever that starts.
+    fn check_rules(&self, asked: &str, start_keys: &[&str]) -> Result<()> {
+        let name = |spec: &str| spec.split(':').next().unwrap_or(spec).trim().to_lowercase();
+        if name(&self.info.plan.game) != name(asked) {
+            return Err(Error::input("that is another game"));
+        }
+        let (trained, settings) =
+            (Spec::parse("game", &self.info.plan.game)?, asked.split_once(':').map_or("", |(_, rest)| rest));
+        let differs = |&(key, value): &(&str, &str)| {
+            !start_keys.contains(&key) && trained.text(key).is_some_and(|own| !own.eq_ignore_ascii_case(value))
+        };
+        match settings.split(',').filter_map(|setting| setting.split_once('=')).find(differs) {
+            Some((key, _)) => Err(Error::input(format!("a net plays only its own `{key}`"))),
+            None => Ok(()),
+        }
+    }
+
+    pub fn body(&self) -> &Body {
+        &self.body
+    }
+
+    /// Whether one is a clone of the other.
+    pub fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.info, &other.info)
+    }
+
+    /// The tables of a pattern model.
+    pub fn pattern_weights(&self) -> Result<&Arc<Weights>> {
+        match &self.body {
+            Body::Pattern(weights) => Ok(weights),
+            _ => Err(Error::input(format!("this is a {} model; give a pattern model", self.info.kind))),
+        }
+    }
+
+    /// Refuses a game that the model cannot play.
+    pub fn check<G: Game>(&self, game: &G) -> Result<()> {
+        self.inference(game).map(drop)
+    }
+
+    fn patterns<G: Game>(&self, game: &G, weights: &Weights) -> Result<Box<dyn Patterns<G>>> {
+        let patterns = game.patterns(&self.info.plan).map_err(|why| self.unfit(&game.spec(), &why))?;
+        if !weights.fits(&patterns.layout()) {
+            return Err(Error::input(
+                "the model's tensors do not have the sizes that its patterns need; train it again",
+            ));
+        }
+        Ok(patterns)
+    }
+
+    fn unfit(&self, spec: &str, why: &Error) -> Error {
+        Error::input(format!(
+            "this model was trained on {} and cannot play {spec}: {why}; make one with `{}`",
+            crate::input::excerpt(&self.info.plan.game),
+            shipped::train_command(spec)
+        ))
+    }
+}

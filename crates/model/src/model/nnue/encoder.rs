@@ -1,0 +1,164 @@
+//! From a position to a net's inputs.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::{Design, Input, Shape};
+use crate::Result;
+use crate::game::tuples::{default_unit, tuples_within};
+use crate::game::{Action, Bitboards, Game, Patterns, Plan, Random, Symmetry, Unit, split_moves};
+
+/// Each entry of a tuple is a whole row, and the net can combine short tuples, so the default ones have few.
+const TUPLE_ENTRIES: usize = 100;
+
+/// A game's inputs for nets of one shape, with the scratch of one thread.
+pub struct Encoder<G: Game> {
+    game: G,
+    pub shape: Shape,
+    pub unit: Unit,
+    /// `[actions, parts_per_action]`.
+    pub parts: Arc<[u32]>,
+    /// The table's features, and the accumulator's if it takes any.
+    pub patterns: Option<Box<dyn Patterns<G>>>,
+    bitboards: Option<Bitboards<G>>,
+    /// The bits of the last position that was read. Some past [`Shape::bits`] may be unused.
+    words: Vec<u64>,
+    observation: Vec<f32>,
+    moves: Vec<Action>,
+}
+
+impl<G: Game> Encoder<G> {
+    /// # Errors
+    /// Sizes past the limits, or a plan that the game refuses.
+    pub fn new(game: &G, design: &Design, plan: &Plan) -> Result<Self> {
+        design.check()?;
+        let (observation @ [all_planes, rows, cols], bitboards) = (game.observation_shape(), game.bitboards());
+        let planes = bitboards.as_ref().map_or(all_planes, |bitboards| bitboards.planes);
+        let patterns = match design.has(Input::Tuples) {
+            true => Some(tuples_within(game, plan, planes, TUPLE_ENTRIES)?),
+            false => (design.table || design.has(Input::Features)).then(|| game.patterns(plan)).transpose()?,
+        };
+        let (layout, (default_unit, typical)) =
+            (patterns.as_ref().map(|patterns| patterns.layout()), default_unit(game));
+        let unit = layout.as_ref().map_or(default_unit, |layout| layout.unit);
+        // The net's output should be about 1, and patterns may bring their own scale.
+        let gain = match (unit, &patterns) {
+            (Unit::Margin { scale }, Some(patterns)) => scale / patterns.scale(&game.start(&mut Random::new(0))),
+            (_, Some(_)) => 1.0,
+            (_, None) => typical as f32,
+        };
+        let parts = action_parts(game);
+        let shape = Shape {
+            design: design.clone(),
+            observation,
+            actions: game.actions(),
+            planes,
+            stride: if bitboards.is_some() { (rows * cols).next_multiple_of(64) } else { rows * cols },
+            move_planes: bitboards.as_ref().map_or(0, |bitboards| bitboards.move_planes),
+            parts: parts.iter().max().map_or(0, |&last| last as usize + 1),
+            parts_per_action: parts.len() / game.actions().max(1),
+            features: layout.as_ref().filter(|_| design.has_features()).map_or(0, |layout| layout.features),
+            table_size: layout.filter(|_| design.table).map_or([0, 0], |layout| [layout.stages, layout.features]),
+            by_parity: game.players() == 2,
+            gain,
+        };
+        shape.check()?;
+        let words = vec![0; shape.bits().max((planes + shape.move_planes) * shape.stride).div_ceil(64)];
+        let observation = vec![0.0; observation.iter().product()];
+        Ok(Self {
+            game: game.clone(),
+            shape,
+            unit,
+            parts: parts.into(),
+            patterns,
+            bitboards,
+            words,
+            observation,
+            moves: Vec::new(),
+        })
+    }
+
+    /// A copy with fresh scratch, for another thread.
+    pub fn fork(&self) -> Self {
+        Self {
+            game: self.game.clone(),
+            shape: self.shape.clone(),
+            unit: self.unit,
+            parts: self.parts.clone(),
+            patterns: self.patterns.as_ref().map(|patterns| patterns.fork()),
+            bitboards: self.game.bitboards(),
+            words: self.words.clone(),
+            observation: self.observation.clone(),
+            moves: Vec::new(),
+        }
+    }
+
+    /// The bits of an unfinished position, and the number of marks in its observation.
+    #[inline]
+    pub fn read(&mut self, state: &G::State) -> (&[u64], usize) {
+        let Self { game, shape, words, .. } = self;
+        let observed = shape.observation_words();
+        if let Some(bitboards) = &self.bitboards {
+            (bitboards.write)(game, state, words);
+        } else {
+            game.observe(state, &mut self.observation);
+            for (word, marks) in words.iter_mut().zip(self.observation.chunks(64)) {
+                *word = marks.iter().enumerate().fold(0, |word, (bit, &mark)| word | u64::from(mark > 0.5) << bit);
+            }
+        }
+        if shape.move_planes == 0 && words.len() > observed {
+            words[observed..].fill(0);
+            game.moves(state, &mut self.moves);
+            for &action in &self.moves {
+                for &part in &self.parts[usize::from(action) * shape.parts_per_action..][..shape.parts_per_action] {
+                    words[observed + part as usize / 64] |= 1 << (part % 64);
+                }
+            }
+        }
+        let marks = words[..observed].iter().map(|word| word.count_ones() as usize).sum();
+        if !shape.design.has(Input::Observation) {
+            words[..observed].fill(0);
+        }
+        (&words[..shape.bits() / 64], marks)
+    }
+
+    /// Where each bit goes under a symmetry. Bits that are never set stay where they are.
+    pub fn image(&self, symmetry: &Symmetry) -> Vec<u32> {
+        let (shape, first_move) = (&self.shape, 64 * self.shape.observation_words());
+        let mut image: Vec<u32> = (0..64 * self.words.len() as u32).collect();
+        for plane in 0..shape.planes + shape.move_planes {
+            let to_plane = if plane < shape.planes { symmetry.planes[plane] } else { plane };
+            for (cell, to_cell) in symmetry.cells.iter().enumerate() {
+                image[plane * shape.stride + cell] = (to_plane * shape.stride + to_cell) as u32;
+            }
+        }
+        if shape.move_planes == 0 && shape.design.has(Input::Moves) {
+            let parts: Vec<&[u32]> = self.parts.chunks(shape.parts_per_action).collect();
+            for (from, &action) in parts.iter().zip(&symmetry.actions) {
+                for (&from, &to) in from.iter().zip(parts[usize::from(action)]) {
+                    image[first_move + from as usize] = first_move as u32 + to;
+                }
+            }
+        }
+        image
+    }
+}
+
+/// Each action's parts. Where moves are named by two places, like `a2a3` or `11-15`, those are the
+/// parts, so what the net learns of one cell serves every move from or to it. Otherwise an action is its own part.
+fn action_parts<G: Game>(game: &G) -> Vec<u32> {
+    let (mut known, mut parts) = (HashMap::new(), Vec::new());
+    for action in (0..game.actions()).map(|action| action as Action) {
+        let name = game.move_name(action);
+        let places = match split_moves(&name).collect::<Vec<_>>()[..] {
+            [from, to] => [from, to],
+            _ if game.pass() == Some(action) => [&name[..]; 2],
+            _ => return (0..game.actions() as u32).collect(),
+        };
+        for (end, place) in places.into_iter().enumerate() {
+            let next = known.len() as u32;
+            parts.push(*known.entry((end, place.to_owned())).or_insert(next));
+        }
+    }
+    parts
+}

@@ -1,0 +1,223 @@
+//! From examples to weights: the loss, and AdamW on batches from the replay buffer.
+
+use std::sync::Arc;
+
+use burn::optim::{AdamW, AdamWConfig, AdamWState, AdaptiveMomentumState, Optimizer};
+use burn::tensor::activation::log_softmax;
+use burn::tensor::{Device, Tensor};
+use rayon::prelude::*;
+
+use super::network::{Convolutions, Network, device_of, flat, floats};
+use crate::game::{Random, Stream, Symmetry};
+use crate::model::resnet::{Net, Shape};
+use crate::model::{Body, Model};
+use crate::train::config::{Config, LearnerConfig, Processor};
+use crate::train::examples::{Examples, Limits};
+use crate::train::kind::{Learner, Losses, diverged};
+use crate::train::packed::Batch;
+use crate::train::replay::Replay;
+use crate::train::state::{Saver, State};
+use crate::{Error, Result};
+
+const WEIGHT_DECAY: f64 = 0.01;
+/// The step size rises from zero over this many steps, while AdamW's moments are still rough.
+const WARMUP_STEPS: f64 = 30.0;
+/// On the CPU a batch is split into parts of at most about this many cells, which stay in the
+/// cache and go to different threads. The split depends on no thread count, so neither do the sums.
+const CELLS_IN_A_PART: usize = 1200;
+/// The most parts whose gradients are held at once.
+const PARTS_AT_ONCE: usize = 16;
+/// Added to an illegal action's logit, this leaves it no share of the softmax.
+const ILLEGAL: f32 = -1e9;
+/// Each block and each head starts at this share of He initialisation, so that the untrained net is
+/// close to its stem and its outputs are near zero.
+const INITIAL_GAIN: f32 = 0.1;
+
+pub(super) struct ResnetLearner {
+    config: LearnerConfig,
+    seed: u64,
+    shape: Shape,
+    symmetries: Vec<Symmetry>,
+    processor: Processor,
+    device: Device,
+    /// See [`Net::points_scale`].
+    points_scale: Option<f32>,
+    parameters: Tensor<1>,
+    optimiser: AdamW,
+    moments: Option<AdamWState<1>>,
+}
+
+/// One part's share of the batch's mean gradient and mean losses.
+struct Part {
+    gradient: Tensor<1>,
+    value_loss: f64,
+    prior_loss: f64,
+}
+
+impl ResnetLearner {
+    pub fn new(shape: Shape, symmetries: Vec<Symmetry>, points_scale: Option<f32>, config: &Config) -> Result<Self> {
+        let processor = config.learner.device.unwrap_or_default();
+        let device = device_of(processor)?;
+        let weight_decay = config.learner.weight_decay.unwrap_or(WEIGHT_DECAY) as f32;
+        keep_freed_memory();
+        Ok(Self {
+            parameters: flat(untrained(&shape, &mut Random::derived(config.seed, Stream::Learner, 0)), &device),
+            optimiser: AdamWConfig::new().with_beta_2(0.99).with_epsilon(1e-8).with_weight_decay(weight_decay).build(),
+            config: config.learner.clone(),
+            seed: config.seed,
+            moments: None,
+
+            shape,
+            symmetries,
+            processor,
+            device,
+            points_scale,
+        })
+    }
+
+    fn batch(&self, picks: &[(&Examples, usize, &Symmetry)]) -> Part {
+        let parts = match self.processor {
+            Processor::Cpu => (picks.len() * self.shape.cells()).div_ceil(CELLS_IN_A_PART).next_power_of_two(),
+            Processor::Gpu => 1,
+        };
+        let (network, size) = (
+            Network::new(self.shape, &self.parameters, Convolutions::fastest_on(self.processor)),
+            picks.len().div_ceil(parts),
+        );
+        let part = |picks: &[(&Examples, usize, &Symmetry)]| {
+            let mut batch = Batch::default();
+            picks.iter().for_each(|&(examples, index, symmetry)| batch.add(examples, index, symmetry));
+            self.part(&network.tracked(), batch)
+        };
+        let parts =
+            picks.chunks(size * PARTS_AT_ONCE).flat_map(|some| some.par_chunks(size).map(part).collect::<Vec<_>>());
+        let add = |sum: Part, part: Part| Part {
+            gradient: sum.gradient + part.gradient,
+            value_loss: sum.value_loss + part.value_loss,
+            prior_loss: sum.prior_loss + part.prior_loss,
+        };
+        parts.reduce(add).expect("a batch is not empty")
+    }
+
+    fn part(&self, network: &Network, batch: Batch) -> Part {
+        let (count, share) = (batch.values.len(), 1.0 / self.config.batch as f64);
+        let (outputs, logits) = network.forward(batch.observations);
+
+        // The error is the output's gradient under both losses: with two players the cross-entropy
+        // of the result, and with one half the squared error of the points' asinh.
+        let (guesses, targets) = match self.points_scale {
+            None => (outputs.clone().tanh(), batch.values),
+            Some(scale) => (outputs.clone(), batch.values.iter().map(|points| (points / scale).asinh()).collect()),
+        };
+        let errors = (guesses - network.tensor(targets, [count, 1])).detach();
+
+        let shape = [count, self.shape.actions];
+        let bars = network.tensor(batch.masks.iter().map(|&legal| if legal { 0.0 } else { ILLEGAL }).collect(), shape);
+        let prior_loss = -(log_softmax(logits + bars, 1) * network.tensor(batch.policies, shape)).sum();
+
+        let loss = ((errors.clone() * outputs).sum() + prior_loss.clone()) * share;
+        Part {
+            gradient: network.gradient(&loss.backward()),
+            value_loss: share * f64::from(floats(errors.square().sum())[0]),
+            prior_loss: share * f64::from(floats(prior_loss)[0]),
+        }
+    }
+}
+
+impl Learner for ResnetLearner {
+    fn steps_for(&self, examples: usize) -> u64 {
+        self.config.batches(examples)
+    }
+
+    /// One batch of uniform positions from the buffer, each with a uniform symmetry.
+    fn step(&mut self, replay: &Replay, spent: f64) -> Result<Losses> {
+        let taken = self.moments.as_ref().map_or(0, |moments| moments.momentum.time);
+        // Each step has a generator of its own, so there is no random state to save.
+        let mut random = Random::derived(self.seed, Stream::Batches, taken as u64);
+        let pick = |_| {
+            let (examples, index) = replay.draw(&mut random);
+            (examples, index, &self.symmetries[random.below(self.symmetries.len())])
+        };
+        let Part { gradient, value_loss, prior_loss } =
+            self.batch(&(0..self.config.batch).map(pick).collect::<Vec<_>>());
+        if !(value_loss + prior_loss).is_finite() {
+            return Err(diverged("learner.head_step"));
+        }
+        let size = self.config.head_step * ((taken + 1) as f64 / WARMUP_STEPS).min(1.0) * self.config.annealing(spent);
+        (self.parameters, self.moments) =
+            self.optimiser.step(size, self.parameters.clone(), gradient, self.moments.take());
+        Ok([(value_loss, 1), (prior_loss, 1)])
+    }
+
+    fn freeze(&mut self, _: bool) -> Result<Body> {
+        let parameters = Some(floats(self.parameters.clone())).filter(|parameters| Net::is_sound(parameters));
+        let parameters = parameters.ok_or_else(|| diverged("learner.head_step"))?;
+        Ok(Body::Resnet(Arc::new(Net::new(self.shape, parameters, self.points_scale))))
+    }
+
+    fn start_from(&mut self, model: &Model) -> Result<()> {
+        let Body::Resnet(net) = model.body() else {
+            return Err(Error::input(
+                "a resnet cannot take another kind's weights; to learn from its games, give it as `warmup.model`",
+            ));
+        };
+        if net.shape != self.shape {
+            return Err(Error::input(format!(
+                "its net is not this run's; set model.channels={} and model.blocks={}",
+                net.shape.channels, net.shape.blocks
+            )));
+        }
+        (self.parameters, self.points_scale) = (flat(net.parameters.clone(), &self.device), net.points_scale);
+        Ok(())
+    }
+
+    fn limits(&self) -> Limits {
+        let (inputs, actions) = (self.shape.inputs(), self.shape.actions);
+        Limits { stages: 1, features: (inputs + actions).div_ceil(8), move_features: actions, paired: true }
+    }
+
+    fn save(&self, state: &mut Saver<'_>) -> Result<()> {
+        state.put("net.parameters", floats(self.parameters.clone()));
+        state.put("net.points_scale", self.points_scale);
+
+        if let Some(AdamWState { momentum }) = &self.moments {
+            state.put_value("adamw.steps", &momentum.time);
+            state.put("adamw.first", floats(momentum.moment_1.clone()));
+            state.put("adamw.second", floats(momentum.moment_2.clone()));
+        }
+        Ok(())
+    }
+
+    fn restore(&mut self, state: &State) -> Result<()> {
+        let tensor = |name: &str| Ok(flat(state.get_exactly(name, self.shape.parameters())?, &self.device));
+        self.parameters = tensor("net.parameters")?;
+        self.points_scale = state.get_exactly("net.points_scale", self.points_scale.iter().len())?.pop();
+
+        if state.has("adamw.steps") {
+            let (time, moment_1, moment_2) =
+                (state.value("adamw.steps")?, tensor("adamw.first")?, tensor("adamw.second")?);
+            let momentum = AdaptiveMomentumState { time, moment_1, moment_2, max_moment_2: None };
+            self.moments = Some(AdamWState { momentum });
+        }
+        Ok(())
+    }
+}
+
+/// Uniform weights by He's rule, and zero biases.
+fn untrained(shape: &Shape, random: &mut Random) -> Vec<f32> {
+    let mut parameters = vec![0.0; shape.parameters()];
+    for layer in shape.layers() {
+        let full_gain = ["stem", "first", "hidden"].iter().any(|name| layer.name.ends_with(name));
+        let spread =
+            (6.0 / (layer.weight.len() / layer.bias.len()) as f32).sqrt() * if full_gain { 1.0 } else { INITIAL_GAIN };
+        parameters[layer.weight].fill_with(|| spread * (2.0 * random.unit() - 1.0));
+    }
+    parameters
+}
+
+/// burn allocates every tensor afresh. glibc would hand that memory back after each step and fault
+/// it in again, which takes half of the time; but it keeps twice the largest block that it has
+/// seen freed, up to 32 MiB. The block is never touched, so elsewhere this costs nothing.
+fn keep_freed_memory() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(30 << 20)));
+}
