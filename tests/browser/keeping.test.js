@@ -81,6 +81,31 @@ test("of two tabs, only the one that moved asks the computer, and the other foll
     assert.equal(await page.locator(".cell").count(), 16);
   }));
 
+test("a tab says that another has replaced its game, and offers it back", () =>
+  visit(async (page) => {
+    await start(page, "Othello", { mode: "people" });
+    await play(page, "f5", "d6");
+    const tab = await secondTab(page);
+    await press(tab, "New Game");
+    await press(tab, "Start");
+    await shows(page, "Another tab has replaced this game. The game as it was, with 2 moves, is kept.");
+    await press(page, "Bring back");
+    assert.deepEqual(await listed(page), ["f5", "d6"]);
+  }));
+
+test("when the tab that was playing closes, the other makes the computer's move", () =>
+  visit(async (page) => {
+    await start(page, "Othello", { model: "handcrafted" });
+    const tab = await secondTab(page);
+    await tab.route("**/api/move", () => {});
+    await play(tab, "f5");
+    await shows(page, "Playing in another tab");
+    await page.waitForTimeout(3000);
+    assert.equal(await headline(page), "Playing in another tab");
+    await tab.close();
+    await shows(page, "The computer played");
+  }));
+
 test("Undo at an earlier position keeps the later moves, and playing on from there can be taken back", () =>
   visit(async (page) => {
     await start(page, "Othello", { mode: "people" });

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { appendFileSync, mkdirSync, utimesSync } from "node:fs";
+import { appendFileSync, mkdirSync, rmSync, utimesSync } from "node:fs";
 import path from "node:path";
 import { after, test } from "node:test";
-import { BINARY, myTurn, play, plyground, press, shows, startSite } from "./site.js";
+import { BINARY, myTurn, play, plyground, press, shows, start, startSite } from "./site.js";
 
 const { runs, visit, close } = await startSite();
 after(close);
@@ -107,6 +107,23 @@ test("a run is training exactly while its process lives, and the command shown r
     assert.equal(await entry.locator(".state").textContent(), "finished");
     assert.equal(await page.locator(".run code").count(), 0);
   }));
+
+test("when a run is deleted in the middle of a game, the hand-written player goes on", () =>
+  visit(
+    async (page) => {
+      const out = path.join(runs, "brief");
+      plyground("train", "othello", "--set", "budget.games=1", "--threads", "1", "--no-eval", "--out", out);
+      await start(page, "Othello", { model: "runs/brief" });
+      await myTurn(page);
+      rmSync(out, { recursive: true });
+      await play(page, "f5");
+      await shows(page, "The computer played");
+      await shows(page, "the hand-written player stands in: the runs folder has no run called `brief`");
+      await press(page, "Analysis");
+      await shows(page, "There are no values from runs/brief");
+    },
+    { expected: /400/ },
+  ));
 
 test("an unknown run in the address is called unknown, and no other is shown", () =>
   visit(async (page) => {

@@ -39,11 +39,12 @@ fn the_result_changes_hands_where_the_nim_sum_says() {
     let (_kept, path) = file("a2 b1\nc1 a3 b4 c4\n");
     let review = json(&["review", &path, "--game", "nim:heaps=3-4-5,last=wins"]);
     assert!(moves(&review, 0).iter().all(|played| played["loss"] == 0.0 && played["swing"].is_null()));
-    let expected = json!({"move": "c1", "mover": 0, "best": "a2", "value": 1.0, "loss": 2.0, "exact": true, "swing": ["win", "loss"]});
+    let expected = json!({"move": "c1", "mover": 0, "best": "a2", "value": 1.0, "loss": 2.0, "unit": "result", "exact": true, "swing": ["win", "loss"]});
     assert_eq!(moves(&review, 1)[0], expected);
     assert_eq!(review["games"][1]["graph"], json!([1.0, -1.0, -1.0, -1.0, -1.0]));
     let printed = text(&["review", &path, "--game", "nim:heaps=3-4-5,last=wins"]);
     assert!(printed.contains("The second player wins. The result last changed hands at move 1, c1"), "{printed}");
+    assert!(printed.contains("worst move is move 1, c1 by the first player, which loses 2 in expected result"));
 }
 
 #[test]

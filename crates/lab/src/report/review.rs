@@ -108,7 +108,7 @@ fn opinion_text(opinion: Option<&Opinion>) -> String {
 
 /// What the board says under a move.
 fn remark(played: &MoveReview) -> String {
-    let loss = fixed(played.loss.into(), played.decimals());
+    let loss = played.loss_text();
     let judgement = if played.loss > 0.0 { format!("Loses {loss} against {}", played.best) } else { "Best".into() };
     let [learned, written] = [&played.learned, &played.handcrafted].map(|opinion| opinion_text(opinion.as_ref()));
     format!("{judgement}{}. Learned: {learned}. Hand-written: {written}.", if played.exact { ", exactly" } else { "" })

@@ -24,9 +24,8 @@ use crate::{Error, Result};
 
 const MAX_TIME_MS: u64 = 3000;
 const DEFAULT_TIME_MS: u64 = 500;
-/// A review shares this among its searches, and gives the solver a budget that keeps it near as short.
-const REVIEW_TIME: Duration = Duration::from_secs(2);
-const REVIEW_SOLVE_NODES: u64 = 1_000_000;
+/// A review's budget is in nodes for each move, so a long game on a large board takes minutes.
+const REVIEW_DEADLINE: Duration = Duration::from_secs(600);
 
 type ApiResult<T> = std::result::Result<T, ApiError>;
 type Body = std::result::Result<Json<GameRequest>, JsonRejection>;
@@ -152,18 +151,21 @@ async fn records(State(app): State<Arc<AppState>>, body: Body) -> ApiResult<Json
 
 async fn transcript(State(app): State<Arc<AppState>>, body: Body) -> ApiResult<Json<Value>> {
     let (Json(request), games) = (body?, app.games.clone());
-    let write =
-        move || GameRecord::new(&games, request.setup())?.written(&games, request.format.unwrap_or(Format::Pgn));
-    app.lookups.run(move |_| Ok(Json(json!({ "text": write()? })))).await
+    let lookup = app.lookups.run(move |_| {
+        let (records, notes) = match request.text.as_str() {
+            "" => (vec![GameRecord::new(&games, request.setup())?], Vec::new()),
+            text => play::pasted_records(&games, &request.setup(), text, request.form.as_deref())?,
+        };
+        let written = records.iter().map(|record| record.written(&games, request.format.unwrap_or(Format::Pgn)));
+        Ok(Json(json!({ "text": written.collect::<Result<String>>()?, "notes": notes })))
+    });
+    lookup.await
 }
 
 async fn review(State(app): State<Arc<AppState>>, body: Body) -> ApiResult<Json<Value>> {
     let (setup, games) = (body?.setup(), app.games.clone());
-    let search = app.searches.run(move |stop| {
-        let end = jobs::replay(&games, &setup)?;
-        let time = (REVIEW_TIME / (end.moves.len() as u32 + 1)).clamp(Duration::from_millis(1), REVIEW_TIME / 20);
-        let (player, _) = Opponent::strongest(end.returns.len(), time).spec(&games, &setup)?;
-        let review = jobs::review_one(&games, setup, &player, REVIEW_SOLVE_NODES, stop)?;
+    let search = app.searches.run_within(REVIEW_DEADLINE, move |stop| {
+        let review = jobs::review_one(&games, setup, stop)?;
         let mut answer = json!(review);
         answer["summary"] = review.summary().into();
         Ok(Json(answer))

@@ -48,6 +48,7 @@ const FILES: &[(&str, &str)] = files![
     "sound.js",
     "status.js",
     "store.js",
+    "tabs.js",
 ];
 
 pub(super) async fn serve(method: Method, uri: Uri) -> Response {

@@ -37,6 +37,14 @@ impl WorkerPool {
         &self,
         job: impl FnOnce(&Stop) -> Result<T> + Send + 'static,
     ) -> std::result::Result<T, ApiError> {
+        self.run_within(DEADLINE, job).await
+    }
+
+    pub async fn run_within<T: Send + 'static>(
+        &self,
+        deadline: Duration,
+        job: impl FnOnce(&Stop) -> Result<T> + Send + 'static,
+    ) -> std::result::Result<T, ApiError> {
         let permit = self.free.clone().try_acquire_owned().map_err(|_| {
             let reason = format!("the server is at its limit of {} {} at once; try again", self.count, self.what);
             ApiError(StatusCode::TOO_MANY_REQUESTS, reason)
@@ -47,14 +55,14 @@ impl WorkerPool {
             let _permit = permit;
             job(&stop)
         });
-        match tokio::time::timeout(DEADLINE, work).await {
+        match tokio::time::timeout(deadline, work).await {
             Ok(Ok(result)) => Ok(result?),
             Ok(Err(_)) => {
                 Err(ApiError(StatusCode::INTERNAL_SERVER_ERROR, "the job failed; see the server's log".into()))
             }
             Err(_) => Err(ApiError(
                 StatusCode::UNPROCESSABLE_ENTITY,
-                format!("no answer within {} s; choose a faster player or a smaller board", DEADLINE.as_secs()),
+                format!("no answer within {} s; choose a faster player or a smaller board", deadline.as_secs()),
             )),
         }
     }

@@ -12,5 +12,5 @@ pub(super) mod scene;
 pub(crate) use by_spec::{check_player, solo_score};
 pub(crate) use move_values::{MoveTable, MoveValues, move_values};
 pub(crate) use opponent::{Kind, Opponent, Reply, reply, stand_in};
-pub(crate) use paste::{Pasted, read_pasted};
+pub(crate) use paste::{Pasted, pasted_records, read_pasted};
 pub(crate) use scene::{Scene, scene};

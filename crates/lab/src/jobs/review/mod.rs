@@ -10,7 +10,7 @@ use reviewer::Reviewer;
 use super::play::move_values::values_of_moves;
 
 use super::play::MoveValues;
-use super::{GameRecord, Games, RecordFile, Setup, read_records};
+use super::{GameRecord, Games, RecordFile, Setup, read_records, replay};
 use crate::dynamic::DynGame;
 use crate::model::Model;
 use crate::records::{GameReview, Opinion};
@@ -91,13 +91,16 @@ pub(crate) fn review(
     Ok(pages.map(|pages| pages.first()))
 }
 
-/// One game, with both evaluations' opinions.
+/// One game as [`review`] judges it by default, with both evaluations' opinions.
 ///
 /// # Errors
-/// A bad setup or player, or an interruption.
-pub(crate) fn review_one(games: &Games, setup: Setup, player: &str, solve: u64, stop: &Stop) -> Result<GameReview> {
+/// A bad setup, or an interruption.
+pub(crate) fn review_one(games: &Games, setup: Setup, stop: &Stop) -> Result<GameReview> {
+    // The seed may draw the start, but the player's chance is that of the default seed.
+    let start = replay(games, &Setup { moves: String::new(), ..setup.clone() })?;
+    let setup = Setup { position: Some(start.position), moves: setup.moves, ..Setup::new(start.game) };
     let record = GameRecord::new(games, setup)?;
-    Ok(GameReview { number: 1, ..Session::open(games, &record, Some(player))?.review(&record, solve, true, stop)? })
+    Ok(GameReview { number: 1, ..Session::open(games, &record, None)?.review(&record, SOLVE_NODES, true, stop)? })
 }
 
 /// What is loaded once for all the records of one game.

@@ -2,7 +2,7 @@
 
 import { sleep } from "./dom.js";
 
-const BAD_REQUEST = 400;
+export const BAD_REQUEST = 400;
 const BUSY = 429;
 const RETRY_MS = 400;
 const TOO_HARD =
@@ -47,8 +47,9 @@ export const analysis = (setup, model, signal) => call("analysis", { ...setup, m
  * @type {(board: {game: string, seed: number}, text: string, form?: string) => Promise<Pasted>} */
 export const records = (board, text, form) => call("records", { ...board, text, form });
 
-/** @type {(setup: Setup, format: string) => Promise<string>} */
-export const transcript = async (setup, format) => (await call("transcript", { ...setup, format })).text;
+/** The games in `text` as PGN or SGF, or with no text the start of `board`.
+ * @type {(board: {game: string, seed: number}, text: string, form: string | undefined, format: string) => Promise<Transcript>} */
+export const transcript = (board, text, form, format) => call("transcript", { ...board, text, form, format });
 
 /** @type {(setup: Setup, signal: AbortSignal) => Promise<Review>} */
 export const review = (setup, signal) => call("review", setup, signal);

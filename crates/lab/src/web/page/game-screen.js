@@ -24,7 +24,7 @@ const NOT_STORED =
 export function gameScreen(game, start, open, left) {
   const session = new Session(game, start, draw, left);
   const analysis = new AnalysisPanel();
-  const review = new ReviewPanel(left);
+  const review = new ReviewPanel(session, left);
   /** @type {View | undefined} */
   let view;
   /** The board that `view` was made for. Another tab can start a game on another. */
@@ -35,7 +35,7 @@ export function gameScreen(game, start, open, left) {
   const undo = button("Undo", () => session.undo());
   const hint = button("Hint", () => session.askHint());
   const analyse = button("Analysis", () => session.toggleAnalysis());
-  const reviewGame = button("Review", () => review.toggle(session));
+  const reviewGame = button("Review", () => review.toggle());
   const pause = button("Pause", () => (session.halted ? session.resume() : session.pause()));
   const retry = button("Try again", () => session.refresh());
   const earlier = button("", () => showEarlierGames(game, (saved) => open(game, saved), draw));
@@ -106,24 +106,25 @@ export function gameScreen(game, start, open, left) {
     // A match that is taken can no longer hold the focus.
     if (byKeyboard && document.activeElement?.matches("body, :disabled")) view.focus();
     element.dataset.state = session.loading ? "loading" : scene.over ? "over" : session.playable ? "yours" : "waiting";
+    review.draw();
     if (!session.loading) drawPanel(scene);
     analysis.draw(session, view);
-    review.draw(session);
   }
 
   function drawStored() {
     const [count, last] = [earlierGames(game).length, justReplaced.get(game.id)];
     earlier.hidden = count === 0;
     earlier.textContent = `Earlier games (${count})`;
-    replaced.hidden = !last;
-    if (!last) return;
+    const elsewhere = session.replacedElsewhere ? "Another tab has replaced this game. " : "";
+    replaced.hidden = !last && !elsewhere;
+    if (!last) return fill(replaced, el("small", {}, elsewhere));
     const bringBack = () => {
       justReplaced.delete(game.id);
       open(game, last);
     };
     fill(
       replaced,
-      el("small", {}, `The game as it was, with ${moveCount(last)}, is kept.`),
+      el("small", {}, `${elsewhere}The game as it was, with ${moveCount(last)}, is kept.`),
       button("Bring back", bringBack),
     );
   }
@@ -144,7 +145,8 @@ export function gameScreen(game, start, open, left) {
     pause.hidden = scene.over || needless;
     pause.textContent = session.halted ? "Play on" : "Pause";
     // A pasted game is paused, and one that has ended may be shown at an earlier position.
-    reviewGame.hidden = saved.moves.length === 0 || !(scene.over || session.halted);
+    reviewGame.hidden = !review.open && (saved.moves.length === 0 || !(scene.over || session.halted));
+    reviewGame.ariaPressed = `${review.open}`;
     first.disabled = back.disabled = saved.cursor === 0;
     forward.disabled = last.disabled = saved.cursor === saved.moves.length;
     fill(seats, ...saved.seats.map((_, seat) => seatCard(session, scene, seat)));
@@ -153,8 +155,13 @@ export function gameScreen(game, start, open, left) {
 
   function drawMoves() {
     const { saved } = session;
+    const show = (/** @type {number} */ ply) => {
+      session.step(ply);
+      // On a phone the list is below the board.
+      stage.scrollIntoView({ block: "nearest" });
+    };
     const chip = (/** @type {string} */ move, /** @type {number} */ ply) =>
-      button(move, () => session.step(ply + 1), {
+      button(move, () => show(ply + 1), {
         tabIndex: -1,
         title: game.wordsFor?.(move, "took") ?? "",
         ariaCurrent: ply + 1 === saved.cursor ? "step" : null,

@@ -52,12 +52,28 @@ export function showRecord(session, open) {
   });
   const form = el("select", { name: "form" }, ...FORMS.map(([value, label]) => el("option", { value }, label)));
   const found = box("earlier");
+  const showNotes = (/** @type {string[]} */ notes) => notes.map((note) => el("p", { className: "note" }, note));
+  /** The text as the server takes it: the board that it is played on, and nothing if it is all comments. */
+  const source = () => {
+    const [heading, content] = [readHeading(text.value), text.value.replace(/#.*/g, "").trim() && text.value];
+    if (!heading && !content) throw new Error("There are no moves to load. Paste a game first.");
+    return { board: heading ?? { game: spec, seed }, content };
+  };
+  const convert = async (/** @type {string} */ format) => {
+    const [{ board, content }, before, chosen] = [source(), text.value, form.value];
+    const written = await api.transcript(board, content, chosen || undefined, format);
+    if (text.value !== before) return;
+    [text.value, form.value] = [written.text, ""];
+    // PGN and SGF are written without comments and variations.
+    const restore = button("Back to the text as it was", () => {
+      [text.value, form.value] = [before, chosen];
+      fill(found);
+    });
+    fill(found, ...showNotes(written.notes), restore);
+  };
   const rewrite = (/** @type {string} */ format) =>
     button(`As ${format.toUpperCase()}`, () =>
-      api.transcript(session.wholeGame, format).then(
-        (written) => (text.value = written),
-        (error) => fill(found, el("p", { className: "problem" }, reason(error))),
-      ),
+      convert(format).catch((error) => fill(found, el("p", { className: "problem" }, reason(error)))),
     );
   /** @type {(pasted: PastedGame, seed: number) => void} */
   const load = ({ game: spec, position, moves }, seed) => {
@@ -67,21 +83,19 @@ export function showRecord(session, open) {
     open(game, { ...freshGame(game), ...line, spec, seed, paused: true });
   };
   const run = async () => {
-    const heading = readHeading(text.value);
-    const board = heading ?? { game: spec, seed };
     fill(found);
-    if (!text.value.replace(/#.*/g, "").trim()) {
-      if (!heading) throw new Error("There are no moves to load. Paste a game first.");
-      const scene = await api.position({ ...heading, moves: "" });
-      return load({ game: scene.game, position: null, moves: [], label: "" }, heading.seed);
+    const { board, content } = source();
+    if (!content) {
+      const scene = await api.position({ ...board, moves: "" });
+      return load({ game: scene.game, position: null, moves: [], label: "" }, board.seed);
     }
-    const { games, notes } = await api.records(board, text.value, form.value || undefined);
+    const { games, notes } = await api.records(board, content, form.value || undefined);
     if (games.length === 1 && notes.length === 0) return load(games[0], board.seed);
     const choice = (/** @type {PastedGame} */ game, index = 0) =>
       button(`${index + 1}. ${game.label || game.position || game.moves.slice(0, 12).join(" ")}`, () =>
         load(game, board.seed),
       );
-    fill(found, ...notes.map((note) => el("p", { className: "note" }, note)), ...games.map(choice));
+    fill(found, ...showNotes(notes), ...games.map(choice));
     throw new Error("Choose the game to load.");
   };
   const advice = el(

@@ -4,22 +4,40 @@ import * as api from "./api.js";
 import { chart } from "./chart.js";
 import { box, button, el, fill, reason } from "./dom.js";
 
+const UNITS = { discs: "discs", points: "points", result: "expected result, from −1 to 1" };
+
 export class ReviewPanel {
   element = el("section", { className: "card analysis review", hidden: true, ariaLabel: "Review" });
   /** The game that is reviewed, as JSON. */
   #game = "";
   #request = new AbortController();
+  #session;
 
-  /** @param {AbortSignal} left Aborted when the screen goes. */
-  constructor(left) {
+  /** @param {import("./session.js").Session} session @param {AbortSignal} left Aborted when the screen goes. */
+  constructor(session, left) {
+    this.#session = session;
     left.addEventListener("abort", () => this.#close());
   }
 
-  /** @param {import("./session.js").Session} session */
-  async toggle(session) {
-    if (!this.element.hidden) return this.#close();
-    const { signal } = (this.#request = new AbortController());
-    const heading = el("h2", {}, "Review");
+  get open() {
+    return !this.element.hidden;
+  }
+
+  toggle() {
+    if (this.open) this.#close();
+    else this.#show();
+    this.#session.changed();
+  }
+
+  /** Stepping through the game keeps the review, and a new move ends it. */
+  draw() {
+    if (this.#game !== JSON.stringify(this.#session.wholeGame)) this.#close();
+  }
+
+  async #show() {
+    const [session, { signal }] = [this.#session, (this.#request = new AbortController())];
+    const close = button("Close", () => this.toggle(), { ariaLabel: "Close the review" });
+    const heading = el("header", {}, el("h2", {}, "Review"), close);
     [this.#game, this.element.hidden] = [JSON.stringify(session.wholeGame), false];
     fill(this.element, heading, el("p", { className: "faint" }, "Going through the game…"));
     try {
@@ -28,11 +46,6 @@ export class ReviewPanel {
     } catch (error) {
       if (!signal.aborted) fill(this.element, heading, el("p", { className: "problem" }, reason(error)));
     }
-  }
-
-  /** Stepping through the game keeps the review, and a new move ends it. @param {import("./session.js").Session} session */
-  draw(session) {
-    if (this.#game !== JSON.stringify(session.wholeGame)) this.#close();
   }
 
   #close() {
@@ -55,7 +68,9 @@ function contents({ summary, graph, moves }, session) {
     { name: "hand-written", points: opinions("handcrafted") },
     { name: "learned", points: opinions("learned") },
   ].filter(({ points }) => points.length);
-  const row = (/** @type {MoveReview} */ { move, best, loss, exact, swing, learned, handcrafted }, ply = 0) =>
+  // Solved moves can be in discs while the others are not.
+  const units = [...new Set(moves.map(({ unit }) => unit))];
+  const row = (/** @type {MoveReview} */ { move, best, loss, unit, exact, swing, learned, handcrafted }, ply = 0) =>
     el(
       "tr",
       { className: swing ? "swing" : "" },
@@ -65,14 +80,17 @@ function contents({ summary, graph, moves }, session) {
         button(`${ply + 1}. ${move}`, () => session.step(ply)),
       ),
       el("td", {}, best),
-      el("td", {}, exact ? `${loss}` : `≈${loss.toFixed(loss < 10 ? 2 : 0)}`),
+      el("td", {}, exact ? `${loss}` : `≈${loss.toFixed(2)}`, units.length > 1 && unit !== "result" && ` ${unit}`),
       el("td", {}, learned?.best),
       el("td", {}, handcrafted?.best),
     );
-  const titles = ["Move", "Best", "Loss", "Learned", "Hand-written"].map((title) => el("th", {}, title));
+  const titles = ["Move", "Best", units.length === 1 ? `Loss (${units[0]})` : "Loss", "Learned", "Hand-written"].map(
+    (title) => el("th", {}, title),
+  );
   const legend =
-    "Click a move for the position before it. A loss without ≈ is exact, and the result changed hands in marked " +
-    "rows. The last columns are each evaluation's choice with no search.";
+    `Click a move for the position before it. Losses are in ${units.map((unit) => UNITS[unit]).join(", or in ")}. ` +
+    "One without ≈ is exact, and the result changed hands in marked rows. The last columns are each evaluation's " +
+    "choice with no search.";
   return [
     el("p", {}, summary),
     chart(solo ? "Expected total" : `Expected result for ${sides[0]}`, series, false, "moves played"),

@@ -8,7 +8,16 @@ import { isTheComputer, playersOf, withMove } from "./credit.js";
 import { reason, sleep } from "./dom.js";
 import { STRONGEST, isHuman, modelOf, opponent } from "./players.js";
 import { sound } from "./sound.js";
-import { justReplaced, knownComputerGame, onSaveElsewhere, saveGame, saveSeconds } from "./store.js";
+import {
+  continues,
+  justReplaced,
+  keptGame,
+  knownComputerGame,
+  onSaveElsewhere,
+  saveGame,
+  saveSeconds,
+} from "./store.js";
+import { watchPlayingTab } from "./tabs.js";
 
 /** The least time before the computer's move or a pass, so that the move before it can be seen. */
 const PAUSE_MS = 550;
@@ -27,6 +36,8 @@ export class Session {
   analysis = null;
   /** Whether another tab made the last change. That tab then makes the computer's moves. */
   following = false;
+  /** Whether another tab has taken back moves or started another game, since this one last changed it. */
+  replacedElsewhere = false;
   /** For each seated model, why it cannot play this board, or null if it can. @type {Map<string, string | null>} */
   #standIns = new Map();
   /** Aborted when the position changes, which ends all requests about it. */
@@ -39,6 +50,8 @@ export class Session {
     this.saved = saved;
     this.changed = changed;
     onSaveElsewhere(game, (saved) => this.#follow(saved), closed);
+    const follows = () => this.following;
+    watchPlayingTab(game, follows, () => this.#takeOver(), closed);
     closed.addEventListener("abort", () => this.#requests.abort());
   }
 
@@ -205,7 +218,7 @@ export class Session {
     // Lineups are filled in only once it is known which models could have played.
     const checked = this.#models.every((model) => this.#standIns.has(model));
     this.saved = { ...this.saved, ...(checked && { lineups: this.lineups }), ...changes };
-    this.following = false;
+    this.following = this.replacedElsewhere = false;
     saveGame(this.game, this.saved);
   }
 
@@ -218,8 +231,20 @@ export class Session {
   /** @param {SavedGame} saved */
   #follow(saved) {
     if (saved.spec !== this.saved.spec) this.#standIns.clear();
+    if (!continues(saved, this.saved)) {
+      const kept = this.saved.moves.length > 0 && keptGame(this.game, this.saved);
+      if (kept) justReplaced.set(this.game.id, kept);
+      else justReplaced.delete(this.game.id);
+      this.replacedElsewhere = true;
+    }
     [this.saved, this.following] = [saved, true];
     this.refresh();
+  }
+
+  #takeOver() {
+    this.following = false;
+    if (this.playable) this.changed();
+    else this.refresh();
   }
 
   /** Runs work on the position shown, and reports its failure unless the position has changed since.
@@ -230,9 +255,21 @@ export class Session {
     try {
       await work(signal);
     } catch (error) {
+      const refused = error instanceof Error && error.cause === api.BAD_REQUEST;
+      if (refused && (await this.#lostModel(signal)) && !signal.aborted) this.refresh();
       if (!signal.aborted) this.error = reason(error);
     }
     if (!signal.aborted) this.changed();
+  }
+
+  /** Whether a model that could play no longer can, as when its run is deleted in the middle of a game.
+   * @param {AbortSignal} signal */
+  async #lostModel(signal) {
+    const before = this.standIns.length;
+    for (const model of this.#models.filter((model) => this.#standIns.get(model) === null)) {
+      this.#standIns.set(model, await api.standIn(this.saved.spec, model, signal).catch(() => null));
+    }
+    return this.standIns.length > before;
   }
 
   /** @param {AbortSignal} signal */
@@ -245,7 +282,11 @@ export class Session {
   #analyse() {
     if (!this.analysing || this.analysis || this.loading || this.scene?.over) return;
     this.#attempt(async (signal) => {
-      this.analysis = await api.analysis(this.setup, this.model, signal);
+      // A run that has gone cannot be asked for, so its column is left empty here.
+      const why = this.#standIns.get(this.model);
+      const reply = await api.analysis(this.setup, why ? "learned" : this.model, signal);
+      const unlearned = (/** @type {MoveValues} */ move) => ({ ...move, learned: null, prior: null });
+      this.analysis = why ? { moves: reply.moves.map(unlearned), stand_in: why } : reply;
     });
   }
 

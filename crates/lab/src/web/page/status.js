@@ -33,7 +33,7 @@ export function status(session, scene) {
   const line = session.hint === null ? last : hint || "Looking for a hint…";
   if (session.reviewing) return [`Move ${saved.cursor} of ${saved.moves.length}`, line];
   if (session.playable) return [isYou(players, scene.to_move) ? "Your move" : `${mover} to move`, line];
-  if (session.following) return ["Playing in another tab", last];
+  if (session.following && !saved.paused) return ["Playing in another tab", last];
   if (session.halted || session.error) return ["Paused", last];
   return session.mustPass ? [`${mover} must pass`, "There is no legal move."] : [`${mover} is thinking…`, last];
 }
@@ -52,7 +52,7 @@ function lastMove({ game, lineups }, scene) {
 function result({ game, players }, scene) {
   const score = game.score(scene).sort((a, b) => b - a);
   const lastMover = name(game, players, scene.movers.at(-1) ?? 0);
-  const detail = game.ending?.(scene.game, lastMover) ?? (score.join(" to ") || `After ${moveCount(scene)}`);
+  const detail = game.ending?.(scene, lastMover) ?? (score.join(" to ") || `After ${moveCount(scene)}`);
   const winner = scene.returns.indexOf(1);
   if (winner < 0) return ["It's a draw", detail];
   if (isYou(players, winner)) return ["You win!", detail];

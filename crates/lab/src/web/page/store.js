@@ -8,7 +8,7 @@ const PREFIX = "plyground.";
 /** What the browser refused to store. It lasts as long as the page. @type {Map<string, string>} */
 const unsaved = new Map();
 
-/** For each kind of game, the one that this page has just replaced. @type {Map<string, SavedGame>} */
+/** For each kind of game, the one that has just left this page's screen. @type {Map<string, SavedGame>} */
 export const justReplaced = new Map();
 
 /** @param {string} key @returns {any} */
@@ -56,7 +56,7 @@ export function deleteEarlierGames(game) {
 export function saveGame(game, next) {
   const [current, earlier] = [savedGame(game), earlierGames(game)];
   if (current?.moves.length && !continues(next, current)) {
-    const longer = earlier.find((saved) => continues(saved, current));
+    const longer = keptGame(game, current);
     if (!longer) write(`${game.id}.earlier`, [current, ...earlier]);
     justReplaced.set(game.id, longer ?? current);
   }
@@ -85,6 +85,9 @@ export function onSaveElsewhere(game, changed, signal) {
   addEventListener("storage", listener, { signal });
 }
 
+/** The stored game that has all the moves of `old`, if another has replaced it. @param {Game} game @param {SavedGame} old */
+export const keptGame = (game, old) => earlierGames(game).find((saved) => continues(saved, old));
+
 /** The computer's score on this board, if any stored game has it. @param {Game} game @param {SavedGame} board */
 export const knownComputerGame = (game, board) =>
   [board, ...earlierGames(game)].find((saved) => saved.computerGame && sameBoard(saved, board))?.computerGame;
@@ -93,7 +96,7 @@ export const knownComputerGame = (game, board) =>
 const sameBoard = (a, b) => a.spec === b.spec && a.seed === b.seed && a.position === b.position;
 
 /** Whether `next` starts with all the moves of `old`, by the same players. @param {SavedGame} next @param {SavedGame} old */
-function continues(next, old) {
+export function continues(next, old) {
   const lineups = next.lineups?.filter(({ ply }) => ply < old.moves.length);
   const samePlayers = !old.lineups || JSON.stringify(lineups) === JSON.stringify(old.lineups);
   return sameBoard(next, old) && samePlayers && old.moves.every((move, ply) => move === next.moves[ply]);

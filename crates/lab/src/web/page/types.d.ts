@@ -68,6 +68,12 @@ interface PastedGame {
   label: string;
 }
 
+/** The answer of /api/transcript. */
+interface Transcript {
+  text: string;
+  notes: string[];
+}
+
 /** The answer of /api/review. */
 interface Review {
   summary: string;
@@ -81,6 +87,7 @@ interface MoveReview {
   best: string;
   value: number;
   loss: number;
+  unit: "discs" | "points" | "result";
   exact: boolean;
   swing: string[] | null;
   learned?: { best: string; value: number };
@@ -132,7 +139,7 @@ interface SavedGame {
   position?: string;
   /** Who is asked for the moves to come. */
   seats: Seat[];
-  /** Who made `moves`. The first release did not store it. */
+  /** Who made `moves`. A stored game may lack it. */
   lineups?: Lineup[];
   moves: string[];
   /** How many of `moves` the board shows. */
@@ -183,8 +190,8 @@ interface Game {
   rules(spec: string): string[];
   /** A move in words that start with `verb`, where its name alone says too little. */
   wordsFor?(move: string, verb: "take" | "took"): string;
-  /** How the game ended, where no score says so. */
-  ending?(spec: string, lastMover: string): string;
+  /** How the game ended, where the score does not say it all. */
+  ending?(scene: Scene, lastMover: string): string | undefined;
   /** The sides' names, one for each seat. */
   sides: string[];
   fields: Field[];

@@ -17,7 +17,7 @@ export const nim = {
   title: "Matches",
   tagline: "Take what you like, but not the last one.",
   goal: (spec) => `Whoever takes the last match ${lastMatch(spec)}.`,
-  ending: (spec, lastMover) => `${lastMover} took the last match, which ${lastMatch(spec)}.`,
+  ending: ({ game }, lastMover) => `${lastMover} took the last match, which ${lastMatch(game)}.`,
   wordsFor: (move, verb) => `${verb} ${move.slice(1)} from column ${move[0]} (${move})`,
   rules: (spec) => [
     "Take turns to remove any number of matches from one column. Pointing at a match marks it and all above it, " +
