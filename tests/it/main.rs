@@ -28,6 +28,7 @@ mod paper;
 mod patterns;
 mod play;
 mod players;
+mod record_forms;
 mod records;
 mod repeats;
 mod report;

@@ -73,6 +73,115 @@ fn each_small_case_gives_its_positions() {
     assert_eq!(each(&analyze("nim", "16-nim-semicolons.txt"), "position"), ["3-4-5"]);
 }
 
+/// The stderr of `replay --records`, which must succeed.
+fn notes(game: &str, contents: impl AsRef<[u8]>) -> String {
+    let output = plyground(&["replay", "--game", game, "--records", &file(contents).1]).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    String::from_utf8(output.stderr).unwrap()
+}
+
+/// The line for the first game in the table that `replay --records` prints.
+fn first_row(game: &str, path: &str) -> String {
+    text(&["replay", "--game", game, "--records", path]).lines().nth(1).unwrap().into()
+}
+
+#[test]
+fn the_files_of_other_programs_give_their_one_game() {
+    let (othello, gomoku) = ("othello:rows=8,cols=8", "gomoku:rows=15,cols=15,connect=5");
+    for (name, game, plies, margin) in [
+        ("17-no-gm.sgf", othello, 8, None),
+        ("18-tag-twice.pgn", othello, 8, None),
+        ("19-board-then-moves.txt", othello, 10, Some(24)),
+        ("20-setup-cells.sgf", othello, 61, Some(24)),
+        ("21-xot.pgn", othello, 61, Some(24)),
+        ("22-game-type-size.pgn", "gomoku:rows=19,cols=19,connect=5", 4, None),
+        ("22-swap-words.pgn", gomoku, 9, Some(1)),
+        ("23-fen.pgn", othello, 10, Some(24)),
+        ("24-gm1-gomoku.sgf", gomoku, 9, Some(1)),
+        ("25-gbk-names.sgf", gomoku, 9, Some(1)),
+        ("25-rule-word.sgf", gomoku, 3, None),
+    ] {
+        let found = replay(game.split(':').next().unwrap(), &case(name), &[]);
+        assert_eq!((each(&found, "game"), each(&found, "margin")), (vec![json!(game)], vec![json!(margin)]), "{name}");
+        assert_eq!(found[0]["moves"].as_array().unwrap().len(), plies, "{name}");
+    }
+    let fen = "8/8/8/3ppp2/3Pp3/8/8/8 w - - 0 1";
+    assert_eq!(each(&replay("othello", &file(fen).1, &[]), "position"), [AFTER_F5]);
+}
+
+#[test]
+fn an_sgf_with_no_game_number_is_never_taken_for_gomoku_unsaid() {
+    let review = json(&["review", &case("17-no-gm.sgf"), "--player", "alphabeta:depth=1", "--solve", "0"]);
+    assert_eq!(review["games"][0]["game"], "othello:rows=8,cols=8");
+    for hex_or_go in ["(;SZ[13];B[cc];W[dd])", "(;B[pd];W[dp])"] {
+        refused(&["review", &file(hex_or_go).1], &["--game"]);
+        assert!(notes("gomoku:size=19", hex_or_go.replace("SZ[13]", "")).contains("no GM"));
+    }
+    refuse("gomoku", "(;GM[1]RU[Japanese];B[aa])", &["Go"]);
+    refuse("gomoku", "(;GM[1]RU[basicruleRENJUmaxmoves0];B[aa])", &["RENJU"]);
+    refuse("gomoku", "(;GM[4]RU[Free Renju];B[aa])", &["Renju"]);
+}
+
+#[test]
+fn names_keep_their_letters_and_their_colours() {
+    assert!(first_row("gomoku", &case("25-gbk-names.sgf")).contains("张三 – 李四"));
+    // In Shift JIS the second byte of this name is a backslash.
+    assert!(first_row("gomoku", &file(b"(;GM[4]CA[Shift_JIS]PB[\x95\x5c];B[hh])").1).contains('表'));
+    assert!(first_row("gomoku", &file("(;GM[4]CA[gb2312]PB[张三];B[hh])").1).contains("张三"));
+    assert!(notes("gomoku", b"(;GM[4]CA[unheard-of]PB[\xd5\xc5];B[hh])").contains("CA[unheard-of]"));
+
+    assert!(first_row("gomoku", &case("22-swap-words.pgn")).contains("Alder – Birch"));
+    let swapped = file("[Black \"Alder\"]\n[White \"Birch\"]\n1. h8 i8 2. h9 black 3. i9 h10 *");
+    assert!(first_row("gomoku", &swapped.1).contains("Birch – Alder"));
+
+    let folder = tempfile::tempdir().unwrap();
+    for (name, players) in
+        [("0102AlBi01", "Alder – Birch"), ("0102AlBi02", "Birch – Alder"), ("game2", "Alder – Birch")]
+    {
+        let path = folder.path().join(name).with_extension("rec");
+        std::fs::write(&path, "Alder\nBirch\n10,10,5\n9,9,31\n").unwrap();
+        assert!(first_row("gomoku", path.to_str().unwrap()).contains(players), "{name}");
+    }
+}
+
+#[test]
+fn moves_that_are_not_played_get_a_note_or_an_error() {
+    assert_eq!(notes("othello", format!("{AFTER_F5}; D6:+0; F6:-2;\n{AFTER_F5};D6:+0;F6:-2\n")), "");
+    for contents in [format!("{AFTER_F5}; d6 c3"), "f5d6 then c3 d3".into(), "[Event \"\"] 1. f5;d6;c3\n*".into()] {
+        assert!(notes("othello", &contents).contains("not played"), "{contents}");
+    }
+    for contents in ["(;GM[4];B[hh](;W[aa])(;W[bb]))", "[Event \"\"] 1. h8 (1. h7) i9 *"] {
+        assert!(notes("gomoku", contents).contains("variations"), "{contents}");
+    }
+    assert!(notes("othello", "id,moves\n1,f5d6\n#2,f5f6\n").contains("line 3"));
+    for (contents, word) in [
+        ("(;GM[4];B[hh];W[resign];B[aa])", "resignation"),
+        ("(;GM[4];b[hh];w[ii])", "no property"),
+        ("[Event \"a\"]\n\n[Event \"b\"]\n1. h8 *", "no moves"),
+        ("[Size \"15\"]\n[Size \"19\"]\n1. h8 *", "two values"),
+        ("[Event \"a\"]\n1. h8 i9 * h9", "follows the result"),
+        ("[Event \"a\"]\n1. h8 i9\n1. h8 i9 2. h9 *", "begin again"),
+        ("[GameType \"25\"]\n1. c3-d4 f6-e5 *", "GameType"),
+        ("Piskvorky 20x20, 11:11, 0\n10,10,0\nl0,11,0\n", "expected a move"),
+    ] {
+        refuse("gomoku", contents, &[word]);
+    }
+}
+
+#[test]
+fn a_forfeit_is_written_with_no_count_of_discs() {
+    let start = json(&["replay", "--game", "othello:size=5"])["position"].clone();
+    let header = json!({"format": 1, "game": "othello:size=5", "players": ["one", "two"]});
+    let (_kept, path) =
+        file(format!("{header}\n{}\n", json!({"players": [0, 1], "start": start, "moves": "", "score": 1})));
+    let folder = tempfile::tempdir().unwrap();
+    for (name, result) in [("games.pgn", "[Result \"1-0\"]"), ("games.sgf", "RE[B+]")] {
+        let out = folder.path().join(name);
+        replay("othello", &path, &["--out", out.to_str().unwrap()]);
+        assert!(std::fs::read_to_string(out).unwrap().contains(result), "{name}");
+    }
+}
+
 #[test]
 fn a_finished_game_is_a_row_and_tables_show_what_was_read() {
     let path = case("15-finished-game.txt");

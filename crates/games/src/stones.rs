@@ -53,6 +53,24 @@ fn with_short_side(text: &str) -> String {
     word.map_or_else(|| text[..side.len()].into(), |(board, short)| format!("{} {short}", &text[..board.len()]))
 }
 
+/// The position in our notation, if it is in Edax's FEN: the last row first, `p` for black and `P` for white, numbers
+/// for runs of empty cells, and then `b` or `w` and chess's other fields.
+fn from_fen(text: &str) -> Option<String> {
+    let mut fields = text.split_whitespace();
+    let board = fields.next().filter(|board| board.contains(['p', 'P']))?;
+    let row = |row: &str| {
+        let run = |run: &str| {
+            let digits = run.trim_end_matches(['p', 'P']);
+            let empty = if digits.is_empty() { 0 } else { digits.parse::<u8>().ok()? };
+            Some("-".repeat(empty.into()) + &run[digits.len()..].replace('p', "X").replace('P', "O"))
+        };
+        row.split_inclusive(['p', 'P']).map(run).collect::<Option<String>>()
+    };
+    let rows = board.rsplit('/').map(row).collect::<Option<Vec<_>>>()?;
+    let side = fields.next().unwrap_or("");
+    fields.all(|field| field == "-" || field.parse::<u32>().is_ok()).then(|| format!("{} {side}", rows.join("/")))
+}
+
 pub(super) fn write(grid: Grid, owner: impl Fn(usize) -> Option<Seat>, mover: Seat) -> String {
     let row = |row: usize| (0..grid.cols).map(|col| symbol(owner(row * grid.cols + col))).collect::<String>();
     format!("{} {}", (0..grid.rows).map(row).collect::<Vec<_>>().join("/"), symbol(Some(mover)))
@@ -60,7 +78,8 @@ pub(super) fn write(grid: Grid, owner: impl Fn(usize) -> Option<Seat>, mover: Se
 
 /// The owner of each cell, and the side to move.
 pub(super) fn parse(grid: Grid, text: &str) -> Result<(Vec<Option<Seat>>, Seat)> {
-    let text = with_short_side(text.split(';').next().unwrap_or("").trim());
+    let text = text.split(';').next().unwrap_or("").trim();
+    let text = from_fen(text).unwrap_or_else(|| with_short_side(text));
     let symbols = || text.chars().filter(|&c| c != '/' && !c.is_whitespace() && c != ',');
     let mut cells = symbols().take(grid.cells() + 2).map(owner).collect::<Result<Vec<_>>>()?;
     let board = format!("a board of {} rows and {} columns", grid.rows, grid.cols);

@@ -55,6 +55,7 @@ impl GameRecord {
             event: &self.name,
             players: &self.players,
             margin: self.replay.margin.or(self.recorded_margin),
+            is_over: self.replay.over,
         })
     }
 }
@@ -98,7 +99,7 @@ pub(super) fn read_records_on(
             Some(stated) if game.is_none() => record.game_under(&Spec::new("game", stated.name()), stated.name())?,
             _ => record.game_under(&chosen, full.name())?,
         };
-        let is_guessed = game.or(board).is_none() && record.game.is_none();
+        let is_guessed = game.or(board).is_none() && (record.game.is_none() || record.game_is_assumed);
         let found = check(games, record, spec.to_string(), seed).map_err(|error| match error {
             Error::Input(problem) if is_guessed => {
                 Error::input(format!("{problem}. The file does not name its game; if it is not {typed}, add --game"))

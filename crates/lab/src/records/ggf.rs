@@ -2,7 +2,7 @@
 //! `(;GM[Othello]TY[8]RE[+2.00]BO[8 CELLS *]B[F5/eval/time]…;)`.
 
 use super::text::Text;
-use super::{Output, Record, game_on, trees};
+use super::{Output, Record, game_on, grid_of, trees};
 use crate::game::{Grid, Seat};
 use crate::input::excerpt;
 use crate::{Error, Result};
@@ -63,8 +63,10 @@ fn parse(game: &str) -> Result<Record> {
             _ => {}
         }
     }
-    if record.position.is_none() {
+    let Some(grid) = record.game.as_ref().and_then(grid_of) else {
         return Err(Error::input("the game needs a board, as BO[8 CELLS SIDE]"));
-    }
+    };
+    // Edax gives an unfinished game the score −127.
+    record.margin = record.margin.filter(|margin| margin.unsigned_abs() as usize <= grid.cells());
     Ok(Record { moves: trees::move_list(first, &plies, true)?, ..record })
 }

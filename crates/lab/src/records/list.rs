@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::text::{Line, Text, count_moves, has_move, is_number, is_side, move_number};
-use super::{Context, Output, Place, Record};
+use super::text::{Line, SHORTEST_BOARD, Text, count_moves, has_move, is_number, is_side, move_number};
+use super::{Context, Output, Place, REMARK_NOTE, Record};
 use crate::Result;
 use crate::game::{Grid, split_moves};
 
@@ -16,16 +16,16 @@ pub(super) fn read(text: Text, context: &Context, out: &mut Output) -> Result<()
     while let Some(Line { number, content, .. }) = lines.next() {
         let place = Place::Line(number);
         out.check_length(place, content.len())?;
-        let (before, remark) = split_remark(content);
+        let (before, mut remark) = split_remark(content);
         let mut record = Record::default();
-        if has_move(before) {
+        let board;
+        if let Some((position, moves)) = position_and_moves(before, context) {
+            (record.position, (record.name, record.moves)) = (Some(position.into()), trailing_name(moves));
+        } else if has_move(before) && !(before.contains('/') && (context.is_position)(before)) {
             let named = if names_first { leading_name(before) } else { None };
             (record.name, record.moves) = named.unwrap_or_else(|| trailing_name(before));
-            if count_moves(remark) > 0 {
-                out.note(place, "has moves after `;`, which are a remark; part them by spaces to play them.");
-            }
         } else {
-            let mut board = if rows == 1 { content.to_owned() } else { row(content, context) };
+            let mut cells = if rows == 1 { content.to_owned() } else { row(content, context) };
             for later in 1..rows {
                 // A blank line ends a board early, so that a lost row is reported where it is lost.
                 let Some(next) =
@@ -33,16 +33,52 @@ pub(super) fn read(text: Text, context: &Context, out: &mut Output) -> Result<()
                 else {
                     break;
                 };
-                board = format!("{board}/{}", row(next.content, context));
+                cells = format!("{cells}/{}", row(next.content, context));
             }
-            if let Some(side) = lines.next_if(|next| is_side(next.content) && !(context.is_position)(&board)) {
-                board = format!("{board} {}", side.content);
+            if let Some(side) = lines.next_if(|next| is_side(next.content) && !(context.is_position)(&cells)) {
+                cells = format!("{cells} {}", side.content);
             }
-            record.position = Some(board);
+            board = cells;
+            let (position, rest) = board.split_once(';').unwrap_or((&board, ""));
+            if continues_a_board(rest) {
+                let moves;
+                (moves, remark) = split_remark(rest);
+                (record.position, (record.name, record.moves)) = (Some(position.into()), trailing_name(moves));
+            } else {
+                (record.position, remark) = (Some(board.clone()), rest);
+            }
+        }
+        if count_moves(remark) > 0 || moves_among_words(remark) > 1 || moves_among_words(&record.name) > 1 {
+            out.note(place, REMARK_NOTE);
         }
         out.push(place, record)?;
     }
     Ok(())
+}
+
+/// The two parts of a line like `BOARD X d8 c8`.
+fn position_and_moves<'a>(line: &'a str, context: &Context) -> Option<(&'a str, &'a str)> {
+    let (position, moves) = split_at_first_move(line)?;
+    let position = position.trim_matches([' ', '\t', ',', '"', ':']);
+    (position.len() >= SHORTEST_BOARD && (context.is_position)(position)).then_some((position, moves))
+}
+
+/// Whether what follows a board's semicolon is a game, as in Edax's `BOARD O;D8C8H7`. A remark, like the solutions
+/// `G8:+18; H1:+12` of an `.obf` file, begins with a space or has more than moves.
+fn continues_a_board(rest: &str) -> bool {
+    let begins_with_two =
+        split_moves(rest.split([' ', '\t', ';']).next().unwrap_or("")).take(2).map(count_moves).eq([1, 1]);
+    !rest.starts_with(char::is_whitespace) && (begins_with_two || count_moves(rest) > 0)
+}
+
+/// The moves in those words that are nothing else.
+fn moves_among_words(text: &str) -> usize {
+    text.split_whitespace().map(count_moves).sum()
+}
+
+fn split_at_first_move(line: &str) -> Option<(&str, &str)> {
+    let before = line.split([' ', '\t', ',']).take_while(|word| count_moves(word) == 0);
+    line.split_at_checked(before.map(|word| word.len() + 1).sum())
 }
 
 /// 1, unless the file's first line is a single row of a board.
@@ -87,16 +123,15 @@ fn split_remark(line: &str) -> (&str, &str) {
 }
 
 fn is_name(text: &str) -> bool {
-    let has_word = text.split(|c: char| !c.is_alphabetic()).any(|word| word.chars().count() >= 3);
+    // A run of stones on a board is no word.
+    let is_word = |word: &str| word.chars().count() >= 3 && word.contains(|c: char| !"xobwXOBW".contains(c));
+    let has_word = text.split(|c: char| !c.is_alphabetic()).any(is_word);
     has_word && !has_move(text) && !text.split_whitespace().any(|word| word.eq_ignore_ascii_case("pass"))
 }
 
 /// The name and the moves of `Tiger: f5 d6 c3`.
 fn leading_name(line: &str) -> Option<(String, String)> {
-    let (name, moves) = line.rsplit_once([':', '=']).or_else(|| {
-        let first_move = line.split([' ', '\t', ',']).take_while(|word| count_moves(word) == 0);
-        line.split_at_checked(first_move.map(|word| word.len() + 1).sum())
-    })?;
+    let (name, moves) = line.rsplit_once([':', '=']).or_else(|| split_at_first_move(line))?;
     let name = name.trim_matches([' ', '\t', ',', '"']);
     (is_name(name) && count_moves(moves) > 0).then(|| (name.into(), moves.into()))
 }

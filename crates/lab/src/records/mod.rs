@@ -13,6 +13,7 @@ mod psq;
 mod review;
 mod sgf;
 mod table;
+mod tags;
 mod text;
 mod trees;
 mod write;
@@ -23,7 +24,7 @@ use std::path::Path;
 
 use form::Form;
 pub(crate) use ggf::tags as ggf_tags;
-pub(crate) use review::{GameReview, MoveReview, Opinion, Outcome};
+pub(crate) use review::{GameReview, LossUnit, MoveReview, Opinion, Outcome};
 pub use write::Format;
 pub(crate) use write::Transcript;
 
@@ -35,6 +36,9 @@ const LARGEST_FILE: u64 = 64 << 20;
 const LONGEST_RECORD: usize = 1 << 20;
 /// What a match's folder calls its games.
 const MATCH_GAMES: &str = "games.jsonl";
+const REMARK_NOTE: &str =
+    "has moves in a remark or a name, which are not played; to play them, join them to the others.";
+const VARIATIONS_NOTE: &str = "has variations; only the main line is read.";
 
 /// A file of games, openings or positions, in any form that `docs/records.md` lists.
 #[derive(Clone, Debug)]
@@ -43,6 +47,8 @@ pub struct RecordFile {
     contents: Contents,
     /// The user's choice, if there is one.
     form: Option<Form>,
+    /// On how its bytes became text.
+    notes: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -56,6 +62,8 @@ enum Contents {
 pub(crate) struct Record {
     /// The game, with those of its keys that the file states.
     pub game: Option<Spec>,
+    /// The file does not name the game, so `game` has the name of the context's.
+    pub game_is_assumed: bool,
     /// The side of the board if neither the file nor the user states one.
     pub usual_size: Option<usize>,
     pub position: Option<String>,
@@ -95,16 +103,19 @@ impl RecordFile {
     pub fn from_bytes(origin: &str, bytes: Vec<u8>, form: Option<&str>) -> Result<Self> {
         let form = form.map(Form::parse).transpose()?;
         let unreadable = |why: &str| Error::input(format!("cannot read {origin}: {why}"));
+        let mut notes = Vec::new();
         let contents = if form == Some(Form::Wthor) || (form.is_none() && wthor::has_header(&bytes)) {
             Contents::Wthor(bytes)
         } else if let Some(why) = form::foreign_binary(&bytes) {
             return Err(unreadable(why));
         } else {
+            let (bytes, note) = sgf::to_utf8(bytes);
+            notes.extend(note.map(|note| format!("{origin} {note}")));
             let text =
                 decode(&bytes).ok_or_else(|| unreadable("it is not a text file; save it as plain UTF-8 text"))?;
             Contents::Text(text)
         };
-        Ok(Self { origin: origin.into(), contents, form })
+        Ok(Self { origin: origin.into(), contents, form, notes })
     }
 
     /// Hands each record to `accept`, in order, and returns notes on how the file was read.
@@ -112,7 +123,7 @@ impl RecordFile {
     /// # Errors
     /// A malformed or empty file, or what `accept` says of a record, each with its place.
     pub(crate) fn read(&self, context: &Context, accept: &mut dyn FnMut(Record) -> Result<()>) -> Result<Vec<String>> {
-        let mut out = Output { origin: &self.origin, accept, count: 0, notes: Vec::new() };
+        let mut out = Output { origin: &self.origin, accept, count: 0, notes: self.notes.clone() };
         match &self.contents {
             Contents::Wthor(bytes) => wthor::read(bytes, &mut out)?,
             Contents::Text(text) => form::read(text, self.form.as_ref(), context, &mut out)?,
@@ -202,25 +213,30 @@ fn cell_name(col: usize, row: usize) -> String {
     format!("{}{}", Grid::column_name(col), row + 1)
 }
 
-/// Our `rule` for one of the names and Piskvork codes that Gomoku's rules go by.
-fn gomoku_rule(name: &str) -> Result<&'static str> {
+/// Our `rule` for one of the names and Piskvork codes that Gomoku's rules go by. A name of the game itself states none.
+fn gomoku_rule(name: &str) -> Result<Option<&'static str>> {
     let lower = name.trim().to_lowercase();
     let has = |words: &[&str]| words.iter().any(|word| lower.contains(word));
-    if lower == "0" || has(&["free", "fastgame"]) {
-        Ok("freestyle")
-    } else if lower == "1" || has(&["standard", "exact"]) {
-        Ok("exact")
-    } else {
-        let name = match lower.as_str() {
-            "4" => "renju",
-            "8" | "9" => "caro",
-            _ => name,
-        };
-        Err(Error::input(format!(
-            "the rule `{}` is not played here; only freestyle and exact (standard) are",
-            excerpt(name)
-        )))
-    }
+    let unplayed = match lower.as_str() {
+        "4" => "renju",
+        "8" | "9" => "caro",
+        "0" => return Ok(Some("freestyle")),
+        "1" => return Ok(Some("exact")),
+        _ if has(&["renju", "caro", "有禁"]) => name,
+        _ if has(&["free", "fastgame", "无禁", "無禁", "自由"]) => return Ok(Some("freestyle")),
+        _ if has(&["standard", "exact", "标准", "標準"]) => return Ok(Some("exact")),
+        "" | "?" | "gomoku" | "go-moku" | "gobang" | "five in a row" | "五子棋" | "五目並べ" => return Ok(None),
+        _ => name,
+    };
+    Err(Error::input(format!(
+        "the rule `{}` is not played here; only freestyle and exact (standard) are",
+        excerpt(unplayed)
+    )))
+}
+
+/// Adds to a spec of Gomoku the rule that `name` states.
+fn set_gomoku_rule(game: &mut Spec, name: &str) -> Result<()> {
+    gomoku_rule(name).map(|rule| rule.into_iter().for_each(|rule| game.set("rule", rule)))
 }
 
 /// Where a record begins, or a fault lies.

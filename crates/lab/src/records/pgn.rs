@@ -2,40 +2,49 @@
 //!
 //! The parsers of PGN that exist read only the moves of chess.
 
-use super::text::{Text, is_number, move_number};
-use super::{Context, Output, Place, Record, game_on, gomoku_rule};
+use super::tags::{Tags, parse_tag};
+use super::text::{Text, count_moves, is_number, move_number};
+use super::{Context, Output, Place, REMARK_NOTE, Record, VARIATIONS_NOTE};
 use crate::game::{Grid, split_moves};
 use crate::input::excerpt;
-use crate::{Error, Result, Spec};
+use crate::{Error, Result};
 
-/// More than the standard and any program define.
-const MOST_TAGS: usize = 256;
+/// In Gomoku's swap openings the colours are chosen with at most this many stones on the board.
+const SWAP_STONES: usize = 5;
 
 /// The game being read.
 #[derive(Default)]
 struct Game {
     /// Where it begins, or 0 before it has.
     line: usize,
-    /// Names are in lower case.
-    tags: Vec<(String, String)>,
+    tags: Tags,
     moves: String,
     plies: usize,
-    /// Each move number after the first must be this many plies further on.
-    plies_per_number: Option<usize>,
+    /// Turns in which a player chose a colour or waited, and placed no stone.
+    idle_turns: usize,
+    /// Each move number after the first must be this many turns further on.
+    turns_per_number: Option<usize>,
     first_number: Option<usize>,
 }
 
 pub(super) fn read(mut text: Text, context: &Context, out: &mut Output) -> Result<()> {
     let (mut game, mut variations, mut has_results) = (Game::default(), 0_usize, false);
+    let mut last_tag_line = None;
     while let Some(c) = text.raw.chars().next() {
         let line = text.line;
         let place = Place::GameAtLine(line);
         let cut_off =
             |what: &str, out: &Output| out.error(place, format!("{what} is not closed; the file may be cut off"));
         let length = match c {
-            ';' | '%' | '#' => text.first_line().len(),
+            ';' | '%' | '#' => {
+                if c == ';' && count_moves(text.first_line()) > 0 {
+                    out.note(place, REMARK_NOTE);
+                }
+                text.first_line().len()
+            }
             '{' => text.raw.find('}').ok_or_else(|| cut_off("a comment", out))? + 1,
             '(' => {
+                out.note(place, VARIATIONS_NOTE);
                 variations += 1;
                 1
             }
@@ -45,11 +54,15 @@ pub(super) fn read(mut text: Text, context: &Context, out: &mut Output) -> Resul
             }
             '[' if variations > 0 => return Err(cut_off("a variation", out)),
             '[' => {
-                let (name, value, length) = tag(text.raw).ok_or_else(|| cut_off("a tag", out))?;
-                if game.plies > 0 || game.tag(&[&name]).is_some() || game.tags.len() == MOST_TAGS {
+                let (name, value, length) = parse_tag(text.raw).ok_or_else(|| cut_off("a tag", out))?;
+                if game.plies > 0 {
                     game.finish(false, context, out)?;
+                } else if game.tags.begins_with(&name) && last_tag_line.is_some_and(|last| line > last + 1) {
+                    let problem = "the game has tags, but no moves and no result; add them, or `*` if it has none";
+                    return Err(out.error(Place::GameAtLine(game.line), problem));
                 }
-                game.begin(line).tags.push((name, value));
+                game.begin(line).tags.add(name, value).map_err(|error| out.error(place, error))?;
+                last_tag_line = Some(line);
                 length
             }
             _ if is_blank(c) => c.len_utf8(),
@@ -59,12 +72,17 @@ pub(super) fn read(mut text: Text, context: &Context, out: &mut Output) -> Resul
                 if variations == 0 && is_result(word) {
                     has_results = true;
                     game.finish(false, context, out)?;
-                } else if variations == 0 {
-                    if game.plies > 0
-                        && move_number(word).is_some_and(|(number, _)| number == 1)
-                        && !word.contains("..")
-                    {
+                } else if variations == 0 && !word.starts_with('$') {
+                    let is_first = move_number(word).is_some_and(|(number, _)| number == 1) && !word.contains("..");
+                    if is_first && game.plies > 0 {
+                        if !game.tags.is_empty() {
+                            let problem = "the move numbers begin again; if a game ends here, write its result or `*`";
+                            return Err(out.error(place, problem));
+                        }
                         game.finish(false, context, out)?;
+                    } else if !is_first && game.line == 0 && last_tag_line.is_some() {
+                        let problem = "follows the result of a game; begin another with its tags or with `1.`";
+                        return Err(out.error(place, format!("`{}` {problem}", excerpt(word))));
                     }
                     out.check_length(place, game.moves.len() + word.len())?;
                     game.begin(line).add(word, context).map_err(|error| out.error(place, error))?;
@@ -75,7 +93,7 @@ pub(super) fn read(mut text: Text, context: &Context, out: &mut Output) -> Resul
         text.take(length);
     }
     // Our own files end every game with its result.
-    let expects_result = has_results && !game.tags.is_empty() || game.tag(&["plyground"]).is_some();
+    let expects_result = has_results && !game.tags.is_empty() || game.tags.get(&["plyground"]).is_some();
     let is_open = game.line > 0 && (game.plies == 0 || expects_result);
     if variations > 0 || is_open {
         return Err(out.error(Place::GameAtLine(game.line), "the game has no end; the file may be cut off"));
@@ -92,23 +110,6 @@ fn is_result(word: &str) -> bool {
     word == "*" || word.split_once('-').is_some_and(|(black, white)| is_score(black) && is_score(white))
 }
 
-/// The name, the value and the length of the `[Name "value"]` that begins `text`.
-fn tag(text: &str) -> Option<(String, String, usize)> {
-    let (start, mut value) = (text.find(['"', '\n', ']'])?, String::new());
-    let mut chars = text[start..].strip_prefix('"')?.chars();
-    loop {
-        match chars.next().filter(|&c| c != '\n')? {
-            '\\' => value.push(chars.next()?),
-            // Some writers do not escape a quote in a name, so only one before `]` ends the value.
-            '"' if chars.as_str().trim_start_matches(' ').starts_with(']') => {
-                let rest = chars.as_str().trim_start_matches(' ');
-                return Some((text[1..start].trim().to_lowercase(), value, text.len() - rest.len() + 1));
-            }
-            c => value.push(c),
-        }
-    }
-}
-
 impl Game {
     fn begin(&mut self, line: usize) -> &mut Self {
         if self.line == 0 {
@@ -117,12 +118,8 @@ impl Game {
         self
     }
 
-    fn tag(&self, names: &[&str]) -> Option<&str> {
-        self.tags.iter().find(|(name, _)| names.contains(&name.as_str())).map(|(_, value)| value.trim())
-    }
-
-    fn position(&self) -> Option<&str> {
-        self.tag(&["fen", "position"])
+    fn is_gomoku(&self, context: &Context) -> Result<bool> {
+        Ok(self.tags.game(context)?.as_ref().map_or(context.game, |(game, _)| game).name() == "gomoku")
     }
 
     fn add(&mut self, word: &str, context: &Context) -> Result<()> {
@@ -136,9 +133,13 @@ impl Game {
         if is_chess {
             return Err(Error::input(format!("`{}` is a move of chess, which is not played here", excerpt(name))));
         }
-        if !name.starts_with('$') {
-            let name =
-                if ["--", "pa", "ps"].iter().any(|pass| pass.eq_ignore_ascii_case(name)) { "pass" } else { name };
+        let is_any = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(name));
+        let is_idle = is_any(&["black", "white", "swap"])
+            || name == "--" && (self.idle_turns > 0 || self.tags.get(&["gametype"]).is_some());
+        if is_idle && (1..=SWAP_STONES).contains(&self.plies) && self.is_gomoku(context)? {
+            self.idle_turns += 1;
+        } else {
+            let name = if is_any(&["--", "pa", "ps"]) { "pass" } else { name };
             self.plies += split_moves(name).count();
             self.moves.extend([name, " "]);
         }
@@ -148,13 +149,12 @@ impl Game {
     /// In Gomoku any moves are legal in any order, so only the numbers show that some are lost.
     fn check_number(&mut self, number: usize, context: &Context) -> Result<()> {
         let steps = number.saturating_sub(*self.first_number.get_or_insert(number));
-        let is_gomoku = self.game(context)?.as_ref().unwrap_or(context.game).name() == "gomoku";
-        if !is_gomoku || self.position().is_some() {
+        if !self.is_gomoku(context)? || self.tags.position().is_some() {
             return Ok(());
         }
-        let fits = match self.plies {
+        let fits = match self.plies + self.idle_turns {
             0 => number <= 1,
-            plies => steps.saturating_mul(*self.plies_per_number.get_or_insert(plies / steps.max(1))) == plies,
+            turns => steps.saturating_mul(*self.turns_per_number.get_or_insert(turns / steps.max(1))) == turns,
         };
         if fits {
             return Ok(());
@@ -165,62 +165,37 @@ impl Game {
         )))
     }
 
-    /// The game, if the tags say anything of it.
-    fn game(&self, context: &Context) -> Result<Option<Spec>> {
-        if let Some(spec) = self.tag(&["plyground"]) {
-            return Spec::parse("game", spec).map(Some);
-        }
-        let size = self.tag(&["size", "boardsize"]).map(|size| {
-            let (cols, rows) = size.split_once(['x', 'X']).unwrap_or((size, size));
-            let grid = cols.trim().parse().ok().zip(rows.trim().parse().ok()).map(|(cols, rows)| Grid { rows, cols });
-            grid.ok_or_else(|| Error::input(format!("`{}` is not the size of a board", excerpt(size))))
-        });
-        let (size, mut rule) = (size.transpose()?, self.tag(&["rule", "rules"]));
-        let variant = self.tag(&["variant"]).unwrap_or("");
-        let name = match variant.to_lowercase().as_str() {
-            "othello" | "reversi" => "othello",
-            "gomoku" => "gomoku",
-            "" | "standard" if size.is_none() && rule.is_none() => return Ok(None),
-            "" | "standard" => context.game.name(),
-            other if other.contains("gomoku") || other.contains("freestyle") => {
-                rule = rule.or(Some(variant));
-                "gomoku"
-            }
-            _ => return Err(Error::input(format!("the variant `{}` is not played here", excerpt(variant)))),
-        };
-        let mut game = game_on(name, size);
-        if let Some(rule) = rule.filter(|_| name == "gomoku") {
-            game.set("rule", gomoku_rule(rule)?);
-        }
-        Ok(Some(game))
-    }
-
     /// Hands over the game, if one has begun. `at_end` says that the file ends with no result.
     fn finish(&mut self, at_end: bool, context: &Context, out: &mut Output) -> Result<()> {
-        let (game, place) = (std::mem::take(self), Place::GameAtLine);
-        if game.line == 0 {
+        let Self { line, tags, moves, idle_turns, .. } = std::mem::take(self);
+        if line == 0 {
             return Ok(());
         }
-        let stated = game.game(context).map_err(|error| out.error(place(game.line), error))?;
-        let cells = stated.as_ref().and_then(super::grid_of).or(context.grid()).map_or(0, Grid::cells);
+        let place = Place::GameAtLine(line);
+        let (game, is_named) = tags.game(context).map_err(|error| out.error(place, error))?.unzip();
+        let cells = game.as_ref().and_then(super::grid_of).or(context.grid()).map_or(0, Grid::cells);
         // Programs disagree on whose win `1-0` is, so only a count of discs is taken for a result.
-        let discs = game.tag(&["result"]).and_then(|result| result.split_once('-'));
+        let discs = tags.get(&["result"]).and_then(|result| result.split_once('-'));
         let discs = discs.and_then(|(black, white)| black.parse::<u16>().ok().zip(white.parse::<u16>().ok()));
         let discs =
             discs.map(|(black, white)| (i32::from(black), i32::from(white))).filter(|(black, white)| black + white > 2);
-        let text = |name: &str| game.tag(&[name]).filter(|value| *value != "?").unwrap_or("").to_owned();
+        let text = |name: &str| tags.get(&[name]).unwrap_or("").to_owned();
+        // The tags name the players as they sat down, and each turn with no stone exchanges their colours.
+        let mut players = ["black", "white"].map(text);
+        players.rotate_left(idle_turns % 2);
         let record = Record {
-            game: stated,
-            position: game.position().map(Into::into),
+            game,
+            game_is_assumed: is_named == Some(false),
+            position: tags.position().map(Into::into),
             name: text("event"),
-            players: ["black", "white"].map(text),
+            players,
             margin: discs
                 .filter(|(black, white)| (black + white) as usize == cells)
                 .map(|(black, white)| black - white),
             must_be_over: at_end && discs.is_some(),
-            moves: game.moves,
+            moves,
             ..Record::default()
         };
-        out.push(place(game.line), record)
+        out.push(place, record)
     }
 }

@@ -4,8 +4,10 @@
 //! A `.psq` file has a header with the size, moves counted from 1, the players, an error code and
 //! perhaps the league. A `.rec` file has the players, and moves counted from 0.
 
+use std::path::Path;
+
 use super::text::{Line, Text, is_number};
-use super::{Context, Output, Place, Record, cell_name, game_on, gomoku_rule};
+use super::{Context, Output, Place, Record, cell_name, game_on, set_gomoku_rule};
 use crate::Result;
 use crate::game::Grid;
 
@@ -37,9 +39,18 @@ pub(super) fn is_rec(text: Text, context: &Context) -> bool {
         && matches!(lines[..], [black, white, first] if is_name(black) && is_name(white) && is_move(first))
 }
 
+/// Gomocup names a file like `0102AIBe04.rec`: two players' numbers and initials, and the game's number. The names
+/// inside keep one order, and the second begins in even games. Piskvork reads them by the same rule.
+fn second_name_begins(path: &str) -> bool {
+    let stem: Vec<char> = Path::new(path).file_stem().unwrap_or_default().to_string_lossy().chars().collect();
+    matches!(stem[..], [a, b, c, d, _, _, _, _, tens, '0' | '2' | '4' | '6' | '8']
+        if [a, b, c, d, tens].iter().all(char::is_ascii_digit))
+}
+
 pub(super) fn read_rec(text: Text, out: &mut Output) -> Result<()> {
     let mut lines = text.lines().map(|line| line.content.to_owned());
-    let players = [(); 2].map(|()| lines.next().unwrap_or_default());
+    let mut players = [(); 2].map(|()| lines.next().unwrap_or_default());
+    players.rotate_left(usize::from(second_name_begins(out.origin)));
     let (moves, trailer) = read_game(&mut text.skip(2), 0, out)?;
     if let Some(line) = trailer.iter().find(|line| line.content.parse::<i32>().is_err()) {
         return Err(out.error(Place::GameAtLine(line.number), "expected a move, as X,Y,milliseconds"));
@@ -64,7 +75,7 @@ pub(super) fn read_psq(mut text: Text, out: &mut Output) -> Result<()> {
             trailer.iter().filter_map(|line| line.content.split_once(',')).find(|(result, _)| is_number(result));
         let name = league.map_or("", |(_, name)| name.trim());
         if ["free", "fastgame", "standard", "renju", "caro"].iter().any(|rule| name.to_lowercase().contains(rule)) {
-            game.set("rule", gomoku_rule(name).map_err(|error| out.error(place, error))?);
+            set_gomoku_rule(&mut game, name).map_err(|error| out.error(place, error))?;
         }
         let mut players = <[String; 2]>::default();
         if let [first, second, ..] = trailer[..]
@@ -109,11 +120,15 @@ fn read_game<'a>(text: &mut Text<'a>, origin: u8, out: &Output) -> Result<(Strin
             out.check_length(place, moves.len())?;
         } else {
             let is_half_a_move = trailer.is_empty() && is_number(line.content) && !line.onward.raw.contains('\n');
-            if width.is_none() || is_half_a_move || trailer.len() == LONGEST_TRAILER {
+            let is_damaged_move = fields(line.content).filter(|field| is_number(field)).count() > 1;
+            if width.is_none() || is_half_a_move || is_damaged_move || trailer.len() == LONGEST_TRAILER {
                 return Err(malformed());
             }
             trailer.push(line);
         }
+    }
+    if moves.is_empty() {
+        return Err(out.error(Place::GameAtLine(text.line), "the game has no moves; the file may be cut off"));
     }
     *text = text.skip(taken);
     Ok((moves, trailer))

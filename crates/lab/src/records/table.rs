@@ -3,7 +3,7 @@
 use csv::StringRecord;
 
 use super::form::MOST_TITLE_LINES;
-use super::text::{Text, count_moves, has_move, is_side, move_number};
+use super::text::{SHORTEST_BOARD, Text, count_moves, has_move, is_side, move_number};
 use super::{Context, Output, Place, Record};
 use crate::Result;
 use crate::input::excerpt;
@@ -36,7 +36,16 @@ struct Column {
     is_empty: bool,
 }
 
+/// Each row that is no comment, with its line.
 fn rows(text: Text, delimiter: u8) -> impl Iterator<Item = (usize, StringRecord)> {
+    rows_and_comments(text, delimiter).filter(|(_, row)| !is_comment(row))
+}
+
+fn is_comment(row: &StringRecord) -> bool {
+    row[0].starts_with(['#', '%'])
+}
+
+fn rows_and_comments(text: Text, delimiter: u8) -> impl Iterator<Item = (usize, StringRecord)> {
     let mut builder = csv::ReaderBuilder::new();
     builder.has_headers(false).flexible(true).trim(csv::Trim::All).delimiter(delimiter);
     let rows = builder.from_reader(text.raw.as_bytes()).into_records().map_while(std::result::Result::ok);
@@ -45,7 +54,7 @@ fn rows(text: Text, delimiter: u8) -> impl Iterator<Item = (usize, StringRecord)
         let (line, byte) = row.position().map_or((1, 0), |at| (at.line() as usize, at.byte() as usize));
         (text.line + line - 1 + text.raw.as_bytes()[byte..].iter().take_while(|&&byte| byte == b'\n').count(), row)
     });
-    numbered.filter(|(_, row)| filled(row) > 0 && !row[0].starts_with(['#', '%']))
+    numbered.filter(|(_, row)| filled(row) > 0)
 }
 
 fn filled(row: &StringRecord) -> usize {
@@ -163,8 +172,7 @@ impl<'a> Table<'a> {
                 return Err(out.error(Place::Line(line), format!("the column `{}` is empty", column.heading)));
             }
             lists = select(&|column| column.longest > 1);
-            // A short cell, such as a number, can be a position by chance.
-            let is_board = |cell: &str| cell.len() >= 16 && (context.is_position)(cell);
+            let is_board = |cell: &str| cell.len() >= SHORTEST_BOARD && (context.is_position)(cell);
             boards = select(&|column| first.get(column.index).is_some_and(is_board));
         }
         if !boards.is_empty() {
@@ -194,16 +202,42 @@ impl<'a> Table<'a> {
         Ok(Some(self))
     }
 
+    /// What shows that some of a row's moves, or whole rows, are not where the columns say.
+    fn damage(&self, row: &StringRecord, first_width: usize, ends_the_file: bool) -> Option<&'static str> {
+        let holds_rows = |(index, cell): (usize, &str)| {
+            let has_list = cell.split([char::from(self.delimiter), '\n']).any(|part| count_moves(part) > 1);
+            Some(index) != self.moves && cell.contains('\n') && has_list
+        };
+        if !self.header.is_empty() && row.iter().skip(self.header.len()).any(|cell| !cell.is_empty()) {
+            Some("the row has more cells than the header; put its moves in quotes")
+        } else if self.header.is_empty() && row.iter().skip(first_width).any(|cell| !cell.is_empty()) {
+            Some("the row has more cells than the first; put its moves in quotes")
+        } else if row.iter().enumerate().any(holds_rows) {
+            Some("a quote in the row is not closed, and takes in the rows below")
+        } else {
+            (ends_the_file && row.len() < first_width).then_some("the last row lacks cells; the file may be cut off")
+        }
+    }
+
     pub fn read(&self, out: &mut Output) -> Result<()> {
         let named = |words: &[&str]| self.header.iter().position(|cell| words.contains(&heading(cell).as_str()));
         let players = [named(&["black", "blackplayer"]), named(&["white", "whiteplayer"])];
         let side = named(&["side", "sidetomove", "tomove", "turn", "mover", "player", "colour", "color"]);
         let name = named(&["name", "id", "gameid", "label", "event"]);
-        for (line, row) in rows(self.body, self.delimiter).filter(|(_, row)| *row != self.header) {
+        let first_width = rows(self.body, self.delimiter).next().map_or(0, |(_, row)| row.len());
+        let mut rows = rows_and_comments(self.body, self.delimiter).filter(|(_, row)| *row != self.header).peekable();
+        while let Some((line, row)) = rows.next() {
             let (place, cell) =
                 (Place::Line(line), |index: Option<usize>| index.and_then(|index| row.get(index)).unwrap_or(""));
-            if !self.header.is_empty() && row.iter().skip(self.header.len()).any(|cell| !cell.is_empty()) {
-                return Err(out.error(place, "the row has more cells than the header; put its moves in quotes"));
+            if is_comment(&row) {
+                if !cell(self.position.or(self.moves)).is_empty() && row.len() == first_width {
+                    out.note(place, "looks like a row, but begins with `#` or `%`; such lines are comments.");
+                }
+                continue;
+            }
+            let ends_the_file = rows.peek().is_none() && !self.body.raw.ends_with('\n');
+            if let Some(problem) = self.damage(&row, first_width, ends_the_file) {
+                return Err(out.error(place, problem));
             }
             if cell(self.position.or(self.moves)).is_empty() {
                 return Err(out.error(place, "the row has no moves or position in the column that the others use"));

@@ -2,6 +2,9 @@
 
 use crate::game::split_moves;
 
+/// Among other words or cells, a shorter text than this could be a position by chance, as any number is in Nim.
+pub(super) const SHORTEST_BOARD: usize = 16;
+
 /// The end of a file, from the start of some line.
 #[derive(Clone, Copy)]
 pub(super) struct Text<'a> {

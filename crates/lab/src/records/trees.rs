@@ -3,6 +3,7 @@
 use super::text::Text;
 use super::{Output, Place};
 use crate::game::Seat;
+use crate::input::excerpt;
 use crate::{Error, Result};
 
 /// Twice the moves of the longest game. The SGF parser's trees are as deep as this.
@@ -19,13 +20,32 @@ pub(super) fn next<'a>(text: &mut Text<'a>, is_sgf: bool, out: &Output) -> Resul
     }
     let place = Place::GameAtLine(text.line);
     let (mut depth, mut nodes, mut in_value, mut escaped) = (0, 0, false, false);
+    // The text since the last bracket or semicolon, and whether that was the end of a value.
+    let (mut key_start, mut after_value) = (0, false);
     for (at, byte) in text.raw.bytes().enumerate() {
         out.check_length(place, at)?;
+        let is_mark =
+            !escaped && if in_value { byte == b']' || byte == b'[' && !is_sgf } else { b"[];()".contains(&byte) };
+        escaped = is_sgf && in_value && byte == b'\\' && !escaped;
+        if !is_mark {
+            continue;
+        }
+        // Properties that we do not know are skipped, so a damaged one would take its moves with it.
+        let key = text.raw[key_start..at].trim();
+        let fits = match byte {
+            b']' => in_value,
+            b'[' => !in_value && (is_key(key, is_sgf) || key.is_empty() && after_value && is_sgf),
+            _ => key.is_empty(),
+        };
+        if !fits {
+            let place = Place::GameAtLine(text.line + text.raw[..at].matches('\n').count());
+            let found = excerpt(text.raw[key_start..=at].trim());
+            return Err(
+                out.error(place, format!("`{found}` is no property, like B[…]; the game is damaged or cut off"))
+            );
+        }
+        (key_start, in_value, after_value) = (at + 1, byte == b'[', byte == b']');
         match byte {
-            _ if std::mem::take(&mut escaped) => {}
-            b'\\' => escaped = is_sgf,
-            b'[' | b']' => in_value = byte == b'[',
-            _ if in_value => {}
             b'(' if depth > 0 && !is_sgf => break,
             b'(' => depth += 1,
             b')' if depth == 1 => return Ok(Some((place, text.take(at + 1)))),
@@ -38,6 +58,12 @@ pub(super) fn next<'a>(text: &mut Text<'a>, is_sgf: bool, out: &Output) -> Resul
         }
     }
     if text.raw.is_empty() { Ok(None) } else { Err(out.error(place, "the game has no end; the file may be cut off")) }
+}
+
+/// Old SGF has keys like `AddBlack`, of which only the capitals count.
+fn is_key(text: &str, is_sgf: bool) -> bool {
+    text.chars().all(|c| c.is_ascii_alphanumeric())
+        && text.contains(|c: char| if is_sgf { c.is_ascii_uppercase() } else { c.is_ascii_alphabetic() })
 }
 
 /// The move list for coloured moves. Where a colour moves twice, the other must have had to pass,

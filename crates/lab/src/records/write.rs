@@ -30,6 +30,15 @@ pub struct Transcript<'a> {
     pub players: &'a [String; 2],
     /// The first player's, if the game has a result.
     pub margin: Option<i32>,
+    /// Whether the moves reach the end of the game.
+    pub is_over: bool,
+}
+
+impl Transcript<'_> {
+    /// A forfeit or a resignation has the margin 1, which counts no discs.
+    fn is_conceded(&self) -> bool {
+        !self.is_over && self.margin.is_some_and(|margin| margin.unsigned_abs() == 1)
+    }
 }
 
 impl Format {
@@ -57,7 +66,8 @@ fn escape(text: &str, closing: char) -> String {
 /// Results give black's score first and moves leave out passes, as in the archives of Othello.
 fn pgn(transcript: &Transcript) -> String {
     let Transcript { game, start, event, players, margin, .. } = transcript;
-    let discs = grid_of(game).filter(|_| game.name() == "othello").map(|grid| grid.cells() as i32);
+    let discs =
+        grid_of(game).filter(|_| game.name() == "othello" && !transcript.is_conceded()).map(|grid| grid.cells() as i32);
     let result = match (*margin, discs) {
         (None, _) => "*".into(),
         _ if game.name() == "samegame" => "*".into(),
@@ -97,6 +107,7 @@ fn sgf(transcript: &Transcript) -> Result<String> {
     let rule = if number == 4 { game.text("rule").map_or("freestyle", |_| "standard") } else { "" };
     let result = transcript.margin.map_or_else(String::new, |margin| match margin {
         0 => "0".into(),
+        _ if transcript.is_conceded() => if margin > 0 { "B+" } else { "W+" }.into(),
         _ => format!("{}+{}", if margin > 0 { 'B' } else { 'W' }, margin.unsigned_abs()),
     });
     let [black, white] = transcript.players;

@@ -11,6 +11,8 @@ const GAME: usize = 68;
 /// Black's discs at the end, with the empty cells for the winner.
 const SCORE: usize = 6;
 const FIRST_MOVE: usize = 8;
+/// What fills a short game's 60 moves: 0 in the federation's files, and in Edax's the code of its "no move".
+const PADDING: [u8; 2] = [0, 92];
 
 /// A file begins with the date of its making: the century, the year, the month and the day.
 pub(super) fn has_header(bytes: &[u8]) -> bool {
@@ -44,7 +46,7 @@ pub(super) fn read(bytes: &[u8], out: &mut Output) -> Result<()> {
     }
     for (index, game) in games.iter().enumerate() {
         let start = HEADER + index * GAME;
-        let length = game.iter().rposition(|&code| code != 0).map_or(0, |last| last + 1);
+        let length = game.iter().rposition(|code| !PADDING.contains(code)).map_or(0, |last| last + 1);
         let mut moves = String::new();
         for (at, &code) in game.iter().enumerate().take(length).skip(FIRST_MOVE) {
             let (row @ 1..=8, col @ 1..=8) = (usize::from(code / 10), usize::from(code % 10)) else {
