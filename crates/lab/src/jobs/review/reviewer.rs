@@ -8,7 +8,7 @@ use std::sync::Arc;
 use crate::dynamic::{DynGame, DynPlayer, DynSolver, DynState, TurnOptions};
 use crate::game::{Action, Random, Seat, Stream, Symmetry, Unit, Value};
 use crate::jobs::Setup;
-use crate::records::{GameReview, MoveReview, Outcome};
+use crate::records::{GameReview, LossUnit, MoveReview, Outcome};
 use crate::{Error, Result, Stop};
 
 /// The general solver gets this much less of the budget, since it is about so much slower than a game's own.
@@ -193,6 +193,11 @@ impl Reviewer {
             // Adding zero turns −0 into 0.
             value: before - self.points_so_far(state) + 0.0,
             loss,
+            unit: if in_margins || game.facts().seats == 1 {
+                LossUnit::of_margin(&game.spec())
+            } else {
+                LossUnit::Result
+            },
             exact,
             swing: swings.then_some(outcomes),
             learned: None,
