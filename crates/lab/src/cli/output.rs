@@ -40,13 +40,15 @@ pub(super) fn quote(word: &str) -> String {
 pub(super) fn table(rows: &[Vec<String>], left: &[usize]) -> String {
     let width = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max();
     let widths: Vec<usize> = (0..).map_while(width).collect();
-    let line = |row: &Vec<String>| {
-        let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, &width))| {
-            if left.contains(&column) { format!("{cell:<width$}") } else { format!("{cell:>width$}") }
-        });
-        cells.collect::<Vec<_>>().join("  ").trim_end().to_owned() + "\n"
-    };
-    rows.iter().map(line).collect()
+    rows.iter().map(|row| table_row(row, &widths, left)).collect()
+}
+
+/// One line of a [`table`] whose columns have these widths.
+pub(super) fn table_row(row: &[String], widths: &[usize], left: &[usize]) -> String {
+    let cells = row.iter().zip(widths).enumerate().map(|(column, (cell, &width))| {
+        if left.contains(&column) { format!("{cell:<width$}") } else { format!("{cell:>width$}") }
+    });
+    cells.collect::<Vec<_>>().join("  ").trim_end().to_owned() + "\n"
 }
 
 /// A count or rate in three or four digits: `512`, `48.1k`, `20.3M`.

@@ -1,14 +1,18 @@
 //! `plyground replay`
 
+use std::io::Write;
 use std::path::PathBuf;
 
 use super::Context;
-use super::output::{log, table};
+use super::output::{log, print, table_row};
 use super::records::{FormArgs, as_read, save};
 use super::setup::SetupArgs;
-use crate::jobs::{self, GameRecord, Setup};
-use crate::records::label;
+use crate::jobs::{self, GameRecord, RecordFile, Setup};
+use crate::records::{Format, label};
+use crate::store::{cannot_write, stream_atomically};
 use crate::{Error, Result};
+
+const HEADINGS: [&str; 6] = ["game", "plies", "margin", "recorded", "name", "as read"];
 
 #[derive(clap::Args)]
 #[command(mut_arg("form", |form| form.requires("records")))]
@@ -26,45 +30,77 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, context: &Context) -> Result<()> {
-    let (setup, mut records) = (Setup::from(args.setup), Vec::new());
+    let setup = Setup::from(args.setup);
+    let out = args.out;
     if let Some(path) = &args.records {
-        if args
-            .out
+        if out
             .as_ref()
             .and_then(|out| out.canonicalize().ok())
             .is_some_and(|out| path.canonicalize().is_ok_and(|path| path == out))
         {
             return Err(Error::input("--out would replace the file that is read, and lose its comments; name another"));
         }
-        let notes =
-            jobs::read_records(&context.games, &args.form.open(path)?, Some(&setup.game), setup.seed, &mut |record| {
-                records.push(record);
-                Ok(())
-            })?;
-        notes.iter().for_each(|note| log(note));
-    } else {
-        records.push(GameRecord::new(&context.games, setup)?);
+        return replay_file(&args.form.open(path)?, &setup, out, context);
     }
-    if let Some(out) = &args.out {
-        save(context, &records, out)?;
+    let record = GameRecord::new(&context.games, setup)?;
+    if let Some(out) = out {
+        save(context, std::slice::from_ref(&record), &out)?;
     }
-    if args.records.is_some() {
-        let replays: Vec<_> = records.iter().map(|record| &record.replay).collect();
-        return context.show(&replays, |_| summarise(context, &records));
-    }
-    context.show(&records[0].replay, |replay| {
+    context.show(&record.replay, |replay| {
         let legal = if replay.over { "none".into() } else { replay.legal.join(" ") };
         format!("{}position: {}\nlegal moves: {legal}", replay.board, replay.position)
     })
 }
 
-fn summarise(context: &Context, records: &[GameRecord]) -> String {
-    let mut rows = vec![["game", "plies", "margin", "recorded", "name", "as read"].map(String::from).to_vec()];
-    for (index, GameRecord { setup, replay, name, players, recorded_margin }) in records.iter().enumerate() {
-        let signed = |margin: Option<i32>, none: &str| margin.map_or(none.into(), |margin| format!("{margin:+}"));
-        let (margin, recorded) = (signed(replay.margin, "not over"), signed(*recorded_margin, ""));
-        let (number, plies) = ((index + 1).to_string(), replay.moves.len().to_string());
-        rows.push(vec![number, plies, margin, recorded, label(name, players), as_read(context, setup)]);
+/// No game is kept, so the file is replayed twice: once to check it, measure the table and write `out`, and then to
+/// print it. A bad file therefore prints nothing.
+fn replay_file(file: &RecordFile, setup: &Setup, out: Option<PathBuf>, context: &Context) -> Result<()> {
+    let for_each = |each: &mut dyn FnMut(usize, GameRecord) -> Result<()>| {
+        let mut count = 0;
+        jobs::read_records(&context.games, file, Some(&setup.game), setup.seed, &mut |record| {
+            count += 1;
+            each(count, record)
+        })
+    };
+    let mut widths = HEADINGS.map(str::len);
+    let mut check = |write: &mut dyn FnMut(&GameRecord) -> Result<()>| -> Result<()> {
+        let notes = for_each(&mut |number, record| {
+            for (width, cell) in widths.iter_mut().zip(cells(number, &record, String::new())) {
+                *width = cell.chars().count().max(*width);
+            }
+            write(&record)
+        })?;
+        notes.iter().for_each(|note| log(note));
+        Ok(())
+    };
+    match out {
+        None => check(&mut |_| Ok(()))?,
+        Some(out) => {
+            let (format, path) = (Format::of(&out)?, &out);
+            stream_atomically(path, |file| {
+                check(&mut |record| {
+                    let text = record.written(&context.games, format)?;
+                    file.write_all(text.as_bytes()).map_err(|cause| cannot_write(path, &cause))
+                })
+            })?;
+        }
     }
-    table(&rows, &[4, 5])
+
+    let row = |cells: &[String]| table_row(cells, &widths, &[4, 5]);
+    print(&if context.json { "[".into() } else { row(&HEADINGS.map(String::from)) })?;
+    for_each(&mut |number, record| {
+        print(&if context.json {
+            format!("{}{}", if number == 1 { "" } else { "," }, serde_json::json!(record.replay))
+        } else {
+            row(&cells(number, &record, as_read(context, &record.setup)))
+        })
+    })?;
+    if context.json { print("]") } else { Ok(()) }
+}
+
+fn cells(number: usize, record: &GameRecord, as_read: String) -> [String; HEADINGS.len()] {
+    let GameRecord { replay, name, players, recorded_margin, .. } = record;
+    let signed = |margin: Option<i32>, none: &str| margin.map_or(none.into(), |margin| format!("{margin:+}"));
+    let (margin, recorded) = (signed(replay.margin, "not over"), signed(*recorded_margin, ""));
+    [number.to_string(), replay.moves.len().to_string(), margin, recorded, label(name, players), as_read]
 }
