@@ -7,6 +7,9 @@ const SHORTEST_LINE: usize = 3;
 /// Every stretch of up to `longest` cells along a row, column or diagonal, and every block of that
 /// many that is two cells thick. Some are images of others, which the caller drops.
 pub(super) fn lines_and_blocks(grid: Grid, longest: usize) -> Vec<Vec<usize>> {
+    if longest == 0 {
+        return vec![Vec::new()];
+    }
     let step = |cell: usize, (down, across): (isize, isize)| {
         let row = (cell / grid.cols).checked_add_signed(down).filter(|&row| row < grid.rows)?;
         let col = (cell % grid.cols).checked_add_signed(across).filter(|&col| col < grid.cols)?;

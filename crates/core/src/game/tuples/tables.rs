@@ -122,12 +122,19 @@ impl TupleSet {
             };
             // Where each action has weights of its own, the prior's tuples are shortened before the value's.
             let may_differ = plan.is_new && board.prior == PriorInputs::EachAction;
-            (1..=board.longest(entries)).rev().find_map(|longest| {
+            let lengths = || (1..=board.longest(entries)).rev();
+            let fitted = lengths().find_map(|longest| {
                 let shorter = (1..longest).rev().filter(|_| may_differ).map(Some);
                 [None].into_iter().chain(shorter).find_map(|prior_cells| default(longest, prior_cells))
-            })
+            });
+            // If even single cells are too many, the prior reads the tuple of no cells: one weight for each action.
+            fitted.or_else(|| lengths().filter(|_| may_differ).find_map(|longest| default(longest, Some(0))))
         } else {
-            let tuples = plan.tuples.iter().map(|names| board.parse(names)).collect::<Result<_>>()?;
+            let parse = |names: &Vec<String>| match (&names[..], plan.prior_cells) {
+                ([], Some(0)) => Ok(Vec::new()),
+                _ => board.parse(names),
+            };
+            let tuples = plan.tuples.iter().map(parse).collect::<Result<_>>()?;
             Self::lay_out(&board, tuples, (plan.prior_cells, plan.sliding), Feature::LIMIT)
         };
         match tables.filter(|tables| tables.features * stages <= MOST_WEIGHTS) {
@@ -159,7 +166,9 @@ impl TupleSet {
         };
         let mut covered = HashSet::new();
         // A sliding tuple is known by its first place.
-        let places = |cells: Vec<usize>| if sliding { translations(board.grid, &cells) } else { vec![cells] };
+        let places = |cells: Vec<usize>| {
+            if sliding && !cells.is_empty() { translations(board.grid, &cells) } else { vec![cells] }
+        };
         for cells in tuples.into_iter().map(|cells| places(cells).swap_remove(0)) {
             if covered.contains(&sorted(&cells)) {
                 continue;
