@@ -13,6 +13,7 @@ from ._jobs import accuracy, analyze, evaluate, report, selfplay, train
 from ._model import Model, load_model
 from ._native import State, __version__
 from ._records import read_records
+from ._trainer import Samples, Trainer
 
 __all__ = [
     "Env",
@@ -20,7 +21,9 @@ __all__ = [
     "GymEnv",
     "GymVectorEnv",
     "Model",
+    "Samples",
     "State",
+    "Trainer",
     "VecEnv",
     "__version__",
     "accuracy",

@@ -45,6 +45,41 @@ class Workers(Protocol):
     def submit(self, task: bytes) -> Ticket: ...
 
 
+class TrainArguments:
+    """The keywords that `train` and `Trainer` share, as the native module reads them."""
+
+    def __init__(
+        self,
+        config: Path | None,
+        game: str | Game | None,
+        out: Path | None,
+        seed: int | None,
+        threads: int | None,
+        time: str | float | None,
+        set: Mapping[str, Any] | Sequence[str],
+        resume: bool,
+        from_model: Path | None,
+        evaluate: bool,
+        tensorboard: bool,
+    ) -> None:
+        guests = Guests("" if game is None else game)
+        changes = [] if game is None else [f"game={_encode(guests.game)}"]
+        if config is None and guests.rules is not None:
+            changes += _changes(SMALLER | (TWO_PLAYERS if guests.rules.players == 2 else {}))
+        if guests.rules is not None:
+            changes.append("threads=1")
+        if config is None and game is None and not resume:
+            raise TypeError("name a config, like 'othello', or give a `game`")
+        self.config = guests.game.partition(":")[0].strip().lower() if config is None else os.fspath(config)
+        changes += list(_changes(set)) if isinstance(set, Mapping) else [set] if isinstance(set, str) else list(set)
+        span = time if time is None or isinstance(time, str) else f"{time:f}s"
+        changes += _changes({"seed": seed, "threads": threads, "budget.time": span})
+        if from_model is not None:
+            changes.append(f"from={_encode(from_model)}")
+        self.guests, self.changes, self.out = guests, changes, out
+        self.resume, self.evaluate, self.tensorboard = resume, evaluate, tensorboard
+
+
 def train(
     config: Path | None = None,
     *,
@@ -76,28 +111,13 @@ def train(
 
     With `seeds` or `sweep` it trains every combination, and returns what `train --json` prints: `runs`, `study`, ...
     """
-    guests = Guests("" if game is None else game)
-    changes = [] if game is None else [f"game={_encode(guests.game)}"]
-    if config is None and guests.rules is not None:
-        changes += _changes(SMALLER | (TWO_PLAYERS if guests.rules.players == 2 else {}))
-    if guests.rules is not None:
-        changes.append("threads=1")
-    if config is None and game is None and not resume:
-        raise TypeError("name a config, like 'othello', or give a `game`")
-    config = guests.game.partition(":")[0].strip().lower() if config is None else os.fspath(config)
-    changes += list(_changes(set)) if isinstance(set, Mapping) else [set] if isinstance(set, str) else list(set)
-    span = time if time is None or isinstance(time, str) else f"{time:f}s"
-    changes += _changes({"seed": seed, "threads": threads, "budget.time": span})
-    if from_model is not None:
-        changes.append(f"from={_encode(from_model)}")
+    arguments = TrainArguments(config, game, out, seed, threads, time, set, resume, from_model, evaluate, tensorboard)
     if data is not None:
-        changes.append(f"data.path={_encode(data)}")
+        arguments.changes.append(f"data.path={_encode(data)}")
     if _workers is not None:
-        _workers.open(guests)
+        _workers.open(arguments.guests)
     seeds, sweeps = [checked_seed(seed) for seed in seeds], _sweeps(sweep)
-    result = _native.train(
-        config, changes, out, resume, evaluate, seeds, sweeps, tensorboard, guests, _decoding(progress), _workers
-    )
+    result = _native.train(arguments, seeds, sweeps, _decoding(progress), _workers)
     training: Json = json.loads(result)
     run: Json = training["runs"][0]
     return training if seeds or sweeps else run

@@ -24,37 +24,51 @@ pub fn command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
     py.detach(|| plyground::cli::run(arguments))
 }
 
-#[pyfunction]
-#[allow(clippy::too_many_arguments)]
-pub fn train(
-    py: Python<'_>,
-    config: &str,
-    set: Vec<String>,
+/// A `plyground._jobs.TrainArguments`.
+#[derive(FromPyObject)]
+pub struct TrainArguments {
+    config: String,
+    changes: Vec<String>,
     out: Option<PathBuf>,
     resume: bool,
     evaluate: bool,
-    seeds: Vec<u64>,
-    sweeps: Vec<String>,
     tensorboard: bool,
     guests: Guests,
+}
+
+impl TrainArguments {
+    pub fn into_settings(self) -> (TrainSettings, Guests) {
+        let mut settings = TrainSettings::new(&self.config);
+        (settings.set, settings.out, settings.resume) = (self.changes, self.out, self.resume);
+        (settings.skip_evaluation, settings.tensorboard) = (!self.evaluate, self.tensorboard);
+        (settings, self.guests)
+    }
+}
+
+pub fn progress_json(now: &TrainProgress) -> serde_json::Value {
+    let (folder, cost) = (now.folder.to_string_lossy(), now.cost);
+    json!({
+        "folder": folder, "done": now.done, "games": cost.games, "seconds": cost.seconds,
+        "cpu_seconds": cost.cpu_seconds, "scores": now.scores, "evaluating": now.evaluating, "notes": now.notes,
+        "positions": cost.positions, "value_loss": now.value_loss, "prior_loss": now.prior_loss,
+        "held_out": now.held_out,
+    })
+}
+
+#[pyfunction]
+pub fn train(
+    py: Python<'_>,
+    arguments: TrainArguments,
+    seeds: Vec<u64>,
+    sweeps: Vec<String>,
     progress: Option<Py<PyAny>>,
     pool: Option<Bound<'_, PyAny>>,
 ) -> PyResult<String> {
-    let mut settings = TrainSettings::new(config);
-    (settings.set, settings.out, settings.resume, settings.skip_evaluation) = (set, out, resume, !evaluate);
-    (settings.seeds, settings.sweeps, settings.tensorboard) = (seeds, sweeps, tensorboard);
+    let (mut settings, guests) = arguments.into_settings();
+    (settings.seeds, settings.sweeps) = (seeds, sweeps);
     let watch = Watch::default();
     let games = workers::attach(guests.games(py, &watch)?, pool, &watch)?;
-    let mut tell = |now: &TrainProgress| {
-        let (folder, cost) = (now.folder.to_string_lossy(), now.cost);
-        let now = json!({
-            "folder": folder, "done": now.done, "games": cost.games, "seconds": cost.seconds,
-            "cpu_seconds": cost.cpu_seconds, "scores": now.scores, "evaluating": now.evaluating, "notes": now.notes,
-            "positions": cost.positions, "value_loss": now.value_loss, "prior_loss": now.prior_loss,
-            "held_out": now.held_out,
-        });
-        report(&watch, progress.as_ref(), &now);
-    };
+    let mut tell = |now: &TrainProgress| report(&watch, progress.as_ref(), &progress_json(now));
     json(&watch.aside(py, || jobs::train(&games, &settings, &mut tell, &watch.stop()))?)
 }
 

@@ -13,6 +13,7 @@ mod network;
 mod records;
 mod single;
 mod state;
+mod trainer;
 mod watch;
 mod workers;
 
@@ -26,6 +27,8 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<batch::Batch>()?;
     module.add_class::<model::Model>()?;
     module.add_class::<state::State>()?;
+    module.add_class::<trainer::Trainer>()?;
+    module.add_class::<trainer::Samples>()?;
     module.add_class::<workers::Worker>()?;
     module.add_function(wrap_pyfunction!(jobs::train, module)?)?;
     module.add_function(wrap_pyfunction!(jobs::command, module)?)?;

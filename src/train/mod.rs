@@ -2,13 +2,16 @@
 
 mod data;
 mod levelling;
+mod opponents;
+mod played;
 mod selfplay;
 mod teacher;
 #[cfg(test)]
 mod tests;
 mod trajectory;
 
-use plyground_lab::train::{SelfPlay, metrics};
+use plyground_lab::train::samples::{Played, Positions, SampleRow, Target};
+use plyground_lab::train::{Lineup, SelfPlay, metrics};
 use plyground_learn::{nnue, pattern};
 use plyground_model::train::{config, examples, kind, targets};
 use plyground_resnet as resnet;

@@ -6,21 +6,30 @@ use std::sync::Arc;
 use super::config::{Config, Processor};
 use super::examples::{Examples, Span};
 use super::kind::{Inputs, Learner};
+use super::opponents::{self, Opposed};
+use super::played::{self, Collector};
 use super::targets::{Ply, Sample, Samples, lambda_returns};
 use super::teacher::{self, Request, Teacher};
 use super::trajectory::{Playback, Recording};
-use super::{SelfPlay, nnue, pattern, resnet};
+use super::{Lineup, Played, SelfPlay, Target, nnue, pattern, resnet};
 use crate::env::{Env, Reward};
-use crate::game::{Action, Game, Guide, Random, Stream, Unit, Value, random_opening};
+use crate::game::{Action, Game, Guide, Random, Seat, Stream, Unit, Value, random_opening};
 use crate::model::{Cost, Info, Kind, Model};
-use crate::players::{Network, network_guide};
+use crate::players::{Catalog, Entrant, Network, network_guide};
 use crate::{Error, Result, Stop};
 
 /// The trees of the games that share a batch list at most about this many moves, in 400 MB.
 const MOVES_IN_TREES: usize = 1 << 26;
+/// The share of games against one of `selfplay.opponents`, unless the config says.
+const OPPONENT_SHARE: f64 = 0.5;
 
 /// `config` must have passed its own check.
-pub(crate) fn self_play<G: Game>(game: &G, config: &Config) -> Result<Arc<dyn SelfPlay>> {
+pub(crate) fn self_play<G: Game>(
+    catalog: &Catalog<G>,
+    config: &Config,
+    starts: &[String],
+) -> Result<Arc<dyn SelfPlay>> {
+    let game = catalog.game();
     teacher::check(config.selfplay.search, game.players())?;
     let config = Config { game: game.spec(), ..config.clone() };
     let inputs = match config.model.kind {
@@ -33,7 +42,9 @@ pub(crate) fn self_play<G: Game>(game: &G, config: &Config) -> Result<Arc<dyn Se
     if config.data.is_some() {
         return super::data::open(game, config, info, inputs);
     }
-    Ok(Arc::new(Actors { game: game.clone(), config, info, inputs }))
+    let opponents = opponents::enter(catalog, &config.selfplay).map_err(|error| error.at("`selfplay.opponents`"))?;
+    let starts = starts.iter().map(|position| game.parse_position(position)).collect::<Result<_>>()?;
+    Ok(Arc::new(Actors { game: game.clone(), config, info, inputs, opponents, starts }))
 }
 
 struct Actors<G: Game> {
@@ -41,6 +52,9 @@ struct Actors<G: Game> {
     config: Config,
     info: Info,
     inputs: Box<dyn Inputs<G>>,
+    opponents: Vec<Entrant<G>>,
+    /// If there are any, each game begins at one.
+    starts: Vec<G::State>,
 }
 
 impl<G: Game> SelfPlay for Actors<G> {
@@ -56,50 +70,89 @@ impl<G: Game> SelfPlay for Actors<G> {
         self.inputs.learner(&self.config)
     }
 
-    fn play(&self, model: &Model, games: Range<u64>, stop: &Stop) -> Result<Examples> {
-        // Only a GPU gains from a batch, which takes one leaf from each game.
-        let at_once = match self.config.learner.device {
-            Some(Processor::Gpu) => {
-                (MOVES_IN_TREES / (self.config.search(games.start).sims as usize * self.game.actions())).max(1)
-            }
-            _ => 1,
-        };
-        let mut examples = Examples::default();
-        match self.act(&mut *self.teacher(model, games.start, stop)?, games, at_once, &mut examples, stop) {
-            Ok(()) | Err(Error::Interrupted) => Ok(examples),
-            Err(error) => Err(error),
-        }
+    fn play(&self, lineup: Lineup<'_>, games: Range<u64>, stop: &Stop) -> Result<Examples> {
+        self.encoding(|keep| self.play_games(lineup, games, keep, stop))
+    }
+
+    fn sample(&self, lineup: Lineup<'_>, games: Range<u64>, stop: &Stop) -> Result<Played> {
+        let mut collector = Collector::new(self.game.clone());
+        self.play_games(lineup, games, &mut |episode| collector.add(episode), stop).map(|()| collector.finish())
+    }
+
+    fn encode(&self, played: &Played, targets: &[Target]) -> Result<Examples> {
+        played::encode(&mut *self.inputs.fork(), played, targets)
     }
 
     fn play_with(&self, network: &Network, games: Range<u64>, stop: &Stop) -> Result<Examples> {
         let mut teacher = self.teacher_with(&|| Ok(network_guide(&self.game, network)), games.start, stop)?;
-        let (at_once, mut examples) = (games.clone().count(), Examples::default());
-        self.act(&mut *teacher, games, at_once, &mut examples, stop).map(|()| examples)
+        self.encoding(|keep| self.act(&mut *teacher, games.clone(), games.count(), keep, stop))
     }
 
-    fn record(&self, model: &Model, games: Range<u64>, stop: &Stop) -> Result<Vec<u8>> {
-        let mut recording = Recording { teacher: self.teacher(model, games.start, stop)?, bytes: Vec::new() };
-        self.act(&mut recording, games, 1, &mut Examples::default(), stop).map(|()| recording.bytes)
+    fn record(&self, lineup: Lineup<'_>, games: Range<u64>, stop: &Stop) -> Result<Vec<u8>> {
+        let mut recording = Recording { teacher: self.teacher(lineup, games.start, stop)?, bytes: Vec::new() };
+        self.act(&mut recording, games, 1, &mut |_| {}, stop).map(|()| recording.bytes)
     }
 
     fn replay(&self, trajectory: &[u8], games: Range<u64>) -> Result<Examples> {
-        let mut examples = Examples::default();
-        self.act(&mut Playback(trajectory), games, 1, &mut examples, &Stop::new()).map(|()| examples)
+        self.encoding(|keep| self.act(&mut Playback(trajectory), games, 1, keep, &Stop::new()))
     }
 }
 
 /// A game in play.
-struct Episode<G: Game> {
-    number: u64,
+pub(super) struct Episode<G: Game> {
+    pub number: u64,
     env: Env<G>,
     random: Random,
-    plies: Vec<Ply>,
-    samples: Samples<G>,
+    /// The seat that an opponent has, and a random number that chooses the opponent.
+    opponent: Option<(Seat, u64)>,
+    /// The number of random moves before `plies`.
+    pub opening: usize,
+    pub plies: Vec<Ply>,
+    /// For each detour, the index in `plies` where it set out.
+    pub branches: Vec<usize>,
+    pub samples: Samples<G>,
 }
 
+/// Takes each finished game.
+type Keep<'a, G> = &'a mut dyn FnMut(&Episode<G>);
+
 impl<G: Game> Actors<G> {
-    fn teacher(&self, model: &Model, first_game: u64, stop: &Stop) -> Result<Box<dyn Teacher<G>>> {
-        self.teacher_with(&|| self.inputs.guide(model), first_game, stop)
+    /// The examples of the games that `play` hands over.
+    fn encoding(&self, play: impl FnOnce(Keep<'_, G>) -> Result<()>) -> Result<Examples> {
+        let (mut inputs, mut examples) = (self.inputs.fork(), Examples::default());
+        play(&mut |Episode { samples, .. }| {
+            inputs.encode(samples, &mut examples);
+            if self.config.keeps_positions {
+                examples.positions.extend(samples.line.iter().map(|sample| self.game.position(&sample.state)));
+            }
+            examples.games += 1;
+        })?;
+        Ok(examples)
+    }
+
+    /// Plays until `games` or `stop` end it.
+    fn play_games(&self, lineup: Lineup<'_>, games: Range<u64>, keep: Keep<'_, G>, stop: &Stop) -> Result<()> {
+        // Only a GPU gains from a batch, which takes one leaf from each game. An opponent plays one game at a time.
+        let at_once = match self.config.learner.device {
+            Some(Processor::Gpu) if self.opponents.is_empty() => {
+                (MOVES_IN_TREES / (self.config.search(games.start).sims as usize * self.game.actions())).max(1)
+            }
+            _ => 1,
+        };
+        match self.act(&mut *self.teacher(lineup, games.start, stop)?, games, at_once, keep, stop) {
+            Err(Error::Interrupted) => Ok(()),
+            other => other,
+        }
+    }
+
+    fn teacher(&self, lineup: Lineup<'_>, first_game: u64, stop: &Stop) -> Result<Box<dyn Teacher<G>>> {
+        let with = |model: &Model| self.teacher_with(&|| self.inputs.guide(model), first_game, stop);
+        if self.config.selfplay.opponents.is_empty() {
+            return with(lineup.model);
+        }
+        let snapshots = lineup.snapshots.iter().filter(|_| self.config.selfplay.meets_snapshots());
+        let snapshots = snapshots.map(with).collect::<Result<_>>()?;
+        Ok(Box::new(Opposed::new(with(lineup.model)?, &self.opponents, snapshots, stop)))
     }
 
     fn teacher_with(
@@ -112,16 +165,16 @@ impl<G: Game> Actors<G> {
         teacher::new(&self.game, &search, temperature, self.info.unit, guide, stop)
     }
 
-    /// The self-play loop. It plays `at_once` games in step, and encodes them when all have ended.
+    /// The self-play loop. It plays `at_once` games in step, and hands them over when all have ended.
     fn act(
         &self,
         teacher: &mut dyn Teacher<G>,
         games: Range<u64>,
         at_once: usize,
-        examples: &mut Examples,
+        keep: Keep<'_, G>,
         stop: &Stop,
     ) -> Result<()> {
-        let (mut inputs, mut moves) = (self.inputs.fork(), Vec::new());
+        let (targets, mut moves) = (&self.config.targets, Vec::new());
         let (mut episodes, mut requests): (Vec<_>, Vec<_>) = games.clone().take(at_once).map(|_| self.blank()).unzip();
         for first in games.clone().step_by(at_once) {
             episodes.truncate((games.end - first) as usize);
@@ -149,14 +202,10 @@ impl<G: Game> Actors<G> {
             }
             stop.check()?;
             episodes.sort_by_key(|episode| episode.number);
-            for Episode { plies, samples, .. } in &mut episodes {
-                let returns = lambda_returns(plies, self.config.targets.lambda as f32);
-                samples.line.iter_mut().rev().zip(returns).for_each(|(sample, value)| sample.value = value);
-                inputs.encode(samples, examples);
-                if self.config.keeps_positions {
-                    examples.positions.extend(samples.line.iter().map(|sample| self.game.position(&sample.state)));
-                }
-                examples.games += 1;
+            for episode in &mut episodes {
+                let returns = lambda_returns(&episode.plies, targets.lambda as f32, targets.cut);
+                episode.samples.line.iter_mut().rev().zip(returns).for_each(|(sample, value)| sample.value = value);
+                keep(episode);
             }
         }
         Ok(())
@@ -167,21 +216,28 @@ impl<G: Game> Actors<G> {
         let env = Env::new(self.game.clone()).with_reward(reward);
         let request = Request::new(env.state().clone(), Random::new(0));
         let samples = Samples { line: Vec::new(), detours: Vec::new(), priors: Vec::new() };
-        (Episode { number: 0, env, random: Random::new(0), plies: Vec::new(), samples }, request)
+        let (random, plies, branches) = (Random::new(0), Vec::new(), Vec::new());
+        (Episode { number: 0, env, random, opponent: None, opening: 0, plies, branches, samples }, request)
     }
 
     fn begin(&self, episode: &mut Episode<G>, request: &mut Request<G>, number: u64) {
-        let mut random = Random::derived(self.config.seed, Stream::SelfPlay, number);
-        let start = self.game.exploring_start(&mut random);
-        let opening = random.below(self.config.selfplay.random_plies + 1);
-        episode.env.reset_to(random_opening(&self.game, &start, opening, &mut random).0);
+        let (mut random, play) = (Random::derived(self.config.seed, Stream::SelfPlay, number), &self.config.selfplay);
+        let (start, opening) = match self.starts.len() {
+            0 => (self.game.exploring_start(&mut random), random.below(play.random_plies + 1)),
+            count => (self.starts[random.below(count)].clone(), 0),
+        };
+        let (state, opening) = random_opening(&self.game, &start, opening, &mut random);
+        episode.env.reset_to(state);
+        (episode.opening, request.start, request.history) = (opening.len(), start, opening);
+        let is_opposed =
+            !play.opponents.is_empty() && chance(&mut random, play.opponent_share.unwrap_or(OPPONENT_SHARE));
+        episode.opponent = is_opposed.then(|| (random.pick(&Seat::BOTH), random.bits()));
         // The search has a generator apart from the game's, so that a game can be replayed without it.
         request.random = Random::new(random.clone().bits());
         (episode.number, episode.random) = (number, random);
         episode.plies.clear();
-        episode.samples.line.clear();
-        episode.samples.detours.clear();
-        episode.samples.priors.clear();
+        episode.branches.clear();
+        episode.samples.clear();
     }
 
     /// Sets up the request for the next move, unless the game is over.
@@ -189,6 +245,8 @@ impl<G: Game> Actors<G> {
         if !episode.env.is_done() {
             request.state.clone_from(episode.env.state());
             request.wants_prior = chance(&mut episode.random, self.config.prior_share());
+            request.opponent =
+                episode.opponent.filter(|&(seat, _)| episode.env.to_move() == Some(seat)).map(|(_, draw)| draw);
         }
         !episode.env.is_done()
     }
@@ -201,7 +259,7 @@ impl<G: Game> Actors<G> {
         teacher: &mut dyn Teacher<G>,
         moves: &mut Vec<Action>,
     ) -> Result<()> {
-        let (Episode { env, random, plies, samples, .. }, play) = (episode, &self.config.selfplay);
+        let (Episode { env, random, plies, branches, samples, .. }, play) = (episode, &self.config.selfplay);
         let (advice, start) = (request.advice, samples.priors.len());
         if request.wants_prior {
             samples.priors.extend(&request.prior);
@@ -211,11 +269,13 @@ impl<G: Game> Actors<G> {
         {
             let value = teacher.evaluate(&state, &mut request.random)?;
             samples.detours.push(Sample { state, value, prior: Span::default() });
+            branches.push(plies.len());
         }
-        let action =
-            if chance(random, play.epsilon) { self.random_move(&request.state, random, moves) } else { advice.action };
+        let explores = request.opponent.is_none() && chance(random, play.epsilon);
+        let action = if explores { self.random_move(&request.state, random, moves) } else { advice.action };
         let mover = env.to_move().expect("only unfinished games are advised");
         let reward = env.step(action)?.reward;
+        request.history.push(action);
         plies.push(Ply { mover, estimate: advice.value, reward, cut: advice.cut || action != advice.action });
         let prior = Span::new(start, samples.priors.len());
         samples.line.push(Sample { state: request.state.clone(), value: Value(0.0), prior });

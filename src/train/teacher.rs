@@ -21,6 +21,11 @@ pub(super) struct Advice {
 /// A position in which a self-play game needs a move, with the places for the answer.
 pub(super) struct Request<G: Game> {
     pub state: G::State,
+    /// Where the game began, and the moves since.
+    pub start: G::State,
+    pub history: Vec<Action>,
+    /// If the move is an opponent's, the random number that chooses the opponent.
+    pub opponent: Option<u64>,
     /// The search's own generator.
     pub random: Random,
     pub wants_prior: bool,
@@ -31,7 +36,8 @@ pub(super) struct Request<G: Game> {
 
 impl<G: Game> Request<G> {
     pub fn new(state: G::State, random: Random) -> Self {
-        Self { state, random, wants_prior: false, prior: Vec::new(), advice: Advice::default() }
+        let (start, history, prior) = (state.clone(), Vec::new(), Vec::new());
+        Self { state, start, history, opponent: None, random, wants_prior: false, prior, advice: Advice::default() }
     }
 }
 

@@ -34,8 +34,12 @@ fn game() -> Othello<u64> {
     Othello::new(4, 4).unwrap()
 }
 
+fn actors(game: Othello<u64>, config: &Config) -> std::sync::Arc<dyn SelfPlay> {
+    self_play(&crate::players::Catalog::new(game), config, &[]).unwrap()
+}
+
 fn trainer(config: &str, threads: usize) -> Trainer {
-    Trainer::new(self_play(&game(), &Config { threads, ..toml::from_str(config).unwrap() }).unwrap(), None).unwrap()
+    Trainer::new(actors(game(), &Config { threads, ..toml::from_str(config).unwrap() }), None).unwrap()
 }
 
 fn parameters(trainer: &mut Trainer) -> Vec<u8> {
@@ -83,7 +87,7 @@ fn stop_and_resume(config: &str) {
         broken.restore(&state).unwrap();
     }
     assert!(stops >= 5 && parameters(&mut broken) == parameters(&mut unbroken));
-    assert_eq!(broken.take_losses(), unbroken.take_losses());
+    assert_eq!(broken.losses(), unbroken.losses());
 }
 
 /// This is the path that a GPU takes.
@@ -118,16 +122,18 @@ fn a_batch_through_burn_gives_the_answers_of_the_fused_pass() {
 fn games_are_the_same_alone_in_step_and_replayed() {
     let (game, mut config) = (Othello::<u64>::new(8, 8).unwrap(), toml::from_str::<Config>(CONFIG).unwrap());
     let (model, stop) = (crate::model::Model::open(&game, "learned").unwrap(), Stop::new());
-    let alone = self_play(&game, &config).unwrap();
+    let alone = actors(game.clone(), &config);
     config.learner.device = Some(Processor::Gpu);
-    let in_step = self_play(&game, &config).unwrap();
-    let replayed = alone.replay(&alone.record(&model, 3..9, &stop).unwrap(), 3..9);
-    let [alone, in_step, replayed] = [alone.play(&model, 3..9, &stop), in_step.play(&model, 3..9, &stop), replayed]
-        .map(|examples| {
-            let (examples, mut batch) = (examples.unwrap(), Batch::default());
-            (0..examples.values.len()).for_each(|index| batch.add(&examples, index, &game.symmetries()[0]));
-            (examples.games, batch.observations, batch.policies, batch.values)
-        });
+    let in_step = actors(game.clone(), &config);
+    let replayed = alone.replay(&alone.record((&model).into(), 3..9, &stop).unwrap(), 3..9);
+    let [alone, in_step, replayed] =
+        [alone.play((&model).into(), 3..9, &stop), in_step.play((&model).into(), 3..9, &stop), replayed].map(
+            |examples| {
+                let (examples, mut batch) = (examples.unwrap(), Batch::default());
+                (0..examples.values.len()).for_each(|index| batch.add(&examples, index, &game.symmetries()[0]));
+                (examples.games, batch.observations, batch.policies, batch.values)
+            },
+        );
     assert!(alone.0 == 6 && alone == in_step && alone == replayed);
 }
 
@@ -150,11 +156,11 @@ impl crate::remote::Workers for InProcess {
 
 #[test]
 fn the_weights_of_any_kind_do_not_depend_on_the_number_of_workers() {
-    let pattern = "game = 'othello'\nbudget.games = 300\nselfplay.round = 100\nlearner = { reuse = 2.0, replay = 2 }";
+    let pattern = "game = 'othello'\nbudget.games = 300\nlearner = { reuse = 2.0, replay = 2 }\n\
+                   selfplay = { round = 60, opponents = ['snapshots', 'random'] }";
     for config in [pattern, CONFIG, NNUE] {
         let [alone, few, many] = [None, Some(2), Some(40)].map(|slots| {
-            let mut trainer =
-                Trainer::new(self_play(&game(), &toml::from_str(config).unwrap()).unwrap(), None).unwrap();
+            let mut trainer = Trainer::new(actors(game(), &toml::from_str(config).unwrap()), None).unwrap();
             if let Some(slots) = slots {
                 let worker = crate::jobs::Worker::new(&crate::jobs::Games::built_in());
                 trainer.hand_to(std::sync::Arc::new(InProcess(slots, worker.into()))).unwrap();

@@ -8,13 +8,15 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 
 class Events(unittest.TestCase):
-    def test_they_hold_the_metrics_also_after_a_resume_without_the_flag(self):
+    def test_a_running_reader_gets_the_metrics_also_after_a_resume_without_the_flag(self):
         run = new_folder() / "run"
         settings = ["game.size=4", "budget.games=64", "selfplay.round=16", "progress.games=4"]
         plyground("train", "othello", "--out", run, "--no-eval", "--tensorboard", *(f"--set={s}" for s in settings))
+        events = EventAccumulator(str(run)).Reload()
         plyground("train", "--resume", "--out", run, "--no-eval", "--set", "budget.games=96")
         lines = [json.loads(line) for line in (run / "metrics.jsonl").read_text().splitlines()]
-        events = EventAccumulator(str(run)).Reload()
+        events.Reload()
+        self.assertEqual(len(list(run.glob("events.out.tfevents.*"))), 2)
         for tag, read in {
             "score/handcrafted": lambda line: line["scores"][0]["value"],
             "loss/value": lambda line: line["value_loss"],

@@ -43,7 +43,8 @@ pub trait DynGame: Send + Sync {
     /// Reads a position's pattern features, if `model` has any.
     fn features(&self, model: &Model) -> Result<Option<FeatureReader>>;
 
-    fn self_play(&self, config: &Config) -> Result<Arc<dyn SelfPlay>>;
+    /// If there are any `starts`, each game begins at one of those positions.
+    fn self_play(&self, config: &Config, starts: &[String]) -> Result<Arc<dyn SelfPlay>>;
     /// Fits alpha-beta's ProbCut in a game for two players.
     fn fit_probcut(&self, source: ValueSource<'_>, nodes: u64, stop: &Stop) -> Result<ProbCut>;
     /// The share of winnable positions in which `player` picks a winning move, over at most `most` of

@@ -35,7 +35,7 @@ pub trait Workers: Send + Sync {
 /// What a worker needs for all the tasks that follow. Models travel whole, so that workers need no shared disk.
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Brief {
-    SelfPlay { config: String, model: ByteBuf },
+    SelfPlay { config: String, model: ByteBuf, snapshots: Vec<ByteBuf> },
     Match(MatchBrief),
 }
 

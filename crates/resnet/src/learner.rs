@@ -155,6 +155,12 @@ impl Learner for ResnetLearner {
         Ok(Body::Resnet(Arc::new(Net::new(self.shape, parameters, self.points_scale))))
     }
 
+    fn visit_weights(&mut self, visit: &mut dyn FnMut(&mut [f32])) {
+        let mut parameters = floats(self.parameters.clone());
+        visit(&mut parameters);
+        self.parameters = flat(parameters, &self.device);
+    }
+
     fn start_from(&mut self, model: &Model) -> Result<()> {
         let Body::Resnet(net) = model.body() else {
             return Err(Error::input(

@@ -8,12 +8,12 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::SelfPlay;
 use super::config::{Config, DataConfig};
 use super::examples::{Examples, Span};
 use super::kind::{Inputs, Learner};
 use super::metrics::HeldOut;
 use super::targets::{Sample, Samples};
+use super::{Lineup, Played, SelfPlay, Target};
 use crate::game::{Game, Query, Random, Stream, Unit};
 use crate::model::{Info, Model};
 use crate::players::Network;
@@ -61,7 +61,7 @@ impl<G: Game> SelfPlay for FromData<G> {
         self.inputs.learner(&self.config)
     }
 
-    fn play(&self, _: &Model, games: Range<u64>, stop: &Stop) -> Result<Examples> {
+    fn play(&self, _: Lineup<'_>, games: Range<u64>, stop: &Stop) -> Result<Examples> {
         let (mut inputs, mut examples, rows) = (self.inputs.fork(), Examples::default(), &self.data.training);
         for number in games.take_while(|_| !stop.is_raised()) {
             let mut samples = Samples { line: Vec::new(), detours: Vec::new(), priors: Vec::new() };
@@ -95,11 +95,19 @@ impl<G: Game> SelfPlay for FromData<G> {
         Ok(Some(HeldOut { positions: rows.len() as u64, value_loss: squares / rows.len() as f64, prior_loss }))
     }
 
+    fn sample(&self, _: Lineup<'_>, _: Range<u64>, _: &Stop) -> Result<Played> {
+        Err(no_games())
+    }
+
+    fn encode(&self, _: &Played, _: &[Target]) -> Result<Examples> {
+        Err(no_games())
+    }
+
     fn play_with(&self, _: &Network, _: Range<u64>, _: &Stop) -> Result<Examples> {
         Err(no_games())
     }
 
-    fn record(&self, _: &Model, _: Range<u64>, _: &Stop) -> Result<Vec<u8>> {
+    fn record(&self, _: Lineup<'_>, _: Range<u64>, _: &Stop) -> Result<Vec<u8>> {
         Err(no_games())
     }
 
@@ -109,7 +117,7 @@ impl<G: Game> SelfPlay for FromData<G> {
 }
 
 fn no_games() -> Error {
-    Error::input("a run that learns from data plays no games; train it on one machine")
+    Error::input("a run that learns from data plays no games; use `train`, on one machine")
 }
 
 fn cross_entropy(prior: &[(crate::game::Action, f32)], logits: &[f32]) -> f64 {

@@ -1,5 +1,6 @@
 //! Runs and matches that are stopped, killed, damaged or short of disk, and then resumed.
 
+mod best_model;
 mod faults;
 #[cfg(unix)]
 mod kills;

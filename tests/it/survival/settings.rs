@@ -42,6 +42,41 @@ fn each_conflicting_setting_is_named_and_nothing_changes() {
 }
 
 #[test]
+fn a_built_in_name_resumes_a_run_of_its_game_by_the_recipe_that_the_run_stored() {
+    let desk = Desk::new(TINY);
+    desk.train("run", "");
+    let run = desk.path("run");
+    let resume = |name: &'static str, change: &'static str| ["train", name, "--resume", "--out", &run, "--set", change];
+    assert_eq!(json(&resume("othello", "budget.games=256"))["runs"][0]["games"], 256);
+    refused(&resume("othello", "model.stages=8"), &["`model.stages` is 2, not 8"]);
+    refused(&resume("gomoku", "budget.games=512"), &["a run of othello, not of gomoku"]);
+}
+
+#[test]
+fn a_config_with_no_version_is_of_version_2() {
+    let desk = Desk::new(TINY);
+    desk.train("run", "");
+    assert!(std::fs::read_to_string(desk.path("run/config.toml")).unwrap().starts_with("version = 2\n"));
+}
+
+#[test]
+fn files_of_starts_and_openings_are_found_beside_the_config_and_after_a_resume() {
+    let matches = "progress.openings = 'none'\nevaluation = { players = ['policy:model=MODEL', 'random'], games = 4, openings = 'starts.txt' }";
+    let config = TINY.replace("random_plies = 2", "positions = 'starts.txt', epsilon = 0.0");
+    let desk = Desk::new(&config.replace("progress = {", "# {").replace("learner =", &format!("{matches}\nlearner =")));
+    // Black's only move fills the board.
+    std::fs::write(desk.path("starts.txt"), "-OXX/XXXX/XXXX/XXXX X\n").unwrap();
+    let run = desk.train("run", "");
+    assert_eq!((&run["positions"], &run["evaluation"]["openings"]), (&240.into(), &desk.path("starts.txt").into()));
+    let run = &json(&["train", "--resume", "--out", &desk.path("run"), "--set", "budget.games=256"])["runs"][0];
+    assert_eq!(run["positions"], 256);
+    assert_eq!(desk.train("paper", "--set evaluation.openings=none")["evaluation"]["openings"], "none");
+    desk.refused("bad", "--set selfplay.positions=absent.txt", &["selfplay.positions", "absent.txt"]);
+    desk.refused("bad", "--set progress.openings=randon:4", &["[progress]", "`random`"]);
+    desk.refused("bad", "--set selfplay.opponents=randon", &["selfplay.opponents", "`random`"]);
+}
+
+#[test]
 fn sibling_runs_and_default_folders_resume() {
     let desk = Desk::new(TINY);
     desk.train("family", "--seeds 1,2");

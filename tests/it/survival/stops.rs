@@ -45,6 +45,16 @@ fn a_stopped_linear_model_ends_with_the_same_weights() {
 }
 
 #[test]
+fn a_stopped_run_against_its_snapshots_and_a_player_ends_with_the_same_weights() {
+    let config = TINY.replace("1us", "1h").replace("round = 16", "round = 16, opponents = ['snapshots', 'greedy']");
+    assert_stops_change_nothing(&config);
+    let desk = Desk::new(&config);
+    desk.train("both", "");
+    desk.train("player", "--set selfplay.opponents=greedy");
+    assert!(desk.weights("both") != desk.weights("player"));
+}
+
+#[test]
 fn a_stopped_resnet_ends_with_the_same_weights() {
     assert_stops_change_nothing(&TINY_RESNET.replace("1us", "1h"));
 }

@@ -27,6 +27,8 @@ pub enum Stream {
     Environments = 6,
     /// The batches that a resnet draws from its replay buffer.
     Batches = 20,
+    /// How often each of a user's weighted samples is learned from.
+    Resampling = 21,
 }
 
 impl Random {

@@ -2,10 +2,12 @@
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use super::output::{self, compact, quote};
 use super::progress::Progress;
 use super::{Context, eval};
+use crate::input::format_duration;
 use crate::jobs::{Run, Score, ScoreKind, StudyRow, TrainProgress, TrainSettings, Training, train};
 use crate::model::Cost;
 use crate::{Error, Result};
@@ -145,17 +147,24 @@ fn describe(training: &Training, program: &str) -> String {
         );
     };
     text += &describe_run(run);
-    text.extend(run.trend.iter().map(|trend| format!("{trend}\n\n")));
+    text.extend(run.against_built_in.iter().chain(&run.trend).map(|sentence| format!("{sentence}\n")));
     if !run.warnings.is_empty() {
-        return format!("{text}Report: {}\n", training.report.display());
+        return format!("{text}\nReport: {}\n", training.report.display());
     }
     let path = |path: &Path| quote(&path.to_string_lossy());
     let mut player = crate::Spec::new("player", "mcts");
     player.set("model", folder.display());
+    let longer = format_duration(Duration::from_secs((4.0 * run.cost.seconds).ceil() as u64));
+    let go_on = format!(
+        "\nTo go on for four times as long:\n  {program} train --resume --out {} --time {longer}\n",
+        path(folder)
+    );
+    let go_on = if run.held_out.is_none() { &go_on } else { "" };
     let (run, game, player) = (path(folder), quote(game), quote(&player.to_string()));
     write!(
         text,
-        "Report: {}\n\nNext, try:\n  {program} inspect {run}\n  {program} analyze --game {game} --player {player}\n  \
+        "\nReport: {}\n\nTo play it:\n  {program} play --game {game} --player {player}\n{go_on}\n\
+         Or try:\n  {program} inspect {run}\n  {program} analyze --game {game} --player {player}\n  \
          {program} eval --game {game} --player {player} --player mcts --games 100\n  \
          {program} export {run} --format npz --out {}\n",
         training.report.display(),
@@ -199,13 +208,16 @@ fn describe_run(run: &Run) -> String {
         cost.cpu_seconds,
         run.seed
     );
+    if run.total_cpu_seconds > cost.cpu_seconds {
+        text += &format!("With the model that it started from, that is {:.1} CPU-seconds.\n", run.total_cpu_seconds);
+    }
     if let Some(held) = run.held_out {
         let prior = held.prior_loss.map_or_else(String::new, |loss| format!(", prior loss {loss:.4}"));
         text += &format!("On {} held-out positions: value loss {:.4}{prior}.\n", held.positions, held.value_loss);
     }
     // The evaluation says all that the progress matches do, and from more games.
     for score in run.scores.iter().filter(|score| run.evaluation.is_none() || score.kind == ScoreKind::Share) {
-        text += &format!("Finally: {}.\n", word_score(score));
+        text += &format!("{}\n", eval::plain(&score.sentence()));
     }
     if let Some(evaluation) = &run.evaluation {
         text += &format!("\n{}\n", eval::details(evaluation).trim_end());

@@ -30,9 +30,11 @@ mod worker;
 #[doc(hidden)]
 pub use {
     crate::remote::Workers,
+    crate::train::samples::{SampleRow, Samples, Selection},
     bench::{Tally, Workload},
     engine::{EngineSettings, engine},
     selfplay::self_play_with_network,
+    train::StepwiseRun,
     worker::Worker,
 };
 
@@ -59,4 +61,5 @@ pub(crate) use review::{ReviewSettings, SOLVE_NODES, check_review, review, revie
 pub(crate) use runs::{find_run, list_runs};
 pub use selfplay::{SelfPlayData, SelfPlaySettings, self_play};
 pub use setup::Setup;
+pub(crate) use train::open_self_play;
 pub use train::{HeldOut, Run, Score, ScoreKind, TrainProgress, TrainSettings, Training, train};

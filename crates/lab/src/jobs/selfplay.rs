@@ -103,7 +103,7 @@ pub fn self_play(
 ) -> Result<SelfPlayData> {
     let game = games.open(settings.game.as_ref().unwrap_or(&model.info().plan.game))?;
     game.check_model(model)?;
-    let play = &|selfplay: &dyn SelfPlay, games| selfplay.play(model, games, stop);
+    let play = &|selfplay: &dyn SelfPlay, games| selfplay.play(model.into(), games, stop);
     write_shards(&*game, settings, [GAMES_PER_THREAD_AND_ROUND / 2, 2], play, progress, stop)
 }
 
@@ -141,7 +141,7 @@ fn write_shards(
     let facts = game.facts();
     let blank = vec![false; facts.observation_shape.iter().product()];
     let config = Config { keeps_positions: game.observed_position(&blank).is_none(), ..settings.config() };
-    let (selfplay, pool) = (game.self_play(&config)?, thread_pool(settings.threads)?);
+    let (selfplay, pool) = (game.self_play(&config, &[])?, thread_pool(settings.threads)?);
     std::fs::create_dir_all(&settings.out).map_err(|cause| Error::writing(&settings.out, cause))?;
 
     let identity = Symmetry::identity(facts.observation_shape, facts.actions);

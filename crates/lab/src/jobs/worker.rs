@@ -30,9 +30,10 @@ impl Worker {
     /// A message from another release, or a player that cannot be made here.
     pub fn brief(&mut self, mut brief: &[u8]) -> Result<()> {
         let role = match decode(&mut brief)? {
-            Brief::SelfPlay { config, model } => {
+            Brief::SelfPlay { config, model, snapshots } => {
+                let snapshots = snapshots.iter().map(|bytes| Model::from_bytes(bytes)).collect::<Result<_>>()?;
                 let earlier = if let Some(Role::SelfPlay(actor)) = &self.role { Some(actor) } else { None };
-                Role::SelfPlay(RemoteActor::new(&self.games, &config, Model::from_bytes(&model)?, earlier)?)
+                Role::SelfPlay(RemoteActor::new(&self.games, &config, Model::from_bytes(&model)?, snapshots, earlier)?)
             }
             Brief::Match(brief) => Role::Match(MatchWorker::new(&self.games, brief)?),
         };

@@ -6,9 +6,24 @@ use super::config::Config;
 use super::examples::Examples;
 use super::kind::Learner;
 use super::metrics::HeldOut;
+use super::samples::{Played, Target};
 use crate::model::{Info, Model};
 use crate::players::Network;
 use crate::{Result, Stop};
+
+/// The models that play a round.
+#[derive(Clone, Copy)]
+pub struct Lineup<'a> {
+    pub model: &'a Model,
+    /// Its earlier selves, if they are among its opponents.
+    pub snapshots: &'a [Model],
+}
+
+impl<'a> From<&'a Model> for Lineup<'a> {
+    fn from(model: &'a Model) -> Self {
+        Self { model, snapshots: &[] }
+    }
+}
 
 /// One config's self-play, without the game's type, so that the trainer is compiled once.
 pub trait SelfPlay: Send + Sync {
@@ -21,9 +36,16 @@ pub trait SelfPlay: Send + Sync {
     /// A learner with untrained weights.
     fn learner(&self) -> Result<Box<dyn Learner>>;
 
-    /// Plays the games with these numbers. Each depends only on its number, the config and `model`.
+    /// Plays the games with these numbers. Each depends only on its number, the config and the models.
     /// Once `stop` is raised, it returns the games that are finished.
-    fn play(&self, model: &Model, games: Range<u64>, stop: &Stop) -> Result<Examples>;
+    fn play(&self, lineup: Lineup<'_>, games: Range<u64>, stop: &Stop) -> Result<Examples>;
+
+    /// The games of [`play`](Self::play), before they are turned into the model's inputs.
+    fn sample(&self, lineup: Lineup<'_>, games: Range<u64>, stop: &Stop) -> Result<Played>;
+
+    /// The examples of some rows, which are given in order. Those of all rows unchanged are what
+    /// [`play`](Self::play) gives.
+    fn encode(&self, played: &Played, targets: &[Target]) -> Result<Examples>;
 
     /// A model's losses on data that it did not learn from, if the samples come from data.
     fn held_out(&self, _: &Model) -> Result<Option<HeldOut>> {
@@ -34,7 +56,7 @@ pub trait SelfPlay: Send + Sync {
     fn play_with(&self, network: &Network, games: Range<u64>, stop: &Stop) -> Result<Examples>;
 
     /// Plays the games of [`play`](Self::play), and returns their trajectory.
-    fn record(&self, model: &Model, games: Range<u64>, stop: &Stop) -> Result<Vec<u8>>;
+    fn record(&self, lineup: Lineup<'_>, games: Range<u64>, stop: &Stop) -> Result<Vec<u8>>;
 
     /// The examples of the games that [`record`](Self::record) played, without their search.
     fn replay(&self, trajectory: &[u8], games: Range<u64>) -> Result<Examples>;

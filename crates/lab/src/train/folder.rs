@@ -14,6 +14,8 @@ const RUNS: &str = "runs";
 const CONFIG_FILE: &str = "config.toml";
 const METRICS_FILE: &str = "metrics.jsonl";
 const HEAT_MAPS_FILE: &str = "heatmaps.json";
+/// What is true only of a finished model. The heat maps are always among them, so they are removed last.
+const RESULTS: [&str; 3] = ["report.html", Evaluation::FILE, HEAT_MAPS_FILE];
 
 /// A folder that this process alone may write to.
 pub(crate) struct RunFolder {
@@ -27,6 +29,9 @@ fn default_path(name: &str, number: u64) -> PathBuf {
 }
 
 impl RunFolder {
+    /// The learner's model, where the run's own is an earlier and better one.
+    pub const NEWEST_FILE: &str = "newest.safetensors";
+
     /// The first default folder that is not taken. It is created at once, so that two runs started
     /// together get one each.
     pub fn reserve(name: &str) -> Result<PathBuf> {
@@ -106,12 +111,41 @@ impl RunFolder {
         write_atomically(&self.path.join(HEAT_MAPS_FILE), format!("{}\n", serde_json::json!(maps)).as_bytes())
     }
 
-    /// Removes what would no longer be true of a run that learns on: its final results, and the
-    /// snapshots from `next_snapshot` CPU-seconds on, which were taken after its checkpoint.
-    pub fn reopen(&self, next_snapshot: u64) -> Result<()> {
-        let later = snapshots(&self.path).into_iter().filter(|&seconds| seconds >= next_snapshot);
-        let results = [Evaluation::FILE, HEAT_MAPS_FILE, "report.html"].map(|name| self.path.join(name));
-        later.map(|seconds| snapshot_path(&self.path, seconds)).chain(results).try_for_each(|path| remove(&path))
+    /// Whether the run's model is a finished one, with its results.
+    pub fn has_results(&self) -> bool {
+        self.path.join(HEAT_MAPS_FILE).exists()
+    }
+
+    /// Makes `model` the run's. The results of the one before are then no longer true.
+    pub fn replace_model(&self, model: &Model) -> Result<()> {
+        RESULTS.iter().try_for_each(|name| remove(&self.path.join(name)))?;
+        model.save(self.model_path())
+    }
+
+    pub fn save_newest(&self, model: Option<&Model>) -> Result<()> {
+        let path = self.path.join(Self::NEWEST_FILE);
+        model.map_or_else(|| remove(&path), |model| model.save(&path))
+    }
+
+    /// Keeps the finished `model` for good, with its config, metrics and results, in a folder of its own.
+    pub fn archive(&self, model: &Model) -> Result<()> {
+        let archive = self.path.join("finished").join(format!("{}-games", model.info().cost.games));
+        if archive.join(MODEL_FILE).exists() {
+            return Ok(());
+        }
+        for name in RESULTS.into_iter().chain([CONFIG_FILE, METRICS_FILE]).filter(|name| self.path.join(name).exists())
+        {
+            let bytes =
+                std::fs::read(self.path.join(name)).map_err(|cause| Error::reading(&self.path.join(name), cause))?;
+            write_atomically(&archive.join(name), &bytes)?;
+        }
+        model.save(archive.join(MODEL_FILE))
+    }
+
+    /// Removes the snapshots from this many CPU-seconds on, which were taken after the run's checkpoint.
+    pub fn remove_snapshots_from(&self, first: u64) -> Result<()> {
+        let mut later = snapshots(&self.path).into_iter().filter(|&seconds| seconds >= first);
+        later.try_for_each(|seconds| remove(&snapshot_path(&self.path, seconds)))
     }
 }
 

@@ -4,6 +4,7 @@
 //! model supplies only what `kind` asks for.
 
 mod actors;
+mod average;
 mod checkpoints;
 pub mod data;
 mod folder;
@@ -11,12 +12,13 @@ mod heat_maps;
 pub mod metrics;
 mod remote;
 mod round;
+pub mod samples;
 mod trainer;
 
-pub use actors::SelfPlay;
 pub(crate) use actors::tasks;
+pub use actors::{Lineup, SelfPlay};
 pub(crate) use checkpoints::Checkpoints;
-pub(crate) use config::{Budget, Config, Interval, Search, within};
+pub(crate) use config::{Budget, Comparison, Config, Interval, Search, within};
 pub(crate) use data::shard::SHARD_VERSION;
 pub(crate) use examples::Examples;
 pub(crate) use folder::RunFolder;
@@ -25,5 +27,6 @@ pub(crate) use kind::DIVERGED;
 pub(crate) use packed::Batch;
 use plyground_model::train::{config, examples, kind, packed, state};
 pub(crate) use remote::RemoteActor;
+pub(crate) use state::{Saver, State};
 pub use trainer::Trainer;
 pub(crate) use trainer::thread_pool;

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use cpu_time::ProcessTime;
 
-use super::actors::SelfPlay;
+use super::actors::{Lineup, SelfPlay};
 use super::config::Config;
 use super::examples::Examples;
 use super::round::Round;
-use crate::jobs::Games;
+use crate::jobs::{Games, open_self_play};
 use crate::model::Model;
 use crate::remote::{Brief, Workers, decode, encode, garbled};
 use crate::{Result, Stop};
@@ -30,9 +30,11 @@ impl RemoteActors {
     }
 
     /// Sends the config and the weights, if they are wanted.
-    pub fn begin_round(&mut self, selfplay: &dyn SelfPlay, model: &Model) -> Result<()> {
+    pub fn begin_round(&mut self, selfplay: &dyn SelfPlay, lineup: Lineup<'_>) -> Result<()> {
         if !self.briefed || self.workers.wants_weights() {
-            let brief = Brief::SelfPlay { config: selfplay.info().config.clone(), model: model.to_bytes()?.into() };
+            let bytes = |model: &Model| model.to_bytes().map(Into::into);
+            let (model, snapshots) = (bytes(lineup.model)?, lineup.snapshots.iter().map(bytes).collect::<Result<_>>()?);
+            let brief = Brief::SelfPlay { config: selfplay.info().config.clone(), model, snapshots };
             self.workers.brief(&encode(&brief))?;
             self.briefed = true;
         }
@@ -51,26 +53,35 @@ impl RemoteActors {
 pub(crate) struct RemoteActor {
     selfplay: Arc<dyn SelfPlay>,
     model: Model,
+    snapshots: Vec<Model>,
     /// When CPU time was last reported. The whole process counts, since all of it serves the run.
     reported: ProcessTime,
 }
 
 impl RemoteActor {
     /// Keeps the self-play of `earlier`, if that has the same config.
-    pub fn new(games: &Games, config: &str, model: Model, earlier: Option<&Self>) -> Result<Self> {
+    pub fn new(
+        games: &Games,
+        config: &str,
+        model: Model,
+        snapshots: Vec<Model>,
+        earlier: Option<&Self>,
+    ) -> Result<Self> {
         let mut config: Config = toml::from_str(config).map_err(garbled)?;
         // The learner's GPU is not the worker's.
         config.learner.device = None;
         Ok(match earlier.filter(|earlier| *earlier.selfplay.config() == config) {
-            Some(earlier) => Self { selfplay: earlier.selfplay.clone(), model, ..*earlier },
+            Some(earlier) => Self { selfplay: earlier.selfplay.clone(), model, snapshots, ..*earlier },
             None => {
-                Self { selfplay: games.open(&config.game)?.self_play(&config)?, model, reported: ProcessTime::now() }
+                let selfplay = open_self_play(games, &*games.open(&config.game)?, &config)?;
+                Self { selfplay, model, snapshots, reported: ProcessTime::now() }
             }
         })
     }
 
     pub fn run(&mut self, mut task: &[u8], stop: &Stop) -> Result<Vec<u8>> {
-        let trajectory = self.selfplay.record(&self.model, decode(&mut task)?, stop)?;
+        let lineup = Lineup { model: &self.model, snapshots: &self.snapshots };
+        let trajectory = self.selfplay.record(lineup, decode(&mut task)?, stop)?;
         let spent = std::mem::replace(&mut self.reported, ProcessTime::now()).elapsed().as_nanos() as u64;
         Ok([encode(&spent), trajectory].concat())
     }

@@ -18,8 +18,6 @@ const POLL: Duration = Duration::from_millis(5);
 pub(super) struct Round<'a> {
     /// The numbers of the games to play. None, once the budget is spent.
     pub games: Range<u64>,
-    /// The share of the budget that was spent before the round, from 0 to 1.
-    pub spent: f64,
     /// The caller's flag.
     pub stop: &'a Stop,
     /// Raised soon after `stop` is, or after a time budget has run out. Searches watch this one.
@@ -32,12 +30,10 @@ pub(super) struct Round<'a> {
 }
 
 impl<'a> Round<'a> {
-    /// A round of at most `games` games, in a run that has cost `before`.
+    /// A round of `games` games, in a run that has cost `before`. It is halted when `budget` has no time left.
     pub fn begin(games: u64, budget: &'a Budget, before: Cost, stop: &'a Stop) -> Self {
-        let spent = budget.spent(&before).min(1.0);
-        let end = (before.games + if spent < 1.0 { games } else { 0 }).min(budget.games.unwrap_or(u64::MAX));
-        let (games, started) = (before.games..end.max(before.games), (Instant::now(), ProcessTime::now()));
-        Self { games, spent, stop, halt: Stop::new(), budget, before, started, charged_nanoseconds: 0.into() }
+        let (games, started) = (before.games..before.games + games, (Instant::now(), ProcessTime::now()));
+        Self { games, stop, halt: Stop::new(), budget, before, started, charged_nanoseconds: 0.into() }
     }
 
     /// Runs `work` in the pool, while this thread watches for a reason to raise `halt`.

@@ -262,6 +262,11 @@ impl Learner for NnueLearner {
         Ok(Body::Nnue(Arc::new(net.ok_or_else(|| diverged(STEP_KEYS))?)))
     }
 
+    fn visit_weights(&mut self, visit: &mut dyn FnMut(&mut [f32])) {
+        self.parameters.0.iter_mut().for_each(|chunk| visit(&mut chunk.0));
+        self.table.iter_mut().for_each(|table| table.visit_weights(visit));
+    }
+
     /// A pattern model with no dense head gives the table alone.
     fn start_from(&mut self, model: &Model) -> Result<()> {
         let (shape, plan) = (&self.layout.shape, &model.info().plan);

@@ -121,6 +121,11 @@ impl Learner for PatternLearner {
         Ok(Body::Pattern(Arc::new(Weights { stages, prior })))
     }
 
+    fn visit_weights(&mut self, visit: &mut dyn FnMut(&mut [f32])) {
+        self.prior.visit_weights(visit);
+        self.stages.iter_mut().for_each(|stage| stage.visit_weights(visit));
+    }
+
     fn start_from(&mut self, model: &Model) -> Result<()> {
         let (ours, theirs) = (&self.plan, &model.info().plan);
         let weights = match model.body() {

@@ -2,7 +2,7 @@
 
 use super::stored_head::{get_network, put_network};
 
-use super::dense::{Dense, set};
+use super::dense::{Dense, DenseHead, floats, set};
 use super::linear::Linear;
 use super::table::{Entry, SparseTable};
 use crate::Result;
@@ -16,6 +16,8 @@ pub(super) trait Stored {
     fn restore(&mut self, name: &str, state: &State) -> Result<()>;
 
     fn start_from(&mut self, stage: &Stage);
+
+    fn visit_weights(&mut self, visit: &mut dyn FnMut(&mut [f32]));
 }
 
 impl<const WIDTH: usize> SparseTable<WIDTH> {
@@ -36,6 +38,17 @@ impl<const WIDTH: usize> SparseTable<WIDTH> {
             entry.weights = row.map(|weight| f32::from(weight) * table.step);
         }
     }
+
+    /// The weights lie between the optimiser's numbers, so `visit` gets copies, a cacheful at a time.
+    pub fn visit_weights(&mut self, visit: &mut dyn FnMut(&mut [f32])) {
+        let mut rows = Vec::new();
+        for entries in self.entries.chunks_mut(2048 / WIDTH) {
+            rows.clear();
+            rows.extend(entries.iter().map(|entry| entry.weights));
+            visit(rows.as_flattened_mut());
+            entries.iter_mut().zip(&rows).for_each(|(entry, &row)| entry.weights = row);
+        }
+    }
 }
 
 impl Stored for Linear {
@@ -50,6 +63,10 @@ impl Stored for Linear {
 
     fn start_from(&mut self, stage: &Stage) {
         self.table.start_from(&stage.table);
+    }
+
+    fn visit_weights(&mut self, visit: &mut dyn FnMut(&mut [f32])) {
+        self.table.visit_weights(visit);
     }
 }
 
@@ -75,5 +92,15 @@ impl Stored for Dense {
         set(&mut self.head.hidden_bias, head.hidden_bias.into());
         set(&mut self.head.output, head.output.into());
         set(&mut self.head.output_bias, vec![head.output_bias]);
+    }
+
+    fn visit_weights(&mut self, visit: &mut dyn FnMut(&mut [f32])) {
+        self.table.visit_weights(visit);
+        let DenseHead { hidden_bias, output, output_bias } = &mut self.head;
+        for param in [hidden_bias, output, output_bias] {
+            let mut values = floats(param.val());
+            visit(&mut values);
+            set(param, values);
+        }
     }
 }

@@ -73,7 +73,7 @@ pub struct Info {
     pub unit: Unit,
     /// The TOML config that remakes it.
     pub config: String,
-    /// What training it took.
+    /// What training it took, with that of the models that it started from.
     pub cost: Cost,
 }
 
@@ -88,6 +88,19 @@ pub struct Cost {
     pub seconds: f64,
     /// CPU time, over all threads.
     pub cpu_seconds: f64,
+}
+
+impl std::ops::Add for Cost {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            games: self.games.saturating_add(other.games),
+            positions: self.positions.saturating_add(other.positions),
+            seconds: self.seconds + other.seconds,
+            cpu_seconds: self.cpu_seconds + other.cpu_seconds,
+        }
+    }
 }
 
 impl Model {

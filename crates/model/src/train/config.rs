@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -14,6 +15,10 @@ use crate::{Error, Result};
 
 /// Version 2 changed only the default tuples; see [`Plan`].
 const FORMAT_VERSION: u32 = 2;
+/// The version of a config that gives none. It stays the same when the format moves on.
+const UNSTATED_VERSION: u32 = 2;
+/// Among `selfplay.opponents`, this stands for the run's own earlier models.
+pub const SNAPSHOTS: &str = "snapshots";
 
 /// A default is part of the format: a stored config that leaves a key out must keep its meaning.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -147,12 +152,30 @@ pub struct SelfPlayConfig {
     pub detours: f64,
     pub round: u64,
     pub deepen: Option<u64>,
+    #[serde(skip_serializing_if = "Vec::is_empty", deserialize_with = "one_or_many")]
+    pub opponents: Vec<String>,
+    pub opponent_share: Option<f64>,
+    pub positions: Option<PathBuf>,
+}
+
+fn one_or_many<'de, D: serde::Deserializer<'de>>(deserializer: D) -> std::result::Result<Vec<String>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "expected a player's spec or \"snapshots\", or a list of those")]
+    enum Specs {
+        One(String),
+        Many(Vec<String>),
+    }
+    Ok(match Specs::deserialize(deserializer)? {
+        Specs::One(spec) => vec![spec],
+        Specs::Many(specs) => specs,
+    })
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct TargetConfig {
     pub lambda: f64,
+    pub cut: bool,
     pub prior_share: f64,
     pub temperature: f64,
 }
@@ -190,6 +213,7 @@ pub struct LearnerConfig {
 pub struct Comparison {
     pub players: Vec<String>,
     pub games: u64,
+    pub openings: Option<String>,
     /// Only for `progress`. The default is a tenth of the budget.
     pub every: Option<Interval>,
 }
@@ -205,7 +229,7 @@ pub enum Interval {
 impl Default for Config {
     fn default() -> Self {
         Self {
-            version: FORMAT_VERSION,
+            version: UNSTATED_VERSION,
             game: String::new(),
             seed: 1,
             threads: 0,
@@ -242,6 +266,9 @@ impl Default for SelfPlayConfig {
             detours: 0.0,
             round: 256,
             deepen: None,
+            opponents: Vec::new(),
+            opponent_share: None,
+            positions: None,
         }
     }
 }
@@ -250,6 +277,16 @@ impl SelfPlayConfig {
     /// Whether the search is guided by the prior as well as by the value.
     pub fn reads_prior(&self) -> bool {
         self.search == Search::Gumbel || self.selective
+    }
+
+    /// The opponents that are players' specs.
+    pub fn fixed_opponents(&self) -> impl Iterator<Item = &String> {
+        self.opponents.iter().filter(|spec| !spec.eq_ignore_ascii_case(SNAPSHOTS))
+    }
+
+    /// Whether the run's own earlier models are among the opponents.
+    pub fn meets_snapshots(&self) -> bool {
+        self.fixed_opponents().count() < self.opponents.len()
     }
 }
 
@@ -267,7 +304,7 @@ impl LearnerConfig {
 
 impl Default for TargetConfig {
     fn default() -> Self {
-        Self { lambda: 0.7, prior_share: 0.1, temperature: 0.0 }
+        Self { lambda: 0.7, cut: true, prior_share: 0.1, temperature: 0.0 }
     }
 }
 
@@ -293,7 +330,7 @@ impl Default for LearnerConfig {
 
 impl Default for Comparison {
     fn default() -> Self {
-        Self { players: Vec::new(), games: 100, every: None }
+        Self { players: Vec::new(), games: 100, openings: None, every: None }
     }
 }
 
@@ -353,6 +390,10 @@ impl Config {
         within("selfplay.levelling", play.levelling, 0.0..=1.0)?;
         within("selfplay.detours", play.detours, 0.0..=1.0)?;
         within("selfplay.round", play.round, 1..=65_536)?;
+        within("selfplay.opponent_share", play.opponent_share.unwrap_or(0.0), 0.0..=1.0)?;
+        if play.opponent_share.is_some() && play.opponents.is_empty() {
+            return Err(Error::input("`selfplay.opponent_share` needs `selfplay.opponents`; name some, or drop it"));
+        }
         within("targets.lambda", targets.lambda, 0.0..=1.0)?;
         within("targets.prior_share", targets.prior_share, 0.0..=1.0)?;
         within("targets.temperature", targets.temperature, 0.0..=1e6)?;
@@ -381,6 +422,21 @@ impl Config {
             return Err(Error::input("the evaluation is played once; move `every` to [progress]"));
         }
         within("progress.games", self.progress.games, 2..=100_000)
+    }
+
+    /// Makes the paths of the files of positions absolute, so that the run resumes from any folder. Each is
+    /// looked for in `folder` first, and then in the working folder.
+    pub fn anchor_files(&mut self, folder: &Path) {
+        let find = |file: &Path| {
+            let found = [folder.join(file), file.into()].into_iter().find(|path| path.is_file())?;
+            std::path::absolute(found).ok()
+        };
+        if let Some(file) = &mut self.selfplay.positions {
+            *file = find(file).unwrap_or(file.clone());
+        }
+        for openings in [&mut self.progress.openings, &mut self.evaluation.openings].into_iter().flatten() {
+            *openings = find(Path::new(openings)).map_or(openings.clone(), |file| file.display().to_string());
+        }
     }
 
     /// The search of the game with this number. It changes only between rounds.

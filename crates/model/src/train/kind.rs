@@ -43,6 +43,9 @@ pub trait Learner: Send {
     /// The weights for searches and files. Without `with_prior`, the prior may be left out.
     fn freeze(&mut self, with_prior: bool) -> Result<Body>;
 
+    /// Hands every weight to `visit`, some at a time and always in the same order, and keeps what it changes.
+    fn visit_weights(&mut self, visit: &mut dyn FnMut(&mut [f32]));
+
     /// Takes a model's weights in place of untrained ones, or says why they do not fit the
     /// settings. The model is known to play the game.
     fn start_from(&mut self, model: &Model) -> Result<()>;

@@ -22,6 +22,14 @@ pub struct Samples<G: Game> {
     pub priors: Vec<(Action, f32)>,
 }
 
+impl<G: Game> Samples<G> {
+    pub fn clear(&mut self) {
+        self.line.clear();
+        self.detours.clear();
+        self.priors.clear();
+    }
+}
+
 /// One move of a self-play game.
 #[derive(Clone, Copy, Debug)]
 pub struct Ply {
@@ -30,16 +38,22 @@ pub struct Ply {
     pub estimate: Value,
     /// The mover's reward for the move.
     pub reward: f32,
-    /// Whether what followed says nothing more about the position: the move was a random one, or
-    /// the estimate is exact.
+    /// Whether what followed says little about the position: the move was not the search's, or the
+    /// estimate is exact.
     pub cut: bool,
 }
 
-/// The λ-return of each ply for its mover, from the last ply to the first.
-pub fn lambda_returns(plies: &[Ply], lambda: f32) -> impl Iterator<Item = Value> {
+/// The λ-return of each ply for its mover, from the last ply to the first. With `cuts`, it stops at each ply
+/// that is [`cut`](Ply::cut), as in Watkins's Q(λ).
+pub fn lambda_returns(plies: &[Ply], lambda: f32, cuts: bool) -> impl Iterator<Item = Value> {
     plies.iter().rev().scan(None, move |next: &mut Option<(Seat, Value)>, ply| {
         let followed = ply.reward + next.map_or(0.0, |(mover, value)| value.seen_by(mover, ply.mover).0);
-        let value = if ply.cut { ply.estimate } else { Value(ply.estimate.0 + lambda * (followed - ply.estimate.0)) };
+        let value = match (cuts && ply.cut, lambda) {
+            (true, _) => ply.estimate,
+            // The blend below would round, and an outcome should be exact.
+            (false, 1.0) => Value(followed),
+            (false, _) => Value(ply.estimate.0 + lambda * (followed - ply.estimate.0)),
+        };
         *next = Some((ply.mover, value));
         Some(value)
     })
@@ -67,7 +81,7 @@ mod tests {
     fn returns(plies: &[(Seat, f32, f32, bool)], lambda: f32) -> Vec<f32> {
         let ply = |&(mover, estimate, reward, cut)| Ply { mover, estimate: Value(estimate), reward, cut };
         let plies: Vec<Ply> = plies.iter().map(ply).collect();
-        let mut returns: Vec<f32> = lambda_returns(&plies, lambda).map(|value| value.0).collect();
+        let mut returns: Vec<f32> = lambda_returns(&plies, lambda, true).map(|value| value.0).collect();
         returns.reverse();
         returns
     }

@@ -1,13 +1,16 @@
 //! The training job: learn by self-play, compare with the hand-written players, and report.
 
 mod active;
+mod best;
+mod findings;
 mod general;
 mod measure;
 mod resume;
 mod run;
 mod settings;
+mod starts;
+mod stepwise;
 mod tensorboard;
-mod warnings;
 
 use std::path::{Path, PathBuf};
 
@@ -16,12 +19,14 @@ use serde::Serialize;
 use run::Prepared;
 use settings::Sibling;
 pub use settings::TrainSettings;
+pub(crate) use starts::open_self_play;
+pub use stepwise::StepwiseRun;
 
 use super::{Games, StudyRow};
 use crate::arena::Evaluation;
 use crate::model::Cost;
 pub use crate::train::metrics::{HeldOut, Score, ScoreKind};
-use crate::train::{Checkpoints, RunFolder, Trainer};
+use crate::train::{RunFolder, Trainer};
 use crate::{Error, Result, Stop};
 
 /// How far a run has come.
@@ -49,7 +54,7 @@ pub struct TrainProgress {
 }
 
 /// A finished run.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Run {
     /// The run folder.
@@ -65,15 +70,23 @@ pub struct Run {
     /// What the learning took.
     #[serde(flatten)]
     pub cost: Cost,
+    /// Its CPU time, with that of the models that it started from.
+    pub total_cpu_seconds: f64,
     /// The last progress measurement.
     pub scores: Vec<Score>,
     /// The losses on the held-out part, if it learned from data.
     pub held_out: Option<HeldOut>,
     /// The final comparison, unless it was left out.
     pub evaluation: Option<Evaluation>,
+    /// The new model's match with the one that `from` or `resume` began with.
+    pub against_start: Option<Evaluation>,
+    /// How the model compares with the game's built-in one, in a sentence.
+    pub against_built_in: Option<String>,
+    /// The file with the newest weights, if `model` is an earlier and better one.
+    pub newest: Option<PathBuf>,
     /// Whether training diverged, which leaves the last good model. Among siblings the others go on.
     pub diverged: bool,
-    /// Whether it was still improving at the end, in a sentence; `None` if it could not be measured.
+    /// Whether it was still improving at the end, and what a longer run would gain; `None` if it could not be measured.
     pub trend: Option<String>,
     /// What went wrong, in sentences.
     pub warnings: Vec<String>,
@@ -108,41 +121,56 @@ pub fn train(
     stop: &Stop,
 ) -> Result<Training> {
     let settings = &settings.resolved()?;
-    let siblings = settings.siblings(games)?;
-    let name = settings.name(&siblings[0].config);
-    let given = settings.out.clone().or_else(|| RunFolder::latest(&name).filter(|_| settings.resume));
-    if let Some(folder) = &given {
-        check_folder(folder, &siblings, settings.resume)?;
-    }
-    let prepare = |sibling: &Sibling| {
-        let earlier = given.as_ref().filter(|_| settings.resume).map(|folder| sibling.path(folder));
-        let config = earlier.as_ref().map_or_else(|| Ok(sibling.config.clone()), |path| sibling.resuming(path))?;
-        let mut prepared = Prepared::new(games, &config, earlier.as_deref(), stop)?;
-        if !earlier.is_some_and(|path| Checkpoints::of(&path).exist()) {
-            prepared.load_start()?;
-        }
-        Ok(prepared)
-    };
-    // All are checked before any starts, but only one at a time is kept in memory.
-    for sibling in &siblings[1..] {
-        prepare(sibling)?;
-    }
-    let mut first = Some(prepare(&siblings[0])?);
-    let folder = given.clone().map_or_else(|| RunFolder::reserve(&name), Ok)?;
-    let (mut runs, mut own_report) = (Vec::new(), None);
-    for sibling in &siblings {
-        let prepared: Prepared = first.take().map_or_else(|| prepare(sibling), Ok)?;
-        let (run, report) = prepared.run(games, &sibling.path(&folder), settings, progress, stop)?;
+    let (plan, first) = Plan::new(games, settings, stop)?;
+    let (mut first, mut runs, mut own_report) = (Some(first), Vec::new(), None);
+    let Plan { siblings, folder, .. } = &plan;
+    for sibling in siblings {
+        let prepared = first.take().map_or_else(|| sibling.prepare(games, settings, Some(folder), stop), Ok)?;
+        let (run, report) =
+            prepared.start(games, &sibling.path(folder), settings)?.run(games, settings, progress, stop)?;
         runs.push(run);
         own_report = Some(report).filter(|_| sibling.name.is_empty());
     }
     let folders: Vec<&PathBuf> = runs.iter().map(|run| &run.folder).collect();
     let super::Report { report, verdict, study, .. } =
-        own_report.map_or_else(|| super::report_with(games, &folders, Some(&folder)), Ok)?;
+        own_report.map_or_else(|| super::report_with(games, &folders, Some(folder)), Ok)?;
     if runs.iter().all(|run| run.diverged) {
         return Err(Error::failed(runs[0].warnings.concat()));
     }
-    Ok(Training { folder, report, runs, verdict, study })
+    Ok(Training { folder: folder.clone(), report, runs, verdict, study })
+}
+
+/// A job's runs, all checked, and their folder.
+struct Plan {
+    siblings: Vec<Sibling>,
+    folder: PathBuf,
+}
+
+impl Plan {
+    /// Also returns the first run, ready to start. Only one at a time is kept in memory.
+    fn new(games: &Games, settings: &TrainSettings, stop: &Stop) -> Result<(Self, Prepared)> {
+        let siblings = settings.siblings(games)?;
+        let name = settings.name(&siblings[0].config);
+        let given = settings.out.clone().or_else(|| RunFolder::latest(&name).filter(|_| settings.resume));
+        if let Some(folder) = &given {
+            check_folder(folder, &siblings, settings.resume)?;
+        }
+        for sibling in &siblings[1..] {
+            sibling.prepare(games, settings, given.as_deref(), stop)?;
+        }
+        let first = siblings[0].prepare(games, settings, given.as_deref(), stop)?;
+        Ok((Self { siblings, folder: given.map_or_else(|| RunFolder::reserve(&name), Ok)? }, first))
+    }
+}
+
+impl Sibling {
+    /// Checks the run, which may be one to resume in the job's `folder`.
+    fn prepare(&self, games: &Games, settings: &TrainSettings, folder: Option<&Path>, stop: &Stop) -> Result<Prepared> {
+        let earlier = folder.filter(|_| settings.resume).map(|folder| self.path(folder));
+        let mut config = earlier.as_ref().map_or_else(|| Ok(self.config.clone()), |path| self.resuming(path))?;
+        config.anchor_files(Path::new(&settings.config).parent().unwrap_or(Path::new("")));
+        Prepared::new(games, &config, earlier.as_deref(), !settings.skip_evaluation, stop)
+    }
 }
 
 fn check_folder(folder: &Path, siblings: &[Sibling], resume: bool) -> Result<()> {
@@ -160,7 +188,7 @@ fn check_folder(folder: &Path, siblings: &[Sibling], resume: bool) -> Result<()>
 pub(super) fn learn_only(games: &Games, config: &str, mut set: Vec<String>, stop: &Stop) -> Result<Trainer> {
     set.extend(["progress.players=[]", "evaluation.players=[]"].map(String::from));
     let settings = TrainSettings { set, ..TrainSettings::new(config) };
-    let mut trainer = Prepared::new(games, &settings.siblings(games)?[0].config, None, stop)?.trainer;
+    let mut trainer = Prepared::new(games, &settings.siblings(games)?[0].config, None, false, stop)?.trainer;
     while trainer.spent() < 1.0 {
         trainer.round(stop)?;
     }

@@ -1,33 +1,28 @@
 //! One run: check its settings, learn, evaluate and report.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::Path;
 
 use super::active::ActiveRun;
-use super::measure::{MODEL, Measurer};
-use super::warnings::{trend, warnings};
-use super::{Run, TrainProgress, TrainSettings};
+use super::best::Best;
+use super::findings::{comparison, trend, warnings};
+use super::measure::{Effort, Measurer, model_keys};
+use super::{Run, TrainProgress, TrainSettings, open_self_play};
 use crate::arena::{Evaluation, model_files};
-use crate::dynamic::DynGame;
-use crate::jobs::{EvalSettings, Games, Report, base_folder, evaluate, probcut, report_with};
-use crate::players::MODEL_KEYS;
-use crate::report::DIVERGED_FILE;
-use crate::store::{remove, write_atomically};
-use crate::train::{Config, DIVERGED, RunFolder, Trainer};
+use crate::jobs::{EvalProgress, EvalSettings, Games, Report, base_folder, evaluate, report_with};
+use crate::model::Model;
+use crate::train::{Checkpoints, Config, DIVERGED, RunFolder, Trainer, heat_maps};
 use crate::{Error, Result, Spec, Stop};
 
 /// A run that has been checked and is ready to start.
 pub(super) struct Prepared {
     pub trainer: Trainer,
-    game: Arc<dyn DynGame>,
-    measurer: Measurer,
-    /// Where relative model paths start from; empty for the working folder.
-    base: PathBuf,
+    pub measurer: Measurer,
+    pub best: Best,
 }
 
 impl Prepared {
     /// `resumed` is the folder of the run to go on with.
-    pub(super) fn new(games: &Games, config: &Config, resumed: Option<&Path>, stop: &Stop) -> Result<Self> {
+    pub fn new(games: &Games, config: &Config, resumed: Option<&Path>, evaluates: bool, stop: &Stop) -> Result<Self> {
         let (mut game, base) = (games.open(&config.game)?, base_folder::recall(resumed));
         if !base.as_os_str().is_empty() {
             game = game.with_models(model_files(&players(config), &base)?);
@@ -35,109 +30,133 @@ impl Prepared {
         let open = |name: &str| game.open_model(&base.join(name).to_string_lossy()).or_else(|_| game.open_model(name));
         let warmup =
             config.warmup.as_ref().map(|warmup| open(&warmup.model).map_err(|error| error.at("`warmup.model`")));
-        let mut trainer = Trainer::new(game.self_play(config)?, warmup.transpose()?)?;
-        let (measurer, model) = (Measurer::new(game.clone(), config, stop)?, trainer.model()?);
-        for (table, comparison) in [("[progress]", &config.progress), ("[evaluation]", &config.evaluation)] {
-            measurer.check(&model, &comparison.players, comparison.games).map_err(|error| error.at(table))?;
+        let mut trainer = Trainer::new(open_self_play(games, &*game, config)?, warmup.transpose()?)?;
+        // A checkpoint has all that it needs of the starting model, whose file may be gone.
+        let best = match config.from.as_ref().filter(|_| !resumed.is_some_and(|run| Checkpoints::of(run).exist())) {
+            None => Best::new(trainer.model()?),
+            Some(from) => game
+                .open_model(from)
+                .and_then(|model| trainer.start_from(&model).map(|()| Best::defending(model)))
+                .map_err(|error| error.at(format_args!("cannot start from `{}`", crate::input::excerpt(from))))?,
+        };
+        let measurer = Measurer::new(game, config, &trainer.model()?, evaluates, stop)?;
+        Ok(Self { trainer, measurer, best })
+    }
+
+    /// Takes the folder, and the run in it if there is one.
+    pub fn start(mut self, games: &Games, path: &Path, settings: &TrainSettings) -> Result<ActiveRun> {
+        if let (Some(workers), None) = (&games.workers, &self.trainer.config().data) {
+            self.trainer.hand_to(workers.clone())?;
         }
-        Ok(Self { trainer, game, measurer, base })
+        let run = ActiveRun::open(RunFolder::claim(path, settings.resume)?, self, settings)?;
+        let config = run.trainer.config();
+        base_folder::remember(path, &players(config), config.warmup.as_ref().map(|warmup| warmup.model.as_str()))?;
+        Ok(run)
     }
+}
 
-    /// Takes the weights of the model that the config starts from, if it names one.
-    pub(super) fn load_start(&mut self) -> Result<()> {
-        let Some(from) = self.trainer.config().from.clone() else { return Ok(()) };
-        let started = self.game.open_model(&from).and_then(|model| self.trainer.start_from(&model));
-        started.map_err(|error| error.at(format_args!("cannot start from `{}`", crate::input::excerpt(&from))))
-    }
-
-    /// A run that diverges is no error here, but has [`Run::diverged`].
+impl ActiveRun {
+    /// Learns until the budget is spent, and concludes. A run that diverges is no error here, but has
+    /// [`Run::diverged`].
     pub(super) fn run(
         mut self,
         games: &Games,
-        path: &Path,
         settings: &TrainSettings,
         progress: &mut dyn FnMut(&TrainProgress),
         stop: &Stop,
     ) -> Result<(Run, Report)> {
-        if let (Some(workers), None) = (&games.workers, &self.trainer.config().data) {
-            self.trainer.hand_to(workers.clone())?;
-        }
-        let folder = RunFolder::claim(path, settings.resume)?;
-        let config = self.trainer.config().clone();
-        let learned = ActiveRun::open(&folder, &mut self.trainer, &self.measurer, settings).and_then(|active| {
-            let warmup = config.warmup.as_ref().map(|warmup| warmup.model.as_str());
-            base_folder::remember(path, &players(&config), warmup)?;
-            remove(&path.join(DIVERGED_FILE))?;
-            active.learn(progress, stop)
-        });
-        let with_report = |run: Run| {
-            report_with(games, &[path], None).map(|report| (Run { report: report.report.clone(), ..run }, report))
-        };
-        let mut run = Run {
-            report: PathBuf::new(),
-            model: folder.model_path(),
-            folder: path.into(),
-            game: config.game.clone(),
-            seed: config.seed,
-            cost: self.trainer.cost(),
-            scores: Vec::new(),
-            held_out: None,
-            evaluation: None,
-            diverged: false,
-            trend: None,
-            warnings: Vec::new(),
-        };
-        let (mut now, lines) = match learned {
-            Err(Error::Failed(why)) if folder.model_path().exists() => {
-                let why = format!("{why}. The last good model and checkpoint are in {}", path.display());
-                if !why.starts_with(DIVERGED) {
-                    return Err(Error::failed(why));
-                }
-                write_atomically(&path.join(DIVERGED_FILE), format!("{why}\n").as_bytes())?;
-                return with_report(Run { diverged: true, warnings: vec![why], ..run });
+        match self.learn(progress, stop).map_err(|error| self.settle(error)) {
+            Ok(()) => self.conclude(games, settings, progress, stop),
+            Err(Error::Failed(why)) if why.starts_with(DIVERGED) => {
+                with_report(games, Run { diverged: true, warnings: vec![why], ..self.bare_result() })
             }
-            other => other?,
-        };
-        let model = probcut::after_training(&*self.game, self.trainer.model()?, stop)?;
-        model.save(folder.model_path())?;
-        folder.save_heat_maps(&crate::train::heat_maps(&*self.game, &model, self.trainer.config().seed)?)?;
+            Err(Error::Interrupted) => {
+                // The interruption is the news, whether or not the curve so far can be drawn.
+                report_with(games, &[self.folder.path()], None).ok();
+                Err(Error::Interrupted)
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Evaluates the model of a run that has finished learning, and writes the report.
+    pub(super) fn conclude(
+        &self,
+        games: &Games,
+        settings: &TrainSettings,
+        progress: &mut dyn FnMut(&TrainProgress),
+        stop: &Stop,
+    ) -> Result<(Run, Report)> {
+        let (path, config, mut now) = (self.folder.path(), self.trainer.config(), self.progress());
+        let (model, game, status) = (Model::load(self.folder.model_path())?, &*self.measurer.game, &self.best.status);
+        self.folder.save_heat_maps(&heat_maps(game, &model, config.seed)?)?;
         let results = path.join(Evaluation::FILE);
-        // A run that had already finished keeps its results.
-        run.evaluation = Evaluation::load(&results).ok();
-        if run.evaluation.is_none() && !settings.skip_evaluation && !config.evaluation.players.is_empty() {
-            let tell = &mut |match_progress: &crate::jobs::EvalProgress| {
+        // A model that was already finished keeps its results.
+        let mut evaluation = Evaluation::load(&results).ok();
+        if evaluation.is_none() && !settings.skip_evaluation && !config.evaluation.players.is_empty() {
+            let tell = &mut |match_progress: &EvalProgress| {
                 now.evaluating = Some(match_progress.done);
                 progress(&now);
             };
-            let last = final_match(&config, path, &self.base)?;
-            run.evaluation.insert(evaluate(games, &last, tell, stop)?).save(&results)?;
+            let last = final_match(config, path, &base_folder::recall(Some(path)))?;
+            evaluation.insert(evaluate(games, &last, tell, stop)?).save(&results)?;
         }
-        with_report(Run {
-            scores: now.scores,
-            held_out: now.held_out,
-            trend: trend(&lines),
-            warnings: warnings(&lines, model.info().unit),
-            ..run
-        })
+        let built_in = (!settings.skip_evaluation && !settings.is_study()).then(|| game.open_model("learned").ok());
+        let built_in = built_in.flatten().filter(|built_in| built_in.info() != model.info());
+        let duel =
+            built_in.map(|built_in| self.measurer.duel(&model, &built_in, Effort::Progress, stop)).transpose()?;
+        let (run, mut report) = with_report(
+            games,
+            Run {
+                scores: now.scores,
+                held_out: now.held_out,
+                evaluation,
+                against_start: status.against_start.clone(),
+                against_built_in: duel.and_then(|duel| comparison("The model", "the built-in one, `learned`", &duel)),
+                newest: status.is_behind.then(|| path.join(RunFolder::NEWEST_FILE)),
+                trend: trend(self.lines()).filter(|_| !status.is_behind),
+                warnings: warnings(self.lines(), model.info().unit),
+                ..self.bare_result()
+            },
+        )?;
+        let sentences =
+            [Some(report.verdict).filter(|verdict| !verdict.is_empty()), self.best.verdict(run.newest.as_deref())];
+        report.verdict = sentences.into_iter().flatten().collect::<Vec<_>>().join(" ");
+        Ok((run, report))
+    }
+
+    fn bare_result(&self) -> Run {
+        Run {
+            folder: self.folder.path().into(),
+            model: self.folder.model_path(),
+            game: self.trainer.config().game.clone(),
+            seed: self.trainer.config().seed,
+            cost: self.trainer.cost(),
+            total_cpu_seconds: self.trainer.total_cost().cpu_seconds,
+            ..Run::default()
+        }
     }
 }
 
-fn players(config: &Config) -> Vec<String> {
-    [&config.progress.players[..], &config.evaluation.players].concat()
+fn with_report(games: &Games, run: Run) -> Result<(Run, Report)> {
+    report_with(games, &[&run.folder], None).map(|report| (Run { report: report.report.clone(), ..run }, report))
 }
 
-/// The config's evaluation, with the run folder for [`MODEL`], so that each spec works in `eval`.
+fn players(config: &Config) -> Vec<String> {
+    let matches = config.progress.players.iter().chain(&config.evaluation.players);
+    matches.chain(config.selfplay.fixed_opponents()).cloned().collect()
+}
+
+/// The config's evaluation, with the run folder for `MODEL`, so that each spec works in `eval`.
 fn final_match(config: &Config, run: &Path, base: &Path) -> Result<EvalSettings> {
     // The run's path is from the working folder, and must not be looked for in `base`.
     let run = &std::path::absolute(run).ok().filter(|_| base.is_absolute()).unwrap_or(run.into());
     let with_model = |player: &String| {
         let mut spec = Spec::parse("player", player)?;
-        for key in MODEL_KEYS {
-            if spec.text(key).is_some_and(|value| value.eq_ignore_ascii_case(MODEL)) {
-                // A bare name could be taken for a built-in evaluation's.
-                let bare = run.components().count() == 1 && run.is_relative();
-                spec.set(key, if bare { Path::new(".").join(run) } else { run.clone() }.display());
-            }
+        // A bare name could be taken for a built-in evaluation's.
+        let bare = run.components().count() == 1 && run.is_relative();
+        for key in model_keys(&spec) {
+            spec.set(key, if bare { Path::new(".").join(run) } else { run.clone() }.display());
         }
         Ok(spec.to_string())
     };
@@ -145,5 +164,6 @@ fn final_match(config: &Config, run: &Path, base: &Path) -> Result<EvalSettings>
     let mut settings = EvalSettings::new(&config.game, &players);
     (settings.games, settings.threads, settings.gauntlet) = (Some(config.evaluation.games), Some(config.threads), true);
     settings.base = base.into();
+    settings.openings.clone_from(&config.evaluation.openings);
     Ok(settings)
 }

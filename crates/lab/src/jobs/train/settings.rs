@@ -44,17 +44,9 @@ pub(super) struct Sibling {
     /// Its folder's name among its siblings; empty if it has none.
     pub name: String,
     pub config: Config,
-    budget: BudgetSource,
-    /// If the config is a built-in one, what the user changed in it.
-    changes: Option<Vec<String>>,
-}
-
-/// Who chose a budget, which decides whether it replaces that of a resumed run.
-#[derive(Clone, Copy, PartialEq)]
-enum BudgetSource {
-    BuiltIn,
-    File,
-    Change,
+    /// What the user changed in the config.
+    changes: Vec<String>,
+    is_built_in: bool,
 }
 
 impl Sibling {
@@ -63,24 +55,28 @@ impl Sibling {
         if self.name.is_empty() { folder.into() } else { folder.join(&self.name) }
     }
 
-    /// The settings with which to resume the run in `folder`. It keeps its own budget, unless a
-    /// change sets one or a config file has a longer one.
+    /// The settings with which to resume the run in `folder`. Built-in configs improve between releases, so
+    /// the run's own recipe takes the place of one. The run keeps its budget, unless a change sets one or a
+    /// config file has a longer one.
     pub fn resuming(&self, folder: &Path) -> Result<Config> {
         let Some(path) = RunFolder::config_in(folder) else { return Ok(self.config.clone()) };
-        let Config { version, budget, from, selfplay, targets, learner, .. } =
-            Config::parse(&ConfigText::read(&path)?)?;
-        let replaced = match self.budget {
-            BudgetSource::BuiltIn => false,
-            BudgetSource::File => extends(&self.config.budget, &budget),
-            BudgetSource::Change => true,
+        let stored = Config::parse(&ConfigText::read(&path)?)?;
+        let (own, named) = (Spec::parse("game", &stored.game)?, Spec::parse("game", &self.config.game)?);
+        let config = if !self.is_built_in {
+            let is_replaced = sets_budget(&self.changes) || extends(&self.config.budget, &stored.budget);
+            let budget = if is_replaced { &self.config.budget } else { &stored.budget }.clone();
+            Config { version: stored.version, budget, from: stored.from, ..self.config.clone() }
+        } else if own.name() == named.name() {
+            Config { from: stored.from.clone(), ..changed(stored, &self.changes)? }
+        } else {
+            return Err(Error::input(format!(
+                "{0} holds a run of {1}, not of {2}; go on with `plyground train --resume --out {0}`, or choose \
+                 another --out",
+                folder.display(),
+                own.name(),
+                named.name()
+            )));
         };
-        let budget = if replaced { self.config.budget.clone() } else { budget };
-        let mut config = self.config.clone();
-        // Built-in recipes improve between releases, and the command that began a run must still resume it.
-        if let Some(changes) = self.changes.as_ref().filter(|_| version < config.version) {
-            config = changed(Config { selfplay, targets, learner, ..config }, changes)?;
-        }
-        let config = Config { version, budget, from, ..config };
         config.check().map_err(|error| error.at(path.display()))?;
         Ok(config)
     }
@@ -126,6 +122,11 @@ impl TrainSettings {
         Ok(Self { config: config.display().to_string(), out, ..self.clone() })
     }
 
+    /// Whether they ask for sibling runs.
+    pub(super) fn is_study(&self) -> bool {
+        !(self.seeds.is_empty() && self.sweep.is_none() && self.sweeps.is_empty())
+    }
+
     /// A name for a default folder.
     pub(super) fn name(&self, first: &Config) -> String {
         let stem = Path::new(&self.config).file_stem().and_then(|stem| stem.to_str()).filter(|&stem| stem != "config");
@@ -159,18 +160,12 @@ impl TrainSettings {
         for own in grid {
             let changes = [&self.set[..], &own].concat();
             let config = changed(base.clone(), &changes)?;
-            let is_file = Path::new(&self.config).is_file();
-            let budget = match is_file {
-                _ if sets_budget(&changes) => BudgetSource::Change,
-                true => BudgetSource::File,
-                false => BudgetSource::BuiltIn,
-            };
             config.check().map_err(|error| error.at(&source.origin))?;
             let name = folder_name(&own.join("_"));
             if siblings.iter().any(|other| other.name == name) {
                 return Err(Error::input(format!("the run `{name}` is asked for twice; drop the repeated value")));
             }
-            siblings.push(Sibling { name, config, budget, changes: (!is_file).then_some(changes) });
+            siblings.push(Sibling { name, config, changes, is_built_in: !Path::new(&self.config).is_file() });
         }
         Ok(siblings)
     }

@@ -8,13 +8,15 @@ use std::time::UNIX_EPOCH;
 use prost::Message;
 
 use crate::Result;
-use crate::store::{cannot_write, write_atomically};
+use crate::store::{cannot_write, entries, write_new};
 use crate::train::metrics::{Metrics, ScoreKind};
 
-/// TensorBoard reads the files whose names contain `tfevents`.
-const FILE: &str = "events.out.tfevents.plyground";
+/// TensorBoard reads the files whose names contain `tfevents`, in the order of their names.
+const PREFIX: &str = "events.out.tfevents.plyground";
+/// `SessionLog.START`, which makes TensorBoard drop what earlier files say from the event's step on.
+const START: u32 = 1;
 
-/// The fields that we use of `tensorflow.Event`, `Summary` and `Summary.Value`.
+/// The fields that we use of `tensorflow.Event`, `SessionLog`, `Summary` and `Summary.Value`.
 #[derive(Message)]
 struct Event {
     #[prost(double, tag = "1")]
@@ -25,6 +27,14 @@ struct Event {
     file_version: Option<String>,
     #[prost(message, optional, tag = "5")]
     summary: Option<Summary>,
+    #[prost(message, optional, tag = "7")]
+    session_log: Option<SessionLog>,
+}
+
+#[derive(Message)]
+struct SessionLog {
+    #[prost(uint32, tag = "1")]
+    status: u32,
 }
 
 #[derive(Message)]
@@ -44,15 +54,21 @@ struct Scalar {
 pub(super) struct EventFile(PathBuf);
 
 impl EventFile {
-    /// Writes the file anew with the `lines` so far, if it is `wanted` or the run already has one.
-    pub fn open(run: &Path, wanted: bool, lines: &[Metrics]) -> Result<Option<Self>> {
-        let path = run.join(FILE);
-        if !wanted && !path.exists() {
+    /// Begins a new file, if one is `wanted` or the run has earlier ones. The first gets the `lines` so far.
+    pub fn begin(run: &Path, wanted: bool, lines: &[Metrics]) -> Result<Option<Self>> {
+        let number = |name: &str| Some(name.strip_prefix(PREFIX)?.trim_start_matches('.').parse().unwrap_or(0_u32));
+        let latest = entries(run).filter_map(|entry| number(entry.file_name().to_str()?)).max();
+        if !wanted && latest.is_none() {
             return Ok(None);
         }
+        let (written, unwritten) = lines.split_at(if latest.is_some() { lines.len() } else { 0 });
         let version = Event { wall_time: now(), file_version: Some("brain.Event:2".into()), ..Event::default() };
-        let events = [version].into_iter().chain(lines.iter().map(event));
-        write_atomically(&path, &events.flat_map(|event| record(&event)).collect::<Vec<u8>>())?;
+        // A run that was killed has written events past its checkpoint.
+        let (step, session_log) = (written.last().map_or(0, |line| line.games + 1), Some(SessionLog { status: START }));
+        let start = Event { wall_time: now(), step, session_log, ..Event::default() };
+        let events = [version, start].into_iter().chain(unwritten.iter().map(event));
+        let path = run.join(format!("{PREFIX}.{:06}", latest.unwrap_or(0).saturating_add(1)));
+        write_new(&path, &events.flat_map(|event| record(&event)).collect::<Vec<u8>>())?;
         Ok(Some(Self(path)))
     }
 
@@ -85,7 +101,7 @@ fn event(line: &Metrics) -> Event {
     });
     let values = totals.into_iter().filter_map(|(tag, value)| Some((tag.into(), value?))).chain(scores);
     let values = values.map(|(tag, value)| Scalar { tag, simple_value: Some(value as f32) }).collect();
-    Event { wall_time: now(), step: line.games, file_version: None, summary: Some(Summary { values }) }
+    Event { wall_time: now(), step: line.games, summary: Some(Summary { values }), ..Event::default() }
 }
 
 /// The length and the message, each followed by its masked checksum.

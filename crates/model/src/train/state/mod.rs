@@ -14,6 +14,7 @@ use std::fmt::Display;
 
 use serde::de::DeserializeOwned;
 
+use crate::model::Model;
 use crate::store::check_version;
 use crate::{Error, Result};
 
@@ -63,6 +64,11 @@ impl State {
 
     pub fn value<T: DeserializeOwned>(&self, name: &str) -> Result<T> {
         serde_json::from_slice(self.bytes(name)?).map_err(|_| unfit(name))
+    }
+
+    /// `None` if there is no such entry.
+    pub fn model(&self, name: &str) -> Result<Option<Model>> {
+        self.entries.get(name).map(|bytes| Model::from_bytes(bytes)).transpose()
     }
 
     pub fn bytes(&self, name: &str) -> Result<&[u8]> {

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::{FORMAT_VERSION, MAGIC, Number};
+use crate::model::Model;
 
 /// Put each name once, and then [`finish`](Self::finish), which reports any failed write.
 pub struct Saver<'a> {
@@ -30,6 +31,11 @@ impl<'a> Saver<'a> {
     /// Puts something small, as JSON. Its floats must be finite.
     pub fn put_value(&mut self, name: &str, value: &impl Serialize) {
         self.put_bytes(name, serde_json::json!(value).to_string().as_bytes());
+    }
+
+    /// Puts a model, if there is one.
+    pub fn put_model(&mut self, name: &str, model: Option<&Model>) -> crate::Result<()> {
+        model.into_iter().try_for_each(|model| model.to_bytes().map(|bytes| self.put_bytes(name, &bytes)))
     }
 
     pub fn put_bytes(&mut self, name: &str, bytes: &[u8]) {
