@@ -122,21 +122,36 @@ fn a_model_that_claims_terabytes_or_holds_nan_is_refused() {
 }
 
 #[test]
-fn a_resnet_in_format_1_and_an_nnue_in_format_2_have_the_opinions_that_they_had_and_are_resumed() {
-    ["resnet-1", "nnue-2"].into_iter().for_each(predicts_and_resumes);
+fn each_kind_of_model_has_the_opinions_that_it_had_and_is_resumed() {
+    for fixture in ["resnet-1", "nnue-2", "gomoku-2", "samegame-2"] {
+        let run = copy_of(fixture);
+        assert_predicts(&run, "prediction.json");
+        let resumed = json(&["train", &path(&run, ""), "--resume", "--set", "budget.games=24"]);
+        assert_eq!(resumed["runs"][0]["games"], 24);
+        // These learn on as they did in the release that began them, which shows that Adam's state is whole.
+        if run.path().join("prediction-at-24.json").exists() {
+            assert_predicts(&run, "prediction-at-24.json");
+        }
+    }
 }
 
-fn predicts_and_resumes(fixture: &str) {
-    let run = copy_of(fixture);
-    let (folder, stored) = (path(&run, ""), std::fs::read(path(&run, "prediction.json")).unwrap());
+fn assert_predicts(run: &TempDir, stored: &str) {
     let numbers = |predictions: serde_json::Value| -> Vec<f64> {
         let one =
             |found: &serde_json::Value| [&[found["value"].clone()], &found["logits"].as_array().unwrap()[..]].concat();
         predictions.as_array().unwrap().iter().flat_map(one).map(|number| number.as_f64().unwrap()).collect()
     };
-    let now = numbers(json(&["predict", &folder, "--random", "4", "--seed", "1"]));
-    let then = numbers(serde_json::from_slice(&stored).unwrap());
+    let now = numbers(json(&["predict", &path(run, ""), "--random", "4", "--seed", "1"]));
+    let then = numbers(serde_json::from_slice(&std::fs::read(path(run, stored)).unwrap()).unwrap());
     // Processors without fused multiply-add round differently.
-    assert!(now.len() == then.len() && now.iter().zip(then).all(|(now, then)| (now - then).abs() < 1e-4));
-    assert_eq!(json(&["train", &folder, "--resume", "--set", "budget.games=24"])["runs"][0]["games"], 24);
+    let is_near = |(now, then): (&f64, &f64)| (now - then).abs() < 1e-4 * then.abs().max(1.0);
+    assert!(now.len() == then.len() && now.iter().zip(&then).all(is_near), "{stored}: {now:?} is not {then:?}");
+}
+
+#[test]
+fn a_shard_in_format_1_is_learned_from_whole() {
+    let (data, run) = (copy_of("shard-1"), TempDir::new().unwrap());
+    let (data, out) = (path(&data, ""), path(&run, "run"));
+    json(&["train", "othello", "--set", "game=othello:size=4", "--data", &data, "--no-eval", "--out", &out]);
+    assert!(std::fs::read_to_string(path(&run, "run/config.toml")).unwrap().contains("positions = 48"));
 }

@@ -1,9 +1,10 @@
 //! The hand-written sparse updates, checked against burn's gradients of the same losses.
 
-use burn::tensor::activation::log_softmax;
+use burn::optim::{AdamConfig, Optimizer};
+use burn::tensor::activation::{log_softmax, relu};
 use burn::tensor::{Device, Tensor, TensorData};
 
-use super::dense::{Dense, floats, set};
+use super::dense::Dense;
 use super::learner::StageLearner;
 use super::linear::Linear;
 use super::mirrors::Folding;
@@ -18,6 +19,20 @@ const FEATURES: usize = 12;
 fn tensor(values: Vec<f32>, rows: usize) -> Tensor<2> {
     let cols = values.len() / rows;
     Tensor::from_data(TensorData::new(values, [rows, cols]), &Device::flex().autodiff())
+}
+
+fn floats(tensor: Tensor<2>) -> Vec<f32> {
+    tensor.into_data().try_into_vec().unwrap()
+}
+
+/// A head's outputs, from its parameters as a column.
+fn forward(head: &Tensor<2>, accumulators: Tensor<2>) -> Tensor<2> {
+    let part = |start, length| head.clone().narrow(0, start, length);
+    relu(accumulators + part(0, HIDDEN).transpose()).matmul(part(HIDDEN, HIDDEN)) + part(2 * HIDDEN, 1)
+}
+
+fn head_of(dense: &Dense) -> Tensor<2> {
+    tensor(dense.head.parameters.into(), 2 * HIDDEN + 1).require_grad()
 }
 
 /// Plain gradient descent with this rule moves each weight by exactly its gradient.
@@ -88,11 +103,28 @@ fn the_update_below_a_dense_head_is_burns_gradient() {
         // The first use of a row draws its weights.
         dense.learn(&batch, unit_step(), 0.0);
         let before = randomise(&mut dense.table, &mut random);
-        let loss = value_loss(dense.head.clone().forward(counts.matmul(before.clone())), 0.7, unit);
+        let loss = value_loss(forward(&head_of(&dense), counts.matmul(before.clone())), 0.7, unit);
         let gradient = floats(before.grad(&loss.backward()).unwrap());
         dense.learn(&batch, unit_step(), 0.0);
         let expected = floats(before).into_iter().zip(gradient).map(|(weight, gradient)| weight - gradient);
         assert!(expected.zip(weights(&dense.table)).all(|(expected, weight)| (expected - weight).abs() < 1e-4));
+    }
+}
+
+#[test]
+fn the_head_takes_the_steps_of_burns_adam() {
+    let mut random = Random::new(6);
+    let (mut dense, (lists, counts)) = (Dense::new(&layout(Unit::Points), 200, &mut random), inputs(5, &mut random));
+    let batch: Vec<_> = lists.iter().map(|list| (&list[..], 0.7)).collect();
+    let (adam, mut state) = (AdamConfig::new().build(), None);
+    for _ in 0..4 {
+        let (head, table) = (head_of(&dense), randomise(&mut dense.table, &mut random));
+        let loss = value_loss(forward(&head, counts.clone().matmul(table)), 0.7, Unit::Points);
+        let gradient = head.grad(&loss.backward()).unwrap();
+        let expected;
+        (expected, state) = adam.step(0.01, head.inner(), gradient, state);
+        dense.learn(&batch, unit_step(), 0.01);
+        assert!(floats(expected).iter().zip(dense.head.parameters).all(|(burns, ours)| (burns - ours).abs() < 1e-5));
     }
 }
 
@@ -102,7 +134,7 @@ fn units_that_are_never_on_start_afresh_and_help_to_fit_what_the_others_cannot()
     let mut dense = Dense::new(&layout(Unit::Points), 256, &mut random);
     let lists = inputs(2000, &mut random).0;
     let batch: Vec<_> = lists.iter().map(|list| (&list[..], list[0].index() as f32 / 10.0)).collect();
-    set(&mut dense.head.hidden_bias, vec![-1000.0; HIDDEN]);
+    dense.head.parameters[..HIDDEN].fill(-1000.0);
     let losses: Vec<f64> =
         (0..30).map(|_| dense.learn(&batch, Rule::new(Optimiser::Adaptive, 0.1, 1000), 0.01)).collect();
     // With every unit dead, the best is the targets' variance, which is 0.1.
@@ -115,7 +147,7 @@ fn the_quantised_head_gives_burns_output() {
     let mut dense = Dense::new(&layout(Unit::Points), 8, &mut random);
     let (table, (lists, counts)) = (randomise(&mut dense.table, &mut random), inputs(20, &mut random));
     let stage = dense.quantise(&Folding((0..FEATURES as u32).collect())).unwrap();
-    for (list, expected) in lists.iter().zip(floats(dense.head.forward(counts.matmul(table)))) {
+    for (list, expected) in lists.iter().zip(floats(forward(&head_of(&dense), counts.matmul(table)))) {
         let accumulator: [i32; HIDDEN] = stage.table.accumulate(list);
         assert!((stage.head.as_ref().unwrap().apply(&accumulator, stage.table.step) - expected).abs() < 1e-3);
     }

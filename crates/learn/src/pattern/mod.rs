@@ -3,13 +3,13 @@
 #[cfg(test)]
 mod against_burn;
 mod dense;
+mod head;
 mod inputs;
 mod learner;
 mod linear;
 mod mirrors;
 mod prior;
 mod stored;
-mod stored_head;
 mod table;
 
 pub use inputs::inputs;

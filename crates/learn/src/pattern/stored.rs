@@ -1,13 +1,11 @@
 //! Weights in a checkpoint, and their start from a model.
 
-use super::stored_head::{get_network, put_network};
-
-use super::dense::{Dense, DenseHead, floats, set};
+use super::dense::Dense;
 use super::linear::Linear;
 use super::table::{Entry, SparseTable};
 use crate::Result;
 use crate::model::pattern::{Stage, WeightTable};
-use crate::train::state::{Saver, State};
+use crate::train::state::{Number, Saver, State, unfit};
 
 /// What a stage of the value does for the learner's methods of the same names.
 pub(super) trait Stored {
@@ -74,14 +72,28 @@ impl Stored for Dense {
     fn save(&self, name: &str, state: &mut Saver<'_>) -> Result<()> {
         self.table.save(name, state);
         state.put(&format!("{name}.started"), self.started.iter().map(|&started| u8::from(started)));
-        put_network(state, &format!("{name}.head"), &self.head, &self.optimiser)
+        state.put(&format!("{name}.head.values"), self.head.parameters);
+        state.put(&format!("{name}.head.moments"), self.head.moments.into_iter().flatten());
+        state.put_value(&format!("{name}.head.steps"), &self.head.steps);
+        Ok(())
     }
 
     fn restore(&mut self, name: &str, state: &State) -> Result<()> {
         self.table.restore(name, state)?;
         let started: Vec<u8> = state.get_exactly(&format!("{name}.started"), self.started.len())?;
         self.started = started.into_iter().map(|started| started != 0).collect();
-        get_network(state, &format!("{name}.head"), &mut self.head, &mut self.optimiser)
+        let (head, entry) = (&mut self.head, |part: &str| format!("{name}.head.{part}"));
+        let size = head.parameters.len();
+        head.parameters.copy_from_slice(&state.get_exactly(&entry("values"), size)?);
+        let (moments, steps) = if state.has(&entry("optimiser")) {
+            let burns = moments_of_burn(&state.get(&entry("ids"))?, state.bytes(&entry("optimiser"))?, size);
+            burns.ok_or_else(|| unfit(entry("optimiser")))?
+        } else {
+            (state.get_exactly(&entry("moments"), 2 * size)?, state.value(&entry("steps"))?)
+        };
+        head.moments.as_flattened_mut().copy_from_slice(&moments);
+        head.steps = steps;
+        Ok(())
     }
 
     fn start_from(&mut self, stage: &Stage) {
@@ -89,18 +101,27 @@ impl Stored for Dense {
         self.started =
             self.table.entries.iter().map(|entry| entry.weights.iter().any(|&weight| weight != 0.0)).collect();
         let Some(head) = &stage.head else { return };
-        set(&mut self.head.hidden_bias, head.hidden_bias.into());
-        set(&mut self.head.output, head.output.into());
-        set(&mut self.head.output_bias, vec![head.output_bias]);
+        self.head.parameters.copy_from_slice(&[&head.hidden_bias[..], &head.output, &[head.output_bias]].concat());
     }
 
     fn visit_weights(&mut self, visit: &mut dyn FnMut(&mut [f32])) {
         self.table.visit_weights(visit);
-        let DenseHead { hidden_bias, output, output_bias } = &mut self.head;
-        for param in [hidden_bias, output, output_bias] {
-            let mut values = floats(param.val());
-            visit(&mut values);
-            set(param, values);
+        visit(&mut self.head.parameters);
+    }
+}
+
+/// Formats 1 and 2 hold Adam's moments and steps in burn's own file, under the ids of the head's three tensors.
+fn moments_of_burn(ids: &[u64], file: &[u8], size: usize) -> Option<(Vec<f32>, u64)> {
+    let file = burn_pack::Reader::from_bytes(burn_pack::Bytes::from_bytes_vec(file.into())).ok()?;
+    // Before its first step, Adam has stored nothing.
+    let Some(&steps) = file.scalars().get(&format!("{}.momentum.time", ids.first()?)) else {
+        return file.tensor_names().is_empty().then(|| (vec![0.0; 2 * size], 0));
+    };
+    let mut moments = Vec::new();
+    for moment in [1, 2] {
+        for id in ids {
+            moments.extend(f32::read_all(&file.tensor_data(&format!("{id}.momentum.moment_{moment}")).ok()?)?);
         }
     }
+    (moments.len() == 2 * size).then_some((moments, usize::try_from(steps).ok()? as u64))
 }
