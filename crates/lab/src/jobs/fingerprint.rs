@@ -60,7 +60,11 @@ fn nodes(games: &Games, spec: &str, player: &str, stop: &Stop) -> Result<u64> {
 
 fn weights(games: &Games, spec: &str, config: &str, stop: &Stop) -> Result<u64> {
     let set = vec![format!("game={spec}"), format!("budget.games={TRAINING_GAMES}")];
-    let file = super::train::learn_only(games, config, set, stop)?.model()?.to_bytes()?;
+    let mut trainer = super::train::learn_only(games, config, set, stop)?;
+    while !trainer.is_done() {
+        trainer.round(stop)?;
+    }
+    let file = trainer.model()?.to_bytes()?;
     // The header holds the time that training took, so only the tensors after it count.
     let (header, _) = SafeTensors::read_metadata(&file).map_err(|error| Error::failed(error.to_string()))?;
     Ok(crc32fast::hash(&file[size_of::<u64>() + header..]).into())
