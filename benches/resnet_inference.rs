@@ -33,9 +33,9 @@ fn main() -> Result<()> {
         }
     }
     // One pass of the net gives the value and every logit.
-    let (mut evaluator, start) = (model.evaluator(&game)?, ThreadTime::now());
+    let (mut guide, start) = (model.guide(&game)?, ThreadTime::now());
     for state in &positions {
-        black_box(evaluator.value(state));
+        black_box(guide.try_value(state)?);
     }
     println!("{:.0}", positions.len() as f64 / start.elapsed().as_secs_f64());
     Ok(())

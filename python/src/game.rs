@@ -7,7 +7,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
 use numpy::{PyArrayDyn, PyArrayMethods, PyUntypedArrayMethods};
-use plyground::game::{Action, Game, Grid, Random, Score, Seat, Symmetry};
+use plyground::game::{Action, Game, Grid, OpeningRule, Random, Score, Seat, Starts, Symmetry};
 use plyground::{Error, Result};
 use pyo3::exceptions::{PyException, PyValueError};
 use pyo3::intern;
@@ -282,8 +282,8 @@ impl Game for PythonGame {
         })?
     }
 
-    fn start_keys(&self) -> &'static [&'static str] {
-        &[]
+    fn starts(&self) -> &dyn Starts<Self> {
+        self
     }
 
     fn render(&self, state: &PythonState) -> String {
@@ -321,5 +321,15 @@ impl Game for PythonGame {
             }
             plies
         })
+    }
+}
+
+impl Starts<Self> for PythonGame {
+    fn opening_rule(&self) -> OpeningRule {
+        OpeningRule::random(if self.players() == 1 { 0 } else { 4 })
+    }
+
+    fn start_keys(&self) -> &'static [&'static str] {
+        &[]
     }
 }

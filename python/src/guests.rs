@@ -44,7 +44,8 @@ impl Guests {
             if player.bind(py).hasattr("takes_state")? {
                 let rules = self.rules.as_ref().map(|rules| rules.clone_ref(py));
                 let place = format!("player `{}`", player.getattr(py, "__name__")?);
-                guests.add_game_player(&name, move |game| {
+                guests.add_player(&name, move |view| {
+                    let game = view.so_far.expect("a player is told the game so far");
                     watch.call(|py| {
                         let state = Bound::new(py, State::reached(py, rules.as_ref(), &game)?)?;
                         state.get().legal_action(&player.bind(py).call1((&state,))?, &place)

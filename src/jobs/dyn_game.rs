@@ -15,7 +15,7 @@ use super::{Features, GameFacts};
 use crate::env::Reward;
 use crate::export::Subject;
 use crate::game::{
-    Action, Game, Guide, OpeningRule, Query, Random, Solution, Solver, Stream, Symmetry, Uniform, Unit, Value,
+    Action, Game, Guide, OpeningRule, Query, Random, Solution, Solver, Stream, Symmetry, Unit, Value, may_have_players,
 };
 use crate::input::unknown;
 use crate::model::{Body, Model, ProbCut};
@@ -46,7 +46,7 @@ impl<G: Game> TypedGame<G> {
         match source {
             ValueSource::Model(model) => model.guide(self.rules()),
             ValueSource::Heuristic(name) => match self.rules().heuristic(name) {
-                Some(evaluator) => Ok(evaluator.with_policy(Box::new(Uniform))),
+                Some(evaluator) => Ok(evaluator.into_guide()),
                 None => Err(unknown("evaluation", name, self.rules().heuristics())),
             },
         }
@@ -63,7 +63,7 @@ impl<G: Game> DynGame for TypedGame<G> {
     }
 
     fn setting_for(&self, position: &str) -> Option<(&'static str, String)> {
-        self.rules().setting_for(position)
+        self.rules().starts().setting_for(position)
     }
 
     fn observed_position(&self, observation: &[bool]) -> Option<String> {
@@ -75,7 +75,7 @@ impl<G: Game> DynGame for TypedGame<G> {
     }
 
     fn opening_rule(&self) -> OpeningRule {
-        self.rules().opening_rule()
+        self.rules().starts().opening_rule()
     }
 
     fn has_solver(&self) -> bool {
@@ -97,6 +97,7 @@ impl<G: Game> DynGame for TypedGame<G> {
             name: entrant.name().into(),
             deterministic: entrant.is_deterministic(),
             own_chance: Spec::parse("player", entrant.spec())?.switch("deterministic")? == Some(false),
+            settings: entrant.settings().into(),
             player: Arc::new(move || Box::new(Typed(entrant.player()))),
         })
     }
@@ -108,9 +109,9 @@ impl<G: Game> DynGame for TypedGame<G> {
     fn solver(&self) -> Box<dyn DynSolver> {
         let (game, mut solver) = (self.rules(), best_solver(self.rules()));
         if self.has_solver()
-            && let Ok(evaluator) = Model::open(game, "learned").and_then(|model| model.evaluator(game))
+            && let Ok(guide) = Model::open(game, "learned").and_then(|model| model.guide(game))
         {
-            solver.order_by(evaluator);
+            solver.order_by(guide);
         }
         Box::new(Typed(solver))
     }
@@ -149,12 +150,16 @@ impl<G: Game> DynGame for TypedGame<G> {
             ValueSource::Model(_) => Guidance::whole(self.typed_guide(source)?),
             ValueSource::Heuristic(_) => Guidance::apart(Some(self.typed_guide(source)?), None),
         };
-        fit_probcut(self.rules(), guidance, &Budget::nodes(nodes), stop)
+        if const { may_have_players::<G>(2) } {
+            fit_probcut(self.rules(), guidance, &Budget::nodes(nodes), stop)
+        } else {
+            Ok(ProbCut::default())
+        }
     }
 
     fn winning_share(&self, player: &str, most: usize, seed: u64, stop: &Stop) -> Result<Option<f64>> {
         let (game, mut meter) = (self.rules(), Meter::new(&Budget::default(), stop));
-        let (mut winnable, mut solver) = (game.all_positions().unwrap_or_default(), best_solver(game));
+        let (mut winnable, mut solver) = (game.starts().all_positions().unwrap_or_default(), best_solver(game));
         winnable.retain(|state| {
             solver.solve(state, &mut |nodes| meter.spend(nodes)).is_some_and(|solution| solution.margin > 0)
         });

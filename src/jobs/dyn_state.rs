@@ -6,7 +6,7 @@ use plyground_lab::dynamic::{DynGame, DynState};
 
 use super::dyn_game::TypedGame;
 use crate::env::{Env, Reward, Step};
-use crate::game::{Action, ActionSet, Diagram, Game, Random, Score, Seat, parse_moves, random_opening};
+use crate::game::{Action, ActionSet, Diagram, Game, Hints, Random, Score, Seat, parse_moves, random_opening};
 use crate::{Result, Stop};
 
 #[derive(Clone)]
@@ -85,10 +85,10 @@ impl<G: Game> DynState for TypedState<G> {
     }
 
     fn try_null_move(&mut self) -> bool {
-        let allowed = self.rules().null_move_is_sound();
+        let allowed = self.rules().hints().null_move_is_sound();
         if allowed {
             let mut state = self.state().clone();
-            self.rules().play_null_move(&mut state);
+            self.rules().hints().play_null_move(&mut state);
             self.begin(state);
         }
         allowed

@@ -108,7 +108,8 @@ fn middle_game<G: Game>(game: &G, start: &G::State, random: &mut Random) -> G::S
     let (mut state, mut line, mut moves) = (start.clone(), Vec::new(), Vec::new());
     while game.to_move(&state).is_some() {
         line.push(state.clone());
-        game.opening_moves(&state, &mut moves);
+        game.moves(&state, &mut moves);
+        game.starts().narrow_opening(&state, &mut moves);
         game.play(&mut state, random.pick(&moves));
     }
     let (first, last) = (line.len() / 4, line.len() * 2 / 3);

@@ -1,37 +1,61 @@
 //! `beam`: beam search over a whole one-player game.
 
-use super::guides::{self, EVAL};
-use super::kind::{AboutPlayer, Recipe};
+use super::guides::{self, EVAL, Sources};
+use super::kind::AboutPlayer;
 use super::planner::{Plan, Planner};
-use super::settings::Settings;
-use super::{Decision, Turn};
-use crate::Result;
+use super::reader::SpecReader;
+use super::timing::Pace;
+use super::{Decision, Player, Turn};
 use crate::game::{Game, Random};
-use crate::search::{Beam, Budget, Deadline, WIDEST};
+use crate::input::Settings;
+use crate::search::{Beam, Budget, Deadline, RestartSettings, WIDEST};
+use crate::{Result, Spec};
 
 pub(super) const ABOUT: AboutPlayer = AboutPlayer {
     name: "beam",
     keys: &["width", "time", "eval", "model", "threads"],
-    summary: "beam search; plans the whole game at its first move",
+    settings: &[RestartSettings::KEYS],
     seats: &[1],
 };
 
 const WIDTH: usize = 100;
+/// The settings that act only through a game's [`Puzzle`](crate::game::Puzzle).
+const PUZZLE_KEYS: [&str; 3] = ["new_goals", "families", "bonus"];
 
-pub(super) fn read<G: Game>(game: &G, settings: &mut Settings) -> Result<Recipe<G>> {
-    let width = settings.optional("width", 1..=WIDEST)?;
-    let pace = settings.pace(Budget::default())?;
-    if width.is_none() && !settings.is_timed(&pace) {
-        settings.show("width", WIDTH);
+pub(super) struct Config {
+    sources: Sources,
+    pace: Pace,
+    width: Option<usize>,
+    threads: usize,
+    restarts: RestartSettings,
+}
+
+pub(super) fn read(reader: &mut SpecReader) -> Result<Config> {
+    let width = reader.optional("width", 1..=WIDEST)?;
+    let pace = reader.pace(Budget::default())?;
+    if width.is_none() && !reader.is_timed(&pace) {
+        reader.show("width", WIDTH);
     }
-    let sources = guides::read(game, settings, Some(EVAL), None)?;
-    let (game, threads) = (game.clone(), settings.threads()?);
-    Ok(Recipe::new(pace.repeats() && threads == 1, move || {
-        let new = || Beam::new(game.clone(), sources.guidance(&game));
-        let mut search = BeamPlan { beam: new(), width };
-        search.beam.helpers = (1..threads).map(|_| new()).collect();
-        Planner::new(game.clone(), Box::new(search), pace)
-    }))
+    let sources = guides::read(reader, Some(EVAL), None)?;
+    let revises = width.is_none() && reader.is_timed(&pace);
+    let restarts = reader.settings(&Spec::new("player", ABOUT.name), revises)?;
+    reader.tunable.retain(|setting| reader.game.has_puzzle || !PUZZLE_KEYS.contains(&setting.key));
+    let threads = reader.threads()?;
+    reader.deterministic = pace.repeats() && threads == 1;
+    Ok(Config { sources, pace, width, threads, restarts })
+}
+
+impl Config {
+    pub fn build<G: Game>(&self, game: &G) -> impl Player<G> + use<G> {
+        let new = || {
+            let mut beam = Beam::new(game.clone(), self.sources.guidance(game));
+            beam.settings = self.restarts;
+            beam
+        };
+        let mut search = BeamPlan { beam: new(), width: self.width };
+        search.beam.helpers = (1..self.threads).map(|_| new()).collect();
+        Planner::new(game.clone(), Box::new(search), self.pace)
+    }
 }
 
 struct BeamPlan<G: Game> {

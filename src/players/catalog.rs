@@ -5,62 +5,56 @@ use std::sync::Arc;
 use super::Player;
 use super::epsilon::Epsilon;
 use super::guest::Guests;
-use super::kind::{AboutPlayer, Recipe};
-use super::settings::{Resources, Settings};
+use super::kind::{AboutPlayer, Config, KINDS};
+use super::profile::Profile;
+use super::reader::{Resources, SpecReader};
 use crate::game::Game;
-use crate::input::unknown;
+use crate::input::{Setting, unknown};
 use crate::model::Model;
 use crate::{Error, Result, Spec};
 
-/// Every kind of player. Each module has an `ABOUT` and a `read`.
-fn kinds<G: Game>() -> Vec<(AboutPlayer, Reader<G>)> {
-    vec![
-        (super::random::ABOUT, super::random::read),
-        (super::greedy::ABOUT, super::greedy::read),
-        (super::montecarlo::ABOUT, super::montecarlo::read),
-        (super::minimax::ABOUT, super::minimax::read),
-        (super::alphabeta::ABOUT, super::alphabeta::read),
-        (super::mcts::ABOUT, super::mcts::read),
-        (super::policy::ABOUT, super::policy::read),
-        (super::beam::ABOUT, super::beam::read),
-        (super::nrpa::ABOUT, super::nrpa::read),
-        (super::perfect::ABOUT, super::perfect::read),
-        (super::human::ABOUT, super::human::read),
-        (super::external::ABOUT, super::external::read),
-    ]
+/// A player spec as plain data.
+struct Parsed {
+    spec: String,
+    name: String,
+    deterministic: bool,
+    settings: Vec<Setting>,
+    epsilon: f32,
+    config: Config,
 }
-
-/// Checks a spec's keys, filling in their defaults, and loads what they name.
-type Reader<G> = fn(&G, &mut Settings<'_>) -> Result<Recipe<G>>;
 
 /// A checked player spec, from which each thread makes a player of its own.
 #[derive(Clone)]
 pub struct Entrant<G: Game> {
-    spec: String,
-    name: String,
-    deterministic: bool,
-    make: Arc<dyn Fn() -> Box<dyn Player<G>> + Send + Sync>,
+    game: G,
+    parsed: Arc<Parsed>,
 }
 
 impl<G: Game> Entrant<G> {
     /// The spec with its defaults filled in.
     pub fn spec(&self) -> &str {
-        &self.spec
+        &self.parsed.spec
     }
 
     /// The value of `name=`, or else the spec as it was typed.
     pub fn name(&self) -> &str {
-        &self.name
+        &self.parsed.name
     }
 
     /// Whether the player always plays the same game from the same opening, given no clock.
     pub fn is_deterministic(&self) -> bool {
-        self.deterministic
+        self.parsed.deterministic
+    }
+
+    /// The settings that a tuner may vary: those that can act in this game, under this spec's kind of budget.
+    pub fn settings(&self) -> &[Setting] {
+        &self.parsed.settings
     }
 
     /// A new player.
     pub fn player(&self) -> Box<dyn Player<G>> {
-        (self.make)()
+        let (player, share) = (self.parsed.config.build(&self.game), self.parsed.epsilon);
+        if share > 0.0 { Box::new(Epsilon { game: self.game.clone(), inner: player, share }) } else { player }
     }
 }
 
@@ -107,8 +101,7 @@ impl<G: Game> Catalog<G> {
 
     /// The kinds of player that suit the game.
     pub(crate) fn players(&self) -> Vec<AboutPlayer> {
-        let all = kinds::<G>().into_iter().map(|(about, _)| about);
-        all.filter(|about| about.seats.contains(&self.game.players())).collect()
+        suited(self.game.players()).collect()
     }
 
     /// Checks a player spec and loads what it names.
@@ -116,45 +109,37 @@ impl<G: Game> Catalog<G> {
     /// # Errors
     /// An unknown player, key or evaluation, a value out of range, or a model that does not fit.
     pub fn entrant(&self, text: &str) -> Result<Entrant<G>> {
-        let spec = Spec::parse("player", text)?;
-        if let Some(mut recipe) = self.resources.guests.recipe(&self.game, spec.name())? {
-            let mut settings = Settings::new(spec, &["deterministic"], &self.resources)?;
-            recipe.deterministic = settings.deterministic()?;
-            return self.finish(text, settings, recipe);
-        }
-        let kinds = kinds::<G>();
-        let kind = kinds.iter().find(|(about, _)| about.name == spec.name());
-        let Some((about, read)) = kind.filter(|(about, _)| about.seats.contains(&self.game.players())) else {
-            return Err(unsuited(
-                spec.name(),
-                kind.is_some(),
-                &self.game.spec(),
-                &self.players(),
-                &self.resources.guests,
-            ));
-        };
-        let mut settings = Settings::new(spec, about.keys, &self.resources)?;
-        let recipe = read(&self.game, &mut settings)?;
-        self.finish(text, settings, recipe)
-    }
-
-    /// Applies the keys that every player takes.
-    fn finish(&self, text: &str, settings: Settings<'_>, mut recipe: Recipe<G>) -> Result<Entrant<G>> {
-        let (spec, name, epsilon) = settings.finish()?;
-        if epsilon > 0.0 {
-            let (game, make) = (self.game.clone(), recipe.make);
-            recipe = Recipe::new(false, move || Epsilon { game: game.clone(), inner: make(), share: epsilon });
-        }
-        let name = name.unwrap_or_else(|| text.trim().into());
-        Ok(Entrant { spec, name, deterministic: recipe.deterministic, make: recipe.make })
+        let parsed = Arc::new(parse(text, &Profile::new(&self.game), &self.resources)?);
+        Ok(Entrant { game: self.game.clone(), parsed })
     }
 }
 
-fn unsuited(name: &str, exists: bool, game: &str, suited: &[AboutPlayer], guests: &Guests) -> Error {
-    let names: Vec<&str> = suited.iter().map(|about| about.name).chain(guests.player_names()).collect();
-    if !exists {
-        return unknown("player", name, &names);
+fn suited(players: usize) -> impl Iterator<Item = AboutPlayer> {
+    KINDS.iter().map(|&(about, _)| about).filter(move |about| about.seats.contains(&players))
+}
+
+fn parse(text: &str, game: &Profile<'_>, resources: &Resources) -> Result<Parsed> {
+    let mut reader = SpecReader::new(Spec::parse("player", text)?, game, resources);
+    let config = read(&mut reader)?;
+    let epsilon = reader.optional("epsilon", 0.0..=1.0)?.unwrap_or(0.0);
+    let name = reader.text("name").unwrap_or_else(|| text.trim().into());
+    let deterministic = reader.deterministic && epsilon == 0.0;
+    Ok(Parsed { spec: reader.filled.to_string(), name, deterministic, settings: reader.tunable, epsilon, config })
+}
+
+fn read(reader: &mut SpecReader<'_>) -> Result<Config> {
+    let (name, game, guests) = (reader.typed.name(), reader.game, &reader.resources.guests);
+    if let Some(guest) = guests.player(name, game)? {
+        reader.allow(&["deterministic"], &[])?;
+        return reader.read_deterministic().map(|()| Config::Guest(guest));
     }
-    let game = game.split(':').next().unwrap_or(game);
-    Error::input(format!("the player `{name}` does not play {game}; these do: {}", names.join(", ")))
+    let names: Vec<&str> = suited(game.players).map(|about| about.name).chain(guests.player_names()).collect();
+    let (about, read) =
+        KINDS.iter().find(|(about, _)| about.name == name).ok_or_else(|| unknown("player", name, &names))?;
+    if !about.seats.contains(&game.players) {
+        let (game, names) = (game.name(), names.join(", "));
+        return Err(Error::input(format!("the player `{name}` does not play {game}; these do: {names}")));
+    }
+    reader.allow(about.keys, about.settings)?;
+    read(reader)
 }

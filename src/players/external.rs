@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use super::kind::{AboutPlayer, Recipe};
-use super::settings::Settings;
+use super::kind::AboutPlayer;
+use super::reader::SpecReader;
 use super::{Clock, Decision, Player, Turn};
 use crate::game::{Game, Random, Value};
 use crate::input::format_duration;
@@ -13,7 +13,7 @@ use crate::{Error, Result};
 pub(super) const ABOUT: AboutPlayer = AboutPlayer {
     name: "external",
     keys: &["protocol", "cmd", "time", "timeout", "init", "depth", "deterministic"],
-    summary: "another program: line for any game, gtp or nboard for Othello, piskvork for Gomoku",
+    settings: &[],
     seats: &[1, 2],
 };
 
@@ -23,26 +23,24 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 const OVERTIME: Duration = Duration::from_secs(1);
 const NBOARD_DEPTH: u32 = 12;
 
-pub(super) fn read<G: Game>(game: &G, settings: &mut Settings) -> Result<Recipe<G>> {
-    let game = game.clone();
-    let (setup, limits) = read_keys(&game.spec(), settings)?;
-    let make = move || External { game: game.clone(), engine: ExternalEngine::new(setup.clone()), limits };
-    Ok(Recipe::new(settings.deterministic()?, make))
+pub(super) struct Config {
+    launch: LaunchSettings,
+    limits: Limits,
 }
 
-fn read_keys(game: &str, settings: &mut Settings) -> Result<(LaunchSettings, Limits)> {
-    let spec = settings.typed.clone();
+pub(super) fn read(reader: &mut SpecReader) -> Result<Config> {
+    let (spec, game) = (reader.typed.clone(), reader.game.spec.as_str());
     let missing = |key: &str, fix: &str| spec.error(format!("`{key}` is missing"), fix);
     let protocol =
         spec.text("protocol").ok_or_else(|| missing("protocol", "add protocol=line, gtp, nboard or piskvork"))?;
     let protocol = Protocol::parse(protocol)?;
-    settings.show("protocol", protocol.name());
+    reader.show("protocol", protocol.name());
     let grid = protocol.board(game)?;
-    let command = settings.text("cmd").ok_or_else(|| missing("cmd", "add cmd=\"PROGRAM ARGUMENTS\""))?;
+    let command = reader.text("cmd").ok_or_else(|| missing("cmd", "add cmd=\"PROGRAM ARGUMENTS\""))?;
     let program = Program::find(&command).map_err(|error| spec.bad_value("cmd", error))?;
 
     let depth = match (protocol, spec.text("depth")) {
-        (Protocol::NBoard, _) => settings.number("depth", 1..=100, NBOARD_DEPTH)?,
+        (Protocol::NBoard, _) => reader.number("depth", 1..=100, NBOARD_DEPTH)?,
         (_, None) => 0,
         (_, Some(_)) => {
             return Err(spec.error("only nboard has `depth`", "use the engine's own options in cmd or init"));
@@ -53,11 +51,19 @@ fn read_keys(game: &str, settings: &mut Settings) -> Result<(LaunchSettings, Lim
     let time = spec.duration("time")?.map(|time| if protocol == Protocol::Gtp { whole(time) } else { time });
     let timeout = spec.duration("timeout")?;
     for (key, duration) in [("time", time), ("timeout", timeout)] {
-        duration.inspect(|&duration| settings.show(key, format_duration(duration)));
+        duration.inspect(|&duration| reader.show(key, format_duration(duration)));
     }
-    let init = settings.text("init").unwrap_or_default();
+    let init = reader.text("init").unwrap_or_default();
     let init = init.split([';', '\n']).map(str::trim).filter(|line| !line.is_empty()).map(String::from).collect();
-    Ok((LaunchSettings { protocol, program, game: game.into(), grid, depth, init }, Limits { time, timeout }))
+    reader.read_deterministic()?;
+    let launch = LaunchSettings { protocol, program, game: game.into(), grid, depth, init };
+    Ok(Config { launch, limits: Limits { time, timeout } })
+}
+
+impl Config {
+    pub fn build<G: Game>(&self, game: &G) -> impl Player<G> + use<G> {
+        External { game: game.clone(), engine: ExternalEngine::new(self.launch.clone()), limits: self.limits }
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -1,23 +1,28 @@
 //! `greedy`: the first legal move, or the one that gains most at once.
 
-use super::kind::{AboutPlayer, Recipe};
-use super::settings::Settings;
+use super::kind::AboutPlayer;
+use super::reader::SpecReader;
 use super::{Decision, Player, Turn};
 use crate::Result;
 use crate::game::{Action, Game, Random};
 
-pub(super) const ABOUT: AboutPlayer = AboutPlayer {
-    name: "greedy",
-    keys: &["by"],
-    summary: "the first legal move in reading order; by=gain takes the most discs or points now",
-    seats: &[1, 2],
-};
+pub(super) const ABOUT: AboutPlayer = AboutPlayer { name: "greedy", keys: &["by"], settings: &[], seats: &[1, 2] };
 
-pub(super) fn read<G: Game>(game: &G, settings: &mut Settings) -> Result<Recipe<G>> {
-    let by_gain = settings.typed.choice("by", &[("order", false), ("gain", true)])?.unwrap_or(false);
-    settings.show("by", if by_gain { "gain" } else { "order" });
-    let game = game.clone();
-    Ok(Recipe::new(true, move || Greedy { game: game.clone(), by_gain, moves: Vec::new() }))
+pub(super) struct Config {
+    by_gain: bool,
+}
+
+pub(super) fn read(reader: &mut SpecReader) -> Result<Config> {
+    let by_gain = reader.typed.choice("by", &[("order", false), ("gain", true)])?.unwrap_or(false);
+    reader.show("by", if by_gain { "gain" } else { "order" });
+    reader.deterministic = true;
+    Ok(Config { by_gain })
+}
+
+impl Config {
+    pub fn build<G: Game>(&self, game: &G) -> impl Player<G> + use<G> {
+        Greedy { game: game.clone(), by_gain: self.by_gain, moves: Vec::new() }
+    }
 }
 
 struct Greedy<G> {

@@ -3,9 +3,10 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use super::kind::Recipe;
-use super::{Decision, Network, Player, Turn};
-use crate::game::{Action, Evaluator, Game, Guide, Query, Random, Uniform, Unit, Value};
+use super::guides::Source;
+use super::profile::Profile;
+use super::{Decision, Network, NetworkInputs, NetworkOutputs, Player, Turn};
+use crate::game::{Action, Evaluator, Game, Guide, Query, Random, Unit};
 use crate::{Error, Result};
 
 /// An unfinished position as an environment shows it, from the mover's side.
@@ -18,9 +19,12 @@ pub struct View<'a> {
     pub shape: [usize; 3],
     /// The legal actions, `[actions]`.
     pub mask: &'a [bool],
+    /// How the position arose. A player is told, and an evaluation is not.
+    pub so_far: Option<GameSoFar<'a>>,
 }
 
 /// A game up to the position in which a move is wanted.
+#[derive(Clone, Copy, Debug)]
 pub struct GameSoFar<'a> {
     /// The game's spec.
     pub game: &'a str,
@@ -30,53 +34,48 @@ pub struct GameSoFar<'a> {
     pub history: &'a [Action],
 }
 
-type ChooseInGame = Arc<dyn Fn(GameSoFar<'_>) -> Result<Action> + Send + Sync>;
-pub(super) type Choose = Arc<dyn Fn(View<'_>) -> Result<Action> + Send + Sync>;
-pub(super) type Evaluate = Arc<dyn Fn(View<'_>) -> f32 + Send + Sync>;
+type Choose = Arc<dyn Fn(View<'_>) -> Result<Action> + Send + Sync>;
 
 /// A [`Make`] of some game's player or guide.
 pub(super) type Typed = Arc<dyn Any + Send + Sync>;
-type Make<G, T> = Arc<dyn Fn(&G) -> Box<T> + Send + Sync>;
+type Make<G, T> = Box<dyn Fn(&G) -> Box<T> + Send + Sync>;
+
+#[derive(Clone)]
+pub(super) enum GuestPlayer {
+    Function(Choose),
+    Typed(Typed),
+}
 
 /// Players and evaluations that player specs can name. Any thread may call them.
 #[derive(Clone, Default)]
 pub struct Guests {
-    pub(super) players: Vec<(String, Choose)>,
-    game_players: Vec<(String, ChooseInGame)>,
-    pub(super) evaluations: Vec<(String, Evaluate)>,
-    /// Each with whether it has a prior.
-    pub(super) networks: Vec<(String, Network, bool)>,
-    pub(super) typed_players: Vec<(String, Typed)>,
-    /// Each with whether it has a prior.
-    pub(super) typed_guides: Vec<(String, Typed, bool)>,
+    players: Vec<(String, GuestPlayer)>,
+    guides: Vec<(String, Source)>,
 }
 
 impl Guests {
     /// Makes `name` a player, ahead of any built-in one. An error or an illegal move forfeits the game.
     pub fn add_player(&mut self, name: &str, choose: impl Fn(View<'_>) -> Result<Action> + Send + Sync + 'static) {
-        self.players.push((name.trim().to_lowercase(), Arc::new(choose)));
+        self.players.push((name.trim().to_lowercase(), GuestPlayer::Function(Arc::new(choose))));
     }
 
     /// Makes `name` a value of `eval=` and `value=`. `evaluate` gives the mover's expected result, from
     /// −1 to 1, or in a one-player game the points still to come.
     pub fn add_evaluation(&mut self, name: &str, evaluate: impl Fn(View<'_>) -> f32 + Send + Sync + 'static) {
-        self.evaluations.push((name.into(), Arc::new(evaluate)));
+        let network = move |inputs: &NetworkInputs<'_>| {
+            let observations = inputs.observations.chunks_exact(inputs.shape.iter().product());
+            let rows = observations.zip(inputs.masks.chunks_exact(inputs.actions));
+            let values =
+                rows.map(|(observation, mask)| evaluate(View { observation, shape: inputs.shape, mask, so_far: None }));
+            Ok(NetworkOutputs { values: values.collect(), logits: Vec::new() })
+        };
+        self.add_network(name, Arc::new(network), false);
     }
 
-    /// As [`add_player`](Self::add_player), for a player that is shown the whole game.
-    #[doc(hidden)]
-    pub fn add_game_player(
-        &mut self,
-        name: &str,
-        choose: impl Fn(GameSoFar<'_>) -> Result<Action> + Send + Sync + 'static,
-    ) {
-        self.game_players.push((name.trim().to_lowercase(), Arc::new(choose)));
-    }
-
-    /// As [`add_guide_for`](Self::add_guide_for), for a network that sees only observations.
-    #[doc(hidden)]
+    /// As [`add_guide_for`](Self::add_guide_for), for a network that sees only observations, and so suits
+    /// any game. Without a prior, it is a value of `eval=` and `value=` alone.
     pub fn add_network(&mut self, name: &str, network: Network, has_prior: bool) {
-        self.networks.push((name.into(), network, has_prior));
+        self.guides.push((name.into(), Source::Network(network, has_prior)));
     }
 
     /// As [`add_player`](Self::add_player), for a player that knows the rules of the game type `G`.
@@ -86,8 +85,8 @@ impl Guests {
         name: &str,
         make: impl Fn(&G) -> P + Send + Sync + 'static,
     ) {
-        let make: Make<G, dyn Player<G>> = Arc::new(move |game| Box::new(make(game)));
-        self.typed_players.push((name.trim().to_lowercase(), Arc::new(make)));
+        let make: Make<G, dyn Player<G>> = Box::new(move |game| Box::new(make(game)));
+        self.players.push((name.trim().to_lowercase(), GuestPlayer::Typed(Arc::new(make))));
     }
 
     /// As [`add_evaluation`](Self::add_evaluation), for an evaluator of the game type `G`. Each
@@ -97,8 +96,8 @@ impl Guests {
         name: &str,
         make: impl Fn(&G) -> E + Send + Sync + 'static,
     ) {
-        let make: Make<G, dyn Guide<G>> = Arc::new(move |game| Box::new(make(game)).with_policy(Box::new(Uniform)));
-        self.typed_guides.push((name.into(), Arc::new(make), false));
+        let make: Make<G, dyn Guide<G>> = Box::new(move |game| Box::new(make(game)).into_guide());
+        self.guides.push((name.into(), Source::Guest(Arc::new(make), false)));
     }
 
     /// Makes `name` a value of `model=`, `eval=`, `value=` and `priors=`, for a value and a prior of the
@@ -110,115 +109,103 @@ impl Guests {
         name: &str,
         make: impl Fn(&G) -> D + Send + Sync + 'static,
     ) {
-        let make: Make<G, dyn Guide<G>> =
-            Arc::new(move |game| Box::new(Checked { guide: make(game), game: game.clone() }));
-        self.typed_guides.push((name.into(), Arc::new(make), true));
+        let make: Make<G, dyn Guide<G>> = Box::new(move |game| checked(game, Box::new(make(game))));
+        self.guides.push((name.into(), Source::Guest(Arc::new(make), true)));
     }
 
     /// The player of this name, if there is one.
-    pub(super) fn recipe<G: Game>(&self, game: &G, name: &str) -> Result<Option<Recipe<G>>> {
-        let game = game.clone();
-        if let Some((_, choose)) = self.players.iter().find(|(known, _)| known == name) {
-            let choose = choose.clone();
-            return Ok(Some(Recipe::new(false, move || Guest::new(&game, choose.clone()))));
-        }
-        if let Some((_, choose)) = self.game_players.iter().find(|(known, _)| known == name) {
-            let choose = choose.clone();
-            return Ok(Some(Recipe::new(false, move || Guest::new(&game, choose.clone()))));
-        }
-        let named: Vec<&Typed> =
-            self.typed_players.iter().filter(|(known, _)| known == name).map(|(_, typed)| typed).collect();
-        match named.iter().find_map(|typed| typed.downcast_ref::<Make<G, dyn Player<G>>>()).cloned() {
-            Some(make) => Ok(Some(Recipe { deterministic: false, make: Arc::new(move || make(&game)) })),
-            None if named.is_empty() => Ok(None),
-            None => Err(for_another_game(name, &game.spec())),
-        }
+    pub(super) fn player(&self, name: &str, game: &Profile<'_>) -> Result<Option<GuestPlayer>> {
+        let named = self.players.iter().filter(|(known, _)| known == name).map(|(_, player)| player);
+        first_for(game, name, named, |player| if let GuestPlayer::Typed(typed) = player { Some(typed) } else { None })
+    }
+
+    /// The guide of this name, if there is one.
+    pub(super) fn guide(&self, name: &str, needs_prior: bool, game: &Profile<'_>) -> Result<Option<Source>> {
+        let named = self.guides(needs_prior).filter(|(known, _)| known == name).map(|(_, source)| source);
+        first_for(game, name, named, |source| if let Source::Guest(typed, _) = source { Some(typed) } else { None })
+    }
+
+    pub(super) fn guides(&self, needs_prior: bool) -> impl Iterator<Item = &(String, Source)> {
+        self.guides.iter().filter(move |(_, source)| source.has_own_prior() || !needs_prior)
     }
 
     pub(super) fn player_names(&self) -> impl Iterator<Item = &str> {
-        let typed = self.typed_players.iter().map(|(name, _)| name.as_str());
-        self.players
-            .iter()
-            .map(|(name, _)| name.as_str())
-            .chain(typed)
-            .chain(self.game_players.iter().map(|(name, _)| name.as_str()))
+        self.players.iter().map(|(name, _)| name.as_str())
     }
 }
 
-pub(super) fn for_another_game(name: &str, game: &str) -> Error {
-    Error::input(format!("`{name}` was written for another game or size of board than {game}; choose another"))
+/// The first of the guests called `name` that suits the game. It is an error if all are for other games.
+fn first_for<'a, T: Clone>(
+    game: &Profile<'_>,
+    name: &str,
+    named: impl Iterator<Item = &'a T>,
+    typed: fn(&T) -> Option<&Typed>,
+) -> Result<Option<T>>
+where
+    T: 'a,
+{
+    let named: Vec<&T> = named.collect();
+    match named.iter().find(|guest| typed(guest).is_none_or(|typed| game.game.admits(typed))) {
+        None if !named.is_empty() => Err(Error::input(format!(
+            "`{name}` was written for another game or size of board than {}; choose another",
+            game.spec
+        ))),
+        found => Ok(found.map(|&guest| guest.clone())),
+    }
 }
 
-/// The way to make a guide, if it is one for `G`.
-pub(super) fn typed_guide<G: Game>(typed: &Typed) -> Option<&Make<G, dyn Guide<G>>> {
-    typed.downcast_ref()
+pub(super) fn is_for<G: Game>(typed: &Typed) -> bool {
+    typed.is::<Make<G, dyn Player<G>>>() || typed.is::<Make<G, dyn Guide<G>>>()
 }
 
-/// A function, with the buffers of its views.
-struct Guest<G, F> {
+/// A new player or guide, from a guest that [`is_for`] the game.
+pub(super) fn make<G: Game, T: ?Sized + 'static>(typed: &Typed, game: &G) -> Box<T> {
+    typed.downcast_ref::<Make<G, T>>().expect("the spec was read for this game")(game)
+}
+
+impl GuestPlayer {
+    pub fn build<G: Game>(&self, game: &G) -> Box<dyn Player<G>> {
+        match self {
+            Self::Function(choose) => {
+                Box::new(Function { game: game.clone(), spec: game.spec(), choose: choose.clone() })
+            }
+            Self::Typed(typed) => make::<G, dyn Player<G>>(typed, game),
+        }
+    }
+}
+
+struct Function<G> {
     game: G,
-    function: F,
-    observation: Vec<f32>,
-    mask: Vec<bool>,
-    moves: Vec<Action>,
+    spec: String,
+    choose: Choose,
 }
 
-impl<G: Game, F> Guest<G, F> {
-    fn new(game: &G, function: F) -> Self {
-        let (observation, mask) = (vec![0.0; game.observation_shape().iter().product()], vec![false; game.actions()]);
-        Self { game: game.clone(), function, observation, mask, moves: Vec::new() }
-    }
-
-    fn show(&mut self, state: &G::State) -> (&F, View<'_>) {
-        self.game.observe(state, &mut self.observation);
-        self.game.moves(state, &mut self.moves);
-        self.mask.fill(false);
-        self.moves.iter().for_each(|&action| self.mask[usize::from(action)] = true);
-        (
-            &self.function,
-            View { observation: &self.observation, shape: self.game.observation_shape(), mask: &self.mask },
-        )
-    }
-}
-
-pub(super) fn evaluator<G: Game>(game: &G, evaluate: &Evaluate) -> Box<dyn Evaluator<G>> {
-    Box::new(Guest::new(game, evaluate.clone()))
-}
-
-impl<G: Game> Player<G> for Guest<G, Choose> {
+impl<G: Game> Player<G> for Function<G> {
     fn choose(&mut self, turn: &Turn<'_, G>, _: &mut Random) -> Result<Decision> {
         turn.stop.check()?;
-        let (choose, view) = self.show(turn.state);
-        Ok(Decision::unexplained(choose(view)?, turn.explain))
+        let (game, shape, mut moves) = (&self.game, self.game.observation_shape(), Vec::new());
+        let (mut observation, mut mask) = (vec![0.0; shape.iter().product()], vec![false; game.actions()]);
+        game.observe(turn.state, &mut observation);
+        game.moves(turn.state, &mut moves);
+        moves.into_iter().for_each(|action| mask[usize::from(action)] = true);
+        let start = game.position(turn.start);
+        let so_far = Some(GameSoFar { game: &self.spec, start: &start, history: turn.history });
+        let action = (self.choose)(View { observation: &observation, shape, mask: &mask, so_far })?;
+        Ok(Decision::unexplained(action, turn.explain))
     }
 }
 
-impl<G: Game> Player<G> for Guest<G, ChooseInGame> {
-    fn choose(&mut self, turn: &Turn<'_, G>, _: &mut Random) -> Result<Decision> {
-        turn.stop.check()?;
-        let (game, start) = (&self.game.spec(), &self.game.position(turn.start));
-        Ok(Decision::unexplained((self.function)(GameSoFar { game, start, history: turn.history })?, turn.explain))
-    }
-}
-
-impl<G: Game> Evaluator<G> for Guest<G, Evaluate> {
-    fn value(&mut self, state: &G::State) -> Value {
-        let (evaluate, view) = self.show(state);
-        Value(evaluate(view))
-    }
-
-    fn unit(&self) -> Unit {
-        if self.game.players() == 1 { Unit::Points } else { Unit::Result }
-    }
+pub(super) fn checked<G: Game>(game: &G, guide: Box<dyn Guide<G>>) -> Box<dyn Guide<G>> {
+    Box::new(Checked { guide, game: game.clone() })
 }
 
 /// A guide from outside, whose answers a search cannot take on trust.
-struct Checked<G, D> {
-    guide: D,
+struct Checked<G: Game> {
+    guide: Box<dyn Guide<G>>,
     game: G,
 }
 
-impl<G: Game, D: Guide<G>> Guide<G> for Checked<G, D> {
+impl<G: Game> Guide<G> for Checked<G> {
     fn unit(&self) -> Unit {
         self.guide.unit()
     }

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use super::guest::{self, Evaluate, Typed};
-use super::settings::Settings;
+use super::guest::{self, Typed};
+use super::reader::SpecReader;
 use super::{Network, network_guide};
 use crate::Result;
-use crate::game::{Evaluator, Game, Guide, Uniform};
+use crate::game::{Game, Guide};
 use crate::input::{advice, excerpt};
 use crate::model::Model;
 use crate::search::Guidance;
@@ -21,7 +21,6 @@ pub(super) enum Source {
     Heuristic(&'static str),
     HandcraftedPrior,
     Learned(Model),
-    Function(Evaluate),
     /// These two with whether they have a prior.
     Network(Network, bool),
     Guest(Typed, bool),
@@ -42,23 +41,17 @@ impl Source {
         }
     }
 
-    /// The value alone, if it never fails.
-    pub fn evaluator<G: Game>(&self, game: &G) -> Option<Box<dyn Evaluator<G>>> {
-        match self {
-            Self::Heuristic(name) => game.heuristic(name),
-            Self::Learned(model) => model.evaluator(game).ok(),
-            _ => None,
-        }
+    pub fn never_fails(&self) -> bool {
+        !matches!(self, Self::Network(..) | Self::Guest(..))
     }
 
-    fn guide<G: Game>(&self, game: &G) -> Box<dyn Guide<G>> {
+    pub fn guide<G: Game>(&self, game: &G) -> Box<dyn Guide<G>> {
         match self {
-            Self::Heuristic(name) => game.heuristic(name).expect(CHECKED).with_policy(Box::new(Uniform)),
-            Self::HandcraftedPrior => Box::new(Uniform).with_policy(game.handcrafted_prior().expect(CHECKED)),
+            Self::Heuristic(name) => game.heuristic(name).expect(CHECKED).into_guide(),
+            Self::HandcraftedPrior => game.handcrafted_prior().expect(CHECKED),
             Self::Learned(model) => model.guide(game).expect(CHECKED),
-            Self::Function(evaluate) => guest::evaluator(game, evaluate).with_policy(Box::new(Uniform)),
-            Self::Network(network, _) => network_guide(game, network),
-            Self::Guest(typed, _) => guest::typed_guide(typed).expect(CHECKED)(game),
+            Self::Network(network, _) => guest::checked(game, network_guide(game, network)),
+            Self::Guest(typed, _) => guest::make::<G, dyn Guide<G>>(typed, game),
         }
     }
 }
@@ -102,9 +95,9 @@ pub(super) const VALUE: GuideKey =
 
 impl GuideKey {
     /// This key, under the name `other` if the spec uses that.
-    pub fn or_spelled(self, other: &'static str, settings: &Settings) -> Result<Self> {
-        match (settings.typed.text(self.key), settings.typed.text(other)) {
-            (Some(_), Some(_)) => Err(settings.typed.error(format!("both `{}` and `{other}`", self.key), "keep one")),
+    pub fn or_spelled(self, other: &'static str, reader: &SpecReader) -> Result<Self> {
+        match (reader.typed.text(self.key), reader.typed.text(other)) {
+            (Some(_), Some(_)) => Err(reader.typed.error(format!("both `{}` and `{other}`", self.key), "keep one")),
             (None, Some(_)) => Ok(Self { key: other, ..self }),
             _ => Ok(self),
         }
@@ -112,100 +105,47 @@ impl GuideKey {
 }
 
 /// Reads the keys of a player's value and priors. `model=M` stands for both.
-pub(super) fn read<G: Game>(
-    game: &G,
-    settings: &mut Settings,
-    value: Option<GuideKey>,
-    priors: Option<GuideKey>,
-) -> Result<Sources> {
-    let finder = Finder {
-        game: game.spec(),
-        open: &|reference| Model::open(game, reference),
-        check: &|model| model.check(game),
-        fits: |typed| guest::typed_guide::<G>(typed).is_some(),
-    };
-    let shared = settings.text("model").map(|name| finder.whole(settings, &name)).transpose()?;
-    let prior_names: &[&str] = if game.handcrafted_prior().is_some() { &[HANDCRAFTED] } else { &[] };
-    let [value, priors] =
-        [(value, game.heuristics()), (priors, prior_names)].map(|(key, hand_written)| match (key, &shared) {
-            (None, _) => Ok(None),
-            (Some(key), Some(shared)) if settings.typed.text(key.key).is_none() => Ok(Some(shared.clone())),
-            (Some(key), _) => finder.read(settings, key, hand_written),
-        });
+pub(super) fn read(reader: &mut SpecReader, value: Option<GuideKey>, priors: Option<GuideKey>) -> Result<Sources> {
+    let shared = reader.text("model").map(|name| find(reader, "model", &name, true, &[])).transpose()?;
+    let [value, priors] = [value, priors].map(|key| match (key, &shared) {
+        (None, _) => Ok(None),
+        (Some(key), Some(shared)) if reader.typed.text(key.key).is_none() => Ok(Some(shared.clone())),
+        (Some(key), _) => read_key(reader, key),
+    });
     Ok(Sources { value: value?, priors: priors? })
 }
 
-/// Finds a source by its name. It names no game's type, so it is compiled once.
-struct Finder<'a> {
-    game: String,
-    open: &'a dyn Fn(&str) -> Result<Model>,
-    check: &'a dyn Fn(&Model) -> Result<()>,
-    fits: fn(&Typed) -> bool,
+fn read_key(reader: &mut SpecReader, key: GuideKey) -> Result<Option<Source>> {
+    let name = reader.typed.text(key.key).unwrap_or(key.default).to_owned();
+    let hand_written: &[&'static str] = match key.is_prior {
+        true if reader.game.game.has_prior() => &[HANDCRAFTED],
+        true => &[],
+        false => reader.game.heuristics,
+    };
+    let words: Vec<&'static str> = key.none.into_iter().chain(hand_written.iter().copied()).collect();
+    let is_guest = reader.resources.guests.guides(key.is_prior).any(|(known, _)| *known == name);
+    let Some(&word) = words.iter().find(|word| word.eq_ignore_ascii_case(&name) && !is_guest) else {
+        reader.show(key.key, &name);
+        return find(reader, key.key, &name, key.is_prior, &words).map(Some);
+    };
+    reader.show(key.key, word);
+    let source = if key.is_prior { Source::HandcraftedPrior } else { Source::Heuristic(word) };
+    Ok((Some(word) != key.none).then_some(source))
 }
 
-impl Finder<'_> {
-    fn read(&self, settings: &mut Settings, key: GuideKey, hand_written: &[&'static str]) -> Result<Option<Source>> {
-        let name = settings.typed.text(key.key).unwrap_or(key.default).to_owned();
-        let words: Vec<&'static str> = key.none.into_iter().chain(hand_written.iter().copied()).collect();
-        settings.show(key.key, &name);
-        if let Some(guest) = self.guest(settings, &name, key.is_prior)? {
-            return Ok(Some(guest));
-        }
-        let Some(&word) = words.iter().find(|word| word.eq_ignore_ascii_case(&name)) else {
-            return self.model(settings, key.key, &name, &words).map(Some);
-        };
-        settings.show(key.key, word);
-        Ok((Some(word) != key.none).then_some(if key.is_prior {
-            Source::HandcraftedPrior
-        } else {
-            Source::Heuristic(word)
-        }))
+/// Finds a guest, or opens a model. `words` are the other things that the key may be, for the message.
+fn find(reader: &SpecReader, key: &str, name: &str, needs_prior: bool, words: &[&str]) -> Result<Source> {
+    let (game, guests, in_memory) = (reader.game.game, &reader.resources.guests, &reader.resources.models);
+    if let Some(guest) = guests.guide(name, needs_prior, reader.game)? {
+        return Ok(guest);
     }
-
-    /// What `model=` names, which gives both a value and a prior.
-    fn whole(&self, settings: &Settings, name: &str) -> Result<Source> {
-        self.guest(settings, name, true)?.map_or_else(|| self.model(settings, "model", name, &[]), Ok)
+    if let Some((_, model)) = in_memory.iter().find(|(known, _)| known == name) {
+        return game.check_model(model).map(|()| Source::Learned(model.clone()));
     }
-
-    fn guest(&self, settings: &Settings, name: &str, needs_prior: bool) -> Result<Option<Source>> {
-        let guests = &settings.resources.guests;
-        if let Some((_, evaluate)) = guests.evaluations.iter().find(|(known, _)| known == name && !needs_prior) {
-            return Ok(Some(Source::Function(evaluate.clone())));
-        }
-        let mut networks = guests.networks.iter().filter(|(_, _, has_prior)| *has_prior >= needs_prior);
-        if let Some((_, network, has_prior)) = networks.find(|(known, ..)| known == name) {
-            return Ok(Some(Source::Network(network.clone(), *has_prior)));
-        }
-        let named =
-            || guests.typed_guides.iter().filter(|(known, _, has_prior)| known == name && *has_prior >= needs_prior);
-        match named().find(|(_, typed, _)| (self.fits)(typed)) {
-            Some((_, typed, has_prior)) => Ok(Some(Source::Guest(typed.clone(), *has_prior))),
-            None => named().next().map_or(Ok(None), |_| Err(guest::for_another_game(name, &self.game))),
-        }
+    if name.eq_ignore_ascii_case(LEARNED) || name.contains(['/', '\\', '.', '@']) || Path::new(name).exists() {
+        return game.open_model(name).map(Source::Learned);
     }
-
-    /// Opens a model. `words` are the other things that the key may be, for the message.
-    fn model(&self, settings: &Settings, key: &str, reference: &str, words: &[&str]) -> Result<Source> {
-        let in_memory = &settings.resources.models;
-        if let Some((_, model)) = in_memory.iter().find(|(name, _)| name == reference) {
-            return (self.check)(model).map(|()| Source::Learned(model.clone()));
-        }
-        if reference.eq_ignore_ascii_case(LEARNED)
-            || reference.contains(['/', '\\', '.', '@'])
-            || Path::new(reference).exists()
-        {
-            return (self.open)(reference).map(Source::Learned);
-        }
-        let networks = settings
-            .resources
-            .guests
-            .networks
-            .iter()
-            .filter(|(.., has_prior)| *has_prior)
-            .map(|(name, ..)| name.as_str());
-        let named = in_memory.iter().map(|(name, _)| name.as_str()).chain(networks);
-        let known: Vec<&str> = words.iter().copied().chain([LEARNED]).chain(named).collect();
-        let problem = format!("unknown name or path `{}` for `{key}`", excerpt(reference));
-        Err(settings.typed.error(problem, advice(reference, &known)))
-    }
+    let named = in_memory.iter().map(|(name, _)| name).chain(guests.guides(needs_prior).map(|(name, _)| name));
+    let known: Vec<&str> = words.iter().copied().chain([LEARNED]).chain(named.map(String::as_str)).collect();
+    Err(reader.typed.error(format!("unknown name or path `{}` for `{key}`", excerpt(name)), advice(name, &known)))
 }

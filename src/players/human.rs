@@ -1,18 +1,24 @@
 //! `human`: asks a person, through whatever input the front end supplies.
 
-use super::kind::{AboutPlayer, Recipe};
-use super::settings::{Ask, Settings};
+use super::kind::AboutPlayer;
+use super::reader::{Ask, SpecReader};
 use super::{Decision, Player, Turn};
 use crate::game::{Game, Random};
 use crate::{Error, Result};
 
-pub(super) const ABOUT: AboutPlayer =
-    AboutPlayer { name: "human", keys: &[], summary: "asks at the terminal", seats: &[1, 2] };
+pub(super) const ABOUT: AboutPlayer = AboutPlayer { name: "human", keys: &[], settings: &[], seats: &[1, 2] };
 
-pub(super) fn read<G: Game>(game: &G, settings: &mut Settings) -> Result<Recipe<G>> {
+pub(super) struct Config(Ask);
+
+pub(super) fn read(reader: &mut SpecReader) -> Result<Config> {
     let refusal = || Error::input("`human` has no terminal to ask at here; use `plyground play` to play yourself");
-    let (game, ask) = (game.clone(), settings.resources.ask.clone().ok_or_else(refusal)?);
-    Ok(Recipe::new(false, move || Human { game: game.clone(), ask: ask.clone() }))
+    reader.resources.ask.clone().map(Config).ok_or_else(refusal)
+}
+
+impl Config {
+    pub fn build<G: Game>(&self, game: &G) -> impl Player<G> + use<G> {
+        Human { game: game.clone(), ask: self.0.clone() }
+    }
 }
 
 struct Human<G> {

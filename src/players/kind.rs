@@ -1,32 +1,69 @@
-//! What each player's file supplies: a description, and a function that reads its spec.
-
-use std::sync::Arc;
-
-use serde::Serialize;
+//! The list of players. Each one's file has an `ABOUT`, a `Config` of plain data, a `read` that makes
+//! one from a spec, and `Config::build`, which alone knows the game's type.
 
 use super::Player;
+use super::reader::SpecReader;
+use crate::Result;
+use crate::game::{Game, may_have_players};
 
-/// A kind of player, as `plyground games` lists it.
-#[derive(Clone, Copy, Debug, Serialize)]
+/// A kind of player.
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct AboutPlayer {
     pub name: &'static str,
     /// Its keys, besides `name` and `epsilon`.
     pub keys: &'static [&'static str],
-    pub summary: &'static str,
+    /// The keys of its further settings, which only `plyground tune` lists.
+    pub settings: &'static [&'static [&'static str]],
     /// The numbers of players in the games that it suits.
-    #[serde(skip)]
     pub seats: &'static [usize],
 }
 
-/// How to make the player that a spec names. Each thread makes its own.
-pub(super) struct Recipe<G> {
-    /// Whether the player always plays the same game from the same opening, given no clock.
-    pub deterministic: bool,
-    pub make: Arc<dyn Fn() -> Box<dyn Player<G>> + Send + Sync>,
+/// Checks a spec's keys, filling in their defaults, and loads what they name.
+type Read = fn(&mut SpecReader<'_>) -> Result<Config>;
+
+const fn suits<G: Game>(seats: &[usize]) -> bool {
+    seats.len() > 1 || may_have_players::<G>(seats[0])
 }
 
-impl<G: crate::game::Game> Recipe<G> {
-    pub fn new<P: Player<G> + 'static>(deterministic: bool, make: impl Fn() -> P + Send + Sync + 'static) -> Self {
-        Self { deterministic, make: Arc::new(move || Box::new(make())) }
-    }
+macro_rules! kinds {
+    ($($variant:ident: $file:ident,)*) => {
+        pub(super) const KINDS: &[(AboutPlayer, Read)] =
+            &[$((super::$file::ABOUT, |reader| super::$file::read(reader).map(Config::$variant)),)*];
+
+        /// A spec that has been read. Each thread builds a player of its own from it.
+        #[allow(clippy::large_enum_variant, reason = "there is one for each spec")]
+        pub(super) enum Config {
+            $($variant(super::$file::Config),)*
+            Guest(super::guest::GuestPlayer),
+        }
+
+        impl Config {
+            /// A kind that cannot suit the game's type is not compiled for it.
+            pub fn build<G: Game>(&self, game: &G) -> Box<dyn Player<G>> {
+                match self {
+                    $(Self::$variant(config) => if const { suits::<G>(super::$file::ABOUT.seats) } {
+                        Box::new(config.build(game))
+                    } else {
+                        unreachable!("the spec was read for this game")
+                    },)*
+                    Self::Guest(guest) => guest.build(game),
+                }
+            }
+        }
+    };
+}
+
+kinds! {
+    Random: random,
+    Greedy: greedy,
+    MonteCarlo: montecarlo,
+    Minimax: minimax,
+    AlphaBeta: alphabeta,
+    Mcts: mcts,
+    Policy: policy,
+    Beam: beam,
+    Nrpa: nrpa,
+    Perfect: perfect,
+    Human: human,
+    External: external,
 }

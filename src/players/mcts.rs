@@ -1,18 +1,19 @@
 //! `mcts`: UCT with random playouts, or PUCT when a prior or a value guides it.
 
-use super::guides::{self, PRIORS, VALUE};
-use super::kind::{AboutPlayer, Recipe};
-use super::settings::Settings;
+use super::guides::{self, PRIORS, Sources, VALUE};
+use super::kind::AboutPlayer;
+use super::reader::SpecReader;
 use super::timing::Pace;
 use super::{Decision, MoveReport, Player, Turn};
 use crate::Result;
 use crate::game::{Action, Game, Random, Unit, Value};
+use crate::input::Setting;
 use crate::search::{Budget, Mcts, ROOT, Selection, Tree, TreeSettings, points_so_far};
 
 pub(super) const ABOUT: AboutPlayer = AboutPlayer {
     name: "mcts",
     keys: &["sims", "nodes", "time", "value", "eval", "priors", "model", "c", "radius", "tree", "batch", "threads"],
-    summary: "Monte-Carlo tree search: UCT with random playouts, PUCT with priors or a value",
+    settings: &[&["fpu"]],
     seats: &[1, 2],
 };
 
@@ -28,28 +29,51 @@ fn exploration(selection: Selection, players: usize) -> f32 {
     }
 }
 
-pub(super) fn read<G: Game>(game: &G, settings: &mut Settings) -> Result<Recipe<G>> {
-    let pace = settings.pace(Budget { sims: Some(800), ..Budget::default() })?;
-    let value = VALUE.or_spelled("eval", settings)?;
-    let sources = guides::read(game, settings, Some(value), Some(PRIORS))?;
+pub(super) struct Config {
+    sources: Sources,
+    pace: Pace,
+    tree: TreeSettings,
+    batch: usize,
+    threads: usize,
+}
+
+pub(super) fn read(reader: &mut SpecReader) -> Result<Config> {
+    let pace = reader.pace(Budget { sims: Some(800), ..Budget::default() })?;
+    let value = VALUE.or_spelled("eval", reader)?;
+    let sources = guides::read(reader, Some(value), Some(PRIORS))?;
     let guided = sources.value.is_some() || sources.priors.is_some();
     let selection = if guided { Selection::Puct } else { Selection::Uct };
+    let default = TreeSettings::default();
+    let c = exploration(selection, reader.game.players);
+    let exploration = reader.number("c", 0.0..=1000.0, c)?;
+    reader
+        .offer(Setting::new("c", "Exploration, for outcomes from −1 to 1", 0.0..=exploration.max(8.0), c), exploration);
+    let fpu = Setting::new(
+        "fpu",
+        "How much worse than its parent PUCT takes an untried move to be",
+        0.0..=2.0,
+        default.first_play_reduction,
+    );
     let tree = TreeSettings {
         selection,
-        exploration: settings.number("c", 0.0..=1000.0, exploration(selection, game.players()))?,
-        radius: settings.radius(game.has_radius(), if guided { 2 } else { 0 })?,
-        cap: settings.number("tree", 1..=LARGEST_TREE, TreeSettings::CAP)?,
+        exploration,
+        first_play_reduction: reader.setting(fpu, guided)?,
+        radius: reader.radius(if guided { 2 } else { 0 })?,
+        cap: reader.number("tree", 1..=LARGEST_TREE, default.cap)?,
     };
-    let batch = settings.optional("batch", 1..=LARGEST_BATCH)?.unwrap_or(1);
+    let batch = reader.optional("batch", 1..=LARGEST_BATCH)?.unwrap_or(1);
     if batch > 1 && sources.value.is_none() {
-        return Err(settings.typed.error("`batch` gathers leaves for a value", "add `model` or `value`, or drop it"));
+        return Err(reader.typed.error("`batch` gathers leaves for a value", "add `model` or `value`, or drop it"));
     }
-    let (game, threads) = (game.clone(), settings.threads()?);
-    Ok(Recipe::new(false, move || {
-        let mut search = Mcts::new(game.clone(), sources.guidance(&game), tree).with_batch(batch);
-        search.helpers = (1..threads).map(|_| sources.guidance(&game)).collect();
-        MctsPlayer { game: game.clone(), search, pace, radius: tree.radius }
-    }))
+    Ok(Config { sources, pace, tree, batch, threads: reader.threads()? })
+}
+
+impl Config {
+    pub fn build<G: Game>(&self, game: &G) -> impl Player<G> + use<G> {
+        let mut search = Mcts::new(game.clone(), self.sources.guidance(game), self.tree).with_batch(self.batch);
+        search.helpers = (1..self.threads).map(|_| self.sources.guidance(game)).collect();
+        MctsPlayer { game: game.clone(), search, pace: self.pace, radius: self.tree.radius }
+    }
 }
 
 struct MctsPlayer<G: Game> {

@@ -1,33 +1,37 @@
 //! `minimax`: a full-width search with no pruning.
 
-use super::guides::{self, EVAL};
-use super::kind::{AboutPlayer, Recipe};
-use super::settings::Settings;
+use super::guides::{self, EVAL, Sources};
+use super::kind::AboutPlayer;
+use super::reader::SpecReader;
 use super::timing::Pace;
 use super::{Decision, Player, Turn};
 use crate::Result;
 use crate::game::{Game, Random};
 use crate::search::{Budget, Deadline, Minimax, SearchResult};
 
-pub(super) const ABOUT: AboutPlayer = AboutPlayer {
-    name: "minimax",
-    keys: &["depth", "nodes", "time", "eval", "model"],
-    summary: "plain minimax with no pruning; deepens until its budget is spent",
-    seats: &[2],
-};
+pub(super) const ABOUT: AboutPlayer =
+    AboutPlayer { name: "minimax", keys: &["depth", "nodes", "time", "eval", "model"], settings: &[], seats: &[2] };
 
 /// To explain a move, one part in this many of the time goes to its line.
 const LINE_PARTS: u32 = 8;
 
-pub(super) fn read<G: Game>(game: &G, settings: &mut Settings) -> Result<Recipe<G>> {
-    let pace = settings.pace(Budget::nodes(100_000))?;
-    let sources = guides::read(game, settings, Some(EVAL), None)?;
-    let game = game.clone();
-    Ok(Recipe::new(pace.repeats(), move || MinimaxPlayer {
-        game: game.clone(),
-        search: Minimax::new(game.clone(), sources.guidance(&game)),
-        pace,
-    }))
+pub(super) struct Config {
+    sources: Sources,
+    pace: Pace,
+}
+
+pub(super) fn read(reader: &mut SpecReader) -> Result<Config> {
+    let pace = reader.pace(Budget::nodes(100_000))?;
+    let sources = guides::read(reader, Some(EVAL), None)?;
+    reader.deterministic = pace.repeats();
+    Ok(Config { sources, pace })
+}
+
+impl Config {
+    pub fn build<G: Game>(&self, game: &G) -> impl Player<G> + use<G> {
+        let search = Minimax::new(game.clone(), self.sources.guidance(game));
+        MinimaxPlayer { game: game.clone(), search, pace: self.pace }
+    }
 }
 
 struct MinimaxPlayer<G: Game> {

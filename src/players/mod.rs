@@ -20,21 +20,17 @@ mod planner;
 mod player;
 mod policy;
 mod probcut;
+mod profile;
 mod random;
-mod settings;
+mod reader;
 #[cfg(test)]
 mod time_tests;
 mod timing;
 
 pub use catalog::{Catalog, Entrant};
-pub use guest::{Guests, View};
-pub(crate) use plyground_core::players::{MOST_THREADS, network_guide};
-// The Python extension needs these, and is built from the same release. They may change in any.
-#[doc(hidden)]
-pub use {
-    guest::GameSoFar,
-    plyground_core::players::{Network, NetworkInputs, NetworkOutputs},
-};
-
+pub use guest::{GameSoFar, Guests, View};
 pub use player::{Player, Turn};
+pub use plyground_core::input::{Setting, SettingKind};
 pub use plyground_core::players::{Clock, Decision, MoveReport};
+pub(crate) use plyground_core::players::{MOST_THREADS, network_guide};
+pub use plyground_core::players::{Network, NetworkInputs, NetworkOutputs};

@@ -1,8 +1,8 @@
 //! `montecarlo`: the move whose playouts go best, with no tree.
 
-use super::guides::{self, PRIORS};
-use super::kind::{AboutPlayer, Recipe};
-use super::settings::{MOST_SIMS, Settings};
+use super::guides::{self, PRIORS, Sources};
+use super::kind::AboutPlayer;
+use super::reader::{MOST_SIMS, SpecReader};
 use super::timing::Pace;
 use super::{Decision, MoveReport, Player, Turn};
 use crate::Result;
@@ -12,32 +12,45 @@ use crate::search::{Budget, Deadline, Guidance, Meter, Playouts, outcome, points
 pub(super) const ABOUT: AboutPlayer = AboutPlayer {
     name: "montecarlo",
     keys: &["playouts", "sims", "nodes", "time", "priors", "model", "radius"],
-    summary: "flat Monte-Carlo: playouts after each legal move, or sims spread over the turn",
+    settings: &[],
     seats: &[1, 2],
 };
 
 const PLAYOUTS: u64 = 200;
 
-pub(super) fn read<G: Game>(game: &G, settings: &mut Settings) -> Result<Recipe<G>> {
-    if settings.typed.text("playouts").and(settings.typed.text("sims")).is_some() {
-        return Err(settings.typed.error("both `playouts` and `sims`", "keep one"));
+pub(super) struct Config {
+    sources: Sources,
+    pace: Pace,
+    each: Option<u64>,
+    radius: usize,
+}
+
+pub(super) fn read(reader: &mut SpecReader) -> Result<Config> {
+    if reader.typed.text("playouts").and(reader.typed.text("sims")).is_some() {
+        return Err(reader.typed.error("both `playouts` and `sims`", "keep one"));
     }
-    let each = settings.optional("playouts", 1..=MOST_SIMS)?;
-    let pace = settings.pace(Budget::default())?;
-    if each.is_none() && !pace.given && !settings.is_timed(&pace) {
-        settings.show("playouts", PLAYOUTS);
+    let each = reader.optional("playouts", 1..=MOST_SIMS)?;
+    let pace = reader.pace(Budget::default())?;
+    if each.is_none() && !pace.given && !reader.is_timed(&pace) {
+        reader.show("playouts", PLAYOUTS);
     }
-    let sources = guides::read(game, settings, None, Some(PRIORS))?;
-    let radius = settings.radius(game.has_radius(), if sources.priors.is_some() { 2 } else { 0 })?;
-    let game = game.clone();
-    Ok(Recipe::new(false, move || MonteCarlo {
-        game: game.clone(),
-        guidance: sources.guidance(&game),
-        playouts: Playouts::new(radius),
-        pace,
-        each,
-        radius,
-    }))
+    let sources = guides::read(reader, None, Some(PRIORS))?;
+    let radius = reader.radius(if sources.priors.is_some() { 2 } else { 0 })?;
+    Ok(Config { sources, pace, each, radius })
+}
+
+impl Config {
+    pub fn build<G: Game>(&self, game: &G) -> impl Player<G> + use<G> {
+        let Self { ref sources, pace, each, radius } = *self;
+        MonteCarlo {
+            game: game.clone(),
+            guidance: sources.guidance(game),
+            playouts: Playouts::new(radius),
+            pace,
+            each,
+            radius,
+        }
+    }
 }
 
 struct MonteCarlo<G: Game> {

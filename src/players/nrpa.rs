@@ -2,47 +2,64 @@
 
 use std::mem::take;
 
-use super::guides::{self, PRIORS};
-use super::kind::{AboutPlayer, Recipe};
+use super::guides::{self, PRIORS, Sources};
+use super::kind::AboutPlayer;
 use super::planner::{Plan, Planner};
-use super::settings::{MOST_SIMS, Settings};
-use super::{Decision, Turn};
+use super::reader::{MOST_SIMS, SpecReader};
+use super::timing::Pace;
+use super::{Decision, Player, Turn};
 use crate::Result;
 use crate::game::{Game, Random};
+use crate::input::Setting;
 use crate::search::{Budget, Nrpa};
 
 pub(super) const ABOUT: AboutPlayer = AboutPlayer {
     name: "nrpa",
     keys: &["sims", "nodes", "time", "level", "iterations", "priors", "eval", "model"],
-    summary: "nested rollout policy adaptation; plans the whole game at its first move",
+    settings: &[&["step"]],
     seats: &[1],
 };
 
 const SIMS: u64 = 10_000;
 
-pub(super) fn read<G: Game>(game: &G, settings: &mut Settings) -> Result<Recipe<G>> {
-    let level = settings.number("level", 1..=6, 2)?;
-    let iterations = settings.optional("iterations", 1..=MOST_SIMS)?;
+pub(super) struct Config {
+    sources: Sources,
+    pace: Pace,
+    level: u32,
+    iterations: Option<u64>,
+    step: f32,
+}
+
+pub(super) fn read(reader: &mut SpecReader) -> Result<Config> {
+    let level = reader.number("level", 1..=6, 2)?;
+    let iterations = reader.optional("iterations", 1..=MOST_SIMS)?;
     let sims = iterations.map_or(SIMS, |iterations| iterations.saturating_pow(level).min(MOST_SIMS));
-    let pace = settings.pace(Budget { sims: Some(sims), ..Budget::default() })?;
-    let key = PRIORS.or_spelled("eval", settings)?;
-    let sources = guides::read(game, settings, None, Some(key))?;
-    let game = game.clone();
-    Ok(Recipe::new(false, move || {
-        let nrpa = Nrpa::new(game.clone(), sources.guidance(&game));
-        Planner::new(game.clone(), Box::new(NrpaPlan { nrpa, level, iterations }), pace)
-    }))
+    let pace = reader.pace(Budget { sims: Some(sims), ..Budget::default() })?;
+    let key = PRIORS.or_spelled("eval", reader)?;
+    let sources = guides::read(reader, None, Some(key))?;
+    let step =
+        Setting::new("step", "How far the weights move towards the best line after each iteration", 0.0..=4.0, 1.0f32);
+    Ok(Config { sources, pace, level, iterations, step: reader.setting(step, true)? })
+}
+
+impl Config {
+    pub fn build<G: Game>(&self, game: &G) -> impl Player<G> + use<G> {
+        let Self { ref sources, pace, level, iterations, step } = *self;
+        let nrpa = Nrpa::new(game.clone(), sources.guidance(game));
+        Planner::new(game.clone(), Box::new(NrpaPlan { nrpa, level, iterations, step }), pace)
+    }
 }
 
 struct NrpaPlan<G: Game> {
     nrpa: Nrpa<G>,
     level: u32,
     iterations: Option<u64>,
+    step: f32,
 }
 
 impl<G: Game> Plan<G> for NrpaPlan<G> {
     fn plan(&mut self, turn: &Turn<'_, G>, budget: &Budget, random: &mut Random) -> Result<Decision> {
-        let pv = self.nrpa.plan(turn.state, (self.level, self.iterations), budget, turn.stop, random)?;
+        let pv = self.nrpa.plan(turn.state, (self.level, self.iterations, self.step), budget, turn.stop, random)?;
         Ok(Decision {
             pv,
             nodes: take(&mut self.nrpa.nodes),

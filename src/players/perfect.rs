@@ -1,19 +1,15 @@
 //! `perfect`: exact play, by the game's own rule or solver if it has one.
 
-use super::kind::{AboutPlayer, Recipe};
-use super::settings::Settings;
+use super::kind::AboutPlayer;
+use super::reader::SpecReader;
 use super::{Decision, MoveReport, Player, Turn};
 use crate::game::{Action, Game, Random, Solver, Unit, Value};
 use crate::model::Model;
 use crate::search::{Budget, Deadline, Meter, best_solver, solve_move, with_helpers};
 use crate::{Error, Result, Stop};
 
-pub(super) const ABOUT: AboutPlayer = AboutPlayer {
-    name: "perfect",
-    keys: &["nodes", "time", "threads"],
-    summary: "exact play: the nim-sum rule in Nim, a full solve elsewhere",
-    seats: &[1, 2],
-};
+pub(super) const ABOUT: AboutPlayer =
+    AboutPlayer { name: "perfect", keys: &["nodes", "time", "threads"], settings: &[], seats: &[1, 2] };
 
 /// Explaining may take this many nodes, and one part in `EXPLAINING_PARTS` of the solve's besides.
 /// Solving every move exactly can cost many times what the best one did.
@@ -22,21 +18,32 @@ const EXPLAINING_PARTS: u64 = 16;
 /// Setting up a table takes time, so the solver gets at most this many bytes for each microsecond.
 const BYTES_PER_MICROSECOND: u128 = 64;
 
-pub(super) fn read<G: Game>(game: &G, settings: &mut Settings) -> Result<Recipe<G>> {
-    let (game, cap) = (game.clone(), settings.pace(Budget::default())?.budget);
+pub(super) struct Config {
+    cap: Budget,
+    model: Option<Model>,
+    threads: usize,
+}
+
+pub(super) fn read(reader: &mut SpecReader) -> Result<Config> {
+    let cap = reader.pace(Budget::default())?.budget;
     // It only orders the moves, so where no shipped model fits, the result is the same.
-    let model = game.solver().and_then(|_| Model::open(&game, "learned").ok());
-    let threads = settings.threads()?;
-    Ok(Recipe::new(threads == 1, move || {
-        let mut solver = best_solver(&game);
-        let mut helpers: Vec<_> = (1..threads).filter_map(|_| solver.fork()).collect();
+    let model = reader.game.has_solver.then(|| reader.game.game.open_model("learned").ok()).flatten();
+    let threads = reader.threads()?;
+    reader.deterministic = threads == 1;
+    Ok(Config { cap, model, threads })
+}
+
+impl Config {
+    pub fn build<G: Game>(&self, game: &G) -> impl Player<G> + use<G> {
+        let mut solver = best_solver(game);
+        let mut helpers: Vec<_> = (1..self.threads).filter_map(|_| solver.fork()).collect();
         for solver in helpers.iter_mut().chain([&mut solver]) {
-            if let Some(evaluator) = model.as_ref().and_then(|model| model.evaluator(&game).ok()) {
-                solver.order_by(evaluator);
+            if let Some(guide) = self.model.as_ref().and_then(|model| model.guide(game).ok()) {
+                solver.order_by(guide);
             }
         }
-        Perfect { game: game.clone(), solver, helpers, cap }
-    }))
+        Perfect { game: game.clone(), solver, helpers, cap: self.cap }
+    }
 }
 
 struct Perfect<G: Game> {

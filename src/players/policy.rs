@@ -1,31 +1,33 @@
 //! `policy`: the prior's most likely move, with no search.
 
-use super::guides::{self, REQUIRED_PRIORS};
-use super::kind::{AboutPlayer, Recipe};
-use super::settings::Settings;
+use super::guides::{self, REQUIRED_PRIORS, Sources};
+use super::kind::AboutPlayer;
+use super::reader::SpecReader;
 use super::{Decision, MoveReport, Player, Turn};
 use crate::Result;
 use crate::game::{Action, Game, Random};
 use crate::search::{Guidance, softmax};
 
-pub(super) const ABOUT: AboutPlayer = AboutPlayer {
-    name: "policy",
-    keys: &["priors", "model", "radius"],
-    summary: "the prior's most likely move, with no search",
-    seats: &[1, 2],
-};
+pub(super) const ABOUT: AboutPlayer =
+    AboutPlayer { name: "policy", keys: &["priors", "model", "radius"], settings: &[], seats: &[1, 2] };
 
-pub(super) fn read<G: Game>(game: &G, settings: &mut Settings) -> Result<Recipe<G>> {
-    let sources = guides::read(game, settings, None, Some(REQUIRED_PRIORS))?;
-    let radius = settings.radius(game.has_radius(), 2)?;
-    let game = game.clone();
-    Ok(Recipe::new(sources.priors.is_some(), move || PolicyPlayer {
-        game: game.clone(),
-        guidance: sources.guidance(&game),
-        radius,
-        moves: Vec::new(),
-        priors: Vec::new(),
-    }))
+pub(super) struct Config {
+    sources: Sources,
+    radius: usize,
+}
+
+pub(super) fn read(reader: &mut SpecReader) -> Result<Config> {
+    let sources = guides::read(reader, None, Some(REQUIRED_PRIORS))?;
+    let radius = reader.radius(2)?;
+    reader.deterministic = sources.priors.is_some();
+    Ok(Config { sources, radius })
+}
+
+impl Config {
+    pub fn build<G: Game>(&self, game: &G) -> impl Player<G> + use<G> {
+        let (guidance, radius) = (self.sources.guidance(game), self.radius);
+        PolicyPlayer { game: game.clone(), guidance, radius, moves: Vec::new(), priors: Vec::new() }
+    }
 }
 
 struct PolicyPlayer<G: Game> {

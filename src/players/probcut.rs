@@ -5,10 +5,10 @@ use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use super::guides::{Source, Sources};
-use crate::game::Game;
+use super::profile::Profile;
+use crate::Result;
 use crate::model::ProbCut;
-use crate::search::{Budget, fit_probcut};
-use crate::{Result, Stop};
+use crate::search::Budget;
 
 /// The nodes for a fit that is made when a spec is read, and its time if the player need not repeat its games.
 const QUICK_NODES: u64 = 400_000;
@@ -20,11 +20,11 @@ static BUILT_IN: LazyLock<BTreeMap<String, ProbCut>> =
 
 /// The stored fit of the value in `sources`. With none, one is made now if it is `asked` for, or if the
 /// player is `timed` and has a game's hand-written value, which must not lose to a model for the lack of it.
-pub(super) fn find<G: Game>(game: &G, sources: &Sources, asked: bool, timed: bool) -> Result<Option<Arc<ProbCut>>> {
+pub(super) fn find(game: &Profile<'_>, sources: &Sources, asked: bool, timed: bool) -> Result<Option<Arc<ProbCut>>> {
     let stored = match &sources.value {
         Some(Source::Learned(model)) => model.probcut.clone(),
         Some(Source::Heuristic(name)) => {
-            let key = format!("{}/{name}", game.spec().split(':').next().unwrap_or_default());
+            let key = format!("{}/{name}", game.name());
             BUILT_IN.get(&key).cloned().map(Arc::new)
         }
         _ => None,
@@ -32,7 +32,7 @@ pub(super) fn find<G: Game>(game: &G, sources: &Sources, asked: bool, timed: boo
     let fit = match stored {
         None if asked || (timed && matches!(sources.value, Some(Source::Heuristic(_)))) => {
             let budget = Budget { time: timed.then_some(QUICK_TIME), ..Budget::nodes(QUICK_NODES) };
-            Some(Arc::new(fit_probcut(game, sources.guidance(game), &budget, &Stop::new())?))
+            Some(Arc::new(game.game.fit_probcut(sources, &budget)?))
         }
         stored => stored,
     };
@@ -42,6 +42,7 @@ pub(super) fn find<G: Game>(game: &G, sources: &Sources, asked: bool, timed: boo
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::game::Game;
     use crate::games::{gomoku::Gomoku, othello::Othello};
 
     #[test]

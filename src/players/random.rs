@@ -1,17 +1,23 @@
 //! `random`: a uniform legal move.
 
-use super::kind::{AboutPlayer, Recipe};
-use super::settings::Settings;
+use super::kind::AboutPlayer;
+use super::reader::SpecReader;
 use super::{Decision, Player, Turn};
 use crate::Result;
 use crate::game::{Action, Game, Random};
 
-pub(super) const ABOUT: AboutPlayer =
-    AboutPlayer { name: "random", keys: &[], summary: "a uniform legal move", seats: &[1, 2] };
+pub(super) const ABOUT: AboutPlayer = AboutPlayer { name: "random", keys: &[], settings: &[], seats: &[1, 2] };
 
-pub(super) fn read<G: Game>(game: &G, _: &mut Settings) -> Result<Recipe<G>> {
-    let game = game.clone();
-    Ok(Recipe::new(false, move || RandomPlayer { game: game.clone(), moves: Vec::new() }))
+pub(super) struct Config;
+
+pub(super) fn read(_: &mut SpecReader) -> Result<Config> {
+    Ok(Config)
+}
+
+impl Config {
+    pub fn build<G: Game>(&self, game: &G) -> impl Player<G> + use<G> {
+        RandomPlayer { game: game.clone(), moves: Vec::new() }
+    }
 }
 
 struct RandomPlayer<G> {

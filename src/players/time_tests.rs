@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{Catalog, Clock, Decision, Guests, Player, Turn};
-use crate::game::{Game, Guide, Query, Random, Seat, Uniform, Unit, evaluate_in_turn};
+use crate::game::{Game, Guide, Query, Random, Seat, Unit, evaluate_in_turn};
 use crate::games::gomoku::{Gomoku, LargeGomoku};
 use crate::games::othello::{Othello, Wide};
 use crate::games::samegame::{LargeSameGame, SameGame, Scoring};
@@ -28,7 +28,7 @@ impl<G: Game> Guide<G> for Slow<G> {
 
 fn slow_player<G: Game>(game: &G, spec: &str, cost: Duration) -> Box<dyn Player<G>> {
     let (mut catalog, mut guests) = (Catalog::new(game.clone()), Guests::default());
-    let guide = move |game: &G| Slow(game.heuristic("handcrafted").unwrap().with_policy(Box::new(Uniform)), cost);
+    let guide = move |game: &G| Slow(game.heuristic("handcrafted").unwrap().into_guide(), cost);
     guests.add_guide_for("slow", guide);
     catalog.set_guests(guests);
     simulated::start();

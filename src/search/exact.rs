@@ -3,7 +3,7 @@
 use super::Meter;
 use super::score::INFINITY;
 use super::transposition::{Entry, TranspositionTable};
-use crate::game::{Action, Forcing, Game, Seat, Solution, Solver};
+use crate::game::{Action, Forcing, Game, Hints, Seat, Solution, Solver};
 
 /// The table is first sized for this many nodes, and grows by `GROWTH` when they are spent.
 const FIRST_NODES: u64 = 1 << 12;
@@ -102,10 +102,10 @@ impl<G: Game> Exact<G> {
     #[inline(never)]
     fn list_moves(&mut self, first: Option<Action>) {
         let state = &self.line[self.line.len() - 1];
-        if self.game.forcing(state, &mut self.moves) == Forcing::Optional {
+        if self.game.hints().forcing(state, &mut self.moves) == Forcing::Optional {
             self.game.moves(state, &mut self.moves);
         }
-        self.game.rank_moves(state, &self.moves, &mut self.ranks);
+        self.game.hints().rank_moves(state, &self.moves, &mut self.ranks);
         push_in_order(&mut self.stack, &self.moves, &self.ranks, first);
     }
 

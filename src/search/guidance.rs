@@ -1,6 +1,6 @@
 //! A search's guides, and what happens when one fails.
 
-use crate::game::{Action, Evaluator, Game, Guide, Query, Uniform, Unit, Value};
+use crate::game::{Action, Game, Guide, Query, Unit, Value, prior_guide, uniform};
 use crate::{Error, Result};
 
 /// Where a search gets its values and its priors. It may lack either.
@@ -19,7 +19,7 @@ pub(crate) struct Guidance<G: Game> {
 impl<G: Game> Guidance<G> {
     /// The value of one guide, and the prior of another.
     pub fn apart(value: Option<Box<dyn Guide<G>>>, prior: Option<Box<dyn Guide<G>>>) -> Self {
-        let blank = || Box::new(Uniform).with_policy(Box::new(Uniform));
+        let blank = || prior_guide(uniform);
         let (has_value, has_prior) = (value.is_some(), prior.is_some());
         Self {
             guide: value.unwrap_or_else(blank),

@@ -3,7 +3,7 @@
 //!
 //! A search pauses at each leaf, so that the leaves of many searches go to the guide in one batch.
 
-use super::mcts::{Descent, Need, ROOT, Selection, Tree, TreeSettings};
+use super::mcts::{Descent, Need, ROOT, Tree, TreeSettings};
 use super::{points_so_far, softmax};
 use crate::game::{Action, Game, Guide, Query, Random};
 use crate::{Result, Stop};
@@ -13,8 +13,6 @@ const CONSIDERED: usize = 16;
 /// Values, scaled to [0, 1], add `(VISIT_OFFSET + most visits) * VALUE_WEIGHT` to the logits.
 const VISIT_OFFSET: f32 = 50.0;
 const VALUE_WEIGHT: f32 = 0.1;
-/// Below the root, moves are chosen by PUCT with this constant.
-const EXPLORATION: f32 = 1.5;
 /// Values closer than this are not stretched over the whole scale.
 const NARROWEST_RANGE: f32 = 0.05;
 
@@ -59,8 +57,7 @@ struct RootMove {
 
 impl<G: Game> Gumbel<G> {
     pub fn new(game: G, radius: usize) -> Self {
-        let settings =
-            TreeSettings { selection: Selection::Puct, exploration: EXPLORATION, radius, cap: TreeSettings::CAP };
+        let settings = TreeSettings { radius, ..TreeSettings::default() };
         let (root, scheduled, moves, logits) = Default::default();
         Self {
             descent: Descent::new(game, settings),
@@ -223,7 +220,7 @@ impl Root {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::{Uniform, Unit, Value};
+    use crate::game::{Unit, Value};
     use crate::games::nim::{Last, Nim};
     use crate::games::othello::Othello;
 
@@ -290,7 +287,7 @@ mod tests {
     #[test]
     fn a_true_value_moves_a_uniform_prior_to_the_only_winning_move() {
         let game = Nim::new(&[3, 4, 5], Last::Wins).unwrap();
-        let mut guide = game.heuristic("handcrafted").unwrap().with_policy(Box::new(Uniform));
+        let mut guide = game.heuristic("handcrafted").unwrap().into_guide();
         let state = game.start(&mut Random::new(1));
         let winning = game.parse_move(&state, "a2").unwrap();
         let mut share = |sims: usize, seed: u64| {

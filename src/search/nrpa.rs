@@ -3,13 +3,11 @@
 use super::playout::MOVES_PER_LOOK;
 use super::softmax::sample;
 use super::{Budget, Deadline, Guidance, Meter, clock, softmax};
-use crate::game::{Action, Game, Random, Seat, mix};
+use crate::game::{Action, Game, Hints, Random, Seat, mix};
 use crate::{Result, Stop};
 
 /// Move codes are hashed into this many weights, so that a slot fits a `u16`.
 const SLOTS: usize = 1 << 16;
-/// How far the weights move towards the best line after each iteration.
-const STEP: f32 = 1.0;
 /// Against time, this many playouts are timed to choose the iterations.
 const TRIAL_PLAYOUTS: u32 = 8;
 
@@ -42,11 +40,12 @@ impl<G: Game> Nrpa<G> {
 
     /// The best line to the end of the game that searches of `level` levels find within the budget.
     /// Without `iterations`, each level has so many that one search about fills the budget.
+    /// After each iteration, the weights move by `step` towards the best line.
     /// The line is empty if the time allows no whole playout.
     pub fn plan(
         &mut self,
         state: &G::State,
-        (level, iterations): (u32, Option<u64>),
+        (level, iterations, step): (u32, Option<u64>, f32),
         budget: &Budget,
         stop: &Stop,
         random: &mut Random,
@@ -58,7 +57,7 @@ impl<G: Game> Nrpa<G> {
             left = left.saturating_sub(1);
             meter.spend(line.actions.len() as u64) && left > 0 && !deadline.has_passed() && !self.guidance.has_failed()
         };
-        let best = nest(level, iterations, budget, &mut playout);
+        let best = nest(level, iterations, step, budget, &mut playout);
         self.guidance.check().map(|()| best.actions)
     }
 
@@ -76,7 +75,7 @@ impl<G: Game> Nrpa<G> {
             listed = listed % MOVES_PER_LOOK + self.moves.len();
             self.guidance.logits(&state, &self.moves, &mut self.logits);
             for (&action, logit) in self.moves.iter().zip(&mut self.logits) {
-                let slot = mix(self.game.move_code(&state, action)) as u16;
+                let slot = mix(self.game.hints().move_code(&state, action)) as u16;
                 line.options.push((slot, *logit));
                 *logit += weights[usize::from(slot)];
             }
@@ -95,12 +94,12 @@ impl<G: Game> Nrpa<G> {
 type Playout<'a> = &'a mut dyn FnMut(&[f32], &mut Line) -> bool;
 
 /// Starts afresh until the budget is spent.
-fn nest(level: u32, iterations: Option<u64>, budget: &Budget, playout: Playout) -> Line {
+fn nest(level: u32, iterations: Option<u64>, step: f32, budget: &Budget, playout: Playout) -> Line {
     let (weights, mut best) = (vec![0.0; SLOTS], Line { points: i32::MIN, ..Line::default() });
     let mut affordable = budget.sims.map_or(f64::MAX, |sims| sims as f64);
     if iterations.is_none() && budget.is_metered() {
         let started = clock::now();
-        if !search(1, TRIAL_PLAYOUTS.into(), &weights, &mut best, playout) {
+        if !search(1, TRIAL_PLAYOUTS.into(), step, &weights, &mut best, playout) {
             return best;
         }
         let each = (clock::now() - started).as_secs_f64() / f64::from(TRIAL_PLAYOUTS);
@@ -108,13 +107,13 @@ fn nest(level: u32, iterations: Option<u64>, budget: &Budget, playout: Playout) 
         affordable = affordable.min(budget.nodes.map_or(f64::MAX, |nodes| nodes as f64 / best.actions.len() as f64));
     }
     let iterations = iterations.unwrap_or((affordable.powf(1.0 / f64::from(level)).round() as u64).max(2));
-    while search(level, iterations, &weights, &mut best, playout) {}
+    while search(level, iterations, step, &weights, &mut best, playout) {}
     best
 }
 
 /// Runs one level from `weights`, and replaces `record` with any line as good. `false` once the
 /// budget is spent.
-fn search(level: u32, iterations: u64, weights: &[f32], record: &mut Line, playout: Playout) -> bool {
+fn search(level: u32, iterations: u64, step: f32, weights: &[f32], record: &mut Line, playout: Playout) -> bool {
     let (mut weights, mut shares) = (weights.to_vec(), Vec::new());
     let (mut best, mut line) = (Line { points: i32::MIN, ..Line::default() }, Line::default());
     let going = (0..iterations).all(|_| {
@@ -122,13 +121,13 @@ fn search(level: u32, iterations: u64, weights: &[f32], record: &mut Line, playo
         let going = if level <= 1 {
             playout(&weights, &mut line)
         } else {
-            search(level - 1, iterations, &weights, &mut line, playout)
+            search(level - 1, iterations, step, &weights, &mut line, playout)
         };
         if line.points >= best.points {
             std::mem::swap(&mut best, &mut line);
         }
         if going {
-            adapt(&mut weights, &best, &mut shares);
+            adapt(&mut weights, &best, step, &mut shares);
         }
         going
     });
@@ -139,7 +138,7 @@ fn search(level: u32, iterations: u64, weights: &[f32], record: &mut Line, playo
 }
 
 /// A gradient step that makes `line` more likely.
-fn adapt(weights: &mut [f32], line: &Line, shares: &mut Vec<f32>) {
+fn adapt(weights: &mut [f32], line: &Line, step: f32, shares: &mut Vec<f32>) {
     shares.clear();
     shares.extend(line.options.iter().map(|&(slot, bias)| weights[usize::from(slot)] + bias));
     let mut start = 0;
@@ -148,5 +147,5 @@ fn adapt(weights: &mut [f32], line: &Line, shares: &mut Vec<f32>) {
         shares[start + played] -= 1.0;
         start += count;
     }
-    line.options.iter().zip(shares).for_each(|(&(slot, _), share)| weights[usize::from(slot)] -= STEP * *share);
+    line.options.iter().zip(shares).for_each(|(&(slot, _), share)| weights[usize::from(slot)] -= step * *share);
 }

@@ -1,7 +1,7 @@
 //! Gomoku's search for forced wins, against the general solver.
 
 use super::best_solver;
-use crate::game::{Forcing, Game, Random};
+use crate::game::{Forcing, Game, Hints, Random};
 use crate::games::gomoku::{Gomoku, Rule};
 
 /// Positions that take the solver too long are left out.
@@ -16,9 +16,8 @@ fn every_forced_win_is_a_win_under_perfect_play() {
             let mut state = game.start(&mut random.clone());
             while game.to_move(&state).is_some() {
                 if game.forcing(&state, &mut moves) == Forcing::Optional {
-                    let kind = [0, 2]
-                        .iter()
-                        .position(|&quiet| game.threat_search().unwrap().forced_win(&state, quiet, &mut 200).is_some());
+                    let kind =
+                        [0, 2].iter().position(|&quiet| game.hints().forced_win(&state, quiet, &mut 200).is_some());
                     let mut left = 1000u64;
                     if let Some(kind) = kind
                         && let Some(truth) = solver.solve(&state, &mut |nodes| {

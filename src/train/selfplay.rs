@@ -223,7 +223,10 @@ impl<G: Game> Actors<G> {
     fn begin(&self, episode: &mut Episode<G>, request: &mut Request<G>, number: u64) {
         let (mut random, play) = (Random::derived(self.config.seed, Stream::SelfPlay, number), &self.config.selfplay);
         let (start, opening) = match self.starts.len() {
-            0 => (self.game.exploring_start(&mut random), random.below(play.random_plies + 1)),
+            0 => {
+                let exploring = self.game.starts().exploring_start(&mut random);
+                (exploring.unwrap_or_else(|| self.game.start(&mut random)), random.below(play.random_plies + 1))
+            }
             count => (self.starts[random.below(count)].clone(), 0),
         };
         let (state, opening) = random_opening(&self.game, &start, opening, &mut random);

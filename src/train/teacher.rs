@@ -3,7 +3,7 @@
 use super::config::{Search, SelfPlayConfig};
 use super::levelling::Levelling;
 use super::targets::soften;
-use crate::game::{Action, Game, Guide, Random, Seat, Unit, Value};
+use crate::game::{Action, Game, Guide, Random, Seat, Unit, Value, may_have_players};
 use crate::search::{AlphaBeta, Beam, Budget, Guidance, Gumbel, Switches};
 use crate::{Error, Result, Stop};
 
@@ -79,7 +79,7 @@ pub(super) fn new<G: Game>(
     let stop = stop.clone();
     let value_alone = || guide().map(|guide| Guidance::apart(Some(guide), None));
     let teacher: Box<dyn Teacher<G>> = match play.search {
-        Search::AlphaBeta => {
+        Search::AlphaBeta if const { may_have_players::<G>(2) } => {
             let switches = Switches {
                 tt: play.depth > 3,
                 ordering: play.depth > 1 || play.selective,
@@ -113,7 +113,7 @@ pub(super) fn new<G: Game>(
             unit,
             stop,
         }),
-        Search::Beam => Box::new(BeamTeacher {
+        Search::Beam if const { may_have_players::<G>(1) } => Box::new(BeamTeacher {
             beam: Beam::new(game.clone(), value_alone()?),
             guide: guide()?,
             width: play.width,
@@ -125,6 +125,7 @@ pub(super) fn new<G: Game>(
             temperature,
             stop,
         }),
+        _ => unreachable!("`check` refuses a search that does not suit the game"),
     };
     if play.levelling == 0.0 {
         return Ok(teacher);
@@ -283,7 +284,7 @@ impl<G: Game> Teacher<G> for BeamTeacher<G> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::{Evaluator, Uniform};
+    use crate::game::Evaluator;
     use crate::games::gomoku::Gomoku;
 
     /// Whoever is to move is far behind, though not proved lost.
@@ -303,7 +304,7 @@ mod tests {
     fn a_proved_loss_gets_none_of_the_priors_target_however_low_the_other_moves_are_valued() {
         let game = <Gomoku>::new(3, 3, 3).unwrap();
         let config = SelfPlayConfig { depth: 2, ..SelfPlayConfig::default() };
-        let guide = || Ok(Box::new(Gloomy).with_policy(Box::new(Uniform)));
+        let guide = || Ok(Box::new(Gloomy).into_guide());
         let mut teacher = new(&game, &config, 0.25, Unit::Logit, &guide, &Stop::new()).unwrap();
         // Every move but c1 lets X finish the top row.
         let request = Request::new(game.parse_position("XX-/-O-/--- O").unwrap(), Random::new(1));

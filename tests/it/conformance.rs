@@ -1,6 +1,6 @@
 //! The shared check of the `Game` contract: every built-in game passes, and broken games do not.
 
-use plyground::game::{Action, Game, Random, Score, Seat, Symmetry, check_conformance};
+use plyground::game::{Action, Game, OpeningRule, Random, Score, Seat, Starts, Symmetry, check_conformance};
 use plyground::games::{GameTask, dispatch};
 use plyground::{Error, Result};
 
@@ -123,8 +123,20 @@ impl Game for Fill {
         vec![Symmetry::identity([1, 1, 3], 3), Symmetry { planes: vec![0], cells: vec![2, 1, 0], actions }]
     }
 
-    fn opening_moves(&self, state: &u8, moves: &mut Vec<Action>) {
-        self.moves(if self.0 == Fault::IllegalOpening { &0 } else { state }, moves);
+    fn starts(&self) -> &dyn Starts<Self> {
+        self
+    }
+}
+
+impl Starts<Self> for Fill {
+    fn opening_rule(&self) -> OpeningRule {
+        OpeningRule::random(1)
+    }
+
+    fn narrow_opening(&self, _: &u8, moves: &mut Vec<Action>) {
+        if self.0 == Fault::IllegalOpening {
+            self.moves(&0, moves);
+        }
     }
 }
 
@@ -137,7 +149,7 @@ fn the_check_names_the_promise_that_a_game_breaks() {
         (Fault::WrongPosition, "`parse_position`"),
         (Fault::WeakKey, "`key`"),
         (Fault::UnmirroredMoves, "symmetry"),
-        (Fault::IllegalOpening, "`opening_moves`"),
+        (Fault::IllegalOpening, "`narrow_opening`"),
     ] {
         let message = check_conformance(&Fill(fault), 10, 1).unwrap_err().to_string();
         assert!(message.contains(word), "{fault:?}: {message}");

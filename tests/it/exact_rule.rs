@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use plyground::game::{Action, Forcing, Game, Random};
+use plyground::game::{Action, Forcing, Game, Hints, Random};
 use plyground::games::gomoku::{Gomoku, Rule, State};
 
 /// What `action` is worth to its maker, by plain negamax.

@@ -27,6 +27,7 @@ mod outside;
 mod paper;
 mod patterns;
 mod play;
+mod player_settings;
 mod players;
 mod record_forms;
 mod records;

@@ -159,7 +159,7 @@ fn each_set_of_sorted_heaps_has_a_table_entry_of_its_own() {
     let game = Nim::new(&[1, 3, 4, 2, 5], Last::Loses).unwrap();
     let mut patterns = game.patterns(&plan(&game)).unwrap();
     let mut entries = std::collections::HashMap::new();
-    for state in game.all_positions().unwrap() {
+    for state in game.starts().all_positions().unwrap() {
         let mut heaps = game.heaps(&state).to_vec();
         heaps.sort_unstable();
         assert_eq!(*entries.entry(features(&mut *patterns, &state)[0].index()).or_insert(heaps.clone()), heaps);

@@ -165,11 +165,15 @@ fn perfect_says_when_its_cap_is_too_small() {
 fn a_clock_ends_a_search_that_its_own_budget_would_not() {
     let (game, stop) = (othello(), Stop::new());
     let state = game.start(&mut Random::new(0));
+    // No search gets through this many nodes in the millisecond that the clock allows. They end one that ignores it.
+    const NODES: u64 = 20_000_000;
     for spec in ["alphabeta:depth=60", "minimax:depth=60", "mcts:sims=1000000000", "montecarlo:playouts=1000000000"] {
         for remaining in [Duration::ZERO, Duration::from_millis(50)] {
             let mut turn = Turn::new(&state, &stop);
             turn.clock = Some(Clock::new(remaining, Duration::ZERO));
-            after(&game, &state, player(&game, spec).choose(&turn, &mut Random::new(0)).unwrap().action);
+            let decision = player(&game, &format!("{spec},nodes={NODES}")).choose(&turn, &mut Random::new(0)).unwrap();
+            assert!(decision.nodes < NODES, "{spec} ignored a clock of {remaining:?}");
+            after(&game, &state, decision.action);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Minimax, alpha-beta and the exact solvers, against brute force and published results.
 
-use plyground::game::{Forcing, Game, Random, Seat};
+use plyground::game::{Forcing, Game, Hints, Random, Seat};
 use plyground::games::gomoku::Gomoku;
 use plyground::games::nim::{Last, Nim};
 use plyground::games::othello::Othello;

@@ -1,6 +1,6 @@
 //! A game in which players often move twice, with draws, and with guides that mislead.
 
-use plyground::game::{Action, Evaluator, Game, Policy, Random, Score, Seat, Unit, Value};
+use plyground::game::{Action, Evaluator, Game, Guide, Random, Score, Seat, Unit, Value, prior_guide};
 use plyground::{Error, Result};
 
 /// Players take numbers from either end of a row, and an odd number earns another turn.
@@ -77,8 +77,11 @@ impl Game for Twice {
         Some(Box::new(Self))
     }
 
-    fn handcrafted_prior(&self) -> Option<Box<dyn Policy<Self>>> {
-        Some(Box::new(Self))
+    /// Logits so low that their exponentials are all zero.
+    fn handcrafted_prior(&self) -> Option<Box<dyn Guide<Self>>> {
+        Some(prior_guide::<Self>(|_, moves, logits| {
+            *logits = moves.iter().map(|&action| -100_000.0 - f32::from(action)).collect();
+        }))
     }
 }
 
@@ -89,12 +92,5 @@ impl Evaluator<Self> for Twice {
 
     fn unit(&self) -> Unit {
         Unit::Margin { scale: 4.0 }
-    }
-}
-
-/// Logits so low that their exponentials are all zero.
-impl Policy<Self> for Twice {
-    fn logits(&mut self, _: &Row, moves: &[Action], logits: &mut Vec<f32>) {
-        *logits = moves.iter().map(|&action| -100_000.0 - f32::from(action)).collect();
     }
 }

@@ -9,6 +9,7 @@ use std::time::Duration;
 use crate::env::{Reward, Step};
 use crate::export::Subject;
 use crate::game::{Action, ActionSet, Diagram, OpeningRule, Random, Score, Seat, Solution, Symmetry, Unit, Value};
+use crate::input::Setting;
 use crate::jobs::{Features, GameFacts, Tally, Workload};
 use crate::model::{Model, ProbCut};
 use crate::players::{Clock, Decision};
@@ -159,6 +160,8 @@ pub struct DynEntrant {
     pub deterministic: bool,
     /// Whether its spec says that it has chance of its own, which a referee cannot see.
     pub own_chance: bool,
+    /// What a tuner may vary.
+    pub settings: Vec<Setting>,
     pub player: Arc<dyn Fn() -> Box<dyn DynPlayer> + Send + Sync>,
 }
 

@@ -66,7 +66,7 @@ impl<G: Game> AlphaBeta<G> {
     /// The unfinished positions of a game between shallow searches.
     fn play_game(&mut self, random: &mut Random, meter: &mut Meter, stop: &Stop) -> Result<Vec<G::State>> {
         let (mut state, mut states) = (self.game.start(random), Vec::new());
-        let opening = self.game.opening_rule().plies;
+        let opening = self.game.starts().opening_rule().plies;
         while self.game.to_move(&state).is_some() && !meter.is_spent() {
             let action = if states.len() < opening || random.unit() < EPSILON {
                 self.game.nearby_moves(&state, self.switches.radius, &mut self.moves);

@@ -1,21 +1,25 @@
 //! Alpha-beta search for two-player games. This file deepens at the root; `node` is the recursion.
 
+mod cache;
 mod endgame;
 mod fit;
 mod node;
 mod ordering;
 mod probcut;
 mod selective;
+pub(crate) mod settings;
 
 use std::sync::Arc;
 
+use self::cache::EvaluationCache;
 pub(crate) use self::fit::fit_probcut;
+use self::node::Window;
 use self::ordering::Ordering;
-use self::selective::{WIDE, is_root_move_pruned};
+use self::settings::AlphaBetaSettings;
 use super::score::{self, DEEPEST, INFINITY, SearchResult};
 use super::transposition::TranspositionTable;
 use super::{Budget, Deadline, Guidance, Meter, best_solver, with_helpers};
-use crate::game::{Action, Evaluator, Game, Random, Seat, Solver, Unit, Value};
+use crate::game::{Action, Game, Guide, Hints, Random, Seat, Solver, Unit, Value};
 use crate::lockless::InProgress;
 use crate::model::ProbCut;
 use crate::{Result, Stop};
@@ -24,6 +28,9 @@ use crate::{Result, Stop};
 const NODES_PER_MICROSECOND: u64 = 8;
 /// Against time, the solver's table gets at most this many bytes for each of those nodes.
 const SOLVER_BYTES_PER_NODE: u64 = 8;
+/// Aspiration windows start at this depth, where values have settled, and are given up past this many logits.
+const ASPIRATION_FROM: u32 = 4;
+const WIDEST_ASPIRATION: f32 = 2.5;
 
 /// The techniques that alpha-beta uses. Under the defaults, with a radius of 0, it returns exactly
 /// minimax's value.
@@ -42,7 +49,7 @@ pub(crate) struct Switches {
     pub selective: bool,
     /// Multi-ProbCut, and selective solves before the exact one. Both need [`AlphaBeta::fit`].
     pub probcut: bool,
-    /// Ask the game's [`ThreatSearch`](crate::game::ThreatSearch) for forced wins.
+    /// Ask [`Hints::forced_win`] for wins by threats.
     pub threats: bool,
     /// Solve positions with at most this many plies remaining.
     pub solve: usize,
@@ -69,7 +76,7 @@ impl Default for Switches {
 impl Switches {
     /// The strongest against time, with no solver and before any fit.
     pub fn against_time<G: Game>(game: &G) -> Self {
-        let (nullmove, threats) = (game.null_move_is_sound(), game.threat_search().is_some());
+        let (nullmove, threats) = (game.hints().null_move_is_sound(), game.hints().has_threat_search());
         // Optional threats cost more than they tell, so quiescence stays off; `selective` follows the rest.
         Self { nullmove, selective: true, threats, ..Self::default() }
     }
@@ -83,6 +90,7 @@ pub(crate) struct AlphaBeta<G: Game> {
     /// The prior, if there is one, orders the moves of nodes with at least this much depth left.
     pub priors_from: i32,
     pub switches: Switches,
+    pub settings: AlphaBetaSettings,
     pub fit: Option<Arc<ProbCut>>,
     /// The most bytes for all its tables.
     pub memory: usize,
@@ -94,6 +102,7 @@ pub(crate) struct AlphaBeta<G: Game> {
     in_progress: Option<InProgress>,
     solver: Option<Box<dyn Solver<G>>>,
     table: TranspositionTable,
+    cache: EvaluationCache,
     ordering: Ordering,
     /// The root's moves, best first, with their scores at the last depth.
     root: Vec<(Action, i32)>,
@@ -129,6 +138,8 @@ impl<G: Game> AlphaBeta<G> {
             guidance,
             priors_from: 1,
             switches,
+            settings: AlphaBetaSettings::default(),
+            cache: EvaluationCache::default(),
             fit: None,
             memory: usize::MAX,
             move_suffices: false,
@@ -154,11 +165,11 @@ impl<G: Game> AlphaBeta<G> {
         self.helpers.push(helper);
     }
 
-    /// Gives each thread's solver an evaluation; see [`Solver::order_by`].
-    pub fn order_solver_by(&mut self, evaluator: &dyn Fn() -> Option<Box<dyn Evaluator<G>>>) {
+    /// Gives each thread's solver a guide; see [`Solver::order_by`].
+    pub fn order_solver_by(&mut self, guide: &dyn Fn() -> Box<dyn Guide<G>>) {
         self.solver.get_or_insert_with(|| best_solver(&self.game));
         let solvers = self.helpers.iter_mut().map(|helper| &mut helper.solver).chain([&mut self.solver]);
-        solvers.flatten().for_each(|solver| evaluator().into_iter().for_each(|evaluator| solver.order_by(evaluator)));
+        solvers.flatten().for_each(|solver| solver.order_by(guide()));
     }
 
     pub fn unit(&self) -> Unit {
@@ -168,6 +179,7 @@ impl<G: Game> AlphaBeta<G> {
     /// Drops all that earlier searches have left behind.
     pub fn forget(&mut self) {
         self.table.clear();
+        self.cache.clear();
         self.ordering.forget();
         self.helpers.iter_mut().for_each(Self::forget);
         if let Some(solver) = &mut self.solver {
@@ -246,6 +258,7 @@ impl<G: Game> AlphaBeta<G> {
             helper.switches =
                 Switches { solve: helper.solver.as_ref().map_or(0, |_| self.switches.solve), ..self.switches };
             (helper.table, helper.fit, helper.priors_from) = (self.table.clone(), self.fit.clone(), self.priors_from);
+            helper.settings = self.settings;
         }
     }
 
@@ -256,6 +269,9 @@ impl<G: Game> AlphaBeta<G> {
         stop: &Stop,
         values: Option<&mut Vec<(Action, Value)>>,
     ) -> SearchResult {
+        self.ordering.settings = self.settings.ordering;
+        self.cache.reserve(if self.switches.selective { self.settings.selective.cache_bits } else { 0 });
+        self.solver.iter_mut().for_each(|solver| solver.configure(self.settings.solver));
         match self.solvable(state, budget, values.is_some()) {
             Some(remaining) => self.solve(state, remaining, budget, stop, values),
             None => self.deepen(state, budget, stop, values),
@@ -287,7 +303,7 @@ impl<G: Game> AlphaBeta<G> {
         for depth in (if straight { deepest } else { 1 })..=deepest {
             meter.set_lenient(depth == 1);
             let unproved = self.unproved;
-            self.search_root(state, mover, depth as i32, values.is_some(), &mut meter);
+            self.aspire(state, mover, depth, values.is_some(), &mut meter);
             if meter.is_spent() {
                 if budget.time.is_some() && values.is_none() {
                     // A move that has beaten the last depth's best is better, finished or not.
@@ -341,44 +357,76 @@ impl<G: Game> AlphaBeta<G> {
         obliged || !self.game.has_radius() || self.switches.radius == 0
     }
 
+    /// Searches the root in an aspiration window, around the last depth's score. It widens until the score is inside.
+    fn aspire(&mut self, state: &G::State, mover: Seat, depth: u32, every_move: bool, meter: &mut Meter) {
+        const FULL: Window = (-INFINITY, INFINITY);
+        let is_useful = self.switches.selective && depth >= ASPIRATION_FROM && !every_move;
+        let logit = self.logit_score.filter(|_| is_useful).unwrap_or(0.0);
+        let (mut score, mut reach) = (self.root[0].1, (self.settings.selective.aspiration * logit) as i32);
+        let mut window = (score - reach, score + reach);
+        loop {
+            if reach == 0 || reach as f32 > WIDEST_ASPIRATION * logit || score.abs() >= score::WIN {
+                window = FULL;
+            }
+            score = self.search_root(state, mover, depth as i32, every_move, window, meter);
+            if window == FULL || meter.is_spent() || (window.0 < score && score < window.1) {
+                return;
+            }
+            reach *= 2;
+            window = if score <= window.0 { (score - reach, window.1) } else { (window.0, score + reach) };
+        }
+    }
+
     /// Searches each root move, and brings the best to the front. Unless `every_move` is set, the
-    /// others are only shown to be no better.
+    /// others are only shown to be no better. It returns the best score, at once if that is outside the window.
     ///
     /// Of equal moves the lowest action is best, as in minimax. Taking the first that was tried would
     /// lend the evaluation the knowledge in the game's hand-written move ranks.
-    fn search_root(&mut self, state: &G::State, mover: Seat, depth: i32, every_move: bool, meter: &mut Meter) {
-        let mut best = -INFINITY;
+    fn search_root(
+        &mut self,
+        state: &G::State,
+        mover: Seat,
+        depth: i32,
+        every_move: bool,
+        (floor, ceiling): Window,
+        meter: &mut Meter,
+    ) -> i32 {
+        let (mut best, selective) = (-INFINITY, self.settings.selective);
         for index in 0..self.root.len() {
             let action = self.root[index].0;
             let is_late = self.switches.selective && self.switches.ordering && !every_move && best > -score::WIN;
             let priority = self.root_priorities[usize::from(action)];
-            if is_late && self.root.len() > WIDE && is_root_move_pruned(depth, self.reduction(depth, index, priority)) {
+            if is_late && selective.skips_at_root(self.root.len(), depth, self.reduction(depth, index, priority)) {
                 self.unproved += 1;
                 continue;
             }
             if !meter.step() {
-                return;
+                break;
             }
             let mut next = state.clone();
             self.game.play(&mut next, action);
             let depth = depth - i32::from(self.game.pass() != Some(action));
             let alpha = best - i32::from(action < self.root[0].0);
             let score = if every_move || index == 0 {
-                self.child(&next, mover, depth, 1, (-INFINITY, INFINITY), meter)
+                self.child(&next, mover, depth, 1, (floor, ceiling), meter)
             } else {
-                let reduction =
-                    if is_late { self.reduction(depth + 1, index, priority).min(depth - 1).max(0) } else { 0 };
-                self.scout(&next, mover, (depth, reduction), 1, (alpha, INFINITY), meter)
+                let reduction = (self.reduction(depth + 1, index, priority) as f32 * selective.root_reduction) as i32;
+                let reduction = if is_late { reduction.min(depth - 1).max(0) } else { 0 };
+                self.scout(&next, mover, (depth, reduction), 1, (alpha, ceiling), meter)
             };
             if meter.is_spent() || self.guidance.has_failed() {
-                return;
+                break;
             }
             self.root[index].1 = score;
             if score > alpha && !every_move {
                 best = score;
                 self.root[..=index].rotate_right(1);
+                if best <= floor || best >= ceiling {
+                    break;
+                }
             }
         }
+        best
     }
 }
 

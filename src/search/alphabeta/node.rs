@@ -3,19 +3,16 @@
 use std::ops::Range;
 
 use super::AlphaBeta;
-use super::selective::{WIDE, is_late_move_pruned};
-use crate::game::{Action, Forcing, Game, Seat};
+use crate::game::{Action, Forcing, Game, Hints, Seat};
 use crate::search::Meter;
 use crate::search::score::{self, INFINITY, WIN};
 use crate::search::softmax::log_total;
 use crate::search::transposition::Entry;
 use crate::simd;
 
-/// The most optional threats in one line of quiescence.
-const MOST_THREATS: i32 = 2;
 /// Threads divide the moves of nodes with at least this much depth left.
 const DIVIDED_FROM: i32 = 4;
-/// One logit, on the scale of [`Game::rank_moves`].
+/// One logit, on the scale of [`Hints::rank_moves`].
 pub(super) const RANKS_PER_LOGIT: f32 = 100.0;
 
 /// Alpha and beta. A score strictly between them is exact, and any other is a bound.
@@ -75,13 +72,13 @@ impl<G: Game> AlphaBeta<G> {
     #[inline(always)]
     pub(super) fn evaluate(&mut self, state: &G::State) -> i32 {
         self.unproved += 1;
-        score::evaluated(self.guidance.value(state))
+        self.cache.get(|| self.game.key(state), || score::evaluated(self.guidance.value(state)))
     }
 
     /// As [`evaluate`](Self::evaluate), but a selective search lets the guide be lazy outside the window.
     #[inline(always)]
     pub(super) fn evaluate_near(&mut self, state: &G::State, (alpha, beta): Window) -> i32 {
-        if !self.switches.selective {
+        if !(self.switches.selective && self.settings.selective.lazy) {
             return self.evaluate(state);
         }
         self.unproved += 1;
@@ -98,7 +95,7 @@ impl<G: Game> AlphaBeta<G> {
         meter: &mut Meter,
     ) -> i32 {
         let (switches, unproved) = (self.switches, self.unproved);
-        let (mut alpha, beta) = window;
+        let ((mut alpha, beta), is_null) = (window, window.0 + 1 == window.1);
         let key = if switches.tt { self.game.key(state) } else { 0 };
         let known = if switches.tt { self.table.get(key) } else { None };
         if let Some(entry) = known.filter(|entry| self.answers(entry, depth) && entry.settles(alpha, beta)) {
@@ -128,9 +125,9 @@ impl<G: Game> AlphaBeta<G> {
             let listed = listed.map(|action| {
                 (action, if late { self.reduction(depth, tried, self.ordering.priority(index)) } else { 0 })
             });
-            let is_pruned =
-                |&(_, reduction): &_| late && list.len() > WIDE && is_late_move_pruned(depth, tried, reduction);
-            let listed = listed.filter(|listed| !is_pruned(listed));
+            let selective = &self.settings.selective;
+            let listed = listed
+                .filter(|&(_, reduction)| !(late && selective.drops(list.len(), tried, depth, reduction, is_null)));
             self.unproved += u64::from(listed.is_none() && index < list.end);
             let Some((action, reduction)) = listed.or_else(|| put_off.pop()) else { break };
             index += usize::from(listed.is_some());
@@ -150,7 +147,8 @@ impl<G: Game> AlphaBeta<G> {
                     continue;
                 }
                 claim.iter().for_each(|(in_progress, key)| in_progress.enter(*key));
-                let depths = (left, reduction.min(left - 1).max(0));
+                let reduction = if is_null { reduction } else { reduction - selective.open_window_plies };
+                let depths = (left, reduction.min(left - selective.reduced_depth).max(0));
                 let score = self.scout(&next, mover, depths, ply + 1, (alpha, beta), meter);
                 claim.iter().for_each(|(in_progress, key)| in_progress.leave(*key));
                 score
@@ -169,6 +167,10 @@ impl<G: Game> AlphaBeta<G> {
             self.unproved += 1;
         }
         if switches.tt && !meter.is_spent() {
+            // Upper bounds say little about which move is best.
+            if best <= window.0 && self.settings.ordering.keep_table_move {
+                best_action = known.map_or(Action::MAX, |entry| entry.action);
+            }
             self.table.put(key, Entry::new(best, window, best_action, depth as u8, unproved == self.unproved));
         }
         best
@@ -178,8 +180,9 @@ impl<G: Game> AlphaBeta<G> {
     /// If so, they are in `self.moves`.
     #[inline(always)]
     pub(super) fn is_threatened(&mut self, state: &G::State) -> (bool, bool) {
-        let obliged = self.switches.selective && self.game.forcing(state, &mut self.moves) == Forcing::Obligatory;
-        (obliged, obliged || (self.switches.selective && self.game.answers(state, &mut self.moves)))
+        let obliged =
+            self.switches.selective && self.game.hints().forcing(state, &mut self.moves) == Forcing::Obligatory;
+        (obliged, obliged || (self.switches.selective && self.game.hints().answers(state, &mut self.moves)))
     }
 
     /// Brings the best of the moves that are left to `index` of their list, and returns it. If `hinted`,
@@ -202,7 +205,13 @@ impl<G: Game> AlphaBeta<G> {
             // A move's probability depends on all the others, the table's too.
             let first = if self.switches.selective { list.start } else { index };
             // At depth 1, ranking the moves costs more than it prunes.
-            self.rank(state, mover, first, (depth > 1 || list.len() > WIDE).then_some(depth), ply);
+            self.rank(
+                state,
+                mover,
+                first,
+                (depth > 1 || self.settings.selective.is_wide(list.len())).then_some(depth),
+                ply,
+            );
         }
         self.ordering.pick(index)
     }
@@ -213,6 +222,9 @@ impl<G: Game> AlphaBeta<G> {
         simd::widest(
             #[inline(always)]
             || {
+                if let Some(bound) = self.frontier_cut(state, (alpha, beta)) {
+                    return bound;
+                }
                 self.game.moves(state, &mut self.moves);
                 if self.switches.ordering {
                     self.ordering.killers_first(&mut self.moves, ply);
@@ -264,7 +276,7 @@ impl<G: Game> AlphaBeta<G> {
                 let rank = |logit: &f32| ((logit - total).clamp(-99.0, 99.0) * RANKS_PER_LOGIT) as i32;
                 self.ranks.extend(self.logits.iter().map(rank));
             } else {
-                self.game.rank_moves(state, &self.moves, &mut self.ranks);
+                self.game.hints().rank_moves(state, &self.moves, &mut self.ranks);
             }
         }
         self.ordering.rank(first, &self.ranks, mover, ply);
@@ -272,7 +284,7 @@ impl<G: Game> AlphaBeta<G> {
 
     /// Follows forcing moves; without quiescence, only obligatory ones. `depth` counts the optional ones so far, down from 0.
     fn quiesce(&mut self, state: &G::State, mover: Seat, depth: i32, (alpha, beta): Window, meter: &mut Meter) -> i32 {
-        let optional = self.game.forcing(state, &mut self.moves) == Forcing::Optional;
+        let optional = self.game.hints().forcing(state, &mut self.moves) == Forcing::Optional;
         let mut best = if optional { self.evaluate_near(state, (alpha, beta)) } else { -INFINITY };
         if optional
             && best < beta
@@ -281,7 +293,9 @@ impl<G: Game> AlphaBeta<G> {
         {
             return win;
         }
-        if optional && (best >= beta || !self.switches.quiescence || depth <= -MOST_THREATS) {
+        if optional
+            && (best >= beta || !self.switches.quiescence || depth <= -self.settings.quiescence.quiescence_threats)
+        {
             return best;
         }
         let list = self.ordering.push(&self.moves);

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::settings::OrderingSettings;
 use crate::game::{Action, Seat};
 
 /// Plies this far apart share their killers.
@@ -9,11 +10,11 @@ const KILLER_PLIES: usize = 64;
 const NO_MOVE: Action = Action::MAX;
 /// History stays within ± this.
 const HISTORY_LIMIT: i32 = 1 << 12;
-/// A rank, and the newer and older killer, in points of history.
+/// A rank, in points of history.
 const RANK: i32 = 128;
-const KILLERS: [i32; 2] = [8192, 4096];
 
 pub(super) struct Ordering {
+    pub settings: OrderingSettings,
     /// One list on top of another. An item holds its priority above its action, which is inverted
     /// so that the first of equal moves is the greatest.
     stack: Vec<i64>,
@@ -30,7 +31,12 @@ fn action_of(item: i64) -> Action {
 
 impl Ordering {
     pub fn new(actions: usize) -> Self {
-        Self { stack: Vec::new(), killers: [[NO_MOVE; 2]; KILLER_PLIES], history: vec![[0; 2]; actions] }
+        Self {
+            settings: OrderingSettings::default(),
+            stack: Vec::new(),
+            killers: [[NO_MOVE; 2]; KILLER_PLIES],
+            history: vec![[0; 2]; actions],
+        }
     }
 
     pub fn forget(&mut self) {
@@ -73,9 +79,10 @@ impl Ordering {
     #[inline]
     pub fn rank(&mut self, first: usize, ranks: &[i32], mover: Seat, ply: usize) {
         let killers = self.killers[ply % KILLER_PLIES];
+        let bonuses = [self.settings.first_killer * RANK, self.settings.second_killer * RANK];
         for (index, item) in self.stack[first..].iter_mut().enumerate() {
             let action = action_of(*item);
-            let killer = i32::from(action == killers[0]) * KILLERS[0] + i32::from(action == killers[1]) * KILLERS[1];
+            let killer = i32::from(action == killers[0]) * bonuses[0] + i32::from(action == killers[1]) * bonuses[1];
             let rank = ranks.get(index).map_or(0, |rank| rank * RANK);
             *item |= i64::from(rank + killer + self.history[usize::from(action)][mover.index()]) << Action::BITS;
         }
@@ -127,7 +134,7 @@ impl Ordering {
     #[inline]
     pub fn reward(&mut self, failed: Range<usize>, action: Action, mover: Seat, depth: i32, ply: usize) {
         self.note_killer(action, ply);
-        let step = (32 * depth * depth).min(HISTORY_LIMIT / 4);
+        let step = (self.settings.history_step * depth * depth).min(HISTORY_LIMIT / 4);
         let mut update = |action: Action, by: i32| {
             let history = &mut self.history[usize::from(action)][mover.index()];
             *history += by - *history * step / HISTORY_LIMIT;

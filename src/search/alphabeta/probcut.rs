@@ -7,9 +7,6 @@ use crate::game::{Game, Seat, Value};
 use crate::model::{ProbCut, Regression};
 use crate::search::{Meter, score};
 
-/// A prediction must lie this many standard deviations outside the window.
-const CONFIDENCE: f32 = 1.5;
-
 impl<G: Game> AlphaBeta<G> {
     /// The share of the game's plies that may be left.
     #[inline]
@@ -28,6 +25,7 @@ impl<G: Game> AlphaBeta<G> {
         (alpha, beta): Window,
         meter: &mut Meter,
     ) -> Option<i32> {
+        let settings = self.settings.probcut;
         let unit = score::evaluated(Value(self.scale)) as f32;
         // A search that reaches the end of the game is to prove its value.
         if beta.abs() as f32 > RANGE * unit || self.game.remaining(state).is_some_and(|plies| plies <= depth as usize) {
@@ -40,14 +38,15 @@ impl<G: Game> AlphaBeta<G> {
         };
         let is_high = evaluation >= needed(alone, 0.0);
         let (side, bound) = if is_high { (1.0, beta) } else { (-1.0, alpha) };
-        if (evaluation >= needed(alone, side * CONFIDENCE)) == is_high {
+        let leans = |deviations: f32| (evaluation >= needed(alone, side * deviations)) == is_high;
+        if leans(settings.probcut_static) {
             return Some(bound);
         }
         let shallow = ProbCut::shallow_depth(depth);
-        if !(1..depth).contains(&shallow) {
+        if !(1..depth).contains(&shallow) || !leans(settings.probcut_gate) {
             return None;
         }
-        let threshold = needed(searched, side * CONFIDENCE);
+        let threshold = needed(searched, side * settings.probcut_shallow);
         let score = self.child(state, mover, shallow, ply, (threshold - 1, threshold), meter);
         ((score >= threshold) == is_high).then_some(bound)
     }

@@ -1,30 +1,11 @@
 //! What a selective search leaves out, or searches less deeply.
 
 use super::node::{RANKS_PER_LOGIT, Window};
+use super::settings::SelectiveSettings;
 use super::{AlphaBeta, score};
-use crate::game::{Game, Seat, Unit, Value};
+use crate::game::{Game, Hints, Seat, Unit, Value};
 use crate::search::Meter;
 use crate::search::score::WIN;
-
-/// A position with more moves than this is wide: its late moves are rarely best.
-pub(super) const WIDE: usize = 24;
-/// How many plies a null move's search is shorter than a real move's.
-const NULL_REDUCTION: i32 = 2;
-/// The margin of reverse futility pruning, and what it gains for each ply of depth.
-/// Both are in logits of the expected result.
-const FUTILITY_MARGIN: f32 = 0.1;
-const FUTILITY_PER_PLY: f32 = 0.3;
-/// A late move loses this many plies for each factor of e by which its prior is below 1.
-const PLIES_PER_LOGIT: f32 = 0.8;
-/// In a wide position, a move is dropped if it would lose this many plies more than are left.
-const SLACK: i32 = 2;
-/// A wide position tries at most this many moves, and this many more for each ply.
-const FEWEST_TRIED: i32 = 4;
-const TRIED_PER_PLY: i32 = 2;
-/// A threat search may make one quiet threat for each two plies of depth past this. It gets this many
-/// nodes, and twice as many for each of those threats.
-const QUIET_THREATS_AFTER: i32 = 4;
-const THREAT_NODES: u32 = 32;
 
 /// The score of a lead whose expected result is tanh(1), if the unit has one.
 pub(super) fn logit_score(unit: Unit) -> Option<f32> {
@@ -35,16 +16,25 @@ pub(super) fn logit_score(unit: Unit) -> Option<f32> {
     }
 }
 
-/// Late move pruning: whether to drop a wide position's move, and all after it.
-#[inline]
-pub(super) fn is_late_move_pruned(depth: i32, tried: usize, reduction: i32) -> bool {
-    tried as i32 >= FEWEST_TRIED + TRIED_PER_PLY * depth || reduction >= depth + SLACK
-}
+impl SelectiveSettings {
+    #[inline(always)]
+    pub(super) fn is_wide(&self, moves: usize) -> bool {
+        moves as i32 > self.wide_moves
+    }
 
-/// Whether to skip a wide root's move at this depth. It is more careful, since the move is lost to the player.
-#[inline]
-pub(super) fn is_root_move_pruned(depth: i32, reduction: i32) -> bool {
-    reduction > depth + SLACK
+    /// Late move pruning: whether to drop one of a position's `moves`, and all after it.
+    #[inline(always)]
+    pub(super) fn drops(&self, moves: usize, tried: usize, depth: i32, reduction: i32, is_null_window: bool) -> bool {
+        let is_late = || {
+            tried as i32 >= self.wide_tried + self.wide_tried_per_ply * depth || reduction >= depth + self.wide_slack
+        };
+        (self.is_wide(moves) && is_late()) || (self.drop_reduced && is_null_window && reduction >= depth)
+    }
+
+    /// Whether to skip a root's move at this depth. It is more careful, since the move is lost to the player.
+    pub(super) fn skips_at_root(&self, moves: usize, depth: i32, reduction: i32) -> bool {
+        self.is_wide(moves) && reduction > depth + self.wide_slack
+    }
 }
 
 impl<G: Game> AlphaBeta<G> {
@@ -61,12 +51,14 @@ impl<G: Game> AlphaBeta<G> {
         (alpha, beta): Window,
         meter: &mut Meter,
     ) -> Option<i32> {
+        let SelectiveSettings { futility_margin, futility_per_ply, .. } = self.settings.selective;
+        let null_reduction = self.settings.nullmove.null_reduction;
         let logit = self.logit_score.filter(|_| self.switches.selective);
-        let may_pass = self.switches.nullmove && self.game.null_move_is_sound() && depth > NULL_REDUCTION;
+        let may_pass = self.switches.nullmove && self.game.hints().null_move_is_sound() && depth > null_reduction;
         if !(logit.is_some() || may_pass || self.switches.probcut) || alpha + 1 != beta || beta.abs() >= WIN {
             return None;
         }
-        let futile = logit.map(|logit| (logit * (FUTILITY_MARGIN + FUTILITY_PER_PLY * depth as f32)).ceil() as i32);
+        let futile = logit.map(|logit| (logit * (futility_margin + futility_per_ply * depth as f32)).ceil() as i32);
         // Within that margin, the cuts below depend on the evaluation itself, so a lazy one will not do.
         let near = futile.unwrap_or(0);
         let evaluation = self.evaluate_near(state, (alpha - near, beta + near));
@@ -83,19 +75,35 @@ impl<G: Game> AlphaBeta<G> {
             return None;
         }
         let mut next = state.clone();
-        self.game.play_null_move(&mut next);
-        (self.child(&next, mover, depth - 1 - NULL_REDUCTION, ply + 1, (alpha, beta), meter) >= beta).then_some(beta)
+        self.game.hints().play_null_move(&mut next);
+        (self.child(&next, mover, depth - 1 - null_reduction, ply + 1, (alpha, beta), meter) >= beta).then_some(beta)
+    }
+
+    /// Futility pruning just above the leaves: the bound to return from a null-window node whose
+    /// evaluation is so far outside the window that one move will hardly bring it back.
+    #[inline(always)]
+    pub(super) fn frontier_cut(&mut self, state: &G::State, (alpha, beta): Window) -> Option<i32> {
+        let SelectiveSettings { frontier_cuts, frontier_high, frontier_low, .. } = self.settings.selective;
+        if !(frontier_cuts && self.switches.selective) || alpha + 1 != beta || beta.abs() >= WIN {
+            return None;
+        }
+        let logit = self.logit_score?;
+        let (low, high) = (alpha - (frontier_low * logit) as i32, beta + (frontier_high * logit) as i32);
+        let evaluation = self.evaluate_near(state, (low, high));
+        if evaluation >= high { Some(beta) } else { (evaluation <= low).then_some(alpha) }
     }
 
     /// The score of a win by threats alone, if the game's own search finds one. It looks the harder,
     /// the more depth is left.
     #[inline]
     pub(super) fn forced_win(&mut self, state: &G::State, depth: i32, meter: &mut Meter) -> Option<i32> {
-        let threats = self.game.threat_search().filter(|_| self.switches.threats)?;
-        let quiet = ((depth - QUIET_THREATS_AFTER) / 2).max(0) as u32;
-        let allowed = THREAT_NODES << quiet.min(4);
+        if !(self.game.hints().has_threat_search() && self.switches.threats) {
+            return None;
+        }
+        let quiet = ((depth - self.settings.threats.quiet_threats_after) / 2).max(0) as u32;
+        let allowed = (self.settings.threats.threat_nodes as u32) << quiet.min(4);
         let mut left = allowed;
-        let plies = threats.forced_win(state, quiet, &mut left);
+        let plies = self.game.hints().forced_win(state, quiet, &mut left);
         meter.spend((allowed - left).into());
         plies.map(|plies| score::decided(1, self.game.remaining(state).unwrap_or(0).saturating_sub(plies as usize)))
     }
@@ -105,7 +113,7 @@ impl<G: Game> AlphaBeta<G> {
     #[inline]
     pub(super) fn reduction(&self, depth: i32, tried: usize, priority: i32) -> i32 {
         if self.guidance.has_prior && depth >= self.priors_from {
-            (-priority as f32 / RANKS_PER_LOGIT * PLIES_PER_LOGIT).max(0.0) as i32
+            (-priority as f32 / RANKS_PER_LOGIT * self.settings.selective.reduction).max(0.0) as i32
         } else if tried < 2 {
             0
         } else {

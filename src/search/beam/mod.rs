@@ -6,9 +6,10 @@ mod shortlist;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
+pub(crate) use self::restarts::RestartSettings;
 use self::shortlist::{Candidate, Link, Room, Shortlist};
 use super::{Deadline, Guidance};
-use crate::game::{Action, Game, Random, Seat, mix};
+use crate::game::{Action, Game, Hints, Random, Seat, mix};
 use crate::{Result, Stop};
 
 /// The widest beam.
@@ -24,6 +25,7 @@ const NODES_PER_LOOK: u64 = 32;
 pub(crate) struct Beam<G: Game> {
     game: G,
     guidance: Guidance<G>,
+    pub settings: RestartSettings,
     /// The searchers of the other threads.
     pub helpers: Vec<Self>,
     /// The most bytes for a run.
@@ -71,7 +73,15 @@ impl Run {
 
 impl<G: Game> Beam<G> {
     pub fn new(game: G, guidance: Guidance<G>) -> Self {
-        Self { game, guidance, helpers: Vec::new(), memory: MOST_BYTES, seen: Vec::new(), nodes: 0 }
+        Self {
+            game,
+            guidance,
+            settings: RestartSettings::default(),
+            helpers: Vec::new(),
+            memory: MOST_BYTES,
+            seen: Vec::new(),
+            nodes: 0,
+        }
     }
 
     /// The best line to the end of the game that is found by keeping, at each stage, the `width`
@@ -139,7 +149,7 @@ impl<G: Game> Beam<G> {
                     let estimate = points as f32 + value + (bonus + noise);
                     if estimate > stages[ahead].floor {
                         let family =
-                            room.family.and(self.game.puzzle()).map_or(0, |puzzle| puzzle.family(&next) as u16);
+                            room.family.and(self.game.hints().puzzle()).map_or(0, |puzzle| puzzle.family(&next) as u16);
                         let parent = labelled.clone();
                         stages[ahead].push(Candidate { state: next, key, family, estimate, bonus, link, parent }, room);
                     }
@@ -161,7 +171,7 @@ impl<G: Game> Beam<G> {
 
     /// A candidate's position and labels, if the run follows a line.
     fn labelled(&self, candidate: &Candidate<G::State>, run: &Run) -> Option<Rc<(G::State, Vec<Action>)>> {
-        let (first, puzzle) = (&run.following.as_ref()?.0, self.game.puzzle()?);
+        let (first, puzzle) = (&run.following.as_ref()?.0, self.game.hints().puzzle()?);
         let mut labels = candidate.parent.as_ref().map_or(first, |parent| &parent.1).clone();
         if let Some(parent) = &candidate.parent {
             puzzle.move_labels(&parent.0, candidate.link.action, &mut labels);
@@ -204,13 +214,12 @@ fn trace(links: &[Link], mut link: Link) -> Vec<Action> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::Uniform;
     use crate::games::samegame::{SameGame, Scoring};
 
     #[test]
     fn a_beam_narrows_to_its_memory_and_still_finishes_the_game() {
         let game = <SameGame>::new(12, 12, 4, Scoring::Plain).unwrap();
-        let guide = game.heuristic("gather").unwrap().with_policy(Box::new(Uniform));
+        let guide = game.heuristic("gather").unwrap().into_guide();
         let (mut beam, mut state) = (Beam::new(game.clone(), Guidance::whole(guide)), game.start(&mut Random::new(1)));
         beam.memory = 200_000;
         beam.plan(&state, WIDEST, &Stop::new()).unwrap().iter().for_each(|&action| game.play(&mut state, action));

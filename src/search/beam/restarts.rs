@@ -6,39 +6,44 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::{Beam, Line, MOST_BYTES, Run};
-use crate::game::{Action, Game, Random};
+use crate::game::{Action, Game, Goal, Hints, Random};
 use crate::search::{Deadline, with_helpers};
 use crate::{Result, Stop};
 
 /// The first runs are this many times as thorough as the one before.
 const WIDENING: usize = 4;
-/// The pairs of goals that first runs aim at, by their ranks.
-const AIMS: [[usize; 2]; 8] = [[0, 1], [1, 0], [0, 2], [2, 0], [0, 3], [1, 2], [0, 4], [1, 3]];
-/// Each aim is run at these widths.
+/// This many of the puzzle's goals get a first run, at each of these widths.
+const GOALS: usize = 8;
 const AIMED_WIDTHS: [usize; 2] = [4, 16];
-/// The width of the first revisions. It doubles whenever their number has grown fourfold past `STEADY`.
-const REVISION_WIDTH: f32 = 20.0;
+/// The width of revisions doubles whenever their number has grown fourfold past this.
 const STEADY: f32 = 200.0;
-/// In a varied run, one family fills at most one part in this many of the beam.
-const FAMILIES: usize = 10;
-/// A revision starts within this share of the line.
-const REVISED: f32 = 0.7;
-/// It is free to differ from the line in up to this share of the columns.
-const FREE_COLUMNS: f32 = 0.67;
-/// This share of revisions change their second goal.
-const NEW_GOAL: f32 = 0.3;
-/// A revision multiplies the value by 1 and up to this much more.
-const OPTIMISM: f32 = 0.3;
-/// These three count in the line's mean points for a move: the most noise; the largest bonus for a move of
-/// the line; and the loss that is accepted with probability 1/e, as in simulated annealing.
-const NOISE: f32 = 0.2;
-const BONUS: f32 = 1.0;
-const TEMPERATURE: f32 = 2.0;
 /// The temperature falls to 0 over this many revisions, and then again over twice as many, and so on.
 const FIRST_COOLING: usize = 32;
 
+plyground_core::settings! {
+    /// How the best line is revised. Points count in the line's mean for a move.
+    pub(crate) struct RestartSettings {
+        /// The width of the first revisions
+        revision_width: f32 = 20.0, 1.0..=200.0;
+        /// A revision starts within this share of the line
+        revised_share: f32 = 0.7, 0.0..=0.95;
+        /// The share of revisions that change their goal
+        new_goals: f32 = 0.3, 0.0..=1.0;
+        /// One family of positions fills at most one part in this many of a varied beam
+        families: i32 = 10, 1..=50;
+        /// A revision multiplies the value by 1 and up to this much more
+        optimism: f32 = 0.3, 0.0..=1.0;
+        /// The most noise in a revision's values, in mean points of a move
+        noise: f32 = 0.2, 0.0..=2.0;
+        /// The largest bonus for repeating a move of the line, in mean points of a move
+        bonus: f32 = 1.0, 0.0..=5.0;
+        /// The loss that annealing accepts with probability 1/e, in mean points of a move
+        temperature: f32 = 2.0, 0.0..=10.0;
+    }
+}
+
 /// A run from the start, and what it aims at.
-type Opening = (Run, Option<[usize; 2]>);
+type Opening = (Run, Option<Goal>);
 
 /// What the threads share.
 struct Series {
@@ -53,7 +58,7 @@ struct Series {
 #[derive(Clone)]
 struct Found {
     line: Line,
-    aim: [usize; 2],
+    aim: Goal,
 }
 
 fn lock(series: &Mutex<Series>) -> MutexGuard<'_, Series> {
@@ -99,10 +104,7 @@ impl<G: Game> Beam<G> {
         let mut openings: Vec<Opening> = thinned.chain(plain).map(|run| (run, None)).collect();
         let varied: Vec<(usize, usize)> = match width {
             Some(width) => (0..threads - 1).map(|index| (index, width)).collect(),
-            None => [AIMED_WIDTHS[0], AIMED_WIDTHS[1]]
-                .iter()
-                .flat_map(|&width| (0..AIMS.len()).map(move |index| (index, width)))
-                .collect(),
+            None => AIMED_WIDTHS.iter().flat_map(|&width| (0..GOALS).map(move |index| (index, width))).collect(),
         };
         for (index, width) in varied {
             // Noise tells apart the runs whose aims the value ignores.
@@ -114,17 +116,18 @@ impl<G: Game> Beam<G> {
 
     fn varied(&self, width: usize) -> Run {
         let mut run = Run::plain(width);
-        run.room.family = self.game.puzzle().map(|_| (width / FAMILIES).clamp(2, 1000) as u16);
+        run.room.family =
+            self.game.hints().puzzle().map(|_| (width / self.settings.families as usize).clamp(2, 1000) as u16);
         run
     }
 
-    fn aim(&self, index: usize) -> [usize; 2] {
-        AIMS[index % AIMS.len()].map(|goal| goal % self.game.puzzle().map_or(1, |puzzle| puzzle.goals()))
+    fn aim(&self, index: usize) -> Goal {
+        self.game.hints().puzzle().map_or_else(Goal::default, |puzzle| puzzle.goal(index))
     }
 
-    fn aimed(&self, start: &G::State, aim: Option<[usize; 2]>) -> G::State {
+    fn aimed(&self, start: &G::State, aim: Option<Goal>) -> G::State {
         let mut state = start.clone();
-        self.game.puzzle().zip(aim).inspect(|&(puzzle, aim)| puzzle.aim(&mut state, aim));
+        self.game.hints().puzzle().zip(aim).inspect(|&(puzzle, aim)| puzzle.aim(&mut state, aim));
         state
     }
 
@@ -171,7 +174,7 @@ impl<G: Game> Beam<G> {
         Ok(())
     }
 
-    /// Searches again from a random point of a line. Its moves outside a random range of columns earn a bonus,
+    /// Searches again from a random point of a line. Its moves outside a random region earn a bonus,
     /// so the run keeps most of what was good. Also returns how many points worse the new line may be.
     fn revise(
         &mut self,
@@ -181,26 +184,28 @@ impl<G: Game> Beam<G> {
         (deadline, stop): (Deadline, &Stop),
         random: &mut Random,
     ) -> Result<(Found, f32)> {
+        let RestartSettings { revision_width, revised_share, new_goals, optimism, noise, bonus, temperature, .. } =
+            self.settings;
         let per_move =
             if line.actions.is_empty() { 1.0 } else { (line.points as f32).abs().max(1.0) / line.actions.len() as f32 };
-        if let Some(puzzle) = self.game.puzzle().filter(|_| random.unit() < NEW_GOAL) {
-            aim[1] = (aim[0] + 1 + random.below(puzzle.goals() - 1)) % puzzle.goals();
+        if let Some(puzzle) = self.game.hints().puzzle().filter(|_| random.unit() < new_goals) {
+            aim = puzzle.similar_goal(aim, random);
         }
-        let kept = (random.unit() * REVISED * line.actions.len() as f32) as usize;
+        let kept = (random.unit() * revised_share * line.actions.len() as f32) as usize;
         let mut state = self.aimed(start, Some(aim));
         line.actions[..kept].iter().for_each(|&action| self.game.play(&mut state, action));
         let run = Run {
-            optimism: 1.0 + OPTIMISM * random.unit(),
-            noise: (NOISE * per_move, random.bits()),
-            following: self.bonuses(&state, &line.actions[kept..], BONUS * per_move * random.unit(), random),
-            ..self.varied((REVISION_WIDTH * (revision as f32 / STEADY).sqrt().clamp(1.0, 16.0)) as usize)
+            optimism: 1.0 + optimism * random.unit(),
+            noise: (noise * per_move, random.bits()),
+            following: self.bonuses(&state, &line.actions[kept..], bonus * per_move * random.unit(), random),
+            ..self.varied((revision_width * (revision as f32 / STEADY).sqrt().clamp(1.0, 16.0)) as usize)
         };
         let rest = self.run(&state, &run, deadline, stop)?.0;
         let actions =
             if rest.actions.is_empty() { Vec::new() } else { [&line.actions[..kept], &rest.actions].concat() };
         let age = revision + FIRST_COOLING;
         let heat = 2.0 - age as f32 / (1usize << age.ilog2()) as f32;
-        Ok((Found { line: Line { actions, ..rest }, aim }, -TEMPERATURE * per_move * heat * random.unit().ln()))
+        Ok((Found { line: Line { actions, ..rest }, aim }, -temperature * per_move * heat * random.unit().ln()))
     }
 
     /// See [`Run::following`].
@@ -211,18 +216,17 @@ impl<G: Game> Beam<G> {
         bonus: f32,
         random: &mut Random,
     ) -> Option<(Vec<Action>, Vec<super::Bonus>)> {
-        let (puzzle, grid) = (self.game.puzzle()?, self.game.grid()?);
-        let first: Vec<Action> = (0..grid.cells() as Action).collect();
-        let (mut state, mut labels, mut bonuses) = (start.clone(), first.clone(), vec![(0, 0.0); grid.cells()]);
-        let span = 1 + random.below((FREE_COLUMNS * grid.cols as f32) as usize);
-        let end = 1 + random.below(grid.cols + span - 1);
+        let puzzle = self.game.hints().puzzle()?;
+        let is_free = puzzle.random_region(random);
+        let first: Vec<Action> = (0..is_free.len() as Action).collect();
+        let (mut state, mut labels, mut bonuses) = (start.clone(), first.clone(), vec![(0, 0.0); is_free.len()]);
         // Half the time, the end of the line is free too.
         let followed = if random.unit() < 0.5 { line.len() } else { random.below(line.len()) };
         for &action in &line[..followed] {
             let (label, before) = (usize::from(labels[usize::from(action)]), self.points(&state));
             puzzle.move_labels(&state, action, &mut labels);
             self.game.play(&mut state, action);
-            if !(end.saturating_sub(span)..end).contains(&(label % grid.cols)) {
+            if !is_free[label] {
                 bonuses[label] = (self.points(&state) - before, bonus);
             }
         }

@@ -95,7 +95,8 @@ impl<S> Shortlist<S> {
         self.candidates.shrink_to_fit();
     }
 
-    /// Keeps what there is room for, best first, which raises the floors of later stages early.
+    /// Cuts the list and sorts it. Expanding the best first fills later stages with good positions early, so that
+    /// their floors turn more of the others away.
     pub fn finish(&mut self, room: Room) -> &[Candidate<S>] {
         self.cut(room);
         self.candidates.sort_unstable_by(|a, b| b.estimate.total_cmp(&a.estimate).then(a.key.cmp(&b.key)));

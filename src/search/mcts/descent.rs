@@ -29,7 +29,7 @@ pub(crate) struct Descent<G: Game> {
 
 impl<G: Game> Descent<G> {
     pub fn new(game: G, settings: TreeSettings) -> Self {
-        let tree = Tree::new(settings.selection, settings.exploration, settings.cap, game.players() == 1);
+        let tree = Tree::new(settings, game.players() == 1);
         let root = game.start(&mut Random::new(0));
         Self { game, tree, leaf: root.clone(), root, nodes: 0 }
     }

@@ -18,15 +18,23 @@ pub(crate) struct TreeSettings {
     pub selection: Selection,
     /// The constant `c` of the selection rule, for outcomes from −1 to 1.
     pub exploration: f32,
+    /// First-play urgency: PUCT takes an untried move to be this much worse than its parent, in units of
+    /// half the range of outcomes, once the tried moves have all of the prior.
+    pub first_play_reduction: f32,
     /// See [`Game::nearby_moves`].
     pub radius: usize,
     /// The most nodes, besides the root's children. At the cap the search goes on from the leaves.
     pub cap: usize,
 }
 
+impl Default for TreeSettings {
+    /// PUCT, with up to 64 MB of nodes.
+    fn default() -> Self {
+        Self { selection: Selection::Puct, exploration: 1.5, first_play_reduction: 0.2, radius: 0, cap: 2_000_000 }
+    }
+}
+
 impl TreeSettings {
-    /// 64 MB of nodes.
-    pub const CAP: usize = 2_000_000;
     /// A node with its move list, in vectors that double, beside the subtree that is copied between moves.
     const MOST_BYTES_PER_NODE: usize = 256;
 }
@@ -289,7 +297,7 @@ mod tests {
     fn batches_fill_up_and_leave_no_virtual_loss_behind() {
         let (game, sizes) = (Othello::<u64>::new(8, 8).unwrap(), Arc::new(Mutex::new(Vec::new())));
         let guidance = Guidance::whole(Box::new(BlackLeads(game.clone(), sizes.clone())));
-        let settings = TreeSettings { selection: Selection::Puct, exploration: 1.5, radius: 0, cap: TreeSettings::CAP };
+        let settings = TreeSettings::default();
         let (mut mcts, mut random) = (Mcts::new(game.clone(), guidance, settings).with_batch(16), Random::new(1));
         let budget = Budget { sims: Some(500), ..Budget::default() };
         mcts.search(&game.start(&mut random), &budget, &Stop::new(), &mut random).unwrap();
@@ -314,7 +322,7 @@ mod tests {
             let mut mcts = Mcts::new(
                 game.clone(),
                 Guidance::apart(None, None),
-                TreeSettings { selection, exploration: 1.0, radius: 0, cap: 300 },
+                TreeSettings { selection, exploration: 1.0, cap: 300, ..TreeSettings::default() },
             );
             let budget = Budget { sims: Some(3000), ..Budget::default() };
             let choice = mcts.search(&state, &budget, &Stop::new(), &mut random).unwrap();

@@ -5,14 +5,12 @@
 
 use std::ops::Range;
 
+use super::TreeSettings;
 use crate::game::{Action, Random, Seat};
 
 pub(crate) const ROOT: usize = 0;
 /// The lists may hold this many moves for each node of the cap.
 const MOVES_PER_NODE: usize = 8;
-/// First-play urgency: PUCT takes an untried move to be this much worse than its parent, in units of
-/// half the range of outcomes, once the tried moves have all of the prior.
-const FIRST_PLAY_REDUCTION: f32 = 0.2;
 
 /// The rule that chooses among a node's moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,6 +67,7 @@ pub(crate) struct Tree {
     sorted: Vec<u64>,
     selection: Selection,
     exploration: f32,
+    first_play_reduction: f32,
     pub(super) cap: usize,
     one_player: bool,
     /// The lowest and highest outcomes of this search, which scale a one-player game's.
@@ -76,9 +75,22 @@ pub(crate) struct Tree {
 }
 
 impl Tree {
-    pub(super) fn new(selection: Selection, exploration: f32, cap: usize, one_player: bool) -> Self {
+    pub(super) fn new(settings: TreeSettings, one_player: bool) -> Self {
+        let TreeSettings { selection, exploration, first_play_reduction, cap, .. } = settings;
         let (nodes, actions, priors, path, sorted) = Default::default();
-        Self { nodes, actions, priors, path, sorted, selection, exploration, cap, one_player, range: (0.0, 0.0) }
+        Self {
+            nodes,
+            actions,
+            priors,
+            path,
+            sorted,
+            selection,
+            exploration,
+            first_play_reduction,
+            cap,
+            one_player,
+            range: (0.0, 0.0),
+        }
     }
 
     /// Leaves only a root.
@@ -239,7 +251,7 @@ impl Tree {
             if node.children == 0 {
                 self.sort(index, random);
             }
-            let first_play = node.mean * sign(maker, mover) - FIRST_PLAY_REDUCTION * scale * tried_prior.sqrt();
+            let first_play = node.mean * sign(maker, mover) - self.first_play_reduction * scale * tried_prior.sqrt();
             let prior = self.priors[node.listed().start + usize::from(node.children)];
             if best.is_none() || first_play + weight * prior > best_score {
                 return Next::Child(self.open(index, random));

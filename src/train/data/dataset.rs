@@ -31,7 +31,7 @@ impl<G: Game> Dataset<G> {
     /// `unit` is the model's.
     pub fn read(game: &G, path: &Path, config: &Config, unit: Unit) -> Result<Self> {
         let (shape, actions) = (game.observation_shape(), game.actions());
-        let expected = Expected { spec: game.spec(), start_keys: game.start_keys(), shape, actions, unit };
+        let expected = Expected { spec: game.spec(), start_keys: game.starts().start_keys(), shape, actions, unit };
         let (mut rows, mut checksum) = (Vec::new(), crc32fast::Hasher::new());
         for file in files(path)? {
             let shard = Shard::read(&file, &expected).map_err(|error| error.at(file.display()))?;

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Action, ActionSet, Evaluator, Forcing, Game, Random, Seat, Symmetry, parse_moves};
+use super::{Action, ActionSet, Evaluator, Forcing, Game, Hints, Random, Seat, Symmetry, parse_moves};
 use crate::{Error, Result};
 
 /// A game that is longer than this is taken never to end.
@@ -41,6 +41,7 @@ struct Checker<'a, G: Game> {
 impl<'a, G: Game> Checker<'a, G> {
     fn new(game: &'a G, seed: u64) -> Result<Self> {
         ensure(matches!(game.players(), 1 | 2), "`players` must be 1 or 2")?;
+        ensure(G::PLAYERS.is_none_or(|players| players == game.players()), "`PLAYERS` must equal `players`")?;
         ensure((1..=usize::from(Action::MAX)).contains(&game.actions()), "`actions` must be from 1 to 65,535")?;
         ensure(game.grid().is_none_or(|grid| grid.cells() <= game.actions()), "each cell of `grid` must be an action")?;
         let symmetries = game.symmetries();
@@ -63,8 +64,9 @@ impl<'a, G: Game> Checker<'a, G> {
         let again = game.start(&mut self.random.clone());
         let start = game.start(&mut self.random);
         ensure(start == again, "`start` must take all its chance from the generator")?;
-        let exploring = game.exploring_start(&mut self.random);
-        self.check_position(&exploring).map_err(|error| error.at(game.position(&exploring)))?;
+        if let Some(exploring) = game.starts().exploring_start(&mut self.random) {
+            self.check_position(&exploring).map_err(|error| error.at(game.position(&exploring)))?;
+        }
 
         let (mut state, mut played) = (start.clone(), Vec::new());
         loop {
@@ -143,18 +145,19 @@ impl<'a, G: Game> Checker<'a, G> {
             ensure(!listed.is_empty() && is_subset(listed, moves), "`nearby_moves` must list some legal moves")?;
             ensure(game.has_radius() || listed == moves, "`has_radius` must say that the radius matters")?;
         }
-        game.opening_moves(state, listed);
-        ensure(!listed.is_empty() && is_subset(listed, moves), "`opening_moves` must list some legal moves")?;
-        let forcing = game.forcing(state, listed);
+        moves.clone_into(listed);
+        game.starts().narrow_opening(state, listed);
+        ensure(!listed.is_empty() && is_subset(listed, moves), "`narrow_opening` must keep some legal moves")?;
+        let forcing = game.hints().forcing(state, listed);
         ensure(is_subset(listed, moves), "`forcing` must list legal moves, each once")?;
         ensure(forcing == Forcing::Optional || !listed.is_empty(), "`Forcing::Obligatory` needs a move")?;
         let mut ranks = vec![0];
-        game.rank_moves(state, moves, &mut ranks);
+        game.hints().rank_moves(state, moves, &mut ranks);
         let ranked = ranks.len() == moves.len() && ranks.iter().all(|rank| rank.abs() <= 10_000);
         ensure(ranked, "`rank_moves` must give each move a rank within ±10,000")?;
-        if game.null_move_is_sound() {
+        if game.hints().null_move_is_sound() {
             let mut next = state.clone();
-            game.play_null_move(&mut next);
+            game.hints().play_null_move(&mut next);
             ensure(game.to_move(&next) == game.to_move(state).map(Seat::other), "a null move must hand over the turn")?;
             ensure(game.key(&next) != game.key(state), "a null move must change the key")?;
         }
@@ -171,7 +174,7 @@ impl<'a, G: Game> Checker<'a, G> {
         }
         let Some(mut prior) = self.game.handcrafted_prior() else { return Ok(()) };
         let mut logits = vec![0.0];
-        prior.logits(state, moves, &mut logits);
+        prior.try_logits(state, moves, &mut logits)?;
         let finite = logits.len() == moves.len() && logits.iter().all(|logit| logit.is_finite());
         ensure(finite, "the prior must give each move a finite logit")
     }

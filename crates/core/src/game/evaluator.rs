@@ -1,9 +1,9 @@
-//! The two halves of a [`Guide`]: a value for a position, and a prior over its moves.
+//! An evaluation function: the simplest thing that can be a [`Guide`].
 
 use serde::{Deserialize, Serialize};
 
-use super::guide::Pair;
-use super::{Action, Game, Guide, Value};
+use super::guide::{Halves, uniform};
+use super::{Game, Guide, Value};
 
 /// What the numbers of an [`Evaluator`] mean.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -49,18 +49,11 @@ pub trait Evaluator<G: Game>: Send {
     /// What the values mean.
     fn unit(&self) -> Unit;
 
-    /// This evaluator and `policy` together, as a guide that never fails.
-    fn with_policy(self: Box<Self>, policy: Box<dyn Policy<G>>) -> Box<dyn Guide<G>>
+    /// This evaluator with the uniform prior, as a guide that never fails.
+    fn into_guide(mut self: Box<Self>) -> Box<dyn Guide<G>>
     where
         Self: 'static,
     {
-        Box::new(Pair(self, policy))
+        Box::new(Halves { unit: self.unit(), value: move |state: &G::State| self.value(state), logits: uniform })
     }
-}
-
-/// A prior over moves, with its scratch. Each thread has its own.
-pub trait Policy<G: Game>: Send {
-    /// Replaces the contents of `logits` with a finite logit for each of `moves`, which are legal
-    /// in `state`. The prior is their softmax.
-    fn logits(&mut self, state: &G::State, moves: &[Action], logits: &mut Vec<f32>);
 }

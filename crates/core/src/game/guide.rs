@@ -1,6 +1,6 @@
 //! The one contract for what guides a search: a value and a prior together.
 
-use super::{Action, Evaluator, Game, Policy, Unit, Value};
+use super::{Action, Game, Unit, Value};
 use crate::Result;
 
 /// A position for a [`Guide`] to evaluate, with the places for its answer.
@@ -64,7 +64,7 @@ pub trait Guide<G: Game>: Send {
         self.try_value(state)
     }
 
-    /// One position's logits alone, as in [`Policy::logits`].
+    /// One position's logits alone, as in [`Query::logits`].
     ///
     /// # Errors
     /// Those of [`evaluate`](Self::evaluate).
@@ -73,32 +73,33 @@ pub trait Guide<G: Game>: Send {
     }
 }
 
-/// An evaluator with the uniform prior, or a prior with the value 0, is made a guide by pairing it with this.
-pub struct Uniform;
-
-impl<G: Game> Evaluator<G> for Uniform {
-    fn value(&mut self, _: &G::State) -> Value {
-        Value(0.0)
-    }
-
-    fn unit(&self) -> Unit {
-        Unit::Result
-    }
+/// A prior with the value 0, as a guide that never fails. `logits` fills its list as [`Query::logits`] asks.
+pub fn prior_guide<G: Game>(
+    logits: impl FnMut(&G::State, &[Action], &mut Vec<f32>) + Send + 'static,
+) -> Box<dyn Guide<G>> {
+    Box::new(Halves { unit: Unit::Result, value: |_: &G::State| Value(0.0), logits })
 }
 
-impl<G: Game> Policy<G> for Uniform {
-    fn logits(&mut self, _: &G::State, moves: &[Action], logits: &mut Vec<f32>) {
-        logits.clear();
-        logits.resize(moves.len(), 0.0);
-    }
+/// The logits of the uniform prior.
+pub fn uniform<S>(_: &S, moves: &[Action], logits: &mut Vec<f32>) {
+    logits.clear();
+    logits.resize(moves.len(), 0.0);
 }
 
-/// An evaluator and a prior as a guide. It keeps the evaluator's type, so a value costs one virtual call.
-pub(super) struct Pair<G: Game, E: ?Sized>(pub Box<E>, pub Box<dyn Policy<G>>);
+/// Two functions as a guide. It keeps their types, so an answer costs one virtual call.
+pub(super) struct Halves<V, L> {
+    pub unit: Unit,
+    pub value: V,
+    pub logits: L,
+}
 
-impl<G: Game, E: Evaluator<G> + ?Sized> Guide<G> for Pair<G, E> {
+impl<G: Game, V, L> Guide<G> for Halves<V, L>
+where
+    V: FnMut(&G::State) -> Value + Send,
+    L: FnMut(&G::State, &[Action], &mut Vec<f32>) + Send,
+{
     fn unit(&self) -> Unit {
-        self.0.unit()
+        self.unit
     }
 
     fn evaluate(&mut self, batch: &mut [Query<'_, G>]) -> Result<()> {
@@ -110,11 +111,11 @@ impl<G: Game, E: Evaluator<G> + ?Sized> Guide<G> for Pair<G, E> {
     }
 
     fn try_value(&mut self, state: &G::State) -> Result<Value> {
-        Ok(self.0.value(state))
+        Ok((self.value)(state))
     }
 
     fn try_logits(&mut self, state: &G::State, moves: &[Action], logits: &mut Vec<f32>) -> Result<()> {
-        self.1.logits(state, moves, logits);
+        (self.logits)(state, moves, logits);
         Ok(())
     }
 }

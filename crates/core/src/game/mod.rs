@@ -1,7 +1,7 @@
 //! The contracts between games and everything else. This module knows no particular game.
 //!
 //! A game implements [`Game`]. What only that game knows (evaluations, forcing moves, a fast
-//! solver, the features that a model looks at) comes in through the trait's optional methods.
+//! solver, the features that a model looks at) comes in through its optional methods and their small traits.
 
 mod about;
 mod action_set;
@@ -19,6 +19,7 @@ mod patterns;
 mod random;
 mod rules;
 mod solver;
+mod starts;
 pub mod tuples;
 mod value;
 
@@ -27,19 +28,18 @@ pub use action_set::ActionSet;
 pub use bitboards::Bitboards;
 pub use conformance::check_conformance;
 pub use diagram::Diagram;
-pub use evaluator::{Evaluator, Policy, Unit};
+pub use evaluator::{Evaluator, Unit};
 pub use grid::{Grid, Symmetry};
-pub use guide::{Guide, Query};
-pub use guide::{Uniform, evaluate_in_turn};
+pub use guide::{Guide, Query, evaluate_in_turn, prior_guide, uniform};
 pub use hash::mix;
-#[doc(hidden)]
-pub use hints::{Puzzle, ThreatSearch};
+pub use hints::{Forcing, Goal, Hints, Puzzle};
 pub use move_list::{parse_moves, split_moves};
 pub use patterns::{Feature, HIDDEN, Layout, Patterns, Plan, Row};
 pub use random::Random;
 pub use random::Stream;
-pub use rules::{Action, Forcing, Game, OpeningRule};
-pub use rules::{illegal_move, random_opening};
-pub use solver::{Solution, Solver};
+pub use rules::{Action, Game};
+pub use rules::{illegal_move, may_have_players};
+pub use solver::{Selectivity, Solution, Solver, SolverSettings};
+pub use starts::{OpeningRule, Starts, random_opening};
 pub use tuples::tuple_patterns;
 pub use value::{Score, Seat, Value};

@@ -151,9 +151,8 @@ pub trait Patterns<G: Game>: Send + Sync {
         None
     }
 
-    /// How an export finds these features in an observation. Only this crate can say; the ONNX
-    /// graph of any other patterns takes the features as its input.
-    #[doc(hidden)]
+    /// How an export finds these features in an observation. With `None`, the ONNX graph takes the
+    /// features as its input.
     fn blueprint(&self) -> Option<Box<dyn Blueprint>> {
         None
     }

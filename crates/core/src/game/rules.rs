@@ -4,42 +4,15 @@ use std::fmt::Debug;
 use std::hash::{Hash, Hasher};
 
 use super::hash::WordHasher;
-use super::{ActionSet, Diagram, Evaluator, Grid, Patterns, Plan, Policy, Random, Score, Seat, Solver, Symmetry};
+use super::{
+    ActionSet, Diagram, Evaluator, Grid, Guide, Hints, OpeningRule, Patterns, Plan, Random, Score, Seat, Solver,
+    Starts, Symmetry,
+};
 use crate::input::excerpt;
 use crate::{Error, Result};
 
 /// A move's id, below [`Game::actions`].
 pub type Action = u16;
-
-/// What the moves listed by [`Game::forcing`] mean.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Forcing {
-    /// The mover may make one of these threats, or leave the position as it is evaluated.
-    Optional,
-    /// No other move is better than the best of these: they win at once, or stop a loss.
-    Obligatory,
-}
-
-/// How a game's matches start when the user does not say.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct OpeningRule {
-    /// The number of random plies.
-    pub plies: usize,
-    /// Whether to keep only balanced openings.
-    pub balanced: bool,
-    /// The depth of the `handcrafted` search that judges balance.
-    pub depth: u32,
-    /// An opening is balanced if the expected result is within ± this, by that search and by one two
-    /// plies shallower.
-    pub band: f32,
-}
-
-impl OpeningRule {
-    /// So many random plies, balanced or not.
-    pub fn random(plies: usize) -> Self {
-        Self { plies, balanced: false, depth: 4, band: 0.3 }
-    }
-}
 
 /// The rules of a game of perfect information for one or two players, with its settings.
 ///
@@ -50,12 +23,16 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// A position. Searches copy it for every move, so keep it small and off the heap.
     type State: Clone + Eq + Hash + Debug + Send + Sync + 'static;
 
+    /// [`players`](Self::players), if the settings cannot change it. Searches that need another number
+    /// are then not compiled for the game.
+    const PLAYERS: Option<usize> = None;
+
     /// The spec that names this game and its settings, like `othello:rows=8,cols=8`.
     fn spec(&self) -> String;
 
     /// 1 or 2.
     fn players(&self) -> usize {
-        2
+        Self::PLAYERS.unwrap_or(2)
     }
 
     /// The number of action ids.
@@ -106,17 +83,6 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// # Errors
     /// If the text is malformed, or shows a position that the rules do not allow.
     fn parse_position(&self, text: &str) -> Result<Self::State>;
-
-    /// For a position that these settings cannot hold, a key of the spec and a value that can.
-    /// Jobs use it when the user's spec leaves that key out.
-    fn setting_for(&self, _position: &str) -> Option<(&'static str, String)> {
-        None
-    }
-
-    /// The keys of the spec that say only where games start. A model plays the game whatever they are.
-    fn start_keys(&self) -> &'static [&'static str] {
-        &["start", "plies"]
-    }
 
     /// The position drawn in plain text, ending in a newline.
     fn render(&self, state: &Self::State) -> String {
@@ -223,55 +189,14 @@ pub trait Game: Clone + Send + Sync + 'static {
         self.moves(state, moves);
     }
 
-    /// Replaces the contents of `ranks` with a cheap guess for each of `moves`: alpha-beta tries
-    /// higher ranks first, whatever its evaluation. Ranks stay within ±10,000.
-    fn rank_moves(&self, _state: &Self::State, moves: &[Action], ranks: &mut Vec<i32>) {
-        ranks.clear();
-        ranks.resize(moves.len(), 0);
-    }
-
-    /// Replaces the contents of `moves` with those that a quiescence search should follow in an
-    /// unfinished position.
-    fn forcing(&self, _state: &Self::State, moves: &mut Vec<Action>) -> Forcing {
-        moves.clear();
-        Forcing::Optional
-    }
-
-    /// Where [`forcing`](Self::forcing) finds nothing obligatory, but a threat leaves few moves that
-    /// do not lose by force: replaces the contents of `moves` with at least one move, among which is
-    /// a best one, and returns `true`. Otherwise `moves` is left in any state.
-    fn answers(&self, _state: &Self::State, _moves: &mut Vec<Action>) -> bool {
-        false
-    }
-
-    /// Whether having the move never hurts, so that null-move pruning is sound.
-    fn null_move_is_sound(&self) -> bool {
-        false
-    }
-
-    /// Hands the turn to the opponent. Called only if [`null_move_is_sound`](Self::null_move_is_sound).
-    fn play_null_move(&self, _state: &mut Self::State) {}
-
-    /// A code that a legal move shares with the same move in other positions, for searches that
-    /// learn which moves are good.
-    fn move_code(&self, _state: &Self::State, action: Action) -> u64 {
-        action.into()
+    /// What makes searches faster or stronger. A game that implements [`Hints`] returns itself.
+    #[inline(always)]
+    fn hints(&self) -> &impl Hints<Self> {
+        &()
     }
 
     /// An exact rule or solver that beats the general search.
     fn solver(&self) -> Option<Box<dyn Solver<Self>>> {
-        None
-    }
-
-    /// A search for wins by threats alone.
-    #[doc(hidden)]
-    fn threat_search(&self) -> Option<&dyn super::ThreatSearch<Self>> {
-        None
-    }
-
-    /// Ways to vary the plans of a one-player game.
-    #[doc(hidden)]
-    fn puzzle(&self) -> Option<&dyn super::Puzzle<Self>> {
         None
     }
 
@@ -287,33 +212,16 @@ pub trait Game: Clone + Send + Sync + 'static {
         None
     }
 
-    /// The hand-written prior.
-    fn handcrafted_prior(&self) -> Option<Box<dyn Policy<Self>>> {
+    /// The hand-written prior; see [`prior_guide`](super::prior_guide).
+    fn handcrafted_prior(&self) -> Option<Box<dyn Guide<Self>>> {
         None
     }
 
     // Openings and learning.
 
-    /// The default openings of matches.
-    fn opening_rule(&self) -> OpeningRule {
-        OpeningRule::random(if self.players() == 1 { 0 } else { 4 })
-    }
-
-    /// As [`moves`](Self::moves), but only those from which a random opening draws.
-    fn opening_moves(&self, state: &Self::State, moves: &mut Vec<Action>) {
-        self.moves(state, moves);
-    }
-
-    /// A position for a self-play game to start from. A game whose positions are not all easy to
-    /// reach by random moves can spread its starts over them.
-    fn exploring_start(&self, random: &mut Random) -> Self::State {
-        self.start(random)
-    }
-
-    /// Every unfinished position that can arise, if there are few enough to list. With a
-    /// [`solver`](Self::solver), training then reports how many of them a model plays perfectly.
-    fn all_positions(&self) -> Option<Vec<Self::State>> {
-        None
+    /// Where matches and self-play games start. By default a match for two opens with four random plies.
+    fn starts(&self) -> &dyn Starts<Self> {
+        if self.players() == 1 { &const { OpeningRule::random(0) } } else { &const { OpeningRule::random(4) } }
     }
 
     /// The features of a pattern model with this plan, for use in this game. By default they are
@@ -325,11 +233,15 @@ pub trait Game: Clone + Send + Sync + 'static {
         super::tuple_patterns(self, plan, self.observation_shape()[0])
     }
 
-    /// A faster way to an nnue's inputs than the observation and the list of moves. Only this crate can say.
-    #[doc(hidden)]
+    /// A faster way to an nnue's inputs than the observation and the list of moves.
     fn bitboards(&self) -> Option<super::Bitboards<Self>> {
         None
     }
+}
+
+/// Whether a game of type `G` can have this many players. In `if const`, it keeps code from being compiled.
+pub const fn may_have_players<G: Game>(players: usize) -> bool {
+    !matches!(G::PLAYERS, Some(known) if known != players)
 }
 
 /// The error for a move that cannot be played, with some that can.
@@ -344,34 +256,4 @@ pub fn illegal_move<G: Game>(game: &G, state: &G::State, name: &str) -> Error {
         more => format!("the legal moves are {} and {} more", names.join(" "), more - SHOWN),
     };
     Error::input(format!("`{}` is not a legal move; {fix}", excerpt(name)))
-}
-
-/// Plays `plies` random opening moves from `start`, drawing again while they end the game, and
-/// returns the position and the moves. Where that many plies always seem to end it, plays fewer.
-pub fn random_opening<G: Game>(
-    game: &G,
-    start: &G::State,
-    mut plies: usize,
-    random: &mut Random,
-) -> (G::State, Vec<Action>) {
-    const TRIES: usize = 32;
-    let (mut played, mut moves) = (Vec::new(), Vec::new());
-    loop {
-        let mut longest = 0;
-        for _ in 0..TRIES {
-            let mut state = start.clone();
-            played.clear();
-            while played.len() < plies && game.to_move(&state).is_some() {
-                game.opening_moves(&state, &mut moves);
-                let action = random.pick(&moves);
-                game.play(&mut state, action);
-                played.push(action);
-            }
-            if plies == 0 || game.to_move(&state).is_some() {
-                return (state, played);
-            }
-            longest = longest.max(played.len());
-        }
-        plies = longest.saturating_sub(1);
-    }
 }

@@ -23,11 +23,11 @@ pub struct NetworkInputs<'a> {
 pub struct NetworkOutputs {
     /// `[n]`, finite: the mover's expected result, or in a one-player game the points to come.
     pub values: Vec<f32>,
-    /// Flat `[n, actions]`, finite where the action is legal.
+    /// Flat `[n, actions]`, finite where the action is legal. A network with no prior may leave it empty.
     pub logits: Vec<f32>,
 }
 
-/// A network for any game. It must check its own outputs. Any thread may call it.
+/// A network for any game. Any thread may call it.
 pub type Network = Arc<dyn Fn(&NetworkInputs<'_>) -> Result<NetworkOutputs> + Send + Sync>;
 
 pub fn network_guide<G: Game>(game: &G, network: &Network) -> Box<dyn Guide<G>> {
@@ -62,6 +62,12 @@ impl<G: Game> Guide<G> for NetworkGuide<G> {
         }
         let position = &|row: usize| game.position(batch[row].state);
         let outputs = network(&NetworkInputs { observations, masks, shape, actions, position })?;
+        let needs_logits = batch.iter().any(|query| !query.moves.is_empty());
+        if outputs.values.len() != batch.len() || (needs_logits && outputs.logits.len() != masks.len()) {
+            return Err(crate::Error::failed(format!(
+                "a network must give a value and {actions} logits for each position"
+            )));
+        }
         for (row, query) in batch.iter_mut().enumerate() {
             query.value = Value(outputs.values[row]);
             query.logits.clear();

@@ -3,7 +3,7 @@
 
 use super::{Gomoku, State};
 use crate::bits::ones;
-use crate::game::{Action, Forcing, Game, Seat, ThreatSearch};
+use crate::game::{Action, Forcing, Game, Hints, Seat};
 use crate::simd;
 use crate::word::Word;
 
@@ -33,16 +33,10 @@ impl Cells {
     }
 }
 
-impl<W: Word, const LINES: usize, const WORDS: usize> ThreatSearch<Self> for Gomoku<W, LINES, WORDS> {
-    fn forced_win(&self, state: &State<W, LINES, WORDS>, quiet: u32, nodes: &mut u32) -> Option<u32> {
-        self.attack(state, quiet, None, nodes)
-    }
-}
-
 /// Each search returns the plies of the win that it finds.
 impl<W: Word, const LINES: usize, const WORDS: usize> Gomoku<W, LINES, WORDS> {
     /// The mover attacks, by fours and up to `threes` threes, after its `last` threat. Nobody has a four.
-    fn attack(
+    pub(super) fn attack(
         &self,
         state: &State<W, LINES, WORDS>,
         threes: u32,

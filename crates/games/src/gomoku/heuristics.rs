@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use super::shape::{COMBINATIONS, SHAPES, Shape};
 use super::tracker::{Change, Tracker};
 use super::{Gomoku, State};
-use crate::game::{Action, Evaluator, Policy, Unit, Value};
+use crate::game::{Action, Evaluator, Unit, Value};
 use crate::simd;
 use crate::word::Word;
 
@@ -143,10 +143,8 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Prior<W, LINES, WORDS> {
             logits: COUNTS.iter().map(|counts| [logit(counts, 0), logit(counts, 1)]).collect(),
         }
     }
-}
 
-impl<W: Word, const LINES: usize, const WORDS: usize> Policy<Gomoku<W, LINES, WORDS>> for Prior<W, LINES, WORDS> {
-    fn logits(&mut self, state: &State<W, LINES, WORDS>, moves: &[Action], logits: &mut Vec<f32>) {
+    pub(super) fn logits(&mut self, state: &State<W, LINES, WORDS>, moves: &[Action], logits: &mut Vec<f32>) {
         self.tracker.follow(state, |_| {});
         logits.clear();
         logits.extend(moves.iter().map(|&action| {

@@ -8,8 +8,8 @@ use super::notation;
 use super::patterns::ShapePatterns;
 use crate::bits::ones;
 use crate::game::{
-    Action, ActionSet, Evaluator, Forcing, Game, Grid, OpeningRule, Patterns, Plan, Policy, Random, Score, Seat,
-    Symmetry, illegal_move, random_opening,
+    Action, ActionSet, Evaluator, Forcing, Game, Grid, Guide, Hints, OpeningRule, Patterns, Plan, Random, Score, Seat,
+    Starts, Symmetry, illegal_move, prior_guide, random_opening,
 };
 use crate::word::Word;
 use crate::{Error, Result};
@@ -186,6 +186,7 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Gomoku<W, LINES, WORDS> {
 
 impl<W: Word, const LINES: usize, const WORDS: usize> Game for Gomoku<W, LINES, WORDS> {
     type State = State<W, LINES, WORDS>;
+    const PLAYERS: Option<usize> = Some(2);
 
     fn spec(&self) -> String {
         let (Grid { rows, cols }, connect) = (self.grid, self.connect);
@@ -343,48 +344,13 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Game for Gomoku<W, LINES, 
         }
     }
 
-    fn rank_moves(&self, state: &Self::State, moves: &[Action], ranks: &mut Vec<i32>) {
-        self.rank_by_threats(state, moves, ranks);
+    #[inline(always)]
+    fn hints(&self) -> &impl Hints<Self> {
+        self
     }
 
-    fn forcing(&self, state: &Self::State, moves: &mut Vec<Action>) -> Forcing {
-        self.forcing_moves(state, moves)
-    }
-
-    fn answers(&self, state: &Self::State, moves: &mut Vec<Action>) -> bool {
-        self.answer_threats(state, moves)
-    }
-
-    /// With a shorter winning line, a single stone can make a threat.
-    fn threat_search(&self) -> Option<&dyn crate::game::ThreatSearch<Self>> {
-        (self.connect > 3).then_some(self)
-    }
-
-    /// An extra stone never hurts when longer lines win too. Under the exact rule one can spoil a line,
-    /// but some other cell is harmless until the board is almost full.
-    fn null_move_is_sound(&self) -> bool {
-        true
-    }
-
-    fn play_null_move(&self, state: &mut Self::State) {
-        state.mover = state.mover.other();
-    }
-
-    fn opening_rule(&self) -> OpeningRule {
-        OpeningRule { plies: opening_plies(self.grid, self.connect as usize), balanced: true, depth: 4, band: 0.2 }
-    }
-
-    fn opening_moves(&self, state: &Self::State, moves: &mut Vec<Action>) {
-        let central = |at: usize, side: usize| {
-            let margin = side.saturating_sub(OPENING_SIDE) / 2;
-            (margin..margin + OPENING_SIDE).contains(&at)
-        };
-        let Grid { rows, cols } = self.grid;
-        self.moves(state, moves);
-        moves.retain(|&cell| central(usize::from(cell) / cols, rows) && central(usize::from(cell) % cols, cols));
-        if moves.is_empty() {
-            self.moves(state, moves);
-        }
+    fn starts(&self) -> &dyn Starts<Self> {
+        self
     }
 
     fn heuristics(&self) -> &'static [&'static str] {
@@ -395,8 +361,9 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Game for Gomoku<W, LINES, 
         (name == "handcrafted").then(|| Box::new(Handcrafted::new(self)) as _)
     }
 
-    fn handcrafted_prior(&self) -> Option<Box<dyn Policy<Self>>> {
-        Some(Box::new(Prior::new(self)))
+    fn handcrafted_prior(&self) -> Option<Box<dyn Guide<Self>>> {
+        let mut prior = Prior::new(self);
+        Some(prior_guide::<Self>(move |state, moves, logits| prior.logits(state, moves, logits)))
     }
 
     fn patterns(&self, plan: &Plan) -> Result<Box<dyn Patterns<Self>>> {
@@ -404,5 +371,57 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Game for Gomoku<W, LINES, 
             return crate::game::tuple_patterns(self, plan, 2);
         }
         Ok(Box::new(ShapePatterns::new(self, plan)?))
+    }
+}
+
+impl<W: Word, const LINES: usize, const WORDS: usize> Hints<Self> for Gomoku<W, LINES, WORDS> {
+    fn rank_moves(&self, state: &State<W, LINES, WORDS>, moves: &[Action], ranks: &mut Vec<i32>) {
+        self.rank_by_threats(state, moves, ranks);
+    }
+
+    fn forcing(&self, state: &State<W, LINES, WORDS>, moves: &mut Vec<Action>) -> Forcing {
+        self.forcing_moves(state, moves)
+    }
+
+    fn answers(&self, state: &State<W, LINES, WORDS>, moves: &mut Vec<Action>) -> bool {
+        self.answer_threats(state, moves)
+    }
+
+    /// With a shorter winning line, a single stone can make a threat.
+    fn has_threat_search(&self) -> bool {
+        self.connect > 3
+    }
+
+    fn forced_win(&self, state: &State<W, LINES, WORDS>, quiet: u32, nodes: &mut u32) -> Option<u32> {
+        self.attack(state, quiet, None, nodes)
+    }
+
+    /// An extra stone never hurts when longer lines win too. Under the exact rule one can spoil a line,
+    /// but some other cell is harmless until the board is almost full.
+    fn null_move_is_sound(&self) -> bool {
+        true
+    }
+
+    fn play_null_move(&self, state: &mut State<W, LINES, WORDS>) {
+        state.mover = state.mover.other();
+    }
+}
+
+impl<W: Word, const LINES: usize, const WORDS: usize> Starts<Self> for Gomoku<W, LINES, WORDS> {
+    fn opening_rule(&self) -> OpeningRule {
+        OpeningRule { plies: opening_plies(self.grid, self.connect as usize), balanced: true, depth: 4, band: 0.2 }
+    }
+
+    fn narrow_opening(&self, _: &State<W, LINES, WORDS>, moves: &mut Vec<Action>) {
+        let central = |at: usize, side: usize| {
+            let margin = side.saturating_sub(OPENING_SIDE) / 2;
+            (margin..margin + OPENING_SIDE).contains(&at)
+        };
+        let Grid { rows, cols } = self.grid;
+        let is_central =
+            |&cell: &Action| central(usize::from(cell) / cols, rows) && central(usize::from(cell) % cols, cols);
+        if moves.iter().any(is_central) {
+            moves.retain(is_central);
+        }
     }
 }

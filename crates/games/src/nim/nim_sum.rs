@@ -1,7 +1,7 @@
 //! The nim-sum rule, as a solver, an evaluation and a prior.
 
 use super::{Last, Nim, State};
-use crate::game::{Action, Evaluator, Game, Policy, Solution, Solver, Unit, Value};
+use crate::game::{Action, Evaluator, Game, Solution, Solver, Unit, Value};
 
 /// How much the prior prefers the rule's moves.
 const RULE_LOGIT: f32 = 8.0;
@@ -33,6 +33,13 @@ impl Rule {
         let largest = heaps.rev().filter(|&(_, size)| size > 0).max_by_key(|&(_, size)| size);
         winning.or(largest.map(|(heap, _)| self.0.action(heap, 1)))
     }
+
+    pub(super) fn logits(&self, state: &State, moves: &[Action], logits: &mut Vec<f32>) {
+        let best = self.best(state);
+        let good = |action: Action| Some(action) == best || self.is_winning(state, action);
+        logits.clear();
+        logits.extend(moves.iter().map(|&action| if good(action) { RULE_LOGIT } else { 0.0 }));
+    }
 }
 
 impl Solver<Nim> for Rule {
@@ -48,14 +55,5 @@ impl Evaluator<Nim> for Rule {
 
     fn unit(&self) -> Unit {
         Unit::Result
-    }
-}
-
-impl Policy<Nim> for Rule {
-    fn logits(&mut self, state: &State, moves: &[Action], logits: &mut Vec<f32>) {
-        let best = self.best(state);
-        let good = |action: Action| Some(action) == best || self.is_winning(state, action);
-        logits.clear();
-        logits.extend(moves.iter().map(|&action| if good(action) { RULE_LOGIT } else { 0.0 }));
     }
 }

@@ -4,7 +4,8 @@ use super::nim_sum::Rule;
 use super::notation;
 use super::patterns::HeapPatterns;
 use crate::game::{
-    Action, ActionSet, Diagram, Evaluator, Game, Grid, OpeningRule, Patterns, Plan, Policy, Random, Score, Seat, Solver,
+    Action, ActionSet, Diagram, Evaluator, Game, Grid, Guide, OpeningRule, Patterns, Plan, Random, Score, Seat, Solver,
+    Starts, prior_guide,
 };
 use crate::{Error, Result};
 
@@ -82,14 +83,11 @@ impl Nim {
 
 impl Game for Nim {
     type State = State;
+    const PLAYERS: Option<usize> = Some(2);
 
     fn spec(&self) -> String {
         let last = if self.last == Last::Loses { "loses" } else { "wins" };
         format!("nim:heaps={},last={last}", self.position(&self.start))
-    }
-
-    fn start_keys(&self) -> &'static [&'static str] {
-        &["heaps"]
     }
 
     fn actions(&self) -> usize {
@@ -152,10 +150,6 @@ impl Game for Nim {
         notation::parse(self, text)
     }
 
-    fn setting_for(&self, position: &str) -> Option<(&'static str, String)> {
-        notation::heaps_for(self, position).map(|heaps| ("heaps", heaps))
-    }
-
     fn observed_position(&self, observation: &[bool]) -> Option<String> {
         let heap = |row: &[bool]| row.iter().filter(|&&marked| marked).count() as u8;
         Some(notation::write_heaps(&observation.chunks_exact(self.largest).map(heap).collect::<Vec<_>>()))
@@ -194,6 +188,10 @@ impl Game for Nim {
         }
     }
 
+    fn starts(&self) -> &dyn Starts<Self> {
+        self
+    }
+
     fn solver(&self) -> Option<Box<dyn Solver<Self>>> {
         Some(Box::new(Rule(self.clone())))
     }
@@ -206,22 +204,37 @@ impl Game for Nim {
         (name == "handcrafted").then(|| Box::new(Rule(self.clone())) as _)
     }
 
-    fn handcrafted_prior(&self) -> Option<Box<dyn Policy<Self>>> {
-        Some(Box::new(Rule(self.clone())))
+    fn handcrafted_prior(&self) -> Option<Box<dyn Guide<Self>>> {
+        let prior = Rule(self.clone());
+        Some(prior_guide::<Self>(move |state, moves, logits| prior.logits(state, moves, logits)))
     }
 
+    fn patterns(&self, plan: &Plan) -> Result<Box<dyn Patterns<Self>>> {
+        Ok(Box::new(HeapPatterns::new(self, plan)?))
+    }
+}
+
+impl Starts<Self> for Nim {
     /// Every Nim position is won or lost, so none is balanced.
     fn opening_rule(&self) -> OpeningRule {
         OpeningRule { plies: (usize::from(self.start.matches) / 4).min(2), balanced: false, depth: 1, band: 1.0 }
     }
 
+    fn start_keys(&self) -> &'static [&'static str] {
+        &["heaps"]
+    }
+
+    fn setting_for(&self, position: &str) -> Option<(&'static str, String)> {
+        notation::heaps_for(self, position).map(|heaps| ("heaps", heaps))
+    }
+
     /// Random moves from the start would hardly ever leave several heaps a little smaller, so each
     /// heap is drawn by itself. Taking the largest of a few draws reaches the rare, large positions.
-    fn exploring_start(&self, random: &mut Random) -> State {
+    fn exploring_start(&self, random: &mut Random) -> Option<State> {
         let draws = 1 + random.below(4);
         let mut draw = |size: u8| (0..draws).map(|_| random.below(usize::from(size) + 1) as u8).max().unwrap_or(0);
         let heaps = self.start.heaps.map(|size| if size == 0 { 0 } else { draw(size) });
-        State::new(&heaps)
+        Some(State::new(&heaps))
     }
 
     /// With the first player to move: the rules are the same for both.
@@ -238,9 +251,5 @@ impl Game for Nim {
             }))
         };
         Some((1..total).map(position).collect())
-    }
-
-    fn patterns(&self, plan: &Plan) -> Result<Box<dyn Patterns<Self>>> {
-        Ok(Box::new(HeapPatterns::new(self, plan)?))
     }
 }

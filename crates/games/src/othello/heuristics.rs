@@ -3,7 +3,7 @@
 use super::bitboard::Bitboard;
 use super::geometry::{Geometry, cells_where};
 use super::{Othello, State};
-use crate::game::{Action, Evaluator, Grid, Policy, Unit, Value};
+use crate::game::{Action, Evaluator, Grid, Unit, Value};
 use crate::simd;
 
 pub(super) const NAMES: &[&str] = &["handcrafted", "discs", "swh"];
@@ -181,10 +181,8 @@ impl<B: Bitboard> Prior<B> {
     pub(super) fn new(game: &Othello<B>) -> Self {
         Self { game: game.clone(), squares: square_values(game.geometry.grid) }
     }
-}
 
-impl<B: Bitboard> Policy<Othello<B>> for Prior<B> {
-    fn logits(&mut self, state: &State<B>, moves: &[Action], logits: &mut Vec<f32>) {
+    pub(super) fn logits(&self, state: &State<B>, moves: &[Action], logits: &mut Vec<f32>) {
         let geometry = &self.game.geometry;
         // A square beside a corner is no risk once the corner is taken.
         let settled = geometry.around(geometry.corners & !self.game.empty(state));

@@ -6,8 +6,8 @@ use super::heuristics;
 use super::notation;
 use super::patterns::OthelloPatterns;
 use crate::game::{
-    Action, ActionSet, Bitboards, Evaluator, Forcing, Game, Grid, OpeningRule, Patterns, Plan, Policy, Random, Score,
-    Seat, Solver, Symmetry, mix, random_opening,
+    Action, ActionSet, Bitboards, Evaluator, Forcing, Game, Grid, Guide, Hints, OpeningRule, Patterns, Plan, Random,
+    Score, Seat, Solver, Starts, Symmetry, mix, prior_guide, random_opening,
 };
 use crate::settings;
 use crate::{Error, Result, simd};
@@ -101,6 +101,7 @@ impl<B: Bitboard> Othello<B> {
 
 impl<B: Bitboard> Game for Othello<B> {
     type State = State<B>;
+    const PLAYERS: Option<usize> = Some(2);
 
     fn spec(&self) -> String {
         let Grid { rows, cols } = self.geometry.grid;
@@ -258,23 +259,17 @@ impl<B: Bitboard> Game for Othello<B> {
         )
     }
 
-    fn rank_moves(&self, state: &State<B>, moves: &[Action], ranks: &mut Vec<i32>) {
-        super::ranks::rank(self, state, moves, ranks);
+    #[inline(always)]
+    fn hints(&self) -> &impl Hints<Self> {
+        self
+    }
+
+    fn starts(&self) -> &dyn Starts<Self> {
+        self
     }
 
     fn solver(&self) -> Option<Box<dyn Solver<Self>>> {
         super::solver::for_game(self)
-    }
-
-    /// Taking a corner changes an evaluation most.
-    fn forcing(&self, state: &State<B>, moves: &mut Vec<Action>) -> Forcing {
-        moves.clear();
-        (state.legal & self.geometry.corners).each(|cell| moves.push(cell as Action));
-        Forcing::Optional
-    }
-
-    fn opening_rule(&self) -> OpeningRule {
-        OpeningRule { plies: opening_plies(self.geometry.grid), balanced: false, depth: 4, band: 0.15 }
     }
 
     fn heuristics(&self) -> &'static [&'static str] {
@@ -285,11 +280,31 @@ impl<B: Bitboard> Game for Othello<B> {
         heuristics::evaluator(self, name)
     }
 
-    fn handcrafted_prior(&self) -> Option<Box<dyn Policy<Self>>> {
-        Some(Box::new(heuristics::Prior::new(self)))
+    fn handcrafted_prior(&self) -> Option<Box<dyn Guide<Self>>> {
+        let prior = heuristics::Prior::new(self);
+        Some(prior_guide::<Self>(move |state, moves, logits| prior.logits(state, moves, logits)))
     }
 
     fn patterns(&self, plan: &Plan) -> Result<Box<dyn Patterns<Self>>> {
         Ok(Box::new(OthelloPatterns::new(self, plan)?))
+    }
+}
+
+impl<B: Bitboard> Hints<Self> for Othello<B> {
+    fn rank_moves(&self, state: &State<B>, moves: &[Action], ranks: &mut Vec<i32>) {
+        super::ranks::rank(self, state, moves, ranks);
+    }
+
+    /// Taking a corner changes an evaluation most.
+    fn forcing(&self, state: &State<B>, moves: &mut Vec<Action>) -> Forcing {
+        moves.clear();
+        (state.legal & self.geometry.corners).each(|cell| moves.push(cell as Action));
+        Forcing::Optional
+    }
+}
+
+impl<B: Bitboard> Starts<Self> for Othello<B> {
+    fn opening_rule(&self) -> OpeningRule {
+        OpeningRule { plies: opening_plies(self.geometry.grid), balanced: false, depth: 4, band: 0.15 }
     }
 }

@@ -4,7 +4,7 @@ use super::cells::fastest;
 use super::rules::{CLEARING_BONUS, points};
 use super::tiles::Grouped;
 use super::{SameGame, Scoring, State};
-use crate::game::{Action, Evaluator, Policy, Unit, Value};
+use crate::game::{Action, Evaluator, Unit, Value};
 use crate::word::Word;
 
 /// The points that the board would give if each colour went in one group, less a penalty for each
@@ -37,8 +37,8 @@ impl<W: Word, const N: usize> Evaluator<SameGame<W, N>> for Handcrafted {
 /// Spares the commonest colour, so that it can gather into one large group.
 pub(super) struct Prior<W, const N: usize>(pub SameGame<W, N>);
 
-impl<W: Word, const N: usize> Policy<SameGame<W, N>> for Prior<W, N> {
-    fn logits(&mut self, state: &State<W, N>, moves: &[Action], logits: &mut Vec<f32>) {
+impl<W: Word, const N: usize> Prior<W, N> {
+    pub(super) fn logits(&self, state: &State<W, N>, moves: &[Action], logits: &mut Vec<f32>) {
         const SPARED: f32 = -8.0;
         let commonest = (0..self.0.colours).max_by_key(|&colour| state.counts[colour]);
         logits.clear();

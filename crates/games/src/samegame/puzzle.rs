@@ -1,12 +1,17 @@
-//! How a search varies its plans: a goal is a colour to gather.
+//! How a search varies its plans: a goal is a pair of colours to gather, by their ranks in number of tiles.
 
 use std::cmp::Reverse;
 
 use super::board::COLOURS;
 use super::{SameGame, State};
 use crate::bits::ones;
-use crate::game::{Action, Puzzle, mix};
+use crate::game::{Action, Goal, Puzzle, Random, mix};
 use crate::word::Word;
+
+/// The first goals to try.
+const GOALS: [Goal; 8] = [[0, 1], [1, 0], [0, 2], [2, 0], [0, 3], [1, 2], [0, 4], [1, 3]];
+/// A region is a range of up to this share of the columns.
+const WIDEST_REGION: f32 = 0.67;
 
 impl<W, const N: usize> State<W, N> {
     /// The counts by which a model ranks the colours. The one aimed at counts half as much again, so it
@@ -22,18 +27,29 @@ impl<W, const N: usize> State<W, N> {
 }
 
 impl<W: Word, const N: usize> Puzzle<Self> for SameGame<W, N> {
-    fn goals(&self) -> usize {
-        self.colours
+    fn goal(&self, rank: usize) -> Goal {
+        GOALS[rank % GOALS.len()].map(|colour| colour % self.colours)
     }
 
-    fn aim(&self, state: &mut State<W, N>, goals: [usize; 2]) {
+    fn similar_goal(&self, [main, _]: Goal, random: &mut Random) -> Goal {
+        [main, (main + 1 + random.below(self.colours - 1)) % self.colours]
+    }
+
+    fn aim(&self, state: &mut State<W, N>, goal: Goal) {
         let mut colours: [u8; COLOURS] = std::array::from_fn(|colour| colour as u8);
         colours.sort_by_key(|&colour| Reverse(state.counts[usize::from(colour)]));
-        state.aim = Some(goals.map(|rank| colours[rank]));
+        state.aim = Some(goal.map(|rank| colours[rank]));
     }
 
     fn family(&self, state: &State<W, N>) -> u64 {
         mix(state.counts.iter().fold(0, |key: u64, &count| key.rotate_left(7) ^ u64::from(count)))
+    }
+
+    fn random_region(&self, random: &mut Random) -> Vec<bool> {
+        let cols = self.grid.cols;
+        let span = 1 + random.below((WIDEST_REGION * cols as f32) as usize);
+        let end = 1 + random.below(cols + span - 1);
+        (0..self.grid.cells()).map(|cell| (end.saturating_sub(span)..end).contains(&(cell % cols))).collect()
     }
 
     fn move_labels(&self, state: &State<W, N>, action: Action, labels: &mut [Action]) {
@@ -55,7 +71,7 @@ impl<W: Word, const N: usize> Puzzle<Self> for SameGame<W, N> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::{Game, Random};
+    use crate::game::Game;
     use crate::samegame::Scoring;
 
     #[test]

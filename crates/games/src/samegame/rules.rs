@@ -8,7 +8,8 @@ use super::notation;
 use super::patterns::TilePatterns;
 use super::tiles::Removal;
 use crate::game::{
-    Action, Evaluator, Game, Grid, Patterns, Plan, Policy, Random, Score, Seat, Symmetry, illegal_move, mix,
+    Action, Evaluator, Game, Grid, Guide, Hints, Patterns, Plan, Random, Score, Seat, Symmetry, illegal_move, mix,
+    prior_guide,
 };
 use crate::word::Word;
 use crate::{Error, Result, simd};
@@ -105,14 +106,11 @@ impl<W: Word, const N: usize> SameGame<W, N> {
 
 impl<W: Word, const N: usize> Game for SameGame<W, N> {
     type State = State<W, N>;
+    const PLAYERS: Option<usize> = Some(1);
 
     fn spec(&self) -> String {
         let scoring = if self.scoring == Scoring::Plain { "plain" } else { "standard" };
         format!("samegame:rows={},cols={},colours={},scoring={scoring}", self.grid.rows, self.grid.cols, self.colours)
-    }
-
-    fn players(&self) -> usize {
-        1
     }
 
     fn actions(&self) -> usize {
@@ -229,16 +227,6 @@ impl<W: Word, const N: usize> Game for SameGame<W, N> {
         if state.over { 0 } else { self.end_points(state) }
     }
 
-    /// The group's first cell, colour and size.
-    fn move_code(&self, state: &State<W, N>, action: Action) -> u64 {
-        let (col, height) = self.place(action.into());
-        let size = simd::widest(
-            #[inline(always)]
-            || state.board.links().flood(col, height, &mut [W::ZERO; N]).size,
-        );
-        u64::from(size) << 32 | (state.board.colour(col, height).unwrap_or(0) as u64) << 16 | u64::from(action)
-    }
-
     fn key(&self, state: &State<W, N>) -> u64 {
         // One wide product mixes two words, and the products need not wait for each other.
         let (mut words, mut key) =
@@ -250,8 +238,9 @@ impl<W: Word, const N: usize> Game for SameGame<W, N> {
         mix(key)
     }
 
-    fn puzzle(&self) -> Option<&dyn crate::game::Puzzle<Self>> {
-        Some(self)
+    #[inline(always)]
+    fn hints(&self) -> &impl Hints<Self> {
+        self
     }
 
     fn heuristics(&self) -> &'static [&'static str] {
@@ -266,8 +255,9 @@ impl<W: Word, const N: usize> Game for SameGame<W, N> {
         }
     }
 
-    fn handcrafted_prior(&self) -> Option<Box<dyn Policy<Self>>> {
-        Some(Box::new(Prior(self.clone())))
+    fn handcrafted_prior(&self) -> Option<Box<dyn Guide<Self>>> {
+        let prior = Prior(self.clone());
+        Some(prior_guide::<Self>(move |state, moves, logits| prior.logits(state, moves, logits)))
     }
 
     fn patterns(&self, plan: &Plan) -> Result<Box<dyn Patterns<Self>>> {
@@ -275,5 +265,21 @@ impl<W: Word, const N: usize> Game for SameGame<W, N> {
             return crate::game::tuple_patterns(self, plan, self.colours);
         }
         Ok(Box::new(TilePatterns::new(self, plan)?))
+    }
+}
+
+impl<W: Word, const N: usize> Hints<Self> for SameGame<W, N> {
+    /// The group's first cell, colour and size.
+    fn move_code(&self, state: &State<W, N>, action: Action) -> u64 {
+        let (col, height) = self.place(action.into());
+        let size = simd::widest(
+            #[inline(always)]
+            || state.board.links().flood(col, height, &mut [W::ZERO; N]).size,
+        );
+        u64::from(size) << 32 | (state.board.colour(col, height).unwrap_or(0) as u64) << 16 | u64::from(action)
+    }
+
+    fn puzzle(&self) -> Option<&dyn crate::game::Puzzle<Self>> {
+        Some(self)
     }
 }

@@ -7,7 +7,7 @@ use burn::tensor::{Device, Tensor, TensorData};
 
 use super::net::{Gradient, Layout, Parameters, Pass};
 use crate::bits::ones;
-use crate::game::{Evaluator, Feature, Game, Plan, Policy, Random};
+use crate::game::{Feature, Game, Guide, Plan, Random};
 use crate::games::othello::Othello;
 use crate::model::nnue::{Design, Encoder, Input, NnueGuide};
 
@@ -71,8 +71,8 @@ fn the_gradient_and_the_quantised_incremental_net_are_burns() {
             let (output, all_logits) = in_burn(&all, &layout, counts, pass.stage);
             let (expected, expected_logits) = (floats(output.clone())[0], floats(all_logits.clone()));
             assert!((pass.forward(&parameters, &layout) - expected).abs() < 1e-4);
-            assert!((guide.value(&state).0 / layout.shape.gain - expected).abs() < 0.01);
-            guide.logits(&state, &moves, &mut logits);
+            assert!((guide.try_value(&state).unwrap().0 / layout.shape.gain - expected).abs() < 0.01);
+            guide.try_logits(&state, &moves, &mut logits).unwrap();
             assert!(
                 moves
                     .iter()

@@ -18,16 +18,11 @@ pub use locate::{MODEL_FILE, snapshot_path, snapshots};
 pub use probcut::{ProbCut, Regression};
 pub use tensor::Tensor;
 
-use crate::game::{Evaluator, Game, Guide, Patterns, Plan, Policy, Unit};
+use crate::game::{Game, Guide, Patterns, Plan, Unit};
 use crate::{Error, Result, Spec};
 use nnue::{Encoder, Nnue, NnueGuide};
 use pattern::{PatternGuide, Weights};
 use resnet::{Net, ResnetGuide};
-
-/// A model with the scratch of one thread. It never fails, so it serves as either half of a guide too.
-pub trait Inference<G: Game>: Guide<G> + Evaluator<G> + Policy<G> {}
-
-impl<G: Game, T: Guide<G> + Evaluator<G> + Policy<G>> Inference<G> for T {}
 
 /// The kinds of model, as configs and model files name them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -144,35 +139,15 @@ impl Model {
         &self.info
     }
 
-    /// The model's value, with scratch for one thread.
-    ///
-    /// # Errors
-    /// If the model cannot play `game`.
-    pub fn evaluator<G: Game>(&self, game: &G) -> Result<Box<dyn Evaluator<G>>> {
-        Ok(self.inference(game)?)
-    }
-
-    /// The model's prior, with scratch for one thread.
-    ///
-    /// # Errors
-    /// If the model cannot play `game`.
-    pub fn policy<G: Game>(&self, game: &G) -> Result<Box<dyn Policy<G>>> {
-        Ok(self.inference(game)?)
-    }
-
-    /// The model's value and prior together, with scratch for one thread.
+    /// The model's value and prior together, with scratch for one thread. It never fails.
     ///
     /// # Errors
     /// If the model cannot play `game`.
     pub fn guide<G: Game>(&self, game: &G) -> Result<Box<dyn Guide<G>>> {
-        Ok(self.inference(game)?)
-    }
-
-    pub fn inference<G: Game>(&self, game: &G) -> Result<Box<dyn Inference<G>>> {
         Ok(match &self.body {
             Body::Pattern(weights) => Box::new(PatternGuide::new(self.patterns(game, weights)?, weights.clone())),
             Body::Resnet(net) => {
-                self.check_rules(&game.spec(), game.start_keys())
+                self.check_rules(&game.spec(), game.starts().start_keys())
                     .and_then(|()| net.check(game))
                     .map_err(|why| self.unfit(&game.spec(), &why))?;
                 Box::new(ResnetGuide::new(game, net, self.info.unit))
@@ -184,7 +159,7 @@ impl Model {
     /// The inputs of this model's `net` in `game`.
     pub fn encoder<G: Game>(&self, game: &G, net: &Nnue) -> Result<Encoder<G>> {
         let encoder = self
-            .check_rules(&game.spec(), game.start_keys())
+            .check_rules(&game.spec(), game.starts().start_keys())
             .and_then(|()| Encoder::new(game, &net.shape.design, &self.info.plan));
         let fits = |encoder: Encoder<G>| {
             Some(encoder)
@@ -230,7 +205,7 @@ impl Model {
 
     /// Refuses a game that the model cannot play.
     pub fn check<G: Game>(&self, game: &G) -> Result<()> {
-        self.inference(game).map(drop)
+        self.guide(game).map(drop)
     }
 
     fn patterns<G: Game>(&self, game: &G, weights: &Weights) -> Result<Box<dyn Patterns<G>>> {

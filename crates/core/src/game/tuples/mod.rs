@@ -29,7 +29,7 @@ pub fn tuple_patterns<G: Game>(game: &G, plan: &Plan, planes: usize) -> Result<B
 
 /// As [`tuple_patterns`], where a default tuple has at most `entries` entries.
 pub fn tuples_within<G: Game>(game: &G, plan: &Plan, planes: usize, entries: usize) -> Result<Box<dyn Patterns<G>>> {
-    check_rules(&plan.game, &game.spec(), game.start_keys())?;
+    check_rules(&plan.game, &game.spec(), game.starts().start_keys())?;
     let shape @ [_, rows, cols] = game.observation_shape();
     let grid = Grid { rows, cols };
     let (unit, scale) = default_unit(game);

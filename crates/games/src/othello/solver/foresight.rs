@@ -4,40 +4,29 @@
 use super::board::Discs;
 use super::{BELOW_ALL, Endgame, Spend};
 use crate::bits::ones;
-use crate::game::Seat;
+use crate::game::{Seat, Selectivity};
 use crate::othello::State;
 use crate::simd;
 
-/// From this many empty cells up, moves are sorted by a short search too.
-const LOOK_AHEAD_FROM: i32 = 14;
-/// From this many, that search is a ply deeper for each `EMPTIES_PER_PLY` more.
-const DEEPEN_FROM: i32 = 13;
+/// The search that orders moves is a ply deeper for each so many further empty cells.
 const EMPTIES_PER_PLY: i32 = 3;
-/// A disc of an evaluator's margin, in the unit of a move's cost.
-const COST_PER_DISC: f32 = 6.0;
-/// A selective solve drops lines from this many empty cells up.
-const CUT_FROM: i32 = 10;
-/// The search that decides it is two plies deeper for each `EMPTIES_PER_TWO_PLIES` past this.
-const CUT_SEARCH_AFTER: i32 = 8;
+/// The search that drops a line is two plies deeper for each so many.
 const EMPTIES_PER_TWO_PLIES: i32 = 6;
-/// An evaluation's error grows by this share with each empty cell past 12, and each ply of search
-/// takes the other share off it.
-const ERROR_PER_EMPTY: f32 = 0.02;
-const ERROR_PER_PLY: f32 = 0.06;
-
-/// See [`Solver::estimate`](crate::game::Solver::estimate).
-#[derive(Clone, Copy)]
-pub(super) struct Selectivity {
-    pub slope: f32,
-    pub error: f32,
-}
+/// A disc of a guide's margin, in the unit of a move's cost.
+const COST_PER_DISC: f32 = 6.0;
 
 impl Endgame {
     /// Adds a short search's opinion to the cost of each move from `base` up.
     #[inline(always)]
     pub(super) fn look_ahead(&mut self, base: usize, empties: i32, spend: Spend) -> Option<()> {
-        if empties >= LOOK_AHEAD_FROM && self.stack.len() > base + 1 {
-            let depth = ((empties - DEEPEN_FROM).max(0) / EMPTIES_PER_PLY).min(6);
+        let settings = &self.settings;
+        if empties >= settings.solver_order_from && self.stack.len() > base + 1 {
+            let from = if self.selectivity.is_some() {
+                settings.solver_selective_deepen_from
+            } else {
+                settings.solver_deepen_from
+            };
+            let depth = ((empties - from).max(0) / EMPTIES_PER_PLY).min(6);
             for index in base..self.stack.len() {
                 let next = self.stack[index];
                 self.stack[index].cost += self.guess(next.next, next.replies, depth, (BELOW_ALL, -BELOW_ALL), spend)?;
@@ -59,15 +48,17 @@ impl Endgame {
     ) -> Option<Option<i32>> {
         // Margins go in steps of two, and this lies between the two that are in question.
         let edge = alpha + ((alpha + self.board.cells + 1) & 1);
-        let selectivity = self.selectivity.filter(|_| empties >= CUT_FROM && edge.abs() < self.board.cells);
+        let settings = self.settings;
+        let selectivity =
+            self.selectivity.filter(|_| empties >= settings.solver_cut_from && edge.abs() < self.board.cells);
         let Some(Selectivity { slope, error }) = selectivity else { return Some(None) };
         let cost = |margin: f32| (margin / slope * COST_PER_DISC) as i32;
         let evaluation = self.evaluate(discs, legal);
         let is_high = evaluation > cost(edge as f32);
         let side = if is_high { 1 } else { -1 };
-        let error = side as f32 * error * (1.0 + ERROR_PER_EMPTY * (empties - 12) as f32);
-        let needed = |depth: i32| cost(edge as f32 + error * (1.0 - ERROR_PER_PLY * depth as f32));
-        let depth = 2 * ((empties - CUT_SEARCH_AFTER).max(0) / EMPTIES_PER_TWO_PLIES).min(3);
+        let error = side as f32 * error * (1.0 + settings.solver_error_growth * (empties - 12) as f32);
+        let needed = |depth: i32| cost(edge as f32 + error * (1.0 - settings.solver_error_decay * depth as f32));
+        let depth = 2 * ((empties - settings.solver_cut_search_after).max(0) / EMPTIES_PER_TWO_PLIES).min(3);
         let is_likely = (evaluation > needed(0)) == is_high || {
             let needed = needed(depth);
             depth > 0 && (self.guess(discs, legal, depth, (needed, needed + 1), spend)? > needed) == is_high
@@ -108,12 +99,12 @@ impl Endgame {
 
     #[inline(always)]
     fn evaluate(&mut self, discs: Discs, legal: u64) -> i32 {
-        let Some(evaluator) = &mut self.evaluator else { return self.board.guess(discs, legal) };
+        let Some(guide) = &mut self.guide else { return self.board.guess(discs, legal) };
         let Discs { own, opponent } = discs;
         let margin = if legal == 0 && self.board.legal(discs.passed()) == 0 {
             self.board.margin(discs) as f32
         } else {
-            evaluator.value(&State { own, opponent, legal, mover: Seat::First, over: false }).0
+            guide.try_value(&State { own, opponent, legal, mover: Seat::First, over: false }).unwrap_or_default().0
         };
         (margin.clamp(-99.0, 99.0) * COST_PER_DISC) as i32
     }

@@ -6,12 +6,11 @@ mod last;
 mod table;
 
 use self::board::{Board, Discs};
-use self::foresight::Selectivity;
 use self::table::{Bound, NO_MOVE, PROVED, SHARED_FROM, Table};
 use super::bitboard::Bitboard;
 use super::{Othello, State};
 use crate::bits::ones;
-use crate::game::{Action, Evaluator, Grid, Solution, Solver};
+use crate::game::{Action, Grid, Guide, Selectivity, Solution, Solver, SolverSettings};
 use crate::lockless::InProgress;
 use crate::simd;
 
@@ -45,7 +44,8 @@ struct Endgame {
     /// The moves of each position on the current line.
     stack: Vec<Move>,
     /// Knows better than [`Board::guess`] which move to try first.
-    evaluator: Option<Box<dyn Evaluator<Othello>>>,
+    guide: Option<Box<dyn Guide<Othello>>>,
+    settings: SolverSettings,
     /// `None` in an exact solve.
     selectivity: Option<Selectivity>,
     /// The least certainty that this solve accepts.
@@ -54,6 +54,8 @@ struct Endgame {
     guesses: u64,
     /// The key of the position that was solved last, perhaps selectively, and the answer.
     last: Option<(u64, Solution)>,
+    /// The latest root move that failed high, while the solve goes on.
+    leading: Option<Action>,
     /// `None` on one thread.
     in_progress: Option<InProgress>,
     /// With several threads, the key and alpha of each position on the line that they may divide.
@@ -82,11 +84,13 @@ impl Endgame {
             board: Board::new(grid),
             table,
             stack: Vec::new(),
-            evaluator: None,
+            guide: None,
+            settings: SolverSettings::default(),
             selectivity: None,
             certainty: PROVED,
             guesses: 0,
             last: None,
+            leading: None,
             in_progress,
             line: Vec::new(),
             overtaken: None,
@@ -100,8 +104,10 @@ impl Endgame {
         let (legal, empty) = (self.board.legal(discs), self.board.empty(discs));
         if legal == 0 {
             self.nodes += 1;
-            let margin = -self.root(discs.passed(), spend)?.margin;
-            return Some(Solution { best: self.board.cells as Action, margin });
+            let reply = self.root(discs.passed(), spend);
+            // That move would be the opponent's.
+            self.leading = None;
+            return Some(Solution { best: self.board.cells as Action, margin: -reply?.margin });
         }
         let odd = ones(empty).fold(0, |odd, cell| odd ^ self.board.quarter[cell]);
         let (mut lower, mut upper) = (-self.board.cells, self.board.cells);
@@ -114,6 +120,7 @@ impl Endgame {
             let (margin, cell) = self.try_moves(0, false, empty.count(), odd, alpha, spend)?;
             if margin > alpha {
                 (lower, alpha, best) = (margin, margin, cell);
+                self.leading = Some(cell.into());
                 // Below the cost of every earlier best move.
                 let cost = 2 * BELOW_ALL - margin;
                 self.stack.iter_mut().filter(|next| next.cell == cell).for_each(|next| next.cost = cost);
@@ -121,6 +128,7 @@ impl Endgame {
                 (upper, alpha) = (margin, margin - 1);
             }
         }
+        self.leading = None;
         Some(self.last.insert((discs.key(), Solution { best: best.into(), margin: lower })).1)
     }
 
@@ -320,16 +328,24 @@ impl<B: Bitboard> Solver<Othello<B>> for Endgame {
     fn solve(&mut self, state: &State<B>, spend: &mut dyn FnMut(u64) -> bool) -> Option<Solution> {
         let discs = Discs { own: state.own.words()[0], opponent: state.opponent.words()[0] };
         let is_new = self.last.is_none_or(|(key, _)| key != discs.key());
-        if is_new && self.evaluator.is_some() && self.board.empty(discs).count() >= SCOUT_FROM {
+        if is_new && self.guide.is_some() && self.board.empty(discs).count() >= SCOUT_FROM {
             self.solve_discs(discs, Some(SCOUT), spend)?;
         }
         self.solve_discs(discs, None, spend)
     }
 
-    fn estimate(&mut self, state: &State<B>, slope: f32, error: f32, spend: Spend) -> Option<Solution> {
+    fn estimate(&mut self, state: &State<B>, selectivity: Selectivity, spend: Spend) -> Option<Solution> {
         let discs = Discs { own: state.own.words()[0], opponent: state.opponent.words()[0] };
-        let is_useful = self.evaluator.is_some() && self.board.empty(discs).count() >= ESTIMATE_FROM;
-        is_useful.then(|| self.solve_discs(discs, Some(Selectivity { slope, error }), spend))?
+        let is_useful = self.guide.is_some() && self.board.empty(discs).count() >= ESTIMATE_FROM;
+        is_useful.then(|| self.solve_discs(discs, Some(selectivity), spend))?
+    }
+
+    fn unfinished_best(&self) -> Option<Action> {
+        self.leading
+    }
+
+    fn configure(&mut self, settings: SolverSettings) {
+        self.settings = settings;
     }
 
     fn limit_memory(&mut self, bytes: usize) {
@@ -341,9 +357,9 @@ impl<B: Bitboard> Solver<Othello<B>> for Endgame {
         Some(Box::new(Self::new(self.board.geometry.grid, self.table.fork(), Some(in_progress))))
     }
 
-    fn order_by(&mut self, evaluator: Box<dyn Evaluator<Othello<B>>>) {
+    fn order_by(&mut self, guide: Box<dyn Guide<Othello<B>>>) {
         // This solver is made only where `B` is `u64`.
-        self.evaluator = (Box::new(evaluator) as Box<dyn std::any::Any>).downcast().ok().map(|evaluator| *evaluator);
+        self.guide = (Box::new(guide) as Box<dyn std::any::Any>).downcast().ok().map(|guide| *guide);
     }
 
     fn forget(&mut self) {
@@ -358,7 +374,7 @@ impl Endgame {
             return None;
         }
         self.certainty = selectivity.map_or(PROVED, |selectivity| ((4.0 * selectivity.error) as u8).min(PROVED - 1));
-        (self.selectivity, self.batch) = (selectivity, BATCHES.0);
+        (self.selectivity, self.batch, self.leading) = (selectivity, BATCHES.0, None);
         self.table.open(self.board.empty(discs).count_ones());
         let solution = self.root(discs, spend);
         self.table.close();

@@ -8,7 +8,7 @@ use super::shape::HIDDEN_STEP;
 use super::{Encoder, Nnue};
 use crate::Result;
 use crate::bits::ones;
-use crate::game::{Action, Evaluator, Feature, Game, Guide, Policy, Query, Random, Unit, Value, evaluate_in_turn};
+use crate::game::{Action, Feature, Game, Guide, Query, Random, Unit, Value, evaluate_in_turn};
 use crate::simd::Level;
 
 /// A [`Guess`] is fitted to so many plies of random play.
@@ -230,25 +230,6 @@ impl Accumulator {
     }
 }
 
-impl<G: Game> Evaluator<G> for NnueGuide<G> {
-    #[inline(always)]
-    fn value(&mut self, state: &G::State) -> Value {
-        let ((_, table, scale), stage) = (self.table(state), self.follow(state));
-        Value((table + self.pass.output(stage)) * scale)
-    }
-
-    fn unit(&self) -> Unit {
-        self.encoder.unit
-    }
-}
-
-impl<G: Game> Policy<G> for NnueGuide<G> {
-    fn logits(&mut self, state: &G::State, moves: &[Action], logits: &mut Vec<f32>) {
-        self.follow(state);
-        self.pass.logits(&self.encoder.parts, moves, logits);
-    }
-}
-
 impl<G: Game> Guide<G> for NnueGuide<G> {
     fn unit(&self) -> Unit {
         self.encoder.unit
@@ -263,7 +244,8 @@ impl<G: Game> Guide<G> for NnueGuide<G> {
     }
 
     fn try_value(&mut self, state: &G::State) -> Result<Value> {
-        Ok(self.value(state))
+        let ((_, table, scale), stage) = (self.table(state), self.follow(state));
+        Ok(Value((table + self.pass.output(stage)) * scale))
     }
 
     fn try_value_near(&mut self, state: &G::State, low: Value, high: Value) -> Result<Value> {
@@ -288,7 +270,8 @@ impl<G: Game> Guide<G> for NnueGuide<G> {
     }
 
     fn try_logits(&mut self, state: &G::State, moves: &[Action], logits: &mut Vec<f32>) -> Result<()> {
-        self.logits(state, moves, logits);
+        self.follow(state);
+        self.pass.logits(&self.encoder.parts, moves, logits);
         Ok(())
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Weights;
-use crate::game::{Action, Evaluator, Feature, Game, Guide, Patterns, Policy, Query, Unit, Value, evaluate_in_turn};
+use crate::game::{Action, Feature, Game, Guide, Patterns, Query, Unit, Value, evaluate_in_turn};
 use crate::{Result, simd};
 
 pub struct PatternGuide<G: Game> {
@@ -21,9 +21,20 @@ impl<G: Game> PatternGuide<G> {
     }
 }
 
-impl<G: Game> Evaluator<G> for PatternGuide<G> {
-    #[inline(always)]
-    fn value(&mut self, state: &G::State) -> Value {
+impl<G: Game> Guide<G> for PatternGuide<G> {
+    fn unit(&self) -> Unit {
+        self.unit
+    }
+
+    fn evaluate(&mut self, batch: &mut [Query<'_, G>]) -> Result<()> {
+        evaluate_in_turn(self, batch)
+    }
+
+    fn is_joint(&self) -> bool {
+        false
+    }
+
+    fn try_value(&mut self, state: &G::State) -> Result<Value> {
         let Self { patterns, features, .. } = self;
         let stage = &self.weights.stages[patterns.stage(state)];
         let table = &stage.table;
@@ -50,16 +61,10 @@ impl<G: Game> Evaluator<G> for PatternGuide<G> {
                 )
             }
         };
-        Value(output * patterns.scale(state))
+        Ok(Value(output * patterns.scale(state)))
     }
 
-    fn unit(&self) -> Unit {
-        self.unit
-    }
-}
-
-impl<G: Game> Policy<G> for PatternGuide<G> {
-    fn logits(&mut self, state: &G::State, moves: &[Action], logits: &mut Vec<f32>) {
+    fn try_logits(&mut self, state: &G::State, moves: &[Action], logits: &mut Vec<f32>) -> Result<()> {
         self.features.clear();
         self.ends.clear();
         self.patterns.move_features(state, moves, &mut self.features, &mut self.ends);
@@ -69,28 +74,6 @@ impl<G: Game> Policy<G> for PatternGuide<G> {
             let features = &self.features[std::mem::replace(&mut start, end as usize)..end as usize];
             table.sum(features) as f32 * table.step
         }));
-    }
-}
-
-impl<G: Game> Guide<G> for PatternGuide<G> {
-    fn unit(&self) -> Unit {
-        self.unit
-    }
-
-    fn evaluate(&mut self, batch: &mut [Query<'_, G>]) -> Result<()> {
-        evaluate_in_turn(self, batch)
-    }
-
-    fn is_joint(&self) -> bool {
-        false
-    }
-
-    fn try_value(&mut self, state: &G::State) -> Result<Value> {
-        Ok(self.value(state))
-    }
-
-    fn try_logits(&mut self, state: &G::State, moves: &[Action], logits: &mut Vec<f32>) -> Result<()> {
-        self.logits(state, moves, logits);
         Ok(())
     }
 }

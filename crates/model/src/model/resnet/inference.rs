@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Net, Scratch};
 use crate::Result;
-use crate::game::{Action, Evaluator, Game, Guide, Policy, Query, Unit, Value};
+use crate::game::{Action, Game, Guide, Query, Unit, Value};
 
 pub struct ResnetGuide<G> {
     game: G,
@@ -43,21 +43,5 @@ impl<G: Game> Guide<G> for ResnetGuide<G> {
     fn evaluate(&mut self, batch: &mut [Query<'_, G>]) -> Result<()> {
         batch.iter_mut().for_each(|query| query.value = self.forward(query.state, query.moves, query.logits));
         Ok(())
-    }
-}
-
-impl<G: Game> Evaluator<G> for ResnetGuide<G> {
-    fn value(&mut self, state: &G::State) -> Value {
-        self.forward(state, &[], &mut Vec::new())
-    }
-
-    fn unit(&self) -> Unit {
-        self.unit
-    }
-}
-
-impl<G: Game> Policy<G> for ResnetGuide<G> {
-    fn logits(&mut self, state: &G::State, moves: &[Action], logits: &mut Vec<f32>) {
-        self.forward(state, moves, logits);
     }
 }

@@ -7,8 +7,9 @@ use std::sync::Arc;
 
 use super::MOST_THREADS;
 use super::guest::Guests;
+use super::profile::Profile;
 use super::timing::Pace;
-use crate::input::format_duration;
+use crate::input::{Setting, SettingValue, Settings, advice, excerpt, format_duration};
 use crate::model::Model;
 use crate::search::{Budget, DEEPEST};
 use crate::{Result, Spec};
@@ -31,16 +32,70 @@ pub(super) struct Resources {
 }
 
 /// A spec as it was typed, and as it has been understood so far.
-pub(super) struct Settings<'a> {
+pub(super) struct SpecReader<'a> {
     pub typed: Spec,
+    pub game: &'a Profile<'a>,
     pub resources: &'a Resources,
-    filled: Spec,
+    /// The spec with its defaults filled in.
+    pub filled: Spec,
+    /// The settings that a tuner may vary.
+    pub tunable: Vec<Setting>,
+    /// Whether the player always plays the same game from the same opening, given no clock.
+    pub deterministic: bool,
 }
 
-impl<'a> Settings<'a> {
-    pub fn new(typed: Spec, keys: &[&str], resources: &'a Resources) -> Result<Self> {
-        typed.allow(&[keys, &["name", "epsilon"]].concat())?;
-        Ok(Self { filled: Spec::new("player", typed.name()), typed, resources })
+impl<'a> SpecReader<'a> {
+    pub fn new(typed: Spec, game: &'a Profile<'a>, resources: &'a Resources) -> Self {
+        let filled = Spec::new("player", typed.name());
+        Self { typed, game, resources, filled, tunable: Vec::new(), deterministic: false }
+    }
+
+    /// Refuses a key that is neither among the everyday `keys` nor among the `expert` ones. Those are suggested
+    /// for a near miss, but never listed.
+    pub fn allow(&self, keys: &[&str], expert: &[&[&str]]) -> Result<()> {
+        let everyday = [keys, &["name", "epsilon"]].concat();
+        let all = [everyday.clone(), expert.concat()].concat();
+        match self.typed.pairs().find(|(key, _)| !all.contains(key)) {
+            Some((key, _)) if !advice(key, &all).ends_with('?') => {
+                Err(self.typed.error(format!("unknown key `{}`", excerpt(key)), advice(key, &everyday)))
+            }
+            _ => self.typed.allow(&all),
+        }
+    }
+
+    /// Records settings that have been read. Only those that were typed show in the spec, and a tuner is offered
+    /// only those that are `in_use`.
+    pub fn record(&mut self, settings: Vec<Setting>, in_use: bool) {
+        for setting in &settings {
+            self.typed.text(setting.key).inspect(|_| self.filled.set(setting.key, setting.text(setting.value)));
+        }
+        self.tunable.extend(settings.into_iter().filter(|_| in_use));
+    }
+
+    /// Offers a tuner a key that has been read, and whose useful range is narrower than what a spec may give.
+    pub fn offer(&mut self, setting: Setting, value: impl SettingValue) {
+        self.tunable.push(Setting { value: value.number(), ..setting });
+    }
+
+    /// Reads and records one setting.
+    pub fn setting<T: SettingValue>(&mut self, mut setting: Setting, in_use: bool) -> Result<T> {
+        setting.read(&self.typed)?;
+        let value = T::from_number(setting.value);
+        self.record(vec![setting], in_use);
+        Ok(value)
+    }
+
+    /// Reads and records a struct of settings. `defaults` may replace its own.
+    pub fn settings<S: Settings>(&mut self, defaults: &Spec, in_use: bool) -> Result<S> {
+        let mut list = S::default().list();
+        for setting in &mut list {
+            setting.read(defaults)?;
+            setting.default = setting.value;
+            setting.read(&self.typed)?;
+        }
+        let settings = S::from_list(&list);
+        self.record(list, in_use);
+        Ok(settings)
     }
 
     /// Records a value that the player uses.
@@ -75,8 +130,10 @@ impl<'a> Settings<'a> {
     }
 
     /// The `deterministic` key of a player whose code we cannot see. Without it, we assume nothing.
-    pub fn deterministic(&mut self) -> Result<bool> {
-        Ok(self.typed.switch("deterministic")?.inspect(|&on| self.show_switch("deterministic", on)) == Some(true))
+    pub fn read_deterministic(&mut self) -> Result<()> {
+        let typed = self.typed.switch("deterministic")?;
+        self.deterministic = typed.inspect(|&on| self.show_switch("deterministic", on)) == Some(true);
+        Ok(())
     }
 
     /// The `threads` key: how many work on one move.
@@ -85,9 +142,15 @@ impl<'a> Settings<'a> {
     }
 
     /// The `radius` key in a game that has one, and else 0.
-    pub fn radius(&mut self, has_radius: bool, default: usize) -> Result<usize> {
-        const RADII: RangeInclusive<usize> = 0..=50;
-        if has_radius { self.number("radius", RADII, default) } else { self.typed.number("radius", RADII).map(|_| 0) }
+    pub fn radius(&mut self, default: i32) -> Result<usize> {
+        const RADII: RangeInclusive<i32> = 0..=50;
+        if !self.game.has_radius {
+            return self.typed.number("radius", RADII).map(|_| 0);
+        }
+        let radius = self.number("radius", RADII, default)?;
+        let help = "Keep to the cells within this many of a stone; 0 is every cell";
+        self.offer(Setting::new("radius", help, 0..=radius.max(4), default), radius);
+        Ok(radius as usize)
     }
 
     /// The keys `depth`, `nodes`, `sims` and `time`. `default` applies if none is given.
@@ -113,12 +176,5 @@ impl<'a> Settings<'a> {
     /// Whether the player is expected to play against time.
     pub fn is_timed(&self, pace: &Pace) -> bool {
         pace.is_timed(self.resources.clocked)
-    }
-
-    /// The filled-in spec, `name` and `epsilon`.
-    pub fn finish(mut self) -> Result<(String, Option<String>, f32)> {
-        let epsilon = self.optional("epsilon", 0.0..=1.0)?.unwrap_or(0.0);
-        let name = self.text("name");
-        Ok((self.filled.to_string(), name, epsilon))
     }
 }
