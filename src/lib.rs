@@ -85,14 +85,14 @@ pub mod fuzzing;
 
 #[doc(inline)]
 pub use plyground_core::{Error, Result, Spec, Stop, env, game};
-use plyground_core::{input, lockless, simd};
+use plyground_core::{input, lockless, simd, timer};
 #[doc(inline)]
 pub use plyground_games as games;
 #[doc(inline)]
 pub use plyground_lab::arena;
-// The Python extension needs this, and is built from the same release. It may change in any.
-#[doc(hidden)]
-pub use plyground_lab::dynamic;
+// The Python extension needs these, and is built from the same release. They may change in any.
 use plyground_lab::{protocol, remote};
 #[doc(inline)]
 pub use plyground_model::{export, model};
+#[doc(hidden)]
+pub use {plyground_core::store, plyground_lab::dynamic};

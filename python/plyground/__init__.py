@@ -9,7 +9,7 @@ from ._game import Game, check_game
 from ._guests import player
 from ._gymnasium import GymEnv, register
 from ._gymnasium_vector import GymVectorEnv
-from ._jobs import accuracy, analyze, evaluate, report, selfplay, train
+from ._jobs import accuracy, analyze, evaluate, report, selfplay, train, tune
 from ._model import Model, load_model
 from ._native import State, __version__
 from ._records import read_records
@@ -36,6 +36,7 @@ __all__ = [
     "report",
     "selfplay",
     "train",
+    "tune",
 ]
 
 register()

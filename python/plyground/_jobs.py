@@ -136,6 +136,7 @@ def evaluate(
     positions: Path | None = None,
     gauntlet: bool = False,
     clock: str | None = None,
+    timer: str = "wall",
     sprt: str | tuple[float, float] | None = None,
     sweep: Sweep | None = None,
     out: Path | None = None,
@@ -166,6 +167,7 @@ def evaluate(
         "positions": positions,
         "gauntlet": gauntlet,
         "clock": clock,
+        "timer": timer,
         "sprt": sprt if sprt is None or isinstance(sprt, str) else ",".join(map(str, sprt)),
         "sweeps": _sweeps(sweep),
     }
@@ -174,6 +176,52 @@ def evaluate(
     result = _native.evaluate(_encode(settings), out, resume, guests, _decoding(progress), _workers)
     evaluation: Json = json.loads(result)
     return evaluation
+
+
+def tune(
+    game: str | Game,
+    player: str,
+    *,
+    vary: Mapping[str, tuple[float, float] | None] | Sequence[str],
+    games: int | None = None,
+    test_games: int | None = None,
+    seed: int = 1,
+    threads: int | None = None,
+    evaluators: Mapping[str, Evaluator] | None = None,
+    networks: Mapping[str, Network] | None = None,
+    openings: Path | None = None,
+    clock: str | None = None,
+    timer: str = "wall",
+    out: Path | None = None,
+    resume: bool = False,
+    progress: Progress | None = None,
+) -> Json:
+    """Tunes a player's settings as `plyground tune` does, and returns its JSON: `player`, `values`, `verdict`, ...
+
+    `vary` is like `{"c": (0.2, 4)}`, where `None` takes the setting's own range, or like `["c=0.2..4"]` or `"all"`.
+    """
+    guests = Guests(game, evaluators, networks)
+    _check_counts(games=games, test_games=test_games, seed=seed, threads=threads)
+    settings = {
+        "game": guests.game,
+        "player": guests.spec(player),
+        "vary": [_range(*item) for item in vary.items()] if isinstance(vary, Mapping) else _sweeps(vary),
+        "games": games,
+        "test_games": test_games,
+        "seed": seed,
+        "threads": guests.threads(threads),
+        "openings": openings,
+        "clock": clock,
+        "timer": timer,
+    }
+    tuning: Json = json.loads(_native.tune(_encode(settings), out, resume, guests, _decoding(progress)))
+    return tuning
+
+
+def _range(key: str, ends: object) -> str:
+    if ends is None:
+        return key
+    return f"{key}={'..'.join(map(str, ends)) if isinstance(ends, tuple | list) else ends}"
 
 
 def accuracy(

@@ -57,9 +57,9 @@ class Model:
             raise TypeError("in a game written in Python, predict takes states or their positions")
         return self._model.predict(observed)
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes the model as a safetensors file."""
-        self._model.save(path)
+    def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
+        """Writes the model as a safetensors file. Only with `force` does it replace one."""
+        self._model.save(path, force)
 
     def export(self, path: str | os.PathLike[str], *, format: str | None = None, force: bool = False) -> Json:
         """Writes the model as `plyground export` does, by default in the format that the extension names."""

@@ -7,6 +7,7 @@ use plyground::Error;
 use plyground::game::check_conformance;
 use plyground::jobs::{
     self, AccuracySettings, EvalProgress, EvalSettings, SelfPlayData, SelfPlaySettings, TrainProgress, TrainSettings,
+    TuneProgress, TuneSettings,
 };
 use pyo3::prelude::*;
 use serde::Serialize;
@@ -94,6 +95,24 @@ pub fn evaluate(
         report(&watch, progress.as_ref(), &now);
     };
     json(&watch.aside(py, || jobs::evaluate(&games, &settings, &mut tell, &watch.stop()))?)
+}
+
+#[pyfunction]
+pub fn tune(
+    py: Python<'_>,
+    settings: &str,
+    out: Option<PathBuf>,
+    resume: bool,
+    guests: Guests,
+    progress: Option<Py<PyAny>>,
+) -> PyResult<String> {
+    let mut settings: TuneSettings =
+        serde_json::from_str(settings).map_err(|cause| exception(Error::input(format!("bad setting: {cause}"))))?;
+    (settings.out, settings.resume) = (out, resume);
+    let watch = Watch::default();
+    let games = guests.games(py, &watch)?;
+    let mut tell = |now: &TuneProgress| report(&watch, progress.as_ref(), &json!(now));
+    json(&watch.aside(py, || jobs::tune(&games, &settings, &mut tell, &watch.stop()))?)
 }
 
 #[pyfunction]

@@ -33,6 +33,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(jobs::train, module)?)?;
     module.add_function(wrap_pyfunction!(jobs::command, module)?)?;
     module.add_function(wrap_pyfunction!(jobs::evaluate, module)?)?;
+    module.add_function(wrap_pyfunction!(jobs::tune, module)?)?;
     module.add_function(wrap_pyfunction!(jobs::accuracy, module)?)?;
     module.add_function(wrap_pyfunction!(jobs::write_report, module)?)?;
     module.add_function(wrap_pyfunction!(records::read_records, module)?)?;

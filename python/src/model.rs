@@ -6,6 +6,7 @@ use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1};
 use plyground::dynamic::{DynState, ValueSource};
 use plyground::jobs::{self, ExportSettings, Games, open_model};
 use plyground::model;
+use plyground::store::OutFile;
 use pyo3::prelude::*;
 
 use crate::errors::exception;
@@ -52,8 +53,8 @@ impl Model {
         crate::jobs::json(self.model.info())
     }
 
-    fn save(&self, path: PathBuf) -> PyResult<()> {
-        self.model.save(path).map_err(exception)
+    fn save(&self, path: PathBuf, force: bool) -> PyResult<()> {
+        OutFile::claim(&path, force).and_then(|file| file.write(&self.model.to_bytes()?)).map_err(exception)
     }
 
     fn export(&self, py: Python<'_>, path: PathBuf, format: Option<&str>, force: bool) -> PyResult<String> {

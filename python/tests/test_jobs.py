@@ -201,3 +201,13 @@ def test_a_functions_accuracy_is_that_of_the_player_that_it_copies():
     settings = {"game": "othello:size=4", "random": 20, "remaining": 6}
     ours = plyground.accuracy(player=lambda _, mask: mask.argmax(), **settings)
     assert ours["right_move"] == plyground.accuracy(player="greedy", **settings)["right_move"] < 1
+
+
+def test_tune_takes_ranges_as_pairs_and_gives_a_player_to_use():
+    seen = []
+    tuning = plyground.tune("nim", "perfect:epsilon=0.7", vary={"epsilon": (0, 1)}, games=1200, progress=seen.append)
+    assert tuning["values"]["epsilon"] < 0.2 and tuning["player"] == f"perfect:epsilon={tuning['values']['epsilon']:g}"
+    assert seen[0]["values"] == {"epsilon": 0.7} and seen[-1]["testing"]
+    assert plyground.tune("nim", "mcts:sims=2", vary={"c": None}, games=2, timer="cpu")["evaluation"]["timer"] == "cpu"
+    with pytest.raises(ValueError, match="`c=4..1`.*empty"):
+        plyground.tune("nim", "mcts", vary={"c": (4, 1)})

@@ -81,6 +81,8 @@ def test_a_player_of_states_plays_as_the_built_in_one_that_it_copies():
 def test_a_loaded_model_stands_for_its_path_even_after_the_file_has_changed(tmp_path):
     state, path = State("othello", moves="f5"), tmp_path / "model.safetensors"
     plyground.load_model("learned", "othello").save(path)
+    with pytest.raises(ValueError, match="force=True"):
+        plyground.load_model("learned", "nim").save(path)
     model = plyground.load_model(path)
     assert f"{model}" == str(path)
     path.write_text("no model any more")

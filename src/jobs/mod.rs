@@ -18,7 +18,8 @@ pub use plyground_lab::jobs::*;
 /// Without `out`, the report on one folder goes into that folder, and one on several into `report`.
 ///
 /// # Errors
-/// If a folder holds no results, one of its files is damaged, or the report cannot be written.
+/// If a folder holds no results, one of its files is damaged, or the report cannot be written or would replace
+/// anything but an earlier report.
 pub fn report(folders: &[impl AsRef<Path>], out: Option<&Path>) -> crate::Result<Report> {
     report_with(&Games::built_in(), folders, out)
 }

@@ -22,7 +22,7 @@ pub(crate) struct Budget {
     pub nodes: Option<u64>,
     /// Simulations of a Monte-Carlo search.
     pub sims: Option<u64>,
-    /// Wall-clock time.
+    /// Time, by [`clock::now`].
     pub time: Option<Duration>,
     /// Whether a clock is too short to allow the [`GRACE`].
     pub strict: bool,

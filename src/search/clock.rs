@@ -1,4 +1,4 @@
-//! The clock that searches read. Tests simulate it.
+//! The clock that searches read. A match's timer decides what it counts, and tests simulate it.
 
 use std::time::{Duration, Instant};
 
@@ -8,7 +8,7 @@ pub(crate) fn now() -> Instant {
     if let Some(now) = simulated::now() {
         return now;
     }
-    Instant::now()
+    crate::timer::now()
 }
 
 /// When a search must end, if it must.

@@ -4,7 +4,7 @@ use std::process::Stdio;
 
 use crate::command::{plyground, text};
 
-fn commands() -> Vec<String> {
+pub fn commands() -> Vec<String> {
     let help = text(&["--help"]);
     let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
     let names = listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());

@@ -13,6 +13,7 @@ pub mod simd;
 pub mod softmax;
 mod stop;
 pub mod store;
+pub mod timer;
 
 pub use error::{Error, Result};
 pub use input::Spec;

@@ -1,17 +1,23 @@
 //! Writing files so that a crash, a full disk or a second process never spoils one.
 
-use std::fs::{DirEntry, File, TryLockError};
-use std::io::{ErrorKind, Write};
+use std::fs::{DirEntry, File};
+use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 use std::time::Duration;
 
+use tempfile::NamedTempFile;
+
 use crate::{Error, Result};
+
+mod claim;
+
+pub use claim::{Claim, OutFile};
 
 /// How the name of a file begins until it is whole.
 const PARTIAL: &str = ".partial-";
-const LOCK_FILE: &str = ".lock";
-/// [`Claim::is_held`] takes the lock for an instant, so a claim that finds it taken tries again after this long.
-const LOCK_RETRY: Duration = Duration::from_millis(100);
+/// How often, and how far apart, a file that another program has open is tried again.
+const RETRIES: u32 = 100;
+const RETRY_INTERVAL: Duration = Duration::from_millis(50);
 
 /// Refuses a stored format from a later release. `what` is like "the checkpoint".
 pub fn check_version(what: &str, found: u64, known: u32) -> Result<()> {
@@ -21,7 +27,8 @@ pub fn check_version(what: &str, found: u64, known: u32) -> Result<()> {
     Err(Error::input(format!("{what} has format version {found}, but this Plyground reads up to {known}; upgrade it")))
 }
 
-/// Replaces `path` with `bytes` in one step, creating its folder if need be.
+/// Replaces `path` with `bytes` in one step, creating its folder if need be. This is for files within a
+/// [`Claim`]. A file that the user names is an [`OutFile`].
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     write(path, true, |file| file.write_all(bytes).map_err(|cause| cannot_write(path, &cause)))
 }
@@ -31,39 +38,71 @@ pub fn stream_atomically(path: &Path, fill: impl FnOnce(&mut File) -> Result<()>
     write(path, true, fill)
 }
 
-/// As [`write_atomically`], but fails if `path` exists, even one that has only just appeared.
-pub fn write_new(path: &Path, bytes: &[u8]) -> Result<()> {
-    write(path, false, |file| file.write_all(bytes).map_err(|cause| cannot_write(path, &cause)))
+/// Adds `bytes` to the end of a file. A crash may leave only their beginning.
+pub fn append(path: &Path, bytes: &[u8]) -> Result<()> {
+    let written = File::options().append(true).open(path).and_then(|mut file| file.write_all(bytes));
+    written.map_err(|cause| cannot_write(path, &cause))
 }
 
+/// Without `replace`, this fails if `path` exists, even one that has only just appeared.
 fn write(path: &Path, replace: bool, fill: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
-    let failed = |cause: std::io::Error| cannot_write(path, &cause);
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    std::fs::create_dir_all(folder).map_err(failed)?;
-    // Opened by hand, so that the file follows the umask and errors do not name it.
-    let mut file =
-        tempfile::Builder::new().prefix(PARTIAL).make_in(folder, |path| File::create_new(path)).map_err(failed)?;
+    let (folder, failed) = (folder_of(path), |cause: io::Error| cannot_write(path, &cause));
+    let mut file = new_partial(folder).map_err(failed)?;
     fill(file.as_file_mut())?;
     file.as_file().sync_all().map_err(failed)?;
-    if replace { file.persist(path) } else { file.persist_noclobber(path) }.map_err(|cause| failed(cause.error))?;
-    // The rename lasts only once the folder is synced. Not every file system can do that.
+    let mut partial = file.into_temp_path();
+    if replace {
+        // Unlike tempfile's `persist`, this replaces a file on Windows while `serve` or `report` reads it.
+        retry_while(is_in_use, || std::fs::rename(&partial, path)).map_err(failed)?;
+        partial.disable_cleanup(true);
+    } else {
+        partial.persist_noclobber(path).map_err(|cause| failed(cause.error))?;
+    }
+    // The rename lasts only once the folder is synced. Not every system can do that.
     if let Ok(folder) = File::open(folder) {
         folder.sync_all().ok();
     }
     Ok(())
 }
 
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+fn new_partial(folder: &Path) -> io::Result<NamedTempFile> {
+    std::fs::create_dir_all(folder)?;
+    // Opened by hand, so that the file follows the umask and errors do not name it.
+    tempfile::Builder::new().prefix(PARTIAL).make_in(folder, |path| File::create_new(path))
+}
+
 /// Removes a file, if it is there.
 pub fn remove(path: &Path) -> Result<()> {
-    match std::fs::remove_file(path) {
+    match retry_while(is_in_use, || std::fs::remove_file(path)) {
         Err(cause) if cause.kind() != ErrorKind::NotFound => Err(cannot_write(path, &cause)),
         _ => Ok(()),
     }
 }
 
+/// Windows neither replaces nor removes a file that is open without `FILE_SHARE_DELETE`, as Python and
+/// virus scanners open them. It reports `ERROR_ACCESS_DENIED` or `ERROR_SHARING_VIOLATION`.
+fn is_in_use(error: &io::Error) -> bool {
+    cfg!(windows) && matches!(error.raw_os_error(), Some(5 | 32))
+}
+
+fn retry_while(may_pass: fn(&io::Error) -> bool, mut action: impl FnMut() -> io::Result<()>) -> io::Result<()> {
+    for _ in 0..RETRIES {
+        match action() {
+            Err(error) if may_pass(&error) => std::thread::sleep(RETRY_INTERVAL),
+            done => return done,
+        }
+    }
+    action()
+}
+
 /// The error for a failed write, with its fix.
-pub fn cannot_write(path: &Path, cause: &std::io::Error) -> Error {
+pub fn cannot_write(path: &Path, cause: &io::Error) -> Error {
     let fix = match cause.kind() {
+        _ if is_in_use(cause) => "; close any program that has it open, and check that its folder is writable",
         ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => "; make room on the disk",
         ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem => "; make the folder writable, or use another",
         _ => "",
@@ -76,49 +115,28 @@ pub fn entries(folder: &Path) -> impl Iterator<Item = DirEntry> + use<> {
     std::fs::read_dir(folder).into_iter().flatten().flatten()
 }
 
-fn is_partial(entry: &DirEntry) -> bool {
-    entry.file_name().to_str().is_some_and(|name| name.starts_with(PARTIAL))
-}
+#[cfg(test)]
+mod tests {
+    use std::io::Read;
 
-/// Whether `path` is nothing, or a folder with no more than a job leaves when killed at its start.
-pub fn is_vacant(path: &Path) -> bool {
-    !path.exists() || path.is_dir() && entries(path).all(|entry| entry.file_name() == LOCK_FILE || is_partial(&entry))
-}
+    use super::*;
 
-/// The sole right to write to a folder. The system takes it back however the process ends.
-pub struct Claim {
-    _lock: File,
-}
-
-impl Claim {
-    /// Whether a job has ever claimed the folder.
-    pub fn was_taken(folder: &Path) -> bool {
-        folder.join(LOCK_FILE).exists()
+    #[test]
+    fn a_file_is_replaced_while_a_reader_has_it_open() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("metrics.jsonl");
+        write_atomically(&path, b"old").unwrap();
+        let (mut reader, mut seen) = (File::open(&path).unwrap(), String::new());
+        write_atomically(&path, b"new").unwrap();
+        reader.read_to_string(&mut seen).unwrap();
+        assert_eq!((&*seen, &*std::fs::read_to_string(&path).unwrap()), ("old", "new"));
     }
 
-    /// Whether a job is writing to the folder now. Always false on a file system without locks.
-    pub fn is_held(folder: &Path) -> bool {
-        let path = folder.join(LOCK_FILE);
-        path.symlink_metadata().is_ok_and(|file| file.is_file())
-            && File::open(path).is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
-    }
-
-    /// Creates the folder if need be, and clears away the half-written files of a killed process.
-    pub fn take(folder: &Path) -> Result<Self> {
-        let lock = std::fs::create_dir_all(folder).and_then(|()| File::create(folder.join(LOCK_FILE)));
-        let lock = lock.map_err(|cause| cannot_write(folder, &cause))?;
-        // Not every file system has locks, and a job should still run on one without.
-        let locked = lock.try_lock().or_else(|_| {
-            std::thread::sleep(LOCK_RETRY);
-            lock.try_lock()
-        });
-        if let Err(TryLockError::WouldBlock) = locked {
-            let folder = folder.display();
-            return Err(Error::input(format!("another process is writing to {folder}; stop it or wait for its end")));
-        }
-        let inner = entries(folder).filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
-        let all = inner.flat_map(|entry| entries(&entry.path())).chain(entries(folder));
-        all.filter(is_partial).try_for_each(|entry| remove(&entry.path()))?;
-        Ok(Self { _lock: lock })
+    #[test]
+    fn only_a_failure_that_may_pass_is_tried_again() {
+        let mut results = [Err(ErrorKind::ResourceBusy), Err(ErrorKind::NotFound), Ok(())].into_iter();
+        let is_busy = |error: &io::Error| error.kind() == ErrorKind::ResourceBusy;
+        let result = retry_while(is_busy, || Ok(results.next().unwrap()?));
+        assert_eq!(result.unwrap_err().kind(), ErrorKind::NotFound);
     }
 }

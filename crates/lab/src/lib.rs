@@ -16,5 +16,5 @@ mod report;
 pub mod train;
 mod web;
 
-use plyground_core::{Error, Result, Spec, Stop, env, game, input, players, softmax, store};
+use plyground_core::{Error, Result, Spec, Stop, env, game, input, players, softmax, store, timer};
 use plyground_model::{export, model};

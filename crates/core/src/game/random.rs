@@ -25,6 +25,12 @@ pub enum Stream {
     Players = 5,
     /// The members of a vector environment.
     Environments = 6,
+    /// The openings and boards of a tuning.
+    TuningOpenings = 30,
+    /// The players' own choices in a tuning.
+    TuningPlayers = 31,
+    /// Which way a tuning moves each value.
+    Perturbations = 32,
     /// The batches that a resnet draws from its replay buffer.
     Batches = 20,
     /// How often each of a user's weighted samples is learned from.

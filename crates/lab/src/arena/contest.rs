@@ -12,12 +12,14 @@ use super::referee::{self, PlayedGame, TimeControl};
 use super::remote::{self, MatchBrief};
 use super::schedule::{Round, Schedule};
 use super::stats::Sprt;
+use super::timing::Timing;
 use super::totals::MatchTotals;
 use super::workers::{self, Sink, Worker};
 use super::{Evaluation, Models, Verdict, models, samples, verdict};
 use crate::dynamic::DynGame;
 use crate::game::{Random, Stream};
 use crate::remote::Workers;
+use crate::timer::Timer;
 use crate::{Error, Result, Stop};
 
 pub(crate) const MOST_PLAYERS: usize = 64;
@@ -30,16 +32,18 @@ pub struct MatchSettings {
     /// For each pairing, or for each player of a one-player game. Odd numbers round up to a pair.
     pub games: u64,
     pub seed: u64,
+    /// The games played at once; 0 for as many as the machine has room for.
     pub threads: usize,
     pub gauntlet: bool,
     pub clock: Option<TimeControl>,
+    pub timer: Timer,
     pub sprt: Option<Sprt>,
 }
 
 impl MatchSettings {
     /// A round robin with no clock and no test.
     pub fn new(games: u64, seed: u64, threads: usize) -> Self {
-        Self { games, seed, threads, gauntlet: false, clock: None, sprt: None }
+        Self { games, seed, threads, gauntlet: false, clock: None, timer: Timer::Wall, sprt: None }
     }
 }
 
@@ -62,7 +66,8 @@ pub struct Contest {
     game: String,
     roster: Roster,
     schedule: Schedule,
-    terms: MatchSettings,
+    pub(super) terms: MatchSettings,
+    timing: Timing,
     /// The players' model files, if the match has records or workers.
     models: Models,
     /// Who plays the games in place of this process, and the players' specs as typed.
@@ -78,7 +83,7 @@ struct Outcome {
 impl Contest {
     /// # Errors
     /// A bad player, or too few or too many for the game and the terms.
-    pub fn new(arena: &dyn DynGame, players: &[String], terms: MatchSettings) -> Result<Self> {
+    pub fn new(arena: &dyn DynGame, players: &[String], mut terms: MatchSettings) -> Result<Self> {
         let facts = arena.facts();
         if players.len() > MOST_PLAYERS {
             return Err(Error::input(format!("{} players are more than the limit of {MOST_PLAYERS}", players.len())));
@@ -92,7 +97,11 @@ impl Contest {
             return Err(Error::input("`sprt` compares exactly two players in a two-player game"));
         }
         let schedule = Schedule::new(&roster.entries, facts.seats == 2, terms.gauntlet, terms.clock.is_some());
-        Ok(Self { game: arena.spec(), roster, schedule, terms, models: Vec::new(), workers: None })
+        let timing = Timing::new(&roster.entries, terms.clock, terms.timer)?;
+        if terms.threads == 0 {
+            terms.threads = timing.default_games();
+        }
+        Ok(Self { game: arena.spec(), roster, schedule, terms, timing, models: Vec::new(), workers: None })
     }
 
     /// Takes the players' model files. Workers get them, and their checksums go in the header, so that
@@ -116,6 +125,7 @@ impl Contest {
             seed: self.terms.seed,
             openings: book.identity(),
             clock: self.terms.clock.map(|clock| clock.to_string()),
+            timer: self.terms.timer,
             gauntlet: self.terms.gauntlet,
             models: self.models.iter().map(|(_, model)| models::checksum(model)).collect(),
         }
@@ -137,7 +147,7 @@ impl Contest {
                 players,
                 &self.models,
                 self.terms.seed,
-                self.terms.clock,
+                (self.terms.clock, self.terms.timer),
             )?)?;
         }
         let totals = MatchTotals::new(self.roster.entries.len(), &self.schedule);
@@ -184,7 +194,7 @@ impl Contest {
             }
             let mut random = Random::derived(self.terms.seed, Stream::Players, task);
             let mut game = match &self.workers {
-                None => referee::play(&mut board, &opening, &slot.players, self.terms.clock, &mut random, stop)?,
+                None => referee::play(&mut board, &opening, &slot.players, &self.timing, &mut random, stop)?,
                 Some((workers, _)) => remote::play(&**workers, &mut board, &opening, &slot.players, task, stop)?,
             };
             game.by_chance |= slot.players.iter().any(|&player| self.roster.entries[player].own_chance);
@@ -193,8 +203,9 @@ impl Contest {
     }
 
     fn summarise(&self, book: &Book, collector: &RoundCollector) -> Result<Evaluation> {
-        let MatchSettings { games, seed, threads, gauntlet, clock, sprt } = self.terms;
+        let MatchSettings { games, seed, threads, gauntlet, clock, timer, sprt } = self.terms;
         let mut notes = book.notes.clone();
+        notes.extend(self.timing.note(if self.workers.is_some() { 0 } else { threads }));
         if self.schedule.two_players && games % 2 == 1 {
             notes.push(format!("Each opening is played from both sides, so {games} games became {}.", games + 1));
         }
@@ -222,6 +233,7 @@ impl Contest {
             threads,
             openings: book.source.clone(),
             clock: clock.map(|clock| clock.to_string()),
+            timer,
             gauntlet,
             sprt: sprt.map(|sprt| sprt.result(&collector.totals.first_pentanomial())),
             notes,

@@ -14,6 +14,7 @@ use super::schedule::{Round, Schedule};
 use crate::game::{Action, Score, Seat};
 use crate::input::excerpt;
 use crate::store::{cannot_write, check_version, write_atomically};
+use crate::timer::Timer;
 use crate::{Error, Result};
 
 const LONGEST_LINE: u64 = 4 << 20;
@@ -29,6 +30,8 @@ pub struct Header {
     pub seed: u64,
     pub openings: String,
     pub clock: Option<String>,
+    #[serde(default)]
+    pub timer: Timer,
     pub gauntlet: bool,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub models: Vec<String>,
@@ -52,10 +55,13 @@ impl Header {
         let mut line = Vec::new();
         let file = File::open(path).map_err(|cause| Error::reading(path, cause))?;
         read_line(&mut BufReader::new(file), &mut line).map_err(|cause| Error::reading(path, cause))?;
-        let stored: serde_json::Value = serde_json::from_slice(&line).unwrap_or_default();
+        let mut stored: serde_json::Value = serde_json::from_slice(&line).unwrap_or_default();
         match stored["format"].as_u64() {
             None => return Err(Error::reading(path, "its first line is not the header of game records")),
             Some(format) => check_version(&path.display().to_string(), format, Self::FORMAT)?,
+        }
+        if stored["timer"].is_null() {
+            stored["timer"] = "wall".into();
         }
         let mut wanted = serde_json::to_value(self).unwrap_or_default();
         for (index, spec) in self.players.iter().enumerate() {

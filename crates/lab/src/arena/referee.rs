@@ -1,12 +1,13 @@
 //! One game, played under the rules and the clock.
 
 use std::fmt::{self, Display};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use super::board::Board;
 use super::openings::Opening;
+use super::timing::Timing;
 use crate::game::{Action, Random, Score, Seat};
 use crate::input::{excerpt, format_duration, parse_duration};
 use crate::players::Clock;
@@ -91,7 +92,7 @@ pub(super) fn play(
     board: &mut Board,
     opening: &Opening,
     players: &[usize],
-    control: Option<TimeControl>,
+    timing: &Timing,
     random: &mut Random,
     stop: &Stop,
 ) -> Result<PlayedGame> {
@@ -104,7 +105,7 @@ pub(super) fn play(
     // A generator each, so that one player's use of chance does not shift the other's.
     let unused = Seat::BOTH.map(|_| Random::new(random.bits()));
     let mut randoms = unused.clone();
-    let forfeit = play_out(board, players, control, &mut efforts, &mut randoms, stop)?;
+    let forfeit = play_out(board, players, timing, &mut efforts, &mut randoms, stop)?;
     let score = match forfeit {
         Some((seat, _)) if players.len() == 2 => Score::favouring(seat.other(), 1),
         Some((seat, _)) => Score::favouring(seat, board.score().margin(seat) + board.forfeit_points()),
@@ -127,7 +128,7 @@ pub(super) fn play(
 fn play_out(
     board: &mut Board,
     players: &[usize],
-    control: Option<TimeControl>,
+    timing: &Timing,
     efforts: &mut [SearchCost],
     randoms: &mut [Random; 2],
     stop: &Stop,
@@ -140,18 +141,18 @@ fn play_out(
             Err(error) => return Err(error),
         }
     }
-    let clock = control.map(|TimeControl { base, increment }| Clock::new(base, increment));
+    let clock = timing.clock.map(|TimeControl { base, increment }| Clock::new(base, increment));
     let mut clocks = [clock; 2];
     while let Some(seat) = board.to_move() {
         stop.check()?;
         let at = seat.index();
-        let asked = Instant::now();
-        let decision = match board.choose(players[at], clocks[at], &mut randoms[at], stop) {
+        let (decision, spent) =
+            timing.timers[players[at]].measure(|| board.choose(players[at], clocks[at], &mut randoms[at], stop));
+        let decision = match decision {
             Ok(decision) => decision,
             Err(Error::Interrupted) => return Err(Error::Interrupted),
             Err(error) => return failure(seat, error),
         };
-        let spent = asked.elapsed();
         let (depths, nodes) = (u64::from(decision.depth), decision.nodes);
         efforts[at].add(&SearchCost { moves: 1, seconds: spent.as_secs_f64(), nodes, searches: depths.min(1), depths });
         if let Some(clock) = &mut clocks[at] {

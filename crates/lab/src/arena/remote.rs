@@ -7,10 +7,12 @@ use super::Models;
 use super::board::{Board, Roster};
 use super::openings::Opening;
 use super::referee::{self, PlayedGame, TimeControl};
+use super::timing::Timing;
 use crate::game::{Action, Random, Stream};
 use crate::jobs::Games;
 use crate::model::Model;
 use crate::remote::{Brief, Workers, decode, encode, garbled};
+use crate::timer::Timer;
 use crate::{Result, Stop};
 
 /// What is the same in every game of a match.
@@ -20,6 +22,7 @@ pub(crate) struct MatchBrief {
     players: Vec<String>,
     seed: u64,
     clock: Option<String>,
+    timer: Timer,
     /// Each model's name in the specs, and its file.
     models: Vec<(String, ByteBuf)>,
 }
@@ -38,11 +41,11 @@ impl MatchBrief {
         players: &[String],
         known: &Models,
         seed: u64,
-        clock: Option<TimeControl>,
+        (clock, timer): (Option<TimeControl>, Timer),
     ) -> Result<Vec<u8>> {
         let file = |(name, model): &(String, Model)| Ok((name.clone(), model.to_bytes()?.into()));
         let (models, clock) = (known.iter().map(file).collect::<Result<_>>()?, clock.map(|clock| clock.to_string()));
-        Ok(encode(&Brief::Match(Self { game: game.into(), players: players.to_vec(), seed, clock, models })))
+        Ok(encode(&Brief::Match(Self { game: game.into(), players: players.to_vec(), seed, clock, timer, models })))
     }
 }
 
@@ -65,7 +68,7 @@ pub(crate) struct MatchWorker {
     board: Board,
     players: usize,
     seed: u64,
-    clock: Option<TimeControl>,
+    timing: Timing,
 }
 
 impl MatchWorker {
@@ -73,8 +76,9 @@ impl MatchWorker {
         let models = brief.models.into_iter().map(|(name, file)| Ok((name, Model::from_bytes(&file)?)));
         let game = games.open(&brief.game)?.with_models(models.collect::<Result<_>>()?);
         let clock = brief.clock.as_deref().map(TimeControl::parse).transpose()?;
-        let board = Roster::new(&*game, &brief.players, clock.is_some())?.board();
-        Ok(Self { board, players: brief.players.len(), seed: brief.seed, clock })
+        let roster = Roster::new(&*game, &brief.players, clock.is_some())?;
+        let timing = Timing::new(&roster.entries, clock, brief.timer)?;
+        Ok(Self { board: roster.board(), players: brief.players.len(), seed: brief.seed, timing })
     }
 
     pub fn run(&mut self, mut task: &[u8], stop: &Stop) -> Result<Vec<u8>> {
@@ -83,6 +87,6 @@ impl MatchWorker {
             return Err(garbled("it is from another match"));
         }
         let (opening, mut random) = (Opening::at(start, opening), Random::derived(self.seed, Stream::Players, number));
-        Ok(encode(&referee::play(&mut self.board, &opening, &players, self.clock, &mut random, stop)?))
+        Ok(encode(&referee::play(&mut self.board, &opening, &players, &self.timing, &mut random, stop)?))
     }
 }

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::input::read_text;
 use crate::store::{check_version, write_atomically};
+use crate::timer::Timer;
 use crate::{Error, Result};
 
 const LARGEST_FILE: u64 = 512 << 20;
@@ -34,6 +35,9 @@ pub struct Evaluation {
     pub openings: String,
     /// Each player's clock, like `1m+1s`.
     pub clock: Option<String>,
+    /// What the players' times count.
+    #[serde(default)]
+    pub timer: Timer,
     /// Whether only the first player met the others.
     pub gauntlet: bool,
     /// The games that count, of all players together.
@@ -93,7 +97,7 @@ pub struct PlayerResult {
     pub forfeits: u64,
     /// The moves that it chose.
     pub moves: u64,
-    /// Its mean wall-clock time for a move.
+    /// Its mean time for a move, by [`Evaluation::timer`].
     pub seconds_per_move: f64,
     /// The positions that it reached by making a move, for each move that it chose.
     pub nodes_per_move: f64,

@@ -11,6 +11,7 @@ use super::progress::Progress;
 use super::records::FormArgs;
 use super::{Context, output};
 use crate::jobs::{EvalProgress, EvalSettings, evaluate_until_stopped};
+use crate::timer::Timer;
 use crate::{Error, Result};
 
 #[derive(clap::Args)]
@@ -32,7 +33,7 @@ pub(super) struct Args {
     /// The seed of the openings and of the players' choices [default: 1]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// Games played at once [default: one for each core]
+    /// Games played at once [default: as many as leave each player's threads a core each]
     #[arg(long, value_name = "N")]
     threads: Option<usize>,
     /// Where games start [default: the game's own rule, or none if the game has start=]
@@ -49,6 +50,9 @@ pub(super) struct Args {
     /// Each player's time for a game, and what a move adds
     #[arg(long, value_name = "60s+1s")]
     clock: Option<String>,
+    /// Whose time `time=` and --clock count: the wall's, or each player's own CPU time [default: wall]
+    #[arg(long, value_name = "wall|cpu")]
+    timer: Option<Timer>,
     /// Stop once a test tells which of two Elo leads the first player has
     #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
     sprt: Option<String>,
@@ -127,6 +131,7 @@ impl Args {
         settings.threads = self.threads.or(settings.threads);
         settings.gauntlet |= self.gauntlet;
         settings.clock = self.clock.or(settings.clock);
+        settings.timer = self.timer.unwrap_or(settings.timer);
         settings.sprt = self.sprt.or(settings.sprt);
         if let [first, more @ ..] = &self.sweep[..] {
             (settings.sweep, settings.sweeps) = (Some(first.clone()), more.into());

@@ -22,6 +22,11 @@ fn examples(command: &str) -> &'static [&'static str] {
             "eval --game samegame:size=8 --player greedy --player random --games 50 --out matches/first",
             "eval --resume --out matches/first --games 100",
         ],
+        "tune" => &[
+            "tune --game othello --player alphabeta:time=10ms --list",
+            "tune --game othello:size=6 --player mcts:sims=50 --vary c=0.2..4 --games 200 --out tunings/c",
+            "tune --resume --out tunings/c --games 400",
+        ],
         "accuracy" => &["accuracy --game othello --player alphabeta:depth=1,eval=learned --random 50 --remaining 8"],
         "export" => &["export runs/othello --format npz --out weights.npz", "export runs/othello --out model.onnx"],
         "selfplay" => &["selfplay learned --game othello --games 100 --out data"],

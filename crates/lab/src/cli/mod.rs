@@ -27,6 +27,7 @@ mod selfplay;
 mod serve;
 mod setup;
 mod train;
+mod tune;
 
 use std::ffi::OsString;
 
@@ -54,6 +55,8 @@ enum Command {
     Train(train::Args),
     /// Play players against each other, and measure their strength and cost
     Eval(Box<eval::Args>),
+    /// Find a player's best settings by playing games, and test them against the starting ones
+    Tune(Box<tune::Args>),
     /// Measure a player's moves and values against perfect play
     Accuracy(accuracy::Args),
     /// Write a model's weights in a format that other tools read
@@ -146,6 +149,7 @@ fn execute(command: Command, context: &Context) -> Result<()> {
         Command::Figure(args) => figure::run(args, context),
         Command::Games => games::run(context),
         Command::Eval(args) => eval::run(*args, context),
+        Command::Tune(args) => tune::run(*args, context),
         Command::Replay(args) => replay::run(args, context),
         Command::Review(args) => review::run(args, context),
         Command::Play(args) => play::run(args, context),

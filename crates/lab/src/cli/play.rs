@@ -4,6 +4,7 @@ mod board;
 
 use std::io::{BufRead, IsTerminal, Read, Write};
 use std::path::PathBuf;
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, SystemTime};
 
 use super::Context;
@@ -12,10 +13,13 @@ use super::records::save;
 use crate::jobs::play::{self, Opponent, Scene};
 use crate::jobs::{self, Analysis, GameRecord, Setup};
 use crate::records::Format;
-use crate::{Error, Result};
+use crate::store::OutFile;
+use crate::{Error, Result, Stop};
 
 const MOVE_TIME: Duration = Duration::from_millis(500);
 const LONGEST_LINE: u64 = 4096;
+/// How often a wait for the person looks for Ctrl-C.
+const TICK: Duration = Duration::from_millis(50);
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -40,6 +44,9 @@ pub(super) struct Args {
     /// Write the game to this .pgn or .sgf file
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Replace the file if it exists
+    #[arg(long, requires = "out")]
+    force: bool,
     /// The threads for each of the computer's moves and hints
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = super::threads())]
     threads: usize,
@@ -82,13 +89,33 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
     if let Some(out) = &args.out {
         // A game that cannot be written is refused before it is played.
         session.record()?.written(games, Format::of(out)?)?;
+        context.catch_interrupts();
     }
+    let out = args.out.map(|out| OutFile::claim(&out, args.force)).transpose()?;
     let played = session.play();
-    if let Some(out) = &args.out {
+    if let Some(out) = out {
         save(context, &[session.record()?], out)?;
     }
     played?;
     if context.json { context.show(&session.scene.replay, |_| String::new()) } else { Ok(()) }
+}
+
+/// Reads on another thread, since a signal does not end a read, and Ctrl-C must still save the game.
+fn read_line(stop: &Stop) -> Result<Vec<u8>> {
+    let (sender, receiver) = mpsc::channel();
+    std::thread::spawn(move || {
+        let mut line = Vec::new();
+        sender.send(std::io::stdin().lock().take(LONGEST_LINE).read_until(b'\n', &mut line).map(|_| line))
+    });
+    loop {
+        let read = receiver.recv_timeout(TICK);
+        stop.check()?;
+        match read {
+            Ok(line) => return line.map_err(|cause| Error::failed(format!("cannot read the input: {cause}"))),
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => return Ok(Vec::new()),
+        }
+    }
 }
 
 impl Session<'_> {
@@ -203,9 +230,8 @@ impl Session<'_> {
         } else {
             self.say(&format!("{prompt} move:"))?;
         }
-        let (mut input, mut line) = (std::io::stdin().lock(), Vec::new());
-        let unreadable = |cause| Error::failed(format!("cannot read the input: {cause}"));
-        if (&mut input).take(LONGEST_LINE).read_until(b'\n', &mut line).map_err(unreadable)? as u64 == LONGEST_LINE {
+        let line = read_line(&self.context.stop)?;
+        if line.len() as u64 == LONGEST_LINE {
             return Err(Error::input(format!(
                 "a line of input has {LONGEST_LINE} bytes or more; type one move a line"
             )));

@@ -21,11 +21,14 @@ pub(super) struct Args {
     /// Write the model with its fit to this file, and leave the original as it is
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Replace the file if it exists
+    #[arg(long, requires = "out")]
+    force: bool,
 }
 
-pub(super) fn run(Args { model, game, nodes, out }: Args, context: &Context) -> Result<()> {
+pub(super) fn run(Args { model, game, nodes, out, force }: Args, context: &Context) -> Result<()> {
     context.catch_interrupts();
-    let fit = probcut(&context.games, (&model, game.as_deref()), nodes, out.as_deref(), &context.stop)?;
+    let fit = probcut(&context.games, (&model, game.as_deref()), nodes, out.as_deref(), force, &context.stop)?;
     // Through text, the numbers keep their few digits.
     let json: serde_json::Value = serde_json::from_str(&fit.to_json()).unwrap_or_default();
     context.show(&json, |_| describe(&fit))

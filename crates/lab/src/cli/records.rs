@@ -7,7 +7,7 @@ use super::output::log;
 use crate::Result;
 use crate::jobs::{self, GameRecord, RecordFile, Setup};
 use crate::records::Format;
-use crate::store::write_atomically;
+use crate::store::OutFile;
 
 #[derive(clap::Args)]
 pub(super) struct FormArgs {
@@ -42,8 +42,8 @@ pub(super) fn as_read(context: &Context, setup: &Setup) -> String {
 }
 
 /// Writes games as PGN or SGF, as the extension says.
-pub(super) fn save(context: &Context, records: &[GameRecord], path: &Path) -> Result<()> {
-    let format = Format::of(path)?;
+pub(super) fn save(context: &Context, records: &[GameRecord], out: OutFile) -> Result<()> {
+    let format = Format::of(out.path())?;
     let text = records.iter().map(|record| record.written(&context.games, format)).collect::<Result<String>>()?;
-    write_atomically(path, text.as_bytes())
+    out.write(text.as_bytes())
 }

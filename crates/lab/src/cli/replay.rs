@@ -9,7 +9,7 @@ use super::records::{FormArgs, as_read, save};
 use super::setup::SetupArgs;
 use crate::jobs::{self, GameRecord, RecordFile, Setup};
 use crate::records::{Format, label};
-use crate::store::{cannot_write, stream_atomically};
+use crate::store::{OutFile, cannot_write};
 use crate::{Error, Result};
 
 const HEADINGS: [&str; 6] = ["game", "plies", "margin", "recorded", "name", "as read"];
@@ -27,24 +27,24 @@ pub(super) struct Args {
     /// Also write the games to this .pgn or .sgf file
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Replace the file if it exists
+    #[arg(long, requires = "out")]
+    force: bool,
 }
 
 pub(super) fn run(args: Args, context: &Context) -> Result<()> {
     let setup = Setup::from(args.setup);
-    let out = args.out;
+    let [read, written] = [&args.records, &args.out].map(|path| path.as_ref()?.canonicalize().ok());
+    if read.is_some() && read == written {
+        return Err(Error::input("--out would replace the file that is read, and lose its comments; name another"));
+    }
+    let out = args.out.map(|out| OutFile::claim(&out, args.force)).transpose()?;
     if let Some(path) = &args.records {
-        if out
-            .as_ref()
-            .and_then(|out| out.canonicalize().ok())
-            .is_some_and(|out| path.canonicalize().is_ok_and(|path| path == out))
-        {
-            return Err(Error::input("--out would replace the file that is read, and lose its comments; name another"));
-        }
         return replay_file(&args.form.open(path)?, &setup, out, context);
     }
     let record = GameRecord::new(&context.games, setup)?;
     if let Some(out) = out {
-        save(context, std::slice::from_ref(&record), &out)?;
+        save(context, std::slice::from_ref(&record), out)?;
     }
     context.show(&record.replay, |replay| {
         let legal = if replay.over { "none".into() } else { replay.legal.join(" ") };
@@ -54,7 +54,7 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
 
 /// No game is kept, so the file is replayed twice: once to check it, measure the table and write `out`, and then to
 /// print it. A bad file therefore prints nothing.
-fn replay_file(file: &RecordFile, setup: &Setup, out: Option<PathBuf>, context: &Context) -> Result<()> {
+fn replay_file(file: &RecordFile, setup: &Setup, out: Option<OutFile>, context: &Context) -> Result<()> {
     let for_each = |each: &mut dyn FnMut(usize, GameRecord) -> Result<()>| {
         let mut count = 0;
         jobs::read_records(&context.games, file, Some(&setup.game), setup.seed, &mut |record| {
@@ -76,8 +76,8 @@ fn replay_file(file: &RecordFile, setup: &Setup, out: Option<PathBuf>, context: 
     match out {
         None => check(&mut |_| Ok(()))?,
         Some(out) => {
-            let (format, path) = (Format::of(&out)?, &out);
-            stream_atomically(path, |file| {
+            let (format, path) = (Format::of(out.path())?, &out.path().to_owned());
+            out.stream(|file| {
                 check(&mut |record| {
                     let text = record.written(&context.games, format)?;
                     file.write_all(text.as_bytes()).map_err(|cause| cannot_write(path, &cause))

@@ -1,13 +1,14 @@
 //! Writing a model's weights to a file of the user's choice.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::Serialize;
 
 use super::Games;
 use crate::export::Format;
 use crate::model::Model;
-use crate::{Error, Result, store};
+use crate::store::OutFile;
+use crate::{Error, Result};
 
 /// Where and how to export.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -66,21 +67,10 @@ pub struct Export {
 /// cannot play, a file that exists without [`force`](ExportSettings::force), or a failure to write.
 pub fn export(games: &Games, model: &Model, settings: &ExportSettings) -> Result<Export> {
     let out = &settings.out;
-    check_target(out, settings.force)?;
+    let file = OutFile::claim(out, settings.force)?;
     let format = settings.format()?;
     let game = super::models::game_for(games, model, settings.game.as_deref())?;
     let bytes = game.subject(model)?.encode(format, &out.file_stem().unwrap_or_default().to_string_lossy())?;
-    if settings.force { store::write_atomically(out, &bytes) } else { store::write_new(out, &bytes) }?;
+    file.write(&bytes)?;
     Ok(Export { path: out.display().to_string(), format, bytes: bytes.len(), game: game.spec() })
-}
-
-fn check_target(out: &Path, force: bool) -> Result<()> {
-    let names_a_folder = out.file_name().is_none() || out.to_string_lossy().ends_with(std::path::is_separator);
-    if names_a_folder || out.metadata().is_ok_and(|metadata| !metadata.is_file()) {
-        return Err(Error::input(format!("{} is not a plain file; give a file's name", out.display())));
-    }
-    if !force && out.symlink_metadata().is_ok() {
-        return Err(Error::input(format!("{} exists; choose another name, or add --force", out.display())));
-    }
-    Ok(())
 }

@@ -24,6 +24,7 @@ mod runs;
 mod selfplay;
 mod setup;
 mod train;
+mod tune;
 mod worker;
 
 // Plyground's other crates need these, and are built from the same release. They may change in any.
@@ -39,6 +40,7 @@ pub use {
 };
 
 pub use crate::records::RecordFile;
+pub use crate::timer::Timer;
 pub use accuracy::{AccuracySettings, accuracy};
 pub use analyze::{Analysis, MoveAnalysis, analyze};
 pub(crate) use analyze::{Question, analyze_with};
@@ -56,6 +58,7 @@ pub use predict::{Features, PredictSettings, Prediction, Sample, predict};
 pub use records::{GameRecord, read_records, read_setups};
 pub(crate) use records::{Row, setups_in, with_finished};
 pub use replay::{Replay, replay};
+pub(crate) use report::write_figure;
 pub use report::{Report, StudyRow, figure, report_with};
 pub(crate) use review::{ReviewSettings, SOLVE_NODES, check_review, review, review_one};
 pub(crate) use runs::{find_run, list_runs};
@@ -63,3 +66,5 @@ pub use selfplay::{SelfPlayData, SelfPlaySettings, self_play};
 pub use setup::Setup;
 pub(crate) use train::open_self_play;
 pub use train::{HeldOut, Run, Score, ScoreKind, TrainProgress, TrainSettings, Training, train};
+pub(crate) use tune::tunable_settings;
+pub use tune::{TuneProgress, TuneSettings, Tuning, tune};

@@ -7,6 +7,7 @@ use super::Games;
 use crate::dynamic::DynGame;
 use crate::dynamic::ValueSource;
 use crate::model::{MODEL_FILE, Model, ProbCut};
+use crate::store::OutFile;
 use crate::{Error, Result, Stop};
 
 /// The nodes of a full fit.
@@ -26,6 +27,7 @@ pub(crate) fn probcut(
     (name, game): (&str, Option<&str>),
     nodes: u64,
     out: Option<&Path>,
+    force: bool,
     stop: &Stop,
 ) -> Result<ProbCut> {
     let one_player = || Error::input("ProbCut is part of alpha-beta, which needs a game for two players");
@@ -36,11 +38,15 @@ pub(crate) fn probcut(
         }
         return fit(&*game, ValueSource::Heuristic(name), nodes, stop)?.ok_or_else(one_player);
     }
-    let mut model = super::open_model(games, name, game)?;
+    let opened = super::open_model(games, name, game)?;
     let own = if Path::new(name).is_dir() { Path::new(name).join(MODEL_FILE) } else { name.into() };
     let Some(path) = out.or(Some(&*own).filter(|own| own.is_file() && !name.eq_ignore_ascii_case("learned"))) else {
         return Err(Error::input(format!("`{name}` is no file to store the fit in; give --out a name for a copy")));
     };
+    let file = OutFile::claim(path, force || out.is_none())?;
+    // Read again under the claim, since a run may have saved a newer model before it.
+    let bytes = if name.eq_ignore_ascii_case("learned") { opened.to_bytes() } else { Model::read_file(name) }?;
+    let model = Model::from_bytes(&bytes)?;
     let fit = fit(&*super::models::game_for(games, &model, game)?, ValueSource::Model(&model), nodes, stop)?;
     let fit = fit.ok_or_else(one_player)?;
     if fit.stages.is_empty() {
@@ -48,8 +54,7 @@ pub(crate) fn probcut(
             "the model's shallow searches predict too little of its deep ones; train it longer, or give more --nodes",
         ));
     }
-    model.probcut = Some(Arc::new(fit.clone()));
-    model.save(path).map(|()| fit)
+    file.write(&fit.added_to(&bytes)?).map(|()| fit)
 }
 
 /// `None` for a one-player game.

@@ -38,12 +38,17 @@ pub fn report_with(games: &Games, folders: &[impl AsRef<Path>], out: Option<&Pat
 /// Draws the position of `setup` into an `.svg` or `.pdf` file.
 ///
 /// # Errors
-/// A bad setup, a game with no [`Diagram`](crate::game::Diagram), or a file that cannot be written.
+/// A bad setup, a game with no [`Diagram`](crate::game::Diagram), or a file that exists or cannot be written.
 pub fn figure(games: &Games, setup: &Setup, out: &Path) -> Result<()> {
+    write_figure(games, setup, out, false)
+}
+
+/// As [`figure`]; with `force`, it replaces a file that exists.
+pub(crate) fn write_figure(games: &Games, setup: &Setup, out: &Path, force: bool) -> Result<()> {
     let replay = super::replay(games, setup)?;
     let diagram = setup
         .play(games)?
         .diagram()
         .ok_or_else(|| Error::input(format!("{} has no diagrams; `replay` shows it as text", replay.game)))?;
-    crate::report::write_position(&diagram, &replay.position, replay.moves.last().map(String::as_str), out)
+    crate::report::write_position(&diagram, &replay.position, replay.moves.last().map(String::as_str), out, force)
 }

@@ -14,8 +14,9 @@ use crate::export::npz;
 use crate::game::Symmetry;
 use crate::model::{Kind, Model, Tensor};
 use crate::players::Network;
+use crate::store::{Claim, write_atomically};
 use crate::train::{Batch, Config, Examples, SHARD_VERSION, Search, SelfPlay, tasks, thread_pool, within};
-use crate::{Error, Result, Stop, store};
+use crate::{Error, Result, Stop};
 
 /// A shard is written once its arrays reach this size.
 const SHARD_BYTES: usize = 32 << 20;
@@ -79,12 +80,7 @@ impl SelfPlaySettings {
         within("sims", self.sims, 2..=100_000)?;
         within("random-plies", self.random_plies, 0..=2500)?;
         within("lambda", self.lambda, 0.0..=1.0)?;
-        within("threads", self.threads, 0..=1024)?;
-        let is_empty = std::fs::read_dir(&self.out).is_ok_and(|mut entries| entries.next().is_none());
-        if self.out.exists() && !is_empty {
-            return Err(Error::input(format!("{} is in use; choose a new or empty folder", self.out.display())));
-        }
-        Ok(())
+        within("threads", self.threads, 0..=1024)
     }
 }
 
@@ -142,7 +138,7 @@ fn write_shards(
     let blank = vec![false; facts.observation_shape.iter().product()];
     let config = Config { keeps_positions: game.observed_position(&blank).is_none(), ..settings.config() };
     let (selfplay, pool) = (game.self_play(&config, &[])?, thread_pool(settings.threads)?);
-    std::fs::create_dir_all(&settings.out).map_err(|cause| Error::writing(&settings.out, cause))?;
+    let _claim = Claim::empty_folder(&settings.out)?;
 
     let identity = Symmetry::identity(facts.observation_shape, facts.actions);
     let tasks_per_round = tasks_per_thread * pool.current_num_threads() as u64;
@@ -151,7 +147,7 @@ fn write_shards(
     let (mut data, mut shard) = (SelfPlayData { game: game.spec(), ..Default::default() }, Shard::default());
     let write = |shard: &mut Shard, data: &mut SelfPlayData| {
         let path = settings.out.join(format!("shard-{:05}.npz", data.shards.len()));
-        store::write_new(&path, &encode(&data.game, facts, settings, std::mem::take(shard))?)?;
+        write_atomically(&path, &encode(&data.game, facts, settings, std::mem::take(shard))?)?;
         data.shards.push(path);
         Ok(())
     };

@@ -7,7 +7,7 @@ use super::figure::{Chart, Figure, gnuplot};
 use super::html;
 use super::table::Table;
 use crate::Result;
-use crate::store::write_atomically;
+use crate::store::{append, write_atomically};
 
 const LONGEST_STEM: usize = 80;
 
@@ -54,7 +54,10 @@ impl Files {
         names.find(|name| self.taken.insert(name.clone())).unwrap_or_default()
     }
 
-    pub fn save(&self, out: &Path) -> Result<()> {
+    /// Writes the page and its files. The gnuplot script is begun by the first page, and extended by later ones.
+    pub fn save(&self, out: &Path, page: &str, html: &str, is_first_page: bool) -> Result<()> {
+        // The page comes first, since it marks the rest as ours.
+        write_atomically(&out.join(page), html.as_bytes())?;
         for figure in &self.figures {
             for (extension, bytes) in figure.files()? {
                 write_atomically(&out.join(format!("plots/{}.{extension}", figure.stem)), &bytes)?;
@@ -64,6 +67,7 @@ impl Files {
             write_atomically(&out.join(format!("tables/{stem}.tex")), table.latex(title).as_bytes())?;
             write_atomically(&out.join(format!("tables/{stem}.csv")), &table.csv()?)?;
         }
-        write_atomically(&out.join("plots/plot.gpi"), gnuplot::script(&self.figures).as_bytes())
+        let write = if is_first_page { write_atomically } else { append };
+        write(&out.join("plots/plot.gpi"), gnuplot::script(&self.figures).as_bytes())
     }
 }

@@ -83,7 +83,7 @@ pub(super) fn read_all(given: &[&Path]) -> Result<(Vec<Folder>, Vec<String>)> {
     Ok((found.iter().map(|(path, whole)| read(path, name(whole))).collect::<Result<_>>()?, unfinished))
 }
 
-fn has_results(folder: &Path) -> bool {
+pub(super) fn has_results(folder: &Path) -> bool {
     ["metrics.jsonl", Evaluation::FILE].iter().any(|name| folder.join(name).is_file())
 }
 

@@ -3,6 +3,9 @@
 use super::CONTENT_POLICY;
 use super::text::escape;
 
+/// Every page has this, so it tells ours from a user's file of the same name.
+pub(super) const BRAND: &str = r#"<p class="brand">Plyground report</p>"#;
+
 /// The whole document. `sections` are headings with their markup; empty ones are left out.
 pub(super) fn page(title: &str, subtitle: &str, extra_style: &str, sections: &[(&str, String)]) -> String {
     let (mut links, mut body) = (String::new(), String::new());
@@ -26,7 +29,7 @@ pub(super) fn page(title: &str, subtitle: &str, extra_style: &str, sections: &[(
 </style>
 </head>
 <body>
-<header><p class="brand">Plyground report</p><h1>{title}</h1><p class="note">{subtitle}</p><nav>{links}</nav></header>
+<header>{BRAND}<h1>{title}</h1><p class="note">{subtitle}</p><nav>{links}</nav></header>
 <main>
 {body}</main>
 <footer>Written by Plyground {version}. All intervals are 95%. Each figure also stands in <code>plots/</code> as SVG, PDF, CSV

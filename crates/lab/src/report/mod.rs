@@ -2,6 +2,7 @@
 //! what those jobs stored, and asks a game only for its diagrams.
 
 mod board;
+mod claim;
 mod cross_table;
 mod figure;
 mod files;
@@ -18,14 +19,16 @@ mod study;
 mod sweep;
 mod table;
 mod text;
+mod tuning;
 
 use std::path::{Path, PathBuf};
 
 use crate::arena::Evaluation;
 use crate::dynamic::DynState;
 use crate::game::Diagram;
-use crate::store::write_atomically;
+use crate::store::OutFile;
 use crate::{Error, Result};
+pub(crate) use claim::{REPORT_PAGE, check_replaceable};
 use files::Files;
 pub(crate) use folder::DIVERGED_FILE;
 use folder::Folder;
@@ -34,6 +37,7 @@ use replay::Replays;
 pub(crate) use review::ReviewPages;
 use study::Setting;
 pub use study::StudyRow;
+pub(crate) use tuning::{TUNING_FILE, ValuePath, write_tuning};
 
 /// The folders whose games, maps and evaluations are shown in full. Each has its own report for that.
 const MOST_DETAILED: usize = 6;
@@ -45,7 +49,8 @@ pub(crate) type OpenGame<'a> = &'a dyn Fn(&str) -> Option<Box<dyn DynState>>;
 /// in `out`. Returns the page's path, its verdict and its study. Nothing is written unless every
 /// folder can be read.
 pub(crate) fn write(folders: &[&Path], out: &Path, open: OpenGame) -> Result<(PathBuf, String, Vec<StudyRow>)> {
-    let (folders, unfinished) = folder::read_all(folders)?;
+    let (given, (folders, unfinished)) = (folders, folder::read_all(folders)?);
+    let _claim = claim::for_report(given, out)?;
     let recipes = recipe::group(&folders);
     let settings: Vec<Setting> = recipes.iter().map(Setting::of).collect();
     let (mut files, mut replays) = (Files::default(), Replays::default());
@@ -73,18 +78,22 @@ pub(crate) fn write(folders: &[&Path], out: &Path, open: OpenGame) -> Result<(Pa
     ];
     let (title, subtitle) = heading(&folders);
     let page = html::page(&title, &subtitle, &replays.style(), &sections);
-    files.save(out)?;
-    let path = out.join("report.html");
-    write_atomically(&path, page.as_bytes())?;
-    Ok((path, verdicts.join("\n"), settings.into_iter().map(|setting| setting.row).collect()))
+    files.save(out, REPORT_PAGE, &page, true)?;
+    Ok((out.join(REPORT_PAGE), verdicts.join("\n"), settings.into_iter().map(|setting| setting.row).collect()))
 }
 
 /// Draws a position into an `.svg` or `.pdf` file.
-pub(crate) fn write_position(diagram: &Diagram, title: &str, last_move: Option<&str>, path: &Path) -> Result<()> {
+pub(crate) fn write_position(
+    diagram: &Diagram,
+    title: &str,
+    last_move: Option<&str>,
+    path: &Path,
+    force: bool,
+) -> Result<()> {
     let drawing = figure::position::draw(diagram, last_move);
     match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
-        "svg" => write_atomically(path, figure::svg::file(&drawing, title).as_bytes()),
-        "pdf" => write_atomically(path, &figure::pdf::file(&drawing)),
+        "svg" => OutFile::claim(path, force)?.write(figure::svg::file(&drawing, title).as_bytes()),
+        "pdf" => OutFile::claim(path, force)?.write(&figure::pdf::file(&drawing)),
         _ => Err(Error::input(format!("{} names no format for a figure; end it in .svg or .pdf", path.display()))),
     }
 }

@@ -1,5 +1,6 @@
 //! The report of `review`: for each game a graph of the value, a board to step through, and the moves.
 
+use std::mem::take;
 use std::path::{Path, PathBuf};
 
 use super::figure::{Chart, Lines, Point, Series};
@@ -13,7 +14,7 @@ use crate::dynamic::DynGame;
 use crate::game::Diagram;
 use crate::numbers::fixed;
 use crate::records::{GameReview, MoveReview, Opinion};
-use crate::store::write_atomically;
+use crate::store::Claim;
 
 /// A page is written when it has this many games, so that neither it nor our memory grows with the file.
 const GAMES_ON_A_PAGE: usize = 20;
@@ -25,6 +26,7 @@ pub(crate) struct ReviewPages<'a> {
     sections: Vec<(String, String)>,
     files: Files,
     replays: Replays,
+    _claim: Claim,
 }
 
 fn page_name(page: usize) -> String {
@@ -32,8 +34,9 @@ fn page_name(page: usize) -> String {
 }
 
 impl<'a> ReviewPages<'a> {
-    pub fn new(out: &'a Path, count: usize) -> Self {
-        Self { out, count, sections: Vec::new(), files: Files::default(), replays: Replays::default() }
+    pub fn new(out: &'a Path, count: usize) -> Result<Self> {
+        let _claim = super::claim::for_page(out, &page_name(1))?;
+        Ok(Self { out, count, sections: Vec::new(), files: Files::default(), replays: Replays::default(), _claim })
     }
 
     pub fn first(&self) -> PathBuf {
@@ -54,15 +57,14 @@ impl<'a> ReviewPages<'a> {
             return Ok(());
         }
         let (page, pages) = (game.number.div_ceil(GAMES_ON_A_PAGE), self.count.div_ceil(GAMES_ON_A_PAGE));
-        let Self { mut sections, files, replays, .. } = std::mem::replace(self, Self::new(self.out, self.count));
+        let (mut sections, files, replays) = (take(&mut self.sections), take(&mut self.files), take(&mut self.replays));
         let link = |(other, text): (usize, &str)| format!("<a href=\"{}\">{text}</a>", page_name(other));
         let neighbours = [(page - 1, "Earlier games"), (page + 1, "Later games")].into_iter();
         let links: String = neighbours.filter(|(other, _)| (1..=pages).contains(other)).map(link).collect();
         sections.extend((pages > 1).then(|| (format!("Page {page} of {pages}"), format!("<nav>{links}</nav>"))));
         let sections: Vec<_> = sections.iter().map(|(heading, html)| (heading.as_str(), html.clone())).collect();
         let text = html::page("Review", &format!("Estimates by {}", game.player), &replays.style(), &sections);
-        files.save(self.out)?;
-        write_atomically(&self.out.join(page_name(page)), text.as_bytes())
+        files.save(self.out, &page_name(page), &text, page == 1)
     }
 
     fn board(&mut self, game: &GameReview, rules: &dyn DynGame) -> Result<String> {

@@ -7,7 +7,7 @@ use super::metrics::{HeatMaps, Metrics};
 use super::{Checkpoints, Config};
 use crate::arena::Evaluation;
 use crate::model::{MODEL_FILE, Model, snapshot_path, snapshots};
-use crate::store::{Claim, cannot_write, is_vacant, remove, write_atomically};
+use crate::store::{Claim, cannot_write, remove, write_atomically};
 use crate::{Error, Result};
 
 const RUNS: &str = "runs";
@@ -62,7 +62,7 @@ impl RunFolder {
     pub fn check(path: &Path, resume: bool) -> Result<()> {
         let shown = path.display();
         match (Self::config_in(path).is_some(), resume) {
-            _ if is_vacant(path) => Ok(()),
+            _ if Claim::is_vacant(path) => Ok(()),
             (true, true) => Ok(()),
             (true, false) => Err(Error::input(format!(
                 "{shown} holds a run, and a run never overwrites anything; add --resume, or choose another --out"
@@ -78,11 +78,7 @@ impl RunFolder {
 
     /// Takes a folder that passes [`check`](Self::check).
     pub fn claim(path: &Path, resume: bool) -> Result<Self> {
-        // Before the claim, to leave no lock in a stranger's folder; after it, in case of a race.
-        Self::check(path, resume)?;
-        let claim = Claim::take(path)?;
-        Self::check(path, resume)?;
-        Ok(Self { path: path.into(), _claim: claim })
+        Ok(Self { path: path.into(), _claim: Claim::folder(path, || Self::check(path, resume))? })
     }
 
     pub fn path(&self) -> &Path {

@@ -65,10 +65,16 @@ impl Model {
         let views = tensors.iter().map(|tensor| {
             TensorView::new(tensor.dtype, tensor.shape.clone(), &tensor.bytes).map(|view| (&tensor.name, view))
         });
-        views
-            .collect::<std::result::Result<Vec<_>, _>>()
-            .and_then(|views| safetensors::serialize(views, Some(self.metadata().into_iter().collect())))
-            .map_err(|error| Error::failed(format!("cannot encode the model: {error}")))
+        let views: std::result::Result<Vec<_>, _> = views.collect();
+        let metadata = Some(self.metadata().into_iter().collect());
+        views.and_then(|views| safetensors::serialize(views, metadata)).map_err(cannot_encode)
+    }
+
+    /// The contents of the file that [`load`](Self::load) would read.
+    #[doc(hidden)]
+    pub fn read_file(reference: &str) -> Result<Vec<u8>> {
+        let path = super::locate::model_path(Path::new(reference))?;
+        std::fs::read(&path).map_err(|cause| Error::reading(&path, cause))
     }
 
     /// Reads the contents of a model file.
@@ -87,6 +93,20 @@ impl Model {
         };
         Ok(Self { probcut: probcut(&metadata(bytes)?)?, ..Self::new(info, body) })
     }
+}
+
+impl super::ProbCut {
+    /// A model file with this fit. Its other metadata and its tensors stay, such as those that an export adds.
+    pub fn added_to(&self, file: &[u8]) -> Result<Vec<u8>> {
+        let mut metadata = metadata(file)?;
+        metadata.insert("probcut".into(), self.to_json());
+        let tensors = SafeTensors::deserialize(file).map_err(damaged)?.tensors();
+        safetensors::serialize(tensors, Some(metadata)).map_err(cannot_encode)
+    }
+}
+
+fn cannot_encode(cause: safetensors::SafeTensorError) -> Error {
+    Error::failed(format!("cannot encode the model: {cause}"))
 }
 
 pub(super) fn read(path: &Path) -> Result<Model> {

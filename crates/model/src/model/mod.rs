@@ -126,7 +126,7 @@ impl Model {
         file::read(&locate::model_path(reference.as_ref())?)
     }
 
-    /// Writes the model as a safetensors file, whole or not at all.
+    /// Writes the model as a safetensors file, whole or not at all, in place of any file at `path`.
     ///
     /// # Errors
     /// If the file cannot be written.

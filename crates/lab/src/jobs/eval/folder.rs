@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::EvalSettings;
 use crate::arena::{Book, Contest, Evaluation, Header};
 use crate::jobs::{Games, base_folder, report_with};
-use crate::store::{Claim, is_vacant, write_atomically};
+use crate::store::{Claim, write_atomically};
 use crate::{Error, Result};
 
 pub(super) const SETTINGS: &str = "match.toml";
@@ -30,11 +30,8 @@ impl Folder {
             };
         };
         let config = settings.to_toml()?;
-        // Checked before locking, to leave no lock file in an unrelated folder, and again in case of a race.
-        check(path, settings)?;
-        let mut folder =
-            Self { path: path.clone(), sweep: settings.is_sweep(), unsaved: Some(config), _claim: Claim::take(path)? };
-        check(path, settings)?;
+        let _claim = Claim::folder(path, || check_own(path, settings))?;
+        let mut folder = Self { path: path.clone(), sweep: settings.is_sweep(), unsaved: Some(config), _claim };
         for (index, (contest, book)) in matches.iter().enumerate() {
             contest.header(book).check(&folder.records(index))?;
         }
@@ -71,12 +68,10 @@ pub(super) fn stored_header(settings: &EvalSettings) -> Option<Header> {
     Header::read(&records(settings.out.as_ref().filter(|_| settings.resume)?, settings.is_sweep(), 0))
 }
 
-/// Refuses a path that holds anything but a match that `settings` may resume.
-fn check(path: &Path, settings: &EvalSettings) -> Result<()> {
+/// Refuses a folder that holds anything but a match that `settings` may resume.
+fn check_own(path: &Path, settings: &EvalSettings) -> Result<()> {
     let problem = match path.join(SETTINGS).exists() {
-        false if is_vacant(path) => return Ok(()),
-        false if path.is_dir() => "is not empty, and holds no match; use another folder",
-        false => "is a file; give --out a folder",
+        false => "is not empty, and holds no match; use another folder",
         true if !settings.resume => "already holds a match; add --resume, or use another folder",
         true if EvalSettings::resuming(path)?.is_sweep() == settings.is_sweep() => return Ok(()),
         true => "holds a match that differs in `sweep`; resume with the same settings",

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::folder;
 use crate::arena::{MatchSettings, OpeningSource, Sprt, TimeControl};
 use crate::input::ConfigText;
+use crate::timer::Timer;
 use crate::{Error, Result, configs};
 
 const FORMAT: u32 = 1;
@@ -31,7 +32,7 @@ pub struct EvalSettings {
     pub games: Option<u64>,
     /// The seed of the openings and of the players' choices.
     pub seed: u64,
-    /// The games played at once. The default, like 0, is one for each core.
+    /// The games played at once. The default, like 0, is one for each core, or fewer if timed players need more.
     pub threads: Option<usize>,
     /// `none`, `random:PLIES`, `balanced:PLIES` or a file's path. The default is the game's own rule,
     /// or `none` if the game's spec has `start=`.
@@ -45,6 +46,9 @@ pub struct EvalSettings {
     pub gauntlet: bool,
     /// Each player's clock, like `60s+1s`.
     pub clock: Option<String>,
+    /// What `time=` and the clock count.
+    #[serde(skip_serializing_if = "Timer::is_wall")]
+    pub timer: Timer,
     /// `ELO0,ELO1`: stop once the first player's lead is known to be nearer one than the other.
     pub sprt: Option<String>,
     /// `key=v1,v2,…`: repeat the evaluation for each value.
@@ -84,6 +88,7 @@ impl EvalSettings {
             form: None,
             gauntlet: false,
             clock: None,
+            timer: Timer::Wall,
             sprt: None,
             sweep: None,
             sweeps: Vec::new(),
@@ -168,15 +173,21 @@ impl EvalSettings {
     }
 
     /// `listed_games` is what it takes to play each opening of a file.
-    pub(super) fn terms(&self, listed_games: Option<u64>) -> Result<MatchSettings> {
+    pub(in crate::jobs) fn terms(&self, listed_games: Option<u64>) -> Result<MatchSettings> {
         let sprt = self.sprt.as_deref().map(Sprt::parse).transpose()?;
         let games = self.games.or(sprt.map(|_| DEFAULT_SPRT_GAMES)).or(listed_games).unwrap_or(DEFAULT_GAMES);
         if !(1..=MOST_GAMES).contains(&games) {
             return Err(Error::input(format!("bad value `{games}` for `games`; use a number from 1 to {MOST_GAMES}")));
         }
-        let threads = thread_count(self.threads)?;
+        let threads = thread_count(self.threads).map(|_| self.threads.unwrap_or(0))?;
         let clock = self.clock.as_deref().map(TimeControl::parse).transpose()?;
-        Ok(MatchSettings { gauntlet: self.gauntlet, clock, sprt, ..MatchSettings::new(games, self.seed, threads) })
+        Ok(MatchSettings {
+            gauntlet: self.gauntlet,
+            clock,
+            timer: self.timer,
+            sprt,
+            ..MatchSettings::new(games, self.seed, threads)
+        })
     }
 }
 

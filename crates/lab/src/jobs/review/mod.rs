@@ -73,7 +73,7 @@ pub(crate) fn review(
     each: &mut dyn FnMut(&GameReview) -> Result<()>,
     stop: &Stop,
 ) -> Result<Option<PathBuf>> {
-    let mut pages = settings.out.as_deref().map(|out| ReviewPages::new(out, count));
+    let mut pages = settings.out.as_deref().map(|out| ReviewPages::new(out, count)).transpose()?;
     let (mut last, mut number) = (None::<Session>, 0);
     read_records(games, file, settings.game.as_deref(), settings.seed, &mut |record| {
         let session = match last.take().filter(|session| session.game.spec() == record.replay.game) {

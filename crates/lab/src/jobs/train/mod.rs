@@ -25,6 +25,8 @@ pub use stepwise::StepwiseRun;
 use super::{Games, StudyRow};
 use crate::arena::Evaluation;
 use crate::model::Cost;
+use crate::report::{REPORT_PAGE, check_replaceable};
+use crate::store::Claim;
 pub use crate::train::metrics::{HeldOut, Score, ScoreKind};
 use crate::train::{RunFolder, Trainer};
 use crate::{Error, Result, Stop};
@@ -124,6 +126,9 @@ pub fn train(
     let (plan, first) = Plan::new(games, settings, stop)?;
     let (mut first, mut runs, mut own_report) = (Some(first), Vec::new(), None);
     let Plan { siblings, folder, .. } = &plan;
+    let is_study = !siblings[0].name.is_empty();
+    let _claim =
+        is_study.then(|| Claim::folder(folder, || check_folder(folder, siblings, settings.resume))).transpose()?;
     for sibling in siblings {
         let prepared = first.take().map_or_else(|| sibling.prepare(games, settings, Some(folder), stop), Ok)?;
         let (run, report) =
@@ -174,13 +179,20 @@ impl Sibling {
 }
 
 fn check_folder(folder: &Path, siblings: &[Sibling], resume: bool) -> Result<()> {
-    if !resume || siblings[0].name.is_empty() {
+    if !resume || siblings[0].name.is_empty() || Claim::is_vacant(folder) {
         return RunFolder::check(folder, resume);
     }
     if RunFolder::config_in(folder).is_some() {
         let folder = folder.display();
         return Err(Error::input(format!("{folder} holds a single run; resume it without --seeds and --sweep")));
     }
+    if !siblings.iter().any(|sibling| sibling.path(folder).is_dir()) {
+        let folder = folder.display();
+        return Err(Error::input(format!(
+            "{folder} holds no run of this study; repeat its --seeds and --sweep, or choose another --out"
+        )));
+    }
+    check_replaceable(folder, REPORT_PAGE)?;
     siblings.iter().try_for_each(|sibling| RunFolder::check(&sibling.path(folder), true))
 }
 

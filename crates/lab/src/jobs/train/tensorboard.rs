@@ -8,7 +8,7 @@ use std::time::UNIX_EPOCH;
 use prost::Message;
 
 use crate::Result;
-use crate::store::{cannot_write, entries, write_new};
+use crate::store::{cannot_write, entries, write_atomically};
 use crate::train::metrics::{Metrics, ScoreKind};
 
 /// TensorBoard reads the files whose names contain `tfevents`, in the order of their names.
@@ -68,7 +68,7 @@ impl EventFile {
         let start = Event { wall_time: now(), step, session_log, ..Event::default() };
         let events = [version, start].into_iter().chain(unwritten.iter().map(event));
         let path = run.join(format!("{PREFIX}.{:06}", latest.unwrap_or(0).saturating_add(1)));
-        write_new(&path, &events.flat_map(|event| record(&event)).collect::<Vec<u8>>())?;
+        write_atomically(&path, &events.flat_map(|event| record(&event)).collect::<Vec<u8>>())?;
         Ok(Some(Self(path)))
     }
 
