@@ -95,4 +95,4 @@ use plyground_lab::{protocol, remote};
 #[doc(inline)]
 pub use plyground_model::{export, model};
 #[doc(hidden)]
-pub use {plyground_core::store, plyground_lab::dynamic};
+pub use {plyground_core::store, plyground_lab::dynamic, plyground_lab::threads};

@@ -2,10 +2,12 @@
 
 python python/benches/own_code.py search
 python python/benches/own_code.py game
+python python/benches/own_code.py cost connect_four
 python python/benches/own_code.py learn connect_four 60s 1
 """
 
 import functools
+import os
 import sys
 import tempfile
 import time
@@ -74,6 +76,16 @@ def game() -> None:
             )
 
 
+def cost(name: str) -> None:
+    """The CPU time of 2,000 games of self-play and of learning from them, with no matches."""
+    rules, settings = plyground.openspiel.game(name), {"budget.games": 2000, "progress.players": []}
+    with tempfile.TemporaryDirectory() as folder:
+        before = os.times()
+        plyground.train(game=rules, out=folder, set=settings, evaluate=False)
+        user, system = (after - began for after, began in zip(os.times()[:2], before, strict=False))
+    print(f"{name}: {(user + system) / 2:.2f} ms a game, {system / (user + system):.0%} of it in the system")
+
+
 def learn(name: str, budget: str, seed: str) -> None:
     """A run by the general config, and its final match against plain `mcts` at equal simulations."""
     with tempfile.TemporaryDirectory() as folder:
@@ -87,5 +99,5 @@ def learn(name: str, budget: str, seed: str) -> None:
 
 
 if __name__ == "__main__":
-    benchmarks: dict[str, Any] = {"search": search, "game": game, "learn": learn}
+    benchmarks: dict[str, Any] = {"search": search, "game": game, "cost": cost, "learn": learn}
     benchmarks[sys.argv[1]](*sys.argv[2:])

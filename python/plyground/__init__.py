@@ -12,6 +12,7 @@ from ._gymnasium_vector import GymVectorEnv
 from ._jobs import accuracy, analyze, evaluate, report, selfplay, train, tune
 from ._model import Model, load_model
 from ._native import State, __version__
+from ._play import play
 from ._records import read_records
 from ._trainer import Samples, Trainer
 
@@ -31,6 +32,7 @@ __all__ = [
     "check_game",
     "evaluate",
     "load_model",
+    "play",
     "player",
     "read_records",
     "report",

@@ -8,12 +8,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, SupportsIndex
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _native
 
 MOST_ACTIONS = 2**15 - 1
 LARGEST_OBSERVATION = 2**20
+QUICK_CHECK_GAMES = 4
 
 # Where each cell of a plane goes, in reading order, and where each action goes.
 Symmetry = tuple[Sequence[int], Sequence[int]]
@@ -30,6 +32,7 @@ class Description:
     actions_are_cells: bool
     largest_margin: int
     forfeit_points: int
+    rules_checksum: str | None
     symmetries: list[Symmetry]
 
 
@@ -54,6 +57,8 @@ class Game(ABC):
     largest_margin: int = 1
     #: With one player, the reward for an illegal action. No way of playing on may earn less.
     forfeit_points: int = 0
+    #: Models, runs, matches and data keep this, and refuse a game with another. By default it sums up some random games.
+    rules_checksum: str | None = None
 
     @abstractmethod
     def start(self, seed: int) -> Any:
@@ -65,7 +70,7 @@ class Game(ABC):
 
     @abstractmethod
     def legal_actions(self, state: Any) -> Iterable[SupportsIndex]:
-        """The legal ids in an unfinished state. There is at least one, so a pass needs an id."""
+        """The legal ids in an unfinished state, each once. There is at least one, so a pass needs an id."""
 
     @abstractmethod
     def child(self, state: Any, action: int) -> Any:
@@ -77,7 +82,14 @@ class Game(ABC):
 
     @abstractmethod
     def observation(self, state: Any) -> ArrayLike:
-        """Zeros and ones in `observation_shape`, from the side of the player to move. Finished states have one too."""
+        """Zeros and ones in `observation_shape`, from the side of the player to move, or who would move next."""
+
+    def observation_for(self, state: Any, player: int) -> ArrayLike | None:
+        """What an environment shows `player` off its turn and at the end.
+
+        With None, the two sides of `observation` are exchanged in the way that random games show to be right.
+        """
+        return None
 
     def move_name(self, action: int) -> str:
         """Letters and then digits, so that names can run together in a move list."""
@@ -88,7 +100,8 @@ class Game(ABC):
 
     def position(self, state: Any) -> str:
         """The state on one line. Searches take two states with the same text to be the same."""
-        return repr(state)
+        text = repr(state)
+        return repr(_without_numpy(state)) if "np." in text else text
 
     def parse_position(self, text: str) -> Any:
         """Reads what `position` writes. The default reads tuples, lists, numbers, strings and None."""
@@ -126,7 +139,7 @@ class Game(ABC):
             raise ValueError(
                 f"{self._spec()}: a symmetry is a permutation of {cells} cells and one of {actions} actions"
             )
-        self._check_first_move()
+        self._check_start()
         return Description(
             spec=self._spec(),
             players=number("players", self.players, 1, 2),
@@ -135,18 +148,13 @@ class Game(ABC):
             actions_are_cells=bool(self.actions_are_cells),
             largest_margin=number("largest_margin", self.largest_margin, 1, 30_000),
             forfeit_points=number("forfeit_points", self.forfeit_points, -(2**30), 0),
+            rules_checksum=self.rules_checksum,
             symmetries=[identity, *(other for other in others if other != identity)],
         )
 
-    def _check_first_move(self) -> None:
-        """Catches the two slips that would otherwise show far from their cause."""
-        start = self.start(0)
-        text = self.position(start)
-        action = None if self.to_move(start) is None else next(iter(self.legal_actions(start)), None)
-        if action is not None:
-            self.child(start, operator.index(action))
-        if self.position(start) != text:
-            raise ValueError(f"{self._spec()}: `child` changed the state that it was given; change a copy")
+    def _check_start(self) -> None:
+        """A state that cannot be read back would otherwise fail far from the cause."""
+        text = self.position(self.start(0))
         try:
             self.parse_position(text)
         except (SyntaxError, ValueError) as error:
@@ -154,6 +162,18 @@ class Game(ABC):
                 f"{self._spec()}: the start {text:.80} cannot be read back; "
                 "make states of tuples, numbers and strings, or define `position` and `parse_position`"
             ) from error
+
+    def _check_quickly(self) -> None:
+        _native.check_game(self, QUICK_CHECK_GAMES, 1, True)
+
+
+def _without_numpy(value: Any) -> Any:
+    """The same value with Python's numbers for numpy's, which print as `np.int64(3)`."""
+    if isinstance(value, np.generic):
+        return value.item()
+    if type(value) is dict:
+        return dict(map(_without_numpy, value.items()))
+    return type(value)(map(_without_numpy, value)) if type(value) in (tuple, list, set) else value
 
 
 def _sides(shape: Sequence[int]) -> list[int]:
@@ -167,4 +187,4 @@ def check_game(game: Game, games: int = 20, seed: int = 1) -> None:
     """
     if not isinstance(game, Game):
         raise TypeError(f"`game` is an instance of plyground.Game, not {game!r}")
-    _native.check_game(game, games, seed)
+    _native.check_game(game, games, seed, False)

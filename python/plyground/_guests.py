@@ -37,13 +37,18 @@ def player(
 
 
 class Guests:
-    """The Python objects of one job, under the names that its specs use. `game` is then the game's spec."""
+    """The Python objects of one job, under the names that its specs use. `game` is then the game's spec.
+
+    A game written in Python gets a quick `check_game`, unless `check` is off.
+    """
 
     def __init__(
         self,
         game: str | Game,
         evaluators: Mapping[str, Evaluator] | None = None,
         networks: Mapping[str, Network] | None = None,
+        *,
+        check: bool = True,
     ) -> None:
         if not isinstance(game, str | Game):
             raise TypeError(f"a game is a spec like 'othello:size=6' or an instance of plyground.Game, not {game!r}")
@@ -52,6 +57,8 @@ class Guests:
         self.players: dict[str, Player | StatePlayer] = {}
         self.evaluators = _functions(evaluators, "evaluator", "from an observation to a number")
         self.networks = _functions(networks, "network", "(observations, masks) -> (values, logits)")
+        if check and self.rules is not None:
+            self.rules._check_quickly()
 
     def spec(self, player: AnyPlayer) -> str:
         """The spec of a player. A callable is taken in, under a name that no built-in player has."""

@@ -10,22 +10,20 @@ from gymnasium import spaces
 from . import _native
 from ._game import Game
 from ._guests import AnyPlayer
-from ._picture import RENDER_MODES, Frame, check_render_mode
+from ._render import RENDER_MODES, Frame, check_render_mode
 from ._settings import HasEnv, agent_settings, checked_seed, position_option
 from ._types import Evaluator, Flags, Floats, Json, Network
 
-# Each id's game and default opponent.
-IDS = {"Othello": "random", "Gomoku": "random", "SameGame": None, "Nim": "random"}
 METADATA: Json = {"render_modes": RENDER_MODES, "render_fps": 2}
 
 
 def register() -> None:
-    for name, opponent in IDS.items():
+    for name, title in _native.GAMES:
         gymnasium.register(
-            f"plyground/{name}-v0",
+            f"plyground/{title}-v0",
             entry_point="plyground:GymEnv",
             vector_entry_point="plyground:GymVectorEnv",
-            kwargs={"game": name.lower(), "opponent": opponent},
+            kwargs={"game": name, "opponent": "random" if _native.Rules(name, "result").players == 2 else None},
         )
 
 

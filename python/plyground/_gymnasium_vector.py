@@ -1,6 +1,7 @@
 """The native Gymnasium vector environment."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from ._game import Game
 from ._guests import AnyPlayer
 from ._gymnasium import METADATA, observation_space
-from ._picture import RENDER_MODES, Frame, check_render_mode, frame
+from ._render import RENDER_MODES, Frame, check_render_mode, frame
 from ._settings import HasBatch, agent_settings, checked_seed, choice, position_option
 from ._types import Evaluator, Flags, Floats, Integers, Json, Network
 
@@ -154,8 +155,8 @@ class GymVectorEnv(HasBatch, VectorEnv[Floats, Any, NDArray[Any]]):
 
     def _draw(self, chosen: Flags) -> list[Frame]:
         mode = self.render_mode and self.render_mode.removesuffix("_list")
-        positions, texts, seen = self._batch.positions(), self._batch.texts(), self._batch.look()[0]
-        return [frame(mode, self.game, positions[at], texts[at], seen[at].copy) for at in np.flatnonzero(chosen)]
+        text, picture = self._batch.text, self._batch.picture
+        return [frame(mode, partial(text, at), partial(picture, at)) for at in np.flatnonzero(chosen).tolist()]
 
     def _show(self, chosen: Flags, restarted: bool = False, ended: Flags | bool = False) -> None:
         """Prints or keeps the frames of the environments that have just changed, in the modes that do so."""

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, Protocol
 
 from . import _native
+from ._answers import answers
 from ._game import Game
 from ._guests import AnyPlayer, Guests
 from ._settings import checked_seed
@@ -173,7 +174,8 @@ def evaluate(
     }
     if _workers is not None:
         _workers.open(guests)
-    result = _native.evaluate(_encode(settings), out, resume, guests, _decoding(progress), _workers)
+    known = {} if out is None else answers(guests, " ".join([*specs, *_sweeps(sweep)]))
+    result = _native.evaluate(_encode(settings), known, out, resume, guests, _decoding(progress), _workers)
     evaluation: Json = json.loads(result)
     return evaluation
 
@@ -256,7 +258,7 @@ def analyze(
     """What a player makes of an unfinished state, as `plyground analyze --json` prints it. It releases the GIL."""
     if not isinstance(state, _native.State):
         raise TypeError(f"`state` is a plyground.State, like plyground.State('othello', moves='f5'), not {state!r}")
-    guests = Guests(state.game, evaluators, networks)
+    guests = Guests(state.game, evaluators, networks, check=False)
     result: Json = json.loads(_native.analyze(state, guests.spec(player), checked_seed(seed), guests))
     return result
 

@@ -47,7 +47,7 @@ class Model:
         if isinstance(positions, str | _native.State):
             raise TypeError("predict takes a batch; put the position in a list")
         if all(isinstance(position, str | _native.State) for position in positions):
-            return self._model.predict([one if isinstance(one, str) else one.position() for one in positions])
+            return self._model.predict(list(positions))
         observations, shape = np.asarray(positions), tuple(self._model.shape)
         if observations.shape[1:] != shape:
             raise ValueError(f"the observations have shape {observations.shape}; {self.game} needs {('n', *shape)}")

@@ -1,6 +1,6 @@
 """The compiled module. It is private: its errors are ValueError for bad input and RuntimeError for failures."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from os import PathLike
 from typing import SupportsIndex, TypeAlias, final
 
@@ -14,6 +14,7 @@ from ._jobs import TrainArguments, Workers
 from ._types import Evaluator, Flags, Floats, Integers, Network, Player
 
 __all__ = [
+    "GAMES",
     "Batch",
     "Env",
     "Model",
@@ -33,6 +34,8 @@ __all__ = [
     "write_report",
 ]
 __version__: str
+# Each built-in game's name and title.
+GAMES: list[tuple[str, str]]
 
 # An episode's seed, start, moves and steps, and whether it has ended.
 _Saved: TypeAlias = tuple[int, str | None, list[int], int, bool]
@@ -72,6 +75,7 @@ class Env:
     def seat(self) -> int:
         """The agent's seat against an opponent, and else the side that observations are from."""
     def position(self) -> str: ...
+    def picture(self) -> NDArray[np.uint8]: ...
     def text(self) -> str: ...
 
 @final
@@ -89,7 +93,8 @@ class Batch:
     def sample(self) -> Integers: ...
     def seats(self) -> Integers: ...
     def positions(self) -> list[str]: ...
-    def texts(self) -> list[str]: ...
+    def picture(self, index: int) -> NDArray[np.uint8]: ...
+    def text(self, index: int) -> str: ...
 
 @final
 class Model:
@@ -103,7 +108,7 @@ class Model:
     def save(self, path: _Path, force: bool) -> None: ...
     def export(self, path: _Path, format: str | None, force: bool) -> str: ...
     def observed(self, marks: Flags) -> list[str] | None: ...
-    def predict(self, positions: list[str]) -> tuple[Floats, Floats]: ...
+    def predict(self, positions: Sequence[str | State]) -> tuple[Floats, Floats]: ...
 
 @final
 class State:
@@ -192,13 +197,14 @@ def selfplay(
 ) -> str:
     """`numbers` are the games, sims, random plies, lambda, seed and threads."""
 
-def check_game(game: Game, games: int, seed: int) -> None: ...
+def check_game(game: Game, games: int, seed: int, quick: bool) -> None: ...
 def tune(
     settings: str, out: _Path | None, resume: bool, guests: Guests, progress: Callable[[str], object] | None
 ) -> str: ...
 def write_report(folders: list[_Path], out: _Path | None) -> str: ...
 def evaluate(
     settings: str,
+    answers: dict[str, list[float]],
     out: _Path | None,
     resume: bool,
     guests: Guests,

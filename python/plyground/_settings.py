@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from . import _native
 from ._game import Game
 from ._guests import AnyPlayer, Guests
-from ._picture import Frame, frame
+from ._render import Frame, frame
 from ._types import Evaluator, Json, Network
 
 T = TypeVar("T")
@@ -38,7 +38,7 @@ def game_spec(game: str, keys: Mapping[str, Any]) -> str:
 
 def game_settings(game: str | Game, keys: Mapping[str, Any]) -> Json:
     """The arguments of `_native.Rules` that say which game it is."""
-    guests = Guests(game)
+    guests = Guests(game, check=False)
     if guests.rules is not None and keys:
         raise TypeError(f"unknown keyword {next(iter(keys))!r}; a plyground.Game takes its settings when it is made")
     return {"game": game_spec(guests.game, keys), "rules": guests.rules}
@@ -65,7 +65,7 @@ def agent_settings(
     keys: Mapping[str, Any],
 ) -> Json:
     """The arguments of `_native.Rules` for a Gymnasium environment."""
-    keys, guests = dict(keys), Guests(game, evaluators, networks)
+    keys, guests = dict(keys), Guests(game, evaluators, networks, check=False)
     seat = choice("colour", keys.pop("color", colour), SEATS)
     return {
         **game_settings(game, keys),
@@ -124,7 +124,7 @@ class HasEnv(_Restorable):
         return self._env.position()
 
     def _frame(self, mode: str | None) -> Frame:
-        return frame(mode, self.game, self._env.position(), self._env.text(), self._env.observe)
+        return frame(mode, self._env.text, self._env.picture)
 
     def __getstate__(self) -> Json:
         state = {key: value for key, value in self.__dict__.items() if key not in ("_rules", "_env")}

@@ -17,6 +17,7 @@ except ModuleNotFoundError as error:
 
 from ._game import Game
 from ._settings import game_spec
+from ._types import Floats
 
 __all__ = ["game"]
 
@@ -25,16 +26,22 @@ SURVEYED_POSITIONS = 2000
 MOST_LEVELS = 32
 # For one player. A pattern model reads at most 255.
 MOST_PLANES = 127
+# The smallest number above zero.
+TINY = float(np.finfo(np.float32).tiny)
 # In OpenSpiel 2.0.2 a copy of one of these games' states can go wrong or crash, so a child is played from the start.
 UNCOPYABLE = {"morpion_solitaire"}
 
 
-def game(name: str, **parameters: Any) -> Game:
+def game(name: str, *, encoding: int = 2, **parameters: Any) -> Game:
     """The game that `pyspiel.load_game` makes of a name like "connect_four" or "breakthrough(rows=6,columns=6)".
 
     Raises ValueError with the reason for a game that has chance, hidden information, simultaneous moves, more than two
     players, or two whose interests are not opposed.
+
+    `encoding` is the version of the way in which tensors become planes. A model plays only under its own.
     """
+    if encoding not in (1, 2):
+        raise ValueError(f"bad value {encoding!r} for `encoding`; use 1 or 2")
     try:
         rules = pyspiel.load_game(name, parameters) if parameters else pyspiel.load_game(name)
     except pyspiel.SpielError as error:
@@ -53,39 +60,53 @@ def game(name: str, **parameters: Any) -> Game:
             f"{name} has {' and '.join(found)}; "
             "choose a deterministic game of perfect information for one player or two opponents"
         )
-    return OpenSpielGame(rules)
+    return OpenSpielGame(rules, encoding)
 
 
 class OpenSpielGame(Game):
     """Action ids are OpenSpiel's. A position is the actions from the start, since a rule may depend on the past."""
 
-    def __init__(self, rules: Any) -> None:
+    # The name holds all that decides the rules.
+    rules_checksum = "openspiel"
+
+    def __init__(self, rules: Any, encoding: int = 1) -> None:
         self.rules, self.players, self.num_actions = rules, rules.num_players(), rules.num_distinct_actions()
-        keys = {key: f'"{value}"' if "," in str(value) else value for key, value in rules.get_parameters().items()}
-        keys = {key: value for key, value in sorted(keys.items()) if value != ""}
-        self.name = game_spec(f"openspiel_{rules.get_type().short_name}", keys)
+        self.encoding, kind = encoding, rules.get_type()
+        keys = _keys(rules) if encoding == 2 else rules.get_parameters()
         self.forfeit_points = int(min(0, rules.min_utility() - max(0, rules.max_utility())))
-        self.can_copy = rules.get_type().short_name not in UNCOPYABLE
-        has_tensor = rules.get_type().provides_observation_tensor
-        given: list[int] = rules.observation_tensor_shape() if has_tensor else [self.num_actions]
-        *outer, rows, cols = [1, 1, *given]
-        planes = math.prod(outer)
-        self.actions_are_cells = len(given) == 3 and self.num_actions - rows * cols in (0, 1)
+        self.can_copy = kind.short_name not in UNCOPYABLE
+        given: list[int] = rules.observation_tensor_shape() if kind.provides_observation_tensor else [self.num_actions]
+        shape = _board(given, keys) if encoding == 2 else given
+        *outer, rows, cols = [1, 1, *shape]
+        self.flat = (math.prod(outer), rows * cols)
+        self.actions_are_cells = len(shape) == 3 and self.num_actions - rows * cols in (0, 1)
         # OpenSpiel's observer writes into one array, which is ten times as fast as a list, and threads take turns with it.
-        self.observer, self.lock = make_observation(rules) if has_tensor else None, threading.Lock()
-        self.flat = (planes, rows * cols)
+        self.observer, self.lock = (
+            make_observation(rules) if kind.provides_observation_tensor else None,
+            threading.Lock(),
+        )
 
         states = self._survey()
         seen = np.stack([self._tensor(state, state.current_player()) for state in states])
-        self.sources, self.lows, self.highs = _levels(seen)
-        self.is_binary = bool((self.lows == 0.5).all())
+        self.sources, self.lows, self.highs = _levels(seen, encoding)
+        self.is_binary = bool(np.isin(seen, (0, 1)).all())
         # Where both players see one tensor, it may not say whose turn it is. Then each player gets planes of its own.
         alike = sum(np.array_equal(self._tensor(state, 0), self._tensor(state, self.players - 1)) for state in states)
         self.views = self.players if 2 * alike > len(states) else 1
         self.observation_shape = (self.views * len(self.sources), rows, cols)
 
+        keys = {key: f'"{value}"' if "," in str(value) else value for key, value in sorted(keys.items()) if value != ""}
+        # Where both encodings give the same planes, a model of either plays, so the name does not say which it is.
+        planes = _marks(seen, self.sources, self.lows, self.highs)
+        if shape != given or not np.array_equal(planes, _marks(seen, *_levels(seen, 1))):
+            keys["encoding"] = encoding
+        self.name = game_spec(f"openspiel_{kind.short_name}", keys)
+
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.rules,)
+        return type(self), (self.rules, self.encoding)
+
+    def _check_quickly(self) -> None:
+        """OpenSpiel tests its own games."""
 
     def _survey(self) -> list[Any]:
         dice, states = random.Random(0), [self.start(0)]
@@ -95,11 +116,11 @@ class OpenSpielGame(Game):
             states.append(self.start(0) if child.is_terminal() else child)
         return states
 
-    def _tensor(self, state: Any, player: int) -> NDArray[np.float32]:
+    def _tensor(self, state: Any, player: int) -> Floats:
         if self.observer is not None:
             with self.lock:
                 self.observer.set_from(state, player)
-                tensor: NDArray[np.float32] = self.observer.tensor.copy()
+                tensor: Floats = self.observer.tensor.copy()
             return tensor.reshape(self.flat)
         return np.isin(np.arange(self.num_actions), state.history()).astype(np.float32).reshape(self.flat)
 
@@ -131,13 +152,14 @@ class OpenSpielGame(Game):
         return round(returns[0]) if self.players == 1 else (returns[0] > returns[1]) - (returns[0] < returns[1])
 
     def observation(self, state: Any) -> NDArray[np.bool_]:
-        player = max(state.current_player(), 0)
+        player = state.current_player()
+        if player < 0:
+            player = sum(step.player + 1 for step in state.full_history()[-1:]) % self.players
+        return self.observation_for(state, player)
+
+    def observation_for(self, state: Any, player: int) -> NDArray[np.bool_]:
         values, views = self._tensor(state, player), np.zeros((self.views, len(self.sources), self.flat[1]), bool)
-        if self.is_binary:
-            views[player % self.views] = values
-        else:
-            values = values.take(self.sources, 0)
-            np.logical_and(values >= self.lows, values < self.highs, out=views[player % self.views])
+        views[player % self.views] = values if self.is_binary else _marks(values, self.sources, self.lows, self.highs)
         return views.ravel()
 
     def position(self, state: Any) -> str:
@@ -158,7 +180,29 @@ class OpenSpielGame(Game):
         return str(state)
 
 
-def _levels(seen: NDArray[np.float32]) -> tuple[NDArray[np.intp], NDArray[np.float32], NDArray[np.float32]]:
+def _keys(rules: Any) -> dict[str, Any]:
+    """The parameters with their defaults. A game inside another, as in `misere`, gives `game=hex` and `game.swap=…`."""
+    keys: dict[str, Any] = {}
+    for key, value in rules.get_parameters().items():
+        if isinstance(value, dict):
+            inner = pyspiel.load_game(value.pop("name"), value)
+            keys |= {f"{key}.{name}": setting for name, setting in _keys(inner).items()}
+            value = inner.get_type().short_name
+        keys[key] = value
+    return keys
+
+
+def _board(shape: list[int], keys: dict[str, Any]) -> list[int]:
+    """A tensor's shape with the board's rows and columns last. Gomoku's is flat, and Hex's states its sides reversed."""
+    settings = {key.rpartition(".")[2]: value for key, value in keys.items()}
+    if "size" in settings and shape[1:] == [settings["size"] ** settings.get("dims", 2)]:
+        return [shape[0], shape[1] // settings["size"], settings["size"]]
+    if shape[1:] == [settings.get("num_cols"), settings.get("num_rows")]:
+        return [shape[0], shape[2], shape[1]]
+    return shape
+
+
+def _levels(seen: Floats, encoding: int) -> tuple[NDArray[np.intp], Floats, Floats]:
     """From tensors `[n, planes, cells]`: for each plane to make, the one that it reads and the range that it marks.
 
     A plane of zeros and ones stays. Any other becomes a plane for each value that was seen, or for each run of them.
@@ -168,7 +212,31 @@ def _levels(seen: NDArray[np.float32]) -> tuple[NDArray[np.intp], NDArray[np.flo
     most = min(MOST_LEVELS, max(2, (MOST_PLANES - sum(binary)) // max(binary.count(False), 1)))
     levels: list[tuple[int, float, float]] = []
     for plane, found in enumerate(values):
-        lows = [0.5] if binary[plane] else [-np.inf, *(run[0] for run in np.array_split(found, most)[1:] if run.size)]
+        if binary[plane]:
+            lows = [TINY if encoding == 2 else 0.5]
+        elif encoding == 1:
+            lows = [-np.inf, *(run[0] for run in np.array_split(found, most)[1:] if run.size)]
+        else:
+            is_clock = found[-1] <= 1 and not np.ptp(seen[:, plane], axis=1).any()
+            lows = [-np.inf, *_thresholds(found, most, is_clock)]
         levels += [(plane, low, high) for low, high in zip(lows, [*lows[1:], np.inf], strict=True)]
     table = np.array(levels, np.float32)
     return table[:, 0].astype(np.intp), table[:, 1:2], table[:, 2:3]
+
+
+def _thresholds(found: Floats, most: int, is_clock: bool) -> list[float]:
+    """Where each of about `most` levels begins, after the first.
+
+    Rules turn on small counts, so only large ones share a level. Zero has its own, as has a clock that has run to 1.
+    """
+    found = np.union1d(found, [0])
+    own = len(found) if len(found) <= most else most // 2
+    starts = [*found[1:own], *(run[0] for run in np.array_split(found[own:], max(most - own, 1)) if run.size)]
+    # The level after zero's also takes any smaller count that the survey missed.
+    first = next((start for start in starts if start > 0), None)
+    return sorted({TINY if start == first else start for start in starts} | ({1.0} if is_clock else set()))
+
+
+def _marks(tensors: Floats, sources: NDArray[np.intp], lows: Floats, highs: Floats) -> NDArray[np.bool_]:
+    values = tensors.take(sources, -2)
+    return (values >= lows) & (values < highs)

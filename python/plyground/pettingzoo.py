@@ -8,7 +8,7 @@ from pettingzoo import AECEnv
 
 from ._game import Game
 from ._gymnasium import METADATA, observation_space
-from ._picture import Frame, check_render_mode
+from ._render import Frame, check_render_mode
 from ._settings import ILLEGAL, HasEnv, any_seed, checked_seed, choice, game_settings, position_option
 from ._types import Json
 

@@ -1,6 +1,6 @@
 //! Many environments stepped in one call.
 
-use numpy::{PyArray1, PyArray2, PyArray4, PyArrayMethods};
+use numpy::{PyArray1, PyArray2, PyArray3, PyArray4, PyArrayMethods};
 use plyground::game::{Action, Random};
 use plyground::{Error, Result};
 use pyo3::prelude::*;
@@ -148,8 +148,12 @@ impl Batch {
         self.rules.get().checked(Ok(self.members.iter().map(|member| member.episode.env.position()).collect()))
     }
 
-    fn texts(&self) -> PyResult<Vec<String>> {
-        self.rules.get().checked(Ok(self.members.iter().map(|member| member.episode.env.render()).collect()))
+    fn picture<'py>(&self, py: Python<'py>, index: usize) -> PyResult<Bound<'py, PyArray3<u8>>> {
+        self.rules.get().checked(Ok(crate::picture::draw(py, &*self.members[index].episode.env)?))
+    }
+
+    fn text(&self, index: usize) -> PyResult<String> {
+        self.rules.get().checked(Ok(self.members[index].episode.env.render()))
     }
 }
 

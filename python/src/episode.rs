@@ -2,6 +2,7 @@
 
 use std::sync::Mutex;
 
+use numpy::{PyArray1, PyReadonlyArray1};
 use plyground::dynamic::{DynEntrant, DynPlayer, DynState};
 use plyground::game::{Action, Random, Seat};
 use plyground::{Error, Result};
@@ -28,7 +29,8 @@ pub struct Rules {
     /// Only a built-in opponent has one. Python's own functions notice Ctrl-C, and expect the caller's thread.
     habit: Option<Habit>,
     margin: bool,
-    is_built_in: bool,
+    /// For a game written in Python, its `plyground._sides.Sides`.
+    sides: Option<Py<PyAny>>,
     opponent: Option<DynEntrant>,
     /// A player may hold a large table or a process, so there are only as many as threads need.
     idle: Mutex<Vec<Box<dyn DynPlayer>>>,
@@ -58,7 +60,9 @@ impl Rules {
         rules: Option<Py<PyAny>>,
     ) -> PyResult<Self> {
         let (watch, reward) = (Watch::default(), reward.parse().map_err(exception)?);
-        let (is_built_in, guests) = (rules.is_none(), Guests { rules, players, evaluators, networks });
+        let sides =
+            rules.as_ref().map(|game| py.import("plyground._sides")?.call_method1("Sides", (game,))).transpose()?;
+        let guests = Guests { rules, players, evaluators, networks, may_repeat: true };
         let habit = (opponent.is_some() && guests.is_empty()).then(Habit::default);
         let pattern = watch.finish(guests.games(py, &watch)?.open(game).map(|game| game.env(reward)))?;
         if pattern.to_move().is_none() {
@@ -77,7 +81,7 @@ impl Rules {
             seat: seat.map(|seat| Seat::BOTH[seat % 2]),
             step_limit: step_limit.unwrap_or(u64::MAX),
             forfeits,
-            is_built_in,
+            sides: sides.map(Bound::unbind),
             watch,
             habit,
             pattern,
@@ -102,7 +106,7 @@ impl Rules {
     /// The result of a call to the game, unless its rules are Python's and raised an exception on the way.
     #[inline]
     pub fn checked<T>(&self, result: Result<T>) -> PyResult<T> {
-        if self.is_built_in { result.map_err(exception) } else { self.watch.finish(result) }
+        if self.sides.is_none() { result.map_err(exception) } else { self.watch.finish(result) }
     }
 
     pub fn has_opponent(&self) -> bool {
@@ -113,11 +117,11 @@ impl Rules {
         self.shape.iter().product()
     }
 
-    /// No game is lost by more than its cells, so a forfeit never pays better than playing on.
+    /// A forfeit never pays better than playing on.
     fn forfeit_reward(&self, env: &dyn DynState) -> f32 {
         match (self.players, self.margin) {
             (1, _) => env.forfeit_points() as f32,
-            (_, true) => -((self.shape[1] * self.shape[2]) as f32),
+            (_, true) => -(env.game().facts().largest_margin as f32).max((self.shape[1] * self.shape[2]) as f32),
             (_, false) => -1.0,
         }
     }
@@ -259,16 +263,33 @@ impl Episode {
         self.agent.unwrap_or(self.side)
     }
 
-    /// Writes the position as `viewer` sees it. Only stones have owners, and theirs are the first two planes.
-    /// A game in Python says only how its mover sees it.
+    /// Writes the position as `viewer` sees it. In the built-in games only stones have owners, and theirs are the first
+    /// two planes.
     #[inline]
     pub fn observe(&self, rules: &Rules, viewer: Seat, out: &mut [f32]) {
         self.env.observe_into(out);
         let [planes, rows, cols] = rules.shape;
-        if viewer != self.side && planes > 1 && rules.is_built_in {
+        if let Some(sides) = &rules.sides {
+            if rules.players == 2 && self.env.to_move() != Some(viewer) {
+                self.ask_python(rules, sides, viewer, out);
+            }
+        } else if viewer != self.side && planes > 1 && rules.players == 2 {
             let (own, rest) = out.split_at_mut(rows * cols);
             own.swap_with_slice(&mut rest[..rows * cols]);
         }
+    }
+
+    /// Turns `out`, the game's own observation, into `viewer`'s. The watch keeps any exception.
+    fn ask_python(&self, rules: &Rules, sides: &Py<PyAny>, viewer: Seat, out: &mut [f32]) {
+        let position = self.env.position();
+        let ask = |py: Python<'_>| {
+            let shown = PyArray1::from_iter(py, out.iter().map(|&mark| mark > 0.0));
+            let seen = sides.call1(py, (position, shown, self.side.index(), viewer.index()))?;
+            let seen: PyReadonlyArray1<'_, bool> = seen.extract(py)?;
+            out.iter_mut().zip(seen.as_array()).for_each(|(out, &mark)| *out = mark.into());
+            Ok(())
+        };
+        rules.watch.call(ask).ok();
     }
 
     /// Writes the legal actions of [`seat`](Self::seat).

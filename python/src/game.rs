@@ -12,12 +12,19 @@ use plyground::{Error, Result};
 use pyo3::exceptions::{PyException, PyValueError};
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::PyString;
+use pyo3::types::{PyBool, PyString};
 
 use crate::watch::Watch;
 
 /// A game that is longer than this is taken never to end.
 const MOST_PLIES: u32 = 100_000;
+/// From this many plies on, a line of play is watched for a position that comes round again. A power of two.
+const LONG_LINE: u32 = 256;
+/// The checksum of the rules is over this many positions.
+const SUMMED_POSITIONS: usize = 300;
+
+pub const REPEATS: &str = "the game repeats an earlier position, so it can go on for ever; \
+                           count the moves in the state, and call a long game a draw";
 
 /// What `plyground.Game._describe` returns. It has checked the ranges.
 #[derive(FromPyObject)]
@@ -29,6 +36,7 @@ struct Description {
     actions_are_cells: bool,
     largest_margin: i32,
     forfeit_points: i32,
+    rules_checksum: Option<String>,
     /// Where each cell and each action goes, the identity first.
     symmetries: Vec<(Vec<usize>, Vec<Action>)>,
 }
@@ -38,6 +46,9 @@ struct Rules {
     description: Description,
     as_array: Py<PyAny>,
     watch: Watch,
+    /// Whether a position may come round again, as where the caller steps the game and can stop.
+    may_repeat: bool,
+    checksum: OnceLock<String>,
 }
 
 #[derive(Clone)]
@@ -45,6 +56,7 @@ pub struct PythonGame {
     rules: Arc<Rules>,
     /// Stands in for a start that failed.
     any_start: PythonState,
+    has_own_names: bool,
 }
 
 #[derive(Clone)]
@@ -55,23 +67,75 @@ struct Node {
     rules: Arc<Rules>,
     object: Py<PyAny>,
     mover: Option<Seat>,
-    plies: u32,
+    line: Line,
     moves: OnceLock<Vec<Action>>,
     score: OnceLock<i32>,
     position: OnceLock<String>,
     observation: OnceLock<Vec<bool>>,
 }
 
+/// The play that led to a state.
+#[derive(Clone, Default)]
+struct Line {
+    plies: u32,
+    /// In a long line, the position at the last power of two: Brent's way to find a cycle.
+    landmark: Option<Arc<str>>,
+}
+
 impl PythonGame {
     /// An exception in any of the game's methods stops the work under `watch`.
-    pub fn new(object: &Bound<'_, PyAny>, watch: &Watch) -> PyResult<Self> {
+    pub fn new(object: &Bound<'_, PyAny>, watch: &Watch, may_repeat: bool) -> PyResult<Self> {
         let rules = Arc::new(Rules {
             description: object.call_method0("_describe")?.extract()?,
             object: object.clone().unbind(),
             as_array: object.py().import("numpy")?.getattr("ascontiguousarray")?.unbind(),
             watch: watch.clone(),
+            may_repeat,
+            checksum: OnceLock::new(),
         });
-        Ok(Self { any_start: rules.state(object.call_method1("start", (0,))?, 0)?, rules })
+        let any_start = rules.state(object.call_method1("start", (0,))?, Line::default())?;
+        Ok(Self { any_start, rules, has_own_names: true })
+    }
+
+    /// The same game, with its moves named by their ids.
+    pub fn with_numbered_moves(self) -> Self {
+        Self { has_own_names: false, ..self }
+    }
+
+    fn seeded_start(&self, seed: u32) -> PythonState {
+        let rules = &self.rules;
+        let start =
+            |py: Python<'_>| rules.state(rules.object.bind(py).call_method1("start", (seed,))?, Line::default());
+        rules.watch.call(start).unwrap_or_else(|_| self.any_start.clone())
+    }
+
+    /// Sums up all that the rules say in some games. Stored files have the result, so this must never change.
+    fn sum_up_games(&self) -> String {
+        let (mut sum, mut seed, mut state) = (crc32fast::Hasher::new(), 0, self.seeded_start(0));
+        for _ in 0..SUMMED_POSITIONS {
+            let node = &*state.0;
+            sum.update(&[node.mover.map_or(2, |seat| seat.index() as u8)]);
+            sum.update(&node.score().to_le_bytes());
+            node.moves().iter().for_each(|action| sum.update(&action.to_le_bytes()));
+            sum.update(&node.observation().iter().map(|&marked| u8::from(marked)).collect::<Vec<_>>());
+            if node.mover.is_some() {
+                let action = node.moves()[sum.clone().finalize() as usize % node.moves().len()];
+                self.play(&mut state, action);
+            } else {
+                seed += 1;
+                state = self.seeded_start(seed);
+            }
+        }
+        format!("{:08x}", sum.finalize())
+    }
+}
+
+impl PythonState {
+    /// Whether the rules still say of the user's object what they said when they were first asked.
+    pub fn is_unchanged(&self) -> bool {
+        let before = (self.0.position(), self.0.score(), self.0.observation());
+        let now = self.0.rules.wrap(Python::attach(|py| self.0.object.clone_ref(py)), self.0.mover, Line::default());
+        before == (now.0.position(), now.0.score(), now.0.observation())
     }
 }
 
@@ -91,24 +155,39 @@ impl Rules {
         )))
     }
 
-    fn state(self: &Arc<Self>, object: Bound<'_, PyAny>, plies: u32) -> PyResult<PythonState> {
+    fn state(self: &Arc<Self>, object: Bound<'_, PyAny>, line: Line) -> PyResult<PythonState> {
         let (py, object) = (object.py(), object.unbind());
         let answer = self.call(intern!(py, "to_move"), &object)?;
         let mover = match answer.extract::<Option<usize>>() {
             Ok(None) => None,
-            Ok(Some(_)) if plies >= MOST_PLIES => {
+            Ok(Some(_)) if line.plies >= MOST_PLIES => {
                 let fix = format!("None within {MOST_PLIES} moves, since every game must end");
                 return self.refuse("to_move", &object, &answer, &fix);
             }
             Ok(Some(seat)) if seat < self.description.players => Some(Seat::BOTH[seat]),
             _ => return self.refuse("to_move", &object, &answer, "a seat below `players`, or None at the end"),
         };
-        Ok(self.wrap(object, mover, plies))
+        Ok(self.wrap(object, mover, line))
     }
 
-    fn wrap(self: &Arc<Self>, object: Py<PyAny>, mover: Option<Seat>, plies: u32) -> PythonState {
+    /// The line that leads from `parent` to its `child`.
+    fn extend(&self, parent: &Line, child: &Bound<'_, PyAny>) -> PyResult<Line> {
+        let mut line = Line { plies: parent.plies + 1, ..parent.clone() };
+        if line.plies >= LONG_LINE && !self.may_repeat {
+            let position = self.call(intern!(child.py(), "position"), child.as_unbound())?.to_string();
+            if line.landmark.as_deref() == Some(&position) {
+                let spec = &self.description.spec;
+                return Err(PyValueError::new_err(format!("{spec}: in the position {position:.400}, {REPEATS}")));
+            } else if line.plies.is_power_of_two() {
+                line.landmark = Some(position.into());
+            }
+        }
+        Ok(line)
+    }
+
+    fn wrap(self: &Arc<Self>, object: Py<PyAny>, mover: Option<Seat>, line: Line) -> PythonState {
         let (moves, score, position, observation) = Default::default();
-        PythonState(Arc::new(Node { rules: self.clone(), object, mover, plies, moves, score, position, observation }))
+        PythonState(Arc::new(Node { rules: self.clone(), object, mover, line, moves, score, position, observation }))
     }
 }
 
@@ -125,12 +204,14 @@ impl Node {
             let answer = rules.call(intern!(py, "legal_actions"), &self.object)?;
             let mut moves = Vec::new();
             for action in answer.try_iter().into_iter().flatten() {
-                moves.push(action?.extract().unwrap_or(Action::MAX));
+                let action = action?;
+                moves.push(action.extract().ok().filter(|_| !action.is_instance_of::<PyBool>()).unwrap_or(Action::MAX));
             }
             moves.sort_unstable();
-            moves.dedup();
-            if moves.last().is_none_or(|&highest| usize::from(highest) >= actions) {
-                let fix = format!("one or more ids from 0 to {} while the game goes on", actions - 1);
+            if moves.last().is_none_or(|&highest| usize::from(highest) >= actions) || !moves.is_sorted_by(|a, b| a < b)
+            {
+                let last = actions - 1;
+                let fix = format!("one or more ids from 0 to {last}, each once; for a mask, numpy.flatnonzero(mask)");
                 return rules.refuse("legal_actions", &self.object, &answer, &fix);
             }
             Ok(moves)
@@ -216,6 +297,14 @@ impl Game for PythonGame {
         self.rules.description.spec.clone()
     }
 
+    fn rules_checksum(&self) -> Option<String> {
+        let Rules { description, checksum, watch, .. } = &*self.rules;
+        description.rules_checksum.clone().or_else(|| checksum.get().cloned()).or_else(|| {
+            let sum = self.sum_up_games();
+            watch.stop().check().ok().map(|()| checksum.get_or_init(|| sum).clone())
+        })
+    }
+
     fn players(&self) -> usize {
         self.rules.description.players
     }
@@ -226,9 +315,7 @@ impl Game for PythonGame {
 
     fn start(&self, random: &mut Random) -> PythonState {
         // 32 bits, which every generator in numpy takes.
-        let (rules, seed) = (&self.rules, random.bits() as u32);
-        let start = rules.watch.call(|py| rules.state(rules.object.bind(py).call_method1("start", (seed,))?, 0));
-        start.unwrap_or_else(|_| self.any_start.clone())
+        self.seeded_start(random.bits() as u32)
     }
 
     fn to_move(&self, state: &PythonState) -> Option<Seat> {
@@ -240,11 +327,13 @@ impl Game for PythonGame {
     }
 
     fn play(&self, state: &mut PythonState, action: Action) {
-        let (rules, Node { object, plies, .. }) = (&self.rules, &*state.0);
+        let (rules, Node { object, line, .. }) = (&self.rules, &*state.0);
         let child = rules.watch.call(|py| {
-            rules.state(rules.object.bind(py).call_method1(intern!(py, "child"), (object, action))?, plies + 1)
+            let child = rules.object.bind(py).call_method1(intern!(py, "child"), (object, action))?;
+            let line = rules.extend(line, &child)?;
+            rules.state(child, line)
         });
-        *state = child.unwrap_or_else(|_| rules.wrap(Python::attach(|py| object.clone_ref(py)), None, 0));
+        *state = child.unwrap_or_else(|_| rules.wrap(Python::attach(|py| object.clone_ref(py)), None, Line::default()));
     }
 
     fn score(&self, state: &PythonState) -> Score {
@@ -260,6 +349,9 @@ impl Game for PythonGame {
     }
 
     fn move_name(&self, action: Action) -> String {
+        if !self.has_own_names {
+            return format!("move{action}");
+        }
         let name = self.rules.watch.call(|py| self.rules.object.call_method1(py, "move_name", (action,))?.extract(py));
         name.unwrap_or_default()
     }
@@ -273,7 +365,7 @@ impl Game for PythonGame {
         // Text that the rules choke on is bad input, and no fault of theirs.
         rules.watch.call(|py| {
             let state = rules.object.bind(py).call_method1("parse_position", (text.trim(),));
-            match state.and_then(|state| rules.state(state, 0)) {
+            match state.and_then(|state| rules.state(state, Line::default())) {
                 Err(cause) if cause.is_instance_of::<PyException>(py) => {
                     Ok(Err(Error::input(format!("`{text:.80}` is no position of {}: {cause}", self.spec()))))
                 }

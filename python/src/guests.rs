@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Mutex;
 
 use numpy::{PyArray1, PyArray3, PyArrayMethods};
-use plyground::game::Game;
+use plyground::game::{Game, check_same_rules};
 use plyground::games::About;
 use plyground::jobs::Games;
 use plyground::players::{self, View};
@@ -15,7 +15,7 @@ use pyo3::prelude::*;
 use crate::errors::exception;
 use crate::game::PythonGame;
 use crate::state::State;
-use crate::watch::{Watch, lock};
+use crate::watch::{Watch, keep_thread_states, lock};
 use crate::{actions, network};
 
 /// Callables by the names that specs use for them.
@@ -29,6 +29,9 @@ pub struct Guests {
     pub players: Callables,
     pub evaluators: Callables,
     pub networks: Callables,
+    /// Whether the game may repeat a position, as where the caller steps it and can stop.
+    #[pyo3(default)]
+    pub may_repeat: bool,
 }
 
 impl Guests {
@@ -38,6 +41,9 @@ impl Guests {
 
     /// The built-in games with these guests. An exception in one stops the work under `watch`.
     pub fn games(self, py: Python<'_>, watch: &Watch) -> PyResult<Games> {
+        if !self.is_empty() {
+            keep_thread_states();
+        }
         let mut guests = players::Guests::default();
         for (name, player) in self.players {
             let (watch, place) = (watch.clone(), format!("player `{name}`"));
@@ -66,14 +72,16 @@ impl Guests {
         for (name, function) in self.networks {
             guests.add_network(&name, network::new(&name, function, watch), true);
         }
-        let games =
-            self.rules.map_or_else(|| Ok(Games::built_in()), |rules| Ok::<_, PyErr>(open(rules.bind(py), watch)?.0));
+        let games = self.rules.map_or_else(
+            || Ok(Games::built_in()),
+            |rules| Ok::<_, PyErr>(open(rules.bind(py), watch, self.may_repeat)?.0),
+        );
         Ok(games?.with_guests(guests))
     }
 }
 
 /// The games among which a spec or a `plyground.Game` can be opened, and its spec.
-pub fn open(game: &Bound<'_, PyAny>, watch: &Watch) -> PyResult<(Games, String)> {
+pub fn open(game: &Bound<'_, PyAny>, watch: &Watch, may_repeat: bool) -> PyResult<(Games, String)> {
     if let Ok(spec) = game.extract() {
         return Ok((Games::built_in(), spec));
     } else if !game.hasattr("_describe")? || game.is_instance_of::<pyo3::types::PyType>() {
@@ -82,14 +90,14 @@ pub fn open(game: &Bound<'_, PyAny>, watch: &Watch) -> PyResult<(Games, String)>
             "a game is a spec or an instance of plyground.Game, not {given:.80}"
         )));
     }
-    let game = PythonGame::new(game, watch)?;
+    let game = PythonGame::new(game, watch, may_repeat)?;
     let (games, text) = (Games::built_in(), game.spec());
     let own = Spec::parse("game", &text).map_err(exception)?;
     if games.about().iter().any(|about| about.name == own.name() || about.aliases.contains(&own.name())) {
         return Err(PyValueError::new_err(format!("`{}` is a built-in game; give yours another `name`", own.name())));
     }
     let games = games.with_game(About::new(kept_for_good(own.name()), "A game written in Python."), move |spec| {
-        if *spec == own || *spec == Spec::new("game", own.name()) {
+        if check_same_rules(&spec.to_string(), &game.spec(), &[]).is_ok() || *spec == Spec::new("game", own.name()) {
             Ok(game.clone())
         } else {
             Err(Error::input(format!("the game that was given is {own}, not {spec}; make it with those settings")))

@@ -1,10 +1,10 @@
 //! The command line, training and evaluation. Settings and results cross as JSON.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
 use plyground::Error;
-use plyground::game::check_conformance;
 use plyground::jobs::{
     self, AccuracySettings, EvalProgress, EvalSettings, SelfPlayData, SelfPlaySettings, TrainProgress, TrainSettings,
     TuneProgress, TuneSettings,
@@ -14,7 +14,6 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::errors::exception;
-use crate::game::PythonGame;
 use crate::guests::Guests;
 use crate::state::State;
 use crate::watch::Watch;
@@ -78,6 +77,7 @@ pub fn train(
 pub fn evaluate(
     py: Python<'_>,
     settings: &str,
+    answers: BTreeMap<String, Vec<f64>>,
     out: Option<PathBuf>,
     resume: bool,
     guests: Guests,
@@ -86,7 +86,7 @@ pub fn evaluate(
 ) -> PyResult<String> {
     let mut settings: EvalSettings =
         serde_json::from_str(settings).map_err(|cause| exception(Error::input(format!("bad setting: {cause}"))))?;
-    (settings.out, settings.resume) = (out, resume);
+    (settings.out, settings.resume, settings.answers) = (out, resume, answers);
     let watch = Watch::default();
     let games = workers::attach(guests.games(py, &watch)?, pool, &watch)?;
     let mut tell = |now: &EvalProgress| {
@@ -173,13 +173,6 @@ pub fn selfplay(
         watch.aside(py, || jobs::self_play_with_network(&games, &network, batch, &settings, tell, &watch.stop()))
     };
     json(&data?)
-}
-
-#[pyfunction]
-pub fn check_game(game: &Bound<'_, PyAny>, games: usize, seed: u64) -> PyResult<()> {
-    let watch = Watch::default();
-    let rules = PythonGame::new(game, &watch)?;
-    watch.aside(game.py(), || check_conformance(&rules, games, seed).map_err(|error| Error::input(error.to_string())))
 }
 
 #[pyfunction]

@@ -3,6 +3,7 @@
 
 mod actions;
 mod batch;
+mod check;
 mod episode;
 mod errors;
 mod game;
@@ -10,6 +11,7 @@ mod guests;
 mod jobs;
 mod model;
 mod network;
+mod picture;
 mod records;
 mod single;
 mod state;
@@ -22,6 +24,7 @@ use pyo3::prelude::*;
 #[pymodule]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    module.add("GAMES", plyground::games::GAMES.iter().map(|about| (about.name, about.title)).collect::<Vec<_>>())?;
     module.add_class::<episode::Rules>()?;
     module.add_class::<single::Env>()?;
     module.add_class::<batch::Batch>()?;
@@ -39,6 +42,6 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(records::read_records, module)?)?;
     module.add_function(wrap_pyfunction!(jobs::analyze, module)?)?;
     module.add_function(wrap_pyfunction!(jobs::selfplay, module)?)?;
-    module.add_function(wrap_pyfunction!(jobs::check_game, module)?)?;
+    module.add_function(wrap_pyfunction!(check::check_game, module)?)?;
     Ok(())
 }

@@ -11,6 +11,7 @@ use pyo3::prelude::*;
 
 use crate::errors::exception;
 use crate::guests;
+use crate::state::State;
 use crate::watch::Watch;
 
 type Prediction<'py> = (Bound<'py, PyArray1<f32>>, Bound<'py, PyArray2<f32>>);
@@ -20,6 +21,8 @@ pub struct Model {
     model: model::Model,
     env: Box<dyn DynState>,
     games: Games,
+    /// The game as it was given.
+    given: Option<Py<PyAny>>,
     watch: Watch,
 }
 
@@ -70,7 +73,15 @@ impl Model {
         Ok(observations.map(|observation| self.env.game().observed_position(observation)).collect())
     }
 
-    fn predict<'py>(&self, py: Python<'py>, positions: Vec<String>) -> PyResult<Prediction<'py>> {
+    fn predict<'py>(&self, py: Python<'py>, positions: Vec<Bound<'py, PyAny>>) -> PyResult<Prediction<'py>> {
+        let text = |(index, given): (usize, &Bound<'_, PyAny>)| match given.cast::<State>() {
+            Ok(state) => {
+                let position = state.get().position_in(self.env.game(), self.given.as_ref())?;
+                self.watch.finish(position.map_err(|error| error.at(format_args!("position {index}"))))
+            }
+            Err(_) => given.extract(),
+        };
+        let positions: Vec<String> = positions.iter().enumerate().map(text).collect::<PyResult<_>>()?;
         let actions = self.env.game().facts().actions;
         let (mut values, mut priors) = (vec![f32::NAN; positions.len()], vec![0.0; positions.len() * actions]);
         let predict = || {
@@ -98,7 +109,7 @@ impl Model {
         read: impl FnOnce(&Games, Option<&str>) -> plyground::Result<model::Model> + Send,
     ) -> PyResult<Self> {
         let watch = Watch::default();
-        let (games, spec) = game.map(|game| guests::open(game, &watch)).transpose()?.unzip();
+        let (games, spec) = game.map(|game| guests::open(game, &watch, true)).transpose()?.unzip();
         let games = games.unwrap_or_else(Games::built_in);
         let (model, env) = watch.here(py, || {
             let model = read(&games, spec.as_deref())?;
@@ -107,7 +118,7 @@ impl Model {
             let env = env.map_err(|error| error.at(format_args!("the model plays {own}; pass that game as `game`")))?;
             Ok((model, env))
         })?;
-        Ok(Self { model, env, games, watch })
+        Ok(Self { model, env, games, given: game.map(|game| game.clone().unbind()), watch })
     }
 }
 

@@ -1,6 +1,7 @@
 //! A Python function as a network. The requests of threads that wait for it go into its next call together.
 
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicI32, Ordering};
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
 use numpy::{PyArray1, PyArrayDyn, PyArrayMethods, PyUntypedArrayMethods};
@@ -11,12 +12,17 @@ use pyo3::prelude::*;
 
 use crate::watch::{Watch, lock};
 
+/// A network is taken to return probabilities once this many rows have added up to about 1, and none has not.
+const SUSPECT_ROWS: i32 = 8;
+
 struct PythonNetwork {
     name: String,
     function: Py<PyAny>,
     watch: Watch,
     queue: Mutex<Queue>,
     answered: Condvar,
+    /// How many rows of logits have looked like probabilities. It is negative for good once one has not.
+    suspect_rows: AtomicI32,
 }
 
 /// The requests for the next call, end to end, and the answers that have not been fetched.
@@ -33,8 +39,8 @@ struct Queue {
 
 /// An exception in `function`, or an answer of the wrong kind, stops the work under `watch`.
 pub fn new(name: &str, function: Py<PyAny>, watch: &Watch) -> Network {
-    let (queue, answered) = Default::default();
-    let network = PythonNetwork { name: name.into(), function, watch: watch.clone(), queue, answered };
+    let (queue, answered, suspect_rows) = Default::default();
+    let network = PythonNetwork { name: name.into(), function, watch: watch.clone(), queue, answered, suspect_rows };
     Arc::new(move |inputs| network.ask(inputs).and_then(|outputs| network.checked(inputs, outputs)))
 }
 
@@ -138,10 +144,49 @@ impl PythonNetwork {
                 let (row, action) = (at / inputs.actions, at % inputs.actions);
                 (row, format!("the logit {} for the legal action {action}", outputs.logits[at]))
             }
+            _ if self.gives_probabilities(inputs, &outputs.logits) => {
+                let (name, position) = (&self.name, (inputs.position)(0));
+                return self.watch.call(|_| {
+                    Err(PyValueError::new_err(format!(
+                        "network `{name}` returned rows that add up to 1, as in the position {position}, so they look \
+                         like probabilities; return logits: leave out the softmax, or take the logarithm"
+                    )))
+                });
+            }
             _ => return Ok(outputs),
         };
         let (name, position) = (&self.name, (inputs.position)(row));
         let message = format!("network `{name}` returned {what} in the position {position}; return finite numbers");
         self.watch.call(|_| Err(PyValueError::new_err(message)))
+    }
+
+    /// The softmax of probabilities is nearly uniform, so a search would quietly lose the prior.
+    fn gives_probabilities(&self, inputs: &NetworkInputs<'_>, logits: &[f32]) -> bool {
+        let mut suspects = self.suspect_rows.load(Ordering::Relaxed);
+        for (row, mask) in logits.chunks_exact(inputs.actions).zip(inputs.masks.chunks_exact(inputs.actions)) {
+            if suspects < 0 {
+                break;
+            }
+            let legal: Vec<f32> = row.iter().zip(mask).filter_map(|(&logit, &legal)| legal.then_some(logit)).collect();
+            // Equal numbers give the same prior either way, and zeros and ones are as likely to be logits.
+            if legal.iter().all(|&logit| logit == legal[0]) || legal.iter().all(|&logit| logit == 0.0 || logit == 1.0) {
+                continue;
+            }
+            let adds_up = |tolerance: f32, fewest: usize| {
+                [&legal, row].iter().any(|numbers| {
+                    let total: f32 = numbers.iter().sum();
+                    numbers.len() >= fewest && numbers.iter().all(|&x| x >= 0.0) && (total - 1.0).abs() < tolerance
+                })
+            };
+            // One exact row is proof enough. Half-precision numbers add up only roughly.
+            suspects = match (adds_up(1e-5, 3), adds_up(1e-2, 2)) {
+                (true, _) => suspects + SUSPECT_ROWS,
+                (_, true) => suspects + 1,
+                _ => -1,
+            };
+        }
+        // Another thread may have cleared the network meanwhile.
+        let update = |now: i32| (now >= 0).then_some(suspects);
+        self.suspect_rows.try_update(Ordering::Relaxed, Ordering::Relaxed, update).is_ok() && suspects >= SUSPECT_ROWS
     }
 }

@@ -85,6 +85,10 @@ impl Env {
         self.rules.get().checked(Ok(self.episode.env.position()))
     }
 
+    fn picture<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray3<u8>>> {
+        self.rules.get().checked(Ok(crate::picture::draw(py, &*self.episode.env)?))
+    }
+
     fn text(&self) -> PyResult<String> {
         self.rules.get().checked(Ok(self.episode.env.render()))
     }

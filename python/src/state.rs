@@ -4,8 +4,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use numpy::{PyArray1, PyArray3, PyArrayMethods};
-use plyground::dynamic::DynState;
-use plyground::game::{Action, Random, Seat};
+use plyground::dynamic::{DynGame, DynState};
+use plyground::game::{Action, Random, Seat, check_same_checksum, check_same_rules};
 use plyground::jobs::{self, Setup};
 use plyground::players::GameSoFar;
 use plyground::{Error, Result};
@@ -63,6 +63,22 @@ impl State {
         self.origin.watch.finish(question(&*self.env))
     }
 
+    fn rules_checksum(&self) -> PyResult<Option<String>> {
+        self.ask(|env| Ok(env.game().rules_checksum()))
+    }
+
+    /// The position's text, if it is under the rules of `game`. `object` is that game, if it is written in Python.
+    pub fn position_in(&self, game: &dyn DynGame, object: Option<&Py<PyAny>>) -> PyResult<Result<String>> {
+        let (own, wanted) = (&self.origin.spec, game.spec());
+        let is_other_object = object.is_some_and(|object| !object.is(&self.origin.game));
+        let checksum = if is_other_object { self.rules_checksum()? } else { None };
+        let same = check_same_rules(own, &wanted, game.start_keys())
+            .map_err(|why| Error::input(format!("{why}; load the model with that game as `game`")))
+            .and_then(|()| check_same_checksum(checksum.as_deref(), || game.rules_checksum()));
+        let position = self.position()?;
+        Ok(same.map(|()| position).map_err(|why| why.at(format_args!("it is a state of {own}, and not of {wanted}"))))
+    }
+
     pub fn setup(&self, seed: u64) -> PyResult<Setup> {
         self.ask(|env| {
             let mut setup = Setup::new(&self.origin.spec);
@@ -84,7 +100,7 @@ impl State {
         seed: u64,
     ) -> PyResult<Self> {
         let (py, watch) = (game.py(), Watch::default());
-        let (games, mut spec) = guests::open(game, &watch)?;
+        let (games, mut spec) = guests::open(game, &watch, true)?;
         if position.is_some() && game.is_instance_of::<PyString>() {
             // A key that the spec leaves out, such as the size, follows the position.
             let mut setup = Setup::new(&spec);
@@ -186,19 +202,22 @@ impl State {
     }
 
     /// The board as an image, `[height, width, 3]`.
-    fn picture<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        let arguments = (&self.origin.spec, self.position()?, self.observation(py)?);
-        py.import("plyground._picture")?.call_method1("picture", arguments)
+    fn picture<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray3<u8>>> {
+        let image = crate::picture::draw(py, &*self.env)?;
+        self.ask(|_| Ok(image))
     }
 
+    /// A notation may leave out the player to move, as Nim's does, and two games in Python may share a name.
     fn __eq__(&self, other: &Self) -> PyResult<bool> {
+        let facts = |state: &Self| PyResult::Ok((state.position()?, state.to_move(), state.score()?));
         Ok(self.origin.spec == other.origin.spec
-            && (self.position()?, self.score()?) == (other.position()?, other.score()?))
+            && facts(self)? == facts(other)?
+            && (self.origin.game.is(&other.origin.game) || self.rules_checksum()? == other.rules_checksum()?))
     }
 
     fn __hash__(&self) -> PyResult<u64> {
         let mut hasher = DefaultHasher::new();
-        self.position()?.hash(&mut hasher);
+        (self.position()?, self.to_move()).hash(&mut hasher);
         Ok(hasher.finish())
     }
 

@@ -5,7 +5,7 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use plyground::{Error, Stop};
+use plyground::{Error, Stop, threads};
 use pyo3::prelude::*;
 
 use crate::errors::exception;
@@ -54,7 +54,7 @@ impl Watch {
                 let (alive, ended) = channel::<()>();
                 let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || {
                     let _alive = alive;
-                    work()
+                    threads::hosted(work)
                 });
                 let thread = thread.map_err(|cause| Error::failed(format!("cannot start a thread: {cause}")))?;
                 while ended.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
@@ -85,6 +85,17 @@ impl Watch {
         drop(state);
         cause.map_or_else(|| result.map_err(exception), Err)
     }
+}
+
+/// Lets each thread that plays games keep its Python thread state. Otherwise every call into Python makes a new one, and
+/// maps and unmaps memory for its frames, which takes longer than most calls do.
+pub fn keep_thread_states() {
+    threads::host_threads(|work| {
+        // A thread may begin while Python is shutting down.
+        if Python::try_attach(|py| py.detach(&mut *work)).is_none() {
+            work();
+        }
+    });
 }
 
 /// A panic reaches Python as an exception anyway, so poisoning has nothing to add.

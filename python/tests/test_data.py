@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+import zipfile
 
 import numpy as np
 import plyground
@@ -58,7 +59,7 @@ def test_the_held_out_rows_teach_nothing_and_the_form_of_the_arrays_makes_no_dif
     arrays["values"][-20:] *= -1
     observations = np.asfortranarray(arrays["observations"], ">f8")
     other = {"observations": observations, "values": arrays["values"][:, None], "policies": arrays["policies"] * 4}
-    np.savez(tmp_path / "other.npz", **other)
+    np.savez_compressed(tmp_path / "other.npz", **other)
     runs = [learn(tmp_path / f"{name}.npz", tmp_path / name, threads=t) for name, t in [("plain", 1), ("other", 3)]]
     one, two = (np.column_stack(plyground.load_model(run["model"]).predict(observations)) for run in runs)
     assert np.array_equal(one, two) and runs[0]["held_out"] != runs[1]["held_out"]
@@ -73,6 +74,47 @@ def test_a_run_goes_on_with_more_passes_but_not_with_other_data(arrays, tmp_path
     np.savez(data, **arrays | {"values": -arrays["values"]})
     with pytest.raises(ValueError, match="data.checksum"):
         plyground.train(out, resume=True)
+
+
+def test_a_relative_path_resumes_from_another_folder(arrays, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    np.savez("data.npz", **arrays)
+    learn("data.npz", "run", set={"data.passes": 8})
+    monkeypatch.chdir("run")
+    assert plyground.train(".", resume=True, set={"data.passes": 16})["positions"] == 16 * 380
+
+
+@pytest.mark.parametrize("kind", ["<f2", ">f2"])
+def test_half_precision_is_read_as_numpy_reads_it(kind, arrays, tmp_path):
+    halves = {name: array.astype(kind) for name, array in arrays.items()}
+    np.savez(tmp_path / "half.npz", **halves)
+    np.savez(tmp_path / "full.npz", **{name: array.astype("f4") for name, array in halves.items()})
+    half, full = (learn(tmp_path / f"{name}.npz", tmp_path / name)["held_out"] for name in ["half", "full"])
+    assert half == full
+
+
+@pytest.mark.parametrize(("game", "is_shuffled"), [(GAME, False), (GAME, True), ("nim:heaps=3-4-5-6", False)])
+def test_values_from_one_side_are_refused_and_the_movers_are_not(game, is_shuffled, tmp_path):
+    dice, rows = np.random.default_rng(1), []
+    for _ in range(60):
+        line = [State(game)]
+        while line[-1].to_move() is not None:
+            line.append(line[-1].child(dice.choice(line[-1].legal_actions())))
+        rows += [(state.observation(), line[-1].returns()[0], state.to_move()) for state in line[:-1]]
+    order = dice.permutation(len(rows)) if is_shuffled else slice(None)
+    seen, firsts, movers = (np.array(column)[order] for column in zip(*rows, strict=True))
+    np.savez(tmp_path / "a.npz", observations=seen, values=firsts)
+    with pytest.raises(ValueError, match="a.npz: `values` do not change sign"):
+        learn(tmp_path, tmp_path / "run", None, game)
+    np.savez(tmp_path / "a.npz", observations=seen, values=firsts * (1 - 2 * movers))
+    assert learn(tmp_path, tmp_path / "run", None, game)["held_out"]["positions"] == len(rows) // 20
+
+
+def test_values_from_0_to_1_and_an_unread_array_are_warned_of_first(arrays, tmp_path):
+    arrays["policy"], arrays["values"] = arrays.pop("policies"), (arrays["values"] + 1) / 2
+    np.savez(tmp_path / "a.npz", **arrays)
+    unsigned, unread, *_ = learn(tmp_path, tmp_path / "run")["warnings"]
+    assert "a.npz is negative" in unsigned and "`policy` in" in unread
 
 
 def test_a_held_out_loss_that_rises_is_warned_of(arrays, tmp_path):
@@ -109,7 +151,7 @@ def test_a_game_of_ones_own_learns_from_positions(tmp_path):
         ("values", lambda values: values[1:], r"`observations` has the shape \[400, 3, 6, 6\]; 399 positions"),
         ("values", lambda values: np.where(np.arange(400) == 7, np.nan, values), "row 7: the value is NaN"),
         ("values", lambda values: values * 36, '"unit": "margin"'),
-        ("values", lambda values: values.astype(np.float16), "type '<f2'; save it as float32"),
+        ("values", lambda values: values.astype(complex), "type '<c16'; save it as float32"),
         ("observations", lambda planes: planes.transpose(0, 2, 3, 1), r"need \[400, 3, 6, 6\]"),
         ("observations", lambda planes: planes * 2, "row 0: `observations` must hold only zeros and ones"),
         ("observations", lambda planes: planes * [[[1]], [[1]], [[0]]], "row 0: the observation is not that of"),
@@ -135,8 +177,10 @@ def test_a_bad_file_is_named(arrays, tmp_path):
             learn(tmp_path, tmp_path / "run")
 
     refused("holds no .npz file")
-    np.savez_compressed(file := tmp_path / "a.npz", **arrays)
-    refused("not savez_compressed")
+    with zipfile.ZipFile(file := tmp_path / "a.npz", "w") as archive:
+        archive.writestr("values.npy", "")
+        archive.filelist[0].file_size = 2**30 + 1
+    refused("at most 1 GiB")
     np.savez(file, **arrays)
     whole = file.read_bytes()
     file.write_bytes(whole[:-100])

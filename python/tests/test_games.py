@@ -1,10 +1,11 @@
 import itertools
 import pickle
+import random
+import threading
 
 import numpy as np
 import onnxruntime
 import plyground
-import pyspiel
 import pytest
 from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import api_test
@@ -55,7 +56,8 @@ def test_a_game_is_checked_solved_learned_and_exported(tmp_path):
     session = onnxruntime.InferenceSession(model.export(tmp_path / "model.onnx")["path"])
     exported = session.run(None, {"observation": np.stack([state.observation() for state in states])})[0]
     assert exported == pytest.approx(values, abs=1e-4)
-    assert model.export(tmp_path / "model.h")["format"] == "c"
+    header = (tmp_path / "model.h", model.export(tmp_path / "model.h"))[0].read_text()
+    assert "1 where its one plane does" in header and "opponent." not in header.partition("*/")[0]
     with pytest.raises(ValueError, match="python_takeaway; pass that game"):
         plyground.load_model(run["folder"])
 
@@ -73,11 +75,25 @@ def test_the_environments_take_a_game(make):
     assert pickle.loads(pickle.dumps(envs)).positions() == envs.positions()
 
 
+def marks_late_moves(game, state, action):
+    """It changes a list that the parent shares, but not in the first move."""
+    if state[0] < 9:
+        state[2].append(action)
+    return (*Takeaway.child(game, state, action), state[2])
+
+
 @pytest.mark.parametrize(
     ("members", "message"),
     [
         ({"legal_actions": lambda *_: [3]}, r"`legal_actions` returned \[3\] in the position \(1\d, 0\)"),
         ({"legal_actions": lambda *_: []}, "one or more ids"),
+        ({"legal_actions": lambda _, state: (np.arange(3) < state[0]).astype(int)}, "each once; for a mask"),
+        ({"legal_actions": lambda *_: [False, True]}, "for a mask"),
+        ({"legal_actions": lambda *_: np.array([False, True])}, "for a mask"),
+        ({"child": lambda _, state, a: (max(state[0] - random.randint(1, 9), 0), 0)}, "chance may enter only"),
+        ({"child": lambda _, state, a: (max(state[0] + a - 2, 0), 0)}, "repeats an earlier position"),
+        ({"start": lambda *_: (9, 0, []), "child": marks_late_moves}, r"position \(\d, ., \[\]\), `child` changed"),
+        ({"start": lambda *_: [9, 0], "legal_actions": lambda _, state: state.append(0) or [0]}, "`legal_actions`, "),
         ({"to_move": lambda *_: 2}, "`to_move` returned 2"),
         ({"score": lambda *_: float("nan")}, r"`score` returned nan in the position \(0, "),
         ({"score": lambda *_: 5}, "largest_margin"),
@@ -90,14 +106,39 @@ def test_the_environments_take_a_game(make):
         ({"symmetries": lambda _: [([0], [0])]}, "permutation"),
     ],
 )
-def test_a_broken_promise_is_named(members, message):
-    with pytest.raises(ValueError, match=message):
-        plyground.check_game(changed(**members))
+def test_a_broken_promise_is_named_by_the_check_and_before_a_job(members, message, tmp_path):
+    game = changed(**members)
+    pytest.raises(ValueError, plyground.check_game, game).match(message)
+    if "move_name" not in members:
+        pytest.raises(ValueError, plyground.evaluate, game, ["random", "random"]).match(message)
+        pytest.raises(ValueError, plyground.train, game=game, out=tmp_path / "run").match(message)
+        assert not (tmp_path / "run").exists()
+
+
+def test_a_line_of_play_that_goes_round_ends_a_match_though_the_check_missed_it():
+    game = changed(child=lambda _, state, a: (max(state[0] - a, 0), 1 - state[1]), _check_quickly=lambda _: None)
+    stalling = plyground.player(lambda state: 0)
+    with pytest.raises(ValueError, match="repeats an earlier position"):
+        plyground.evaluate(game, [stalling, stalling], games=2, openings="none")
+    with pytest.raises(ValueError, match="repeats an earlier position"):
+        plyground.analyze(State(game), "perfect")
+    env = plyground.Env(game)
+    assert not any(env.step(0)[2] for _ in range(600))
+
+
+def test_numpys_numbers_in_a_state_count_as_pythons(tmp_path):
+    game = changed(child=lambda _, state, action: (np.int64(state[0]) - action - 1, np.uint8(1 - state[1])))
+    assert State(game, moves=[0], position="(9, 0)") == State(game, position="(8, 1)")
+    plyground.selfplay(game, lambda _, masks: (masks[:, 0] * 0, masks), out=tmp_path, games=20, sims=2, random_plies=0)
+    run = plyground.train(game=game, data=tmp_path, out=tmp_path / "run", set=QUICK, evaluate=False)
+    assert run["held_out"]["positions"] > 0
 
 
 def failing(method, calls):
+    """The quick check is left out, so that the fault comes in the job itself."""
     count = itertools.count()
-    return changed(**{method: lambda *given: getattr(Takeaway, method)(*given) if next(count) < calls else 1 / 0})
+    broken = {method: lambda *given: getattr(Takeaway, method)(*given) if next(count) < calls else 1 / 0}
+    return changed(**broken, _check_quickly=lambda _: None)
 
 
 @pytest.mark.parametrize("method", ["start", "to_move", "legal_actions", "child", "score", "observation", "position"])
@@ -133,54 +174,13 @@ def test_a_run_whose_rules_failed_resumes_to_the_model_of_one_that_went_on(metho
     assert np.array_equal(whole, parts)
 
 
-SPIEL_GAMES = ["connect_four", "breakthrough(rows=5,columns=4)", "mancala", "cliff_walking", "morpion_solitaire"]
+def test_a_thread_keeps_its_python_state_between_calls(tmp_path):
+    local, fresh = threading.local(), []
 
+    def child(game, state, action):
+        fresh.append(not hasattr(local, "seen"))
+        local.seen = True
+        return Takeaway.child(game, state, action)
 
-@pytest.mark.parametrize("name", SPIEL_GAMES)
-def test_an_openspiel_game_keeps_its_rules_and_trains(name, tmp_path):
-    game, theirs, random = openspiel.game(name), pyspiel.load_game(name).new_initial_state(), np.random.default_rng(1)
-    state = State(game)
-    while not theirs.is_terminal():
-        assert (state.to_move(), state.legal_actions()) == (theirs.current_player(), theirs.legal_actions())
-        action = random.choice(theirs.legal_actions())
-        state = state.child(action)
-        theirs.apply_action(action)
-    assert state.to_move() is None and state.returns() == theirs.returns()
-    # Each child of such a game is played from the start, which is slow.
-    if name in openspiel.UNCOPYABLE:
-        return
-    plyground.check_game(game, games=2)
-    settings = {"progress.players": [], "budget.games": 4}
-    assert plyground.train(game=game, out=tmp_path, set=settings, evaluate=False)["games"] == 4
-
-
-def test_an_openspiel_observation_is_its_tensor_and_its_playouts_reach_the_end():
-    game = openspiel.game("tic_tac_toe")
-    theirs = pyspiel.load_game("tic_tac_toe").new_initial_state().child(4)
-    assert State(game, moves=[4]).observation()[3:].ravel().tolist() == theirs.observation_tensor()
-    # After X takes the centre, it wins 97 and loses 27 of 140 random games.
-    found = plyground.analyze(State(game), "montecarlo:playouts=400")
-    assert found["best"] == "b2" and found["value"] == pytest.approx(0.5, abs=0.12)
-
-
-def test_counts_and_the_turn_show_in_an_openspiel_observation():
-    game = openspiel.game("mancala")
-    states = [State(game, moves=[1]), *(State(game).child(action) for action in State(game).legal_actions()[1:])]
-    assert len({state.observation().tobytes() for state in states}) == 6
-    halves = [state.observation().reshape(2, -1).sum(axis=1).tolist() for state in states]
-    assert halves == [[[16, 0], [0, 16]][state.to_move()] for state in states]
-
-
-@pytest.mark.parametrize(
-    ("name", "reason"),
-    [
-        ("backgammon", "chance moves"),
-        ("phantom_ttt", "hidden information"),
-        ("oshi_zumo", "not made in turn"),
-        ("chinese_checkers(players=3)", "3 players"),
-        ("conect_four", "cannot load"),
-    ],
-)
-def test_other_openspiel_games_are_refused_with_the_reason(name, reason):
-    with pytest.raises(ValueError, match=reason):
-        openspiel.game(name)
+    plyground.train(game=changed(child=child), out=tmp_path, set=QUICK | {"budget.games": 200})
+    assert sum(fresh) < len(fresh) / 100

@@ -106,3 +106,25 @@ def test_a_networks_fault_ends_each_job_and_keeps_what_was_done(spoil, error, me
     with pytest.raises(error, match=message):
         plyground.selfplay("othello:size=6", failing_after(300), out=tmp_path, sims=2, batch=2)
     assert len(np.load(tmp_path / "shard-00000.npz")["values"]) > 20
+
+
+def softmax(logits, kind):
+    weights = np.exp(logits)
+    return (weights / weights.sum(axis=1, keepdims=True)).astype(kind)
+
+
+@pytest.mark.parametrize("kind", [np.float32, np.float16])
+@pytest.mark.parametrize("is_masked", [True, False])
+def test_probabilities_given_for_logits_are_refused(kind, is_masked):
+    def network(observations, masks):
+        logits = np.sin(np.arange(65)) + np.where(masks | (not is_masked), 0, -np.inf)
+        return np.zeros(len(masks)), softmax(logits, kind)
+
+    with pytest.raises(ValueError, match="network `net` .* look like probabilities; return logits"):
+        plyground.analyze(State("othello", moves="f5"), "mcts:sims=20,model=net", networks={"net": network})
+
+
+@pytest.mark.parametrize("logits", [lambda m: m / m.sum(1, keepdims=True), lambda m: m & (m.cumsum(1) == 1)])
+def test_equal_or_whole_logits_are_not_taken_for_probabilities(logits):
+    networks = {"net": lambda _, masks: (np.zeros(len(masks)), logits(masks))}
+    assert plyground.analyze(State("othello"), "mcts:sims=50,model=net", networks=networks)["playouts"] == 50

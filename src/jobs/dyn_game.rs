@@ -58,6 +58,14 @@ impl<G: Game> DynGame for TypedGame<G> {
         &self.0.1
     }
 
+    fn rules_checksum(&self) -> Option<String> {
+        self.rules().rules_checksum()
+    }
+
+    fn start_keys(&self) -> &'static [&'static str] {
+        self.rules().starts().start_keys()
+    }
+
     fn move_name(&self, action: Action) -> String {
         self.rules().move_name(action)
     }

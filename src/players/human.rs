@@ -11,7 +11,7 @@ pub(super) const ABOUT: AboutPlayer = AboutPlayer { name: "human", keys: &[], se
 pub(super) struct Config(Ask);
 
 pub(super) fn read(reader: &mut SpecReader) -> Result<Config> {
-    let refusal = || Error::input("`human` has no terminal to ask at here; use `plyground play` to play yourself");
+    let refusal = || Error::input("`human` has no terminal here; use `plyground play`, or Python's `plyground.play`");
     reader.resources.ask.clone().map(Config).ok_or_else(refusal)
 }
 

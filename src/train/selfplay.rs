@@ -38,7 +38,8 @@ pub(crate) fn self_play<G: Game>(
         Kind::Resnet => resnet::inputs(game, &config),
     };
     let ((plan, unit), kind) = (inputs.describe(), config.model.kind.to_string());
-    let info = Info { kind, plan, unit, config: config.to_toml()?, cost: Cost::default() };
+    let mut info = Info { kind, plan, unit, config: config.to_toml()?, cost: Cost::default() };
+    info.plan.rules_checksum = game.rules_checksum();
     if config.data.is_some() {
         return super::data::open(game, config, info, inputs);
     }

@@ -20,6 +20,8 @@ use crate::{Result, Stop};
 /// method of the same name, this is that method.
 pub trait DynGame: Send + Sync {
     fn facts(&self) -> &GameFacts;
+    fn rules_checksum(&self) -> Option<String>;
+    fn start_keys(&self) -> &'static [&'static str];
     fn move_name(&self, action: Action) -> String;
     fn setting_for(&self, position: &str) -> Option<(&'static str, String)>;
     fn observed_position(&self, observation: &[bool]) -> Option<String>;

@@ -13,6 +13,7 @@ pub mod protocol;
 pub mod records;
 pub mod remote;
 mod report;
+pub mod threads;
 pub mod train;
 mod web;
 

@@ -5,6 +5,6 @@ pub mod export;
 pub mod model;
 pub mod train;
 
-use plyground_core::{Error, Result, Spec, bits, blueprint, game, input, simd, store};
+use plyground_core::{Error, Result, bits, blueprint, game, input, simd, store};
 #[cfg(test)]
 use plyground_games as games;

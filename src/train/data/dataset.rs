@@ -12,6 +12,8 @@ const HELD_OUT_ONE_IN: usize = 20;
 const MOST_HELD_OUT: usize = 20_000;
 /// The positions of a game resemble each other, so they are held out in runs of about this many.
 const HELD_OUT_RUN: usize = 1000;
+/// Small shards are checked together for their point of view, once they have this many rows.
+const CHECKED_TOGETHER: usize = 5000;
 
 /// A position with its targets.
 pub(super) struct Row<G: Game> {
@@ -31,14 +33,20 @@ impl<G: Game> Dataset<G> {
     /// `unit` is the model's.
     pub fn read(game: &G, path: &Path, config: &Config, unit: Unit) -> Result<Self> {
         let (shape, actions) = (game.observation_shape(), game.actions());
-        let expected = Expected { spec: game.spec(), start_keys: game.starts().start_keys(), shape, actions, unit };
+        let expected = Expected { spec: game.spec(), shape, actions, unit };
         let (mut rows, mut checksum) = (Vec::new(), crc32fast::Hasher::new());
-        for file in files(path)? {
-            let shard = Shard::read(&file, &expected).map_err(|error| error.at(file.display()))?;
+        let (files, mut first_unchecked) = (files(path)?, 0);
+        for file in &files {
+            let shard = Shard::read(file, &expected).map_err(|error| error.at(file.display()))?;
             checksum.combine(&shard.checksum);
             for index in 0..shard.values.len() {
                 let row = row(game, &shard, index, config.selfplay.radius);
                 rows.push(row.map_err(|error| error.at(format_args!("{}: row {index}", file.display())))?);
+            }
+            let unchecked = &rows[first_unchecked..];
+            if game.players() == 2 && (unchecked.len() >= CHECKED_TOGETHER || files.last() == Some(file)) {
+                super::point_of_view::check(game, unchecked).map_err(|error| error.at(file.display()))?;
+                first_unchecked = rows.len();
             }
         }
         let (count, mut index) = (rows.len(), 0..);

@@ -3,6 +3,7 @@
 //! The loop counts its work in games. Here a "game" is the next few of the shuffled positions.
 
 mod dataset;
+mod point_of_view;
 
 use std::ops::Range;
 use std::path::Path;

@@ -50,6 +50,9 @@ impl Feature {
 pub struct Plan {
     /// The spec of the game that the model was, or is about to be, trained on.
     pub game: String,
+    /// That game's [`rules_checksum`](super::Game::rules_checksum).
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rules_checksum: Option<String>,
     /// The number of game stages, each with weights of its own; `None` leaves it to the game.
     pub stages: Option<usize>,
     /// Tuples of cells by name, without their symmetric images; none leaves them to the game.
@@ -74,6 +77,7 @@ impl Plan {
     pub fn new(game: impl Into<String>) -> Self {
         Self {
             game: game.into(),
+            rules_checksum: None,
             stages: None,
             tuples: Vec::new(),
             overlaps: Vec::new(),

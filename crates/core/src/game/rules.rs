@@ -30,6 +30,12 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// The spec that names this game and its settings, like `othello:rows=8,cols=8`.
     fn spec(&self) -> String;
 
+    /// Tells apart rules that have the same [`spec`](Self::spec), as before and after an edit. Models, runs, matches and
+    /// data keep it, and refuse a game with another.
+    fn rules_checksum(&self) -> Option<String> {
+        None
+    }
+
     /// 1 or 2.
     fn players(&self) -> usize {
         Self::PLAYERS.unwrap_or(2)

@@ -21,6 +21,8 @@ pub type LargeGomoku = Gomoku<u64, 300, 40>;
 
 pub(super) const ABOUT: About = About {
     name: "gomoku",
+    title: "Gomoku",
+    board_colour: [220, 179, 108],
     aliases: &[],
     summary: "Place a stone on any empty cell. The first line of five or more wins.",
     keys: &[

@@ -13,6 +13,8 @@ use crate::{Result, Spec};
 
 pub(super) const ABOUT: About = About {
     name: "nim",
+    title: "Nim",
+    board_colour: [60, 70, 90],
     aliases: &["matches"],
     summary: "Take any number of matches from one heap. Whoever takes the last one loses, or wins.",
     keys: &[

@@ -23,6 +23,8 @@ use crate::{Result, Spec};
 
 pub(super) const ABOUT: About = About {
     name: "othello",
+    title: "Othello",
+    board_colour: [32, 120, 72],
     aliases: &["reversi"],
     summary: "Place a disc so that it brackets the opponent's, which flip. The most discs at the end win.",
     keys: &[

@@ -24,6 +24,8 @@ pub type LargeSameGame = SameGame<u64, 50>;
 
 pub(super) const ABOUT: About = About {
     name: "samegame",
+    title: "SameGame",
+    board_colour: [36, 38, 44],
     aliases: &[],
     summary: "Remove a group of two or more like tiles for (size−2)² points. Tiles fall, and columns close to the left.",
     keys: &[

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use super::board::Roster;
 use super::openings::{Book, Scratch};
-use super::records::{Header, Records};
+use super::records::{GuestMarks, Header, Records};
 use super::referee::{self, PlayedGame, TimeControl};
 use super::remote::{self, MatchBrief};
 use super::schedule::{Round, Schedule};
@@ -70,6 +70,7 @@ pub struct Contest {
     timing: Timing,
     /// The players' model files, if the match has records or workers.
     models: Models,
+    pub guests: GuestMarks,
     /// Who plays the games in place of this process, and the players' specs as typed.
     workers: Option<(Arc<dyn Workers>, Vec<String>)>,
 }
@@ -101,7 +102,16 @@ impl Contest {
         if terms.threads == 0 {
             terms.threads = timing.default_games();
         }
-        Ok(Self { game: arena.spec(), roster, schedule, terms, timing, models: Vec::new(), workers: None })
+        Ok(Self {
+            game: arena.spec(),
+            roster,
+            schedule,
+            terms,
+            timing,
+            models: Vec::new(),
+            guests: GuestMarks::default(),
+            workers: None,
+        })
     }
 
     /// Takes the players' model files. Workers get them, and their checksums go in the header, so that
@@ -128,6 +138,7 @@ impl Contest {
             timer: self.terms.timer,
             gauntlet: self.terms.gauntlet,
             models: self.models.iter().map(|(_, model)| models::checksum(model)).collect(),
+            guests: self.guests.clone(),
         }
     }
 

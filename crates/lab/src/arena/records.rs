@@ -1,6 +1,6 @@
 //! The file of a match's games: a header line, then a line of JSON for each game, in order.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fs::File;
 use std::io::{BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::board::{Board, Roster};
 use super::referee::{PlayedGame, SearchCost};
 use super::schedule::{Round, Schedule};
-use crate::game::{Action, Score, Seat};
+use crate::game::{Action, Score, Seat, check_same_checksum};
 use crate::input::excerpt;
 use crate::store::{cannot_write, check_version, write_atomically};
 use crate::timer::Timer;
@@ -22,7 +22,7 @@ const LONGEST_LINE: u64 = 4 << 20;
 const SYNC_INTERVAL: Duration = Duration::from_secs(30);
 
 /// The first line: all that decides which games are played, but for their number.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Header {
     pub format: u32,
     pub game: String,
@@ -35,6 +35,33 @@ pub struct Header {
     pub gauntlet: bool,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub models: Vec<String>,
+    #[serde(flatten)]
+    pub guests: GuestMarks,
+}
+
+/// How to know again a game and functions that the calling program supplies. What either side lacks is not compared.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct GuestMarks {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rules_checksum: Option<String>,
+    /// As in [`EvalSettings::answers`](crate::jobs::EvalSettings::answers).
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub answers: BTreeMap<String, Vec<f64>>,
+}
+
+impl GuestMarks {
+    fn check(&self, stored: &Self) -> Result<()> {
+        check_same_checksum(stored.rules_checksum.as_deref(), || self.rules_checksum.clone())?;
+        // The same network rounds differently on another processor.
+        let differ = |(old, new): (&f64, &f64)| (old - new).abs() > 1e-4 * old.abs().max(1.0);
+        let has_changed = |name: &&String| {
+            stored.answers.get(*name).is_some_and(|old| old.iter().zip(&self.answers[*name]).any(differ))
+        };
+        self.answers.keys().find(has_changed).map_or(Ok(()), |name| {
+            Err(Error::input(format!("the {name} has changed since these games; put it back, or use another folder")))
+        })
+    }
 }
 
 impl Header {
@@ -63,7 +90,8 @@ impl Header {
         if stored["timer"].is_null() {
             stored["timer"] = "wall".into();
         }
-        let mut wanted = serde_json::to_value(self).unwrap_or_default();
+        let mut wanted =
+            serde_json::to_value(Self { guests: GuestMarks::default(), ..self.clone() }).unwrap_or_default();
         for (index, spec) in self.players.iter().enumerate() {
             // These two defaults against time are newer than the format.
             let as_it_was = spec.replace(",probcut=on", "").replace(",threats=on", "");
@@ -72,7 +100,10 @@ impl Header {
             }
         }
         match wanted.as_object().into_iter().flatten().find(|(key, value)| stored[key.as_str()] != **value) {
-            None => Ok(()),
+            None => self
+                .guests
+                .check(&GuestMarks::deserialize(&stored).unwrap_or_default())
+                .map_err(|error| error.at(path.display())),
             Some((key, _)) if key == "models" => Err(Error::input(format!(
                 "a player's model has changed since the games in {}; put it back, or use another folder",
                 path.display()

@@ -56,7 +56,8 @@ pub(crate) fn run<'w, T: Send, S: Sink<T>>(
     std::thread::scope(|scope| {
         let mut queue = lock(&pool.queue);
         for _ in 0..threads {
-            match std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || pool.work(worker, stop)) {
+            let work = || crate::threads::hosted(|| pool.work(worker, stop));
+            match std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work) {
                 Ok(_) => queue.working += 1,
                 Err(cause) => pool.end(&mut queue, Some(Error::failed(format!("cannot start a thread: {cause}")))),
             }

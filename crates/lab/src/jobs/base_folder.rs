@@ -1,4 +1,4 @@
-//! The folder that a run or match was started from, so that its players' relative model paths still
+//! The folder that a run or match was started from, so that its relative paths of models and data still
 //! lead to the same files when it is resumed from another.
 
 use std::path::{Path, PathBuf};
@@ -11,14 +11,14 @@ use crate::{Result, Spec};
 const FILE: &str = "started-in.txt";
 const LONGEST_PATH: u64 = 1 << 16;
 
-/// Notes the working folder in `folder`, once, if `model` or any of `players` has a relative path.
-pub(super) fn remember(folder: &Path, players: &[String], model: Option<&str>) -> Result<()> {
+/// Notes the working folder in `folder`, once, if any of `paths` or of `players` has a relative path.
+pub(super) fn remember<'a>(folder: &Path, players: &[String], paths: impl IntoIterator<Item = &'a str>) -> Result<()> {
     let is_relative = |name: &str| {
         let run = name.rsplit_once('@').map_or(name, |(run, _)| run);
         Path::new(name).is_relative() && (Path::new(name).exists() || Path::new(run).is_dir())
     };
     let mut specs = players.iter().filter_map(|player| Spec::parse("player", player).ok());
-    let needed = model.is_some_and(is_relative)
+    let needed = paths.into_iter().any(is_relative)
         || specs.any(|spec| MODEL_KEYS.iter().filter_map(|key| spec.text(key)).any(is_relative));
     match std::env::current_dir() {
         Ok(here) if needed && !folder.join(FILE).exists() => {

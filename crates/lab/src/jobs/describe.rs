@@ -39,7 +39,8 @@ pub struct GameFacts {
     #[serde(skip)]
     pub(crate) pass: Option<Action>,
     #[serde(skip)]
-    pub(crate) largest_margin: i32,
+    #[doc(hidden)]
+    pub largest_margin: i32,
 }
 
 /// Lists every game under its default keys.

@@ -1,6 +1,5 @@
 //! Self-play games as `.npz` shards, for training elsewhere. `docs/deep.md` specifies them.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::PathBuf;
 
@@ -8,7 +7,7 @@ use rayon::prelude::*;
 use safetensors::Dtype;
 use serde::Serialize;
 
-use super::{GameFacts, Games};
+use super::Games;
 use crate::dynamic::DynGame;
 use crate::export::npz;
 use crate::game::Symmetry;
@@ -147,7 +146,7 @@ fn write_shards(
     let (mut data, mut shard) = (SelfPlayData { game: game.spec(), ..Default::default() }, Shard::default());
     let write = |shard: &mut Shard, data: &mut SelfPlayData| {
         let path = settings.out.join(format!("shard-{:05}.npz", data.shards.len()));
-        write_atomically(&path, &encode(&data.game, facts, settings, std::mem::take(shard))?)?;
+        write_atomically(&path, &encode(game, settings, std::mem::take(shard))?)?;
         data.shards.push(path);
         Ok(())
     };
@@ -187,13 +186,8 @@ struct Shard {
     positions: Vec<String>,
 }
 
-fn encode(
-    game: &str,
-    facts: &GameFacts,
-    settings: &SelfPlaySettings,
-    Shard { batch, positions }: Shard,
-) -> Result<Vec<u8>> {
-    let count = batch.values.len();
+fn encode(game: &dyn DynGame, settings: &SelfPlaySettings, Shard { batch, positions }: Shard) -> Result<Vec<u8>> {
+    let (facts, count) = (game.facts(), batch.values.len());
     let tensor = |name: &str, dtype, row: &[usize], bytes| Tensor {
         name: name.into(),
         dtype,
@@ -214,12 +208,13 @@ fn encode(
     ];
     let metadata = [
         ("format_version", SHARD_VERSION.to_string()),
-        ("game", game.into()),
+        ("game", game.spec()),
         ("unit", if facts.seats == 1 { "points" } else { "result" }.into()),
         ("point_of_view", "player to move".into()),
         ("sims", settings.sims.to_string()),
         ("lambda", settings.lambda.to_string()),
         ("seed", settings.seed.to_string()),
     ];
-    npz::encode_with_positions(&tensors, &positions, &BTreeMap::from(metadata.map(|(key, value)| (key.into(), value))))
+    let metadata = metadata.into_iter().chain(game.rules_checksum().map(|checksum| ("rules_checksum", checksum)));
+    npz::encode_with_positions(&tensors, &positions, &metadata.map(|(key, value)| (key.into(), value)).collect())
 }

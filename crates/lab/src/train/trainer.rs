@@ -62,7 +62,10 @@ struct Learning {
 
 /// 0 threads means one for each core.
 pub(crate) fn thread_pool(threads: usize) -> Result<rayon::ThreadPool> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    let spawn =
+        |thread: rayon::ThreadBuilder| std::thread::Builder::new().spawn(|| crate::threads::hosted(|| thread.run()));
+    let pool =
+        rayon::ThreadPoolBuilder::new().num_threads(threads).spawn_handler(|thread| spawn(thread).map(drop)).build();
     pool.map_err(|error| Error::failed(format!("cannot start the threads: {error}; use fewer")))
 }
 

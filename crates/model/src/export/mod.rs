@@ -11,8 +11,8 @@ pub use format::Format;
 
 use crate::blueprint::graph::Array;
 use crate::blueprint::{Blueprint, MovesBlueprint};
-use crate::game::Game;
 use crate::game::tuples::find_overlaps;
+use crate::game::{Diagram, Game, Random};
 use crate::model::{Body, Model, Tensor};
 use crate::{Error, Result};
 
@@ -22,12 +22,34 @@ pub struct Subject {
     game: String,
     observation: [usize; 3],
     actions: usize,
+    /// Whether the first two planes are the stones of the player to move and of the opponent.
+    has_stones: bool,
+    /// How many of the observation's planes the model reads.
+    planes: usize,
     /// For a model whose features can be found without Plyground.
     blueprint: Option<Box<dyn Blueprint>>,
     /// For an nnue: the sets of planes that mark one cell together, each action's parts, and the game's own planes of moves.
     overlaps: Vec<Vec<usize>>,
     parts: Option<Array>,
     moves: Option<Box<dyn MovesBlueprint + Send + Sync>>,
+}
+
+/// Compares the diagram with the observation in each position of a random game.
+fn has_stones<G: Game>(game: &G) -> bool {
+    let (mut random, mut moves) = (Random::new(0), Vec::new());
+    let (mut state, mut seen) = (game.start(&mut random), vec![0.0; game.observation_shape().iter().product()]);
+    let cells = seen.len() / game.observation_shape()[0];
+    while let Some(mover) = game.to_move(&state) {
+        let Some(Diagram::Stones(_, owners)) = game.diagram(&state) else { return false };
+        game.observe(&state, &mut seen);
+        let stones = [mover, mover.other()].map(|seat| owners.iter().map(move |&owner| owner == Some(seat)));
+        if !stones.into_iter().flatten().eq(seen.iter().take(2 * cells).map(|&mark| mark > 0.0)) {
+            return false;
+        }
+        game.moves(&state, &mut moves);
+        game.play(&mut state, random.pick(&moves));
+    }
+    true
 }
 
 impl Subject {
@@ -51,7 +73,25 @@ impl Subject {
         };
         let moves = game.bitboards().and_then(|bitboards| bitboards.blueprint);
         let (observation, actions) = (game.observation_shape(), game.actions());
-        Ok(Self { model: model.clone(), game: game.spec(), observation, actions, blueprint, overlaps, parts, moves })
+        let digits =
+            blueprint.iter().flat_map(|blueprint| blueprint.definitions()).find(|(name, _)| *name == "tuples.digits");
+        let planes = match (digits, model.body()) {
+            (Some((_, digits)), _) => digits.values.len() - 1 - overlaps.len(),
+            (_, Body::Nnue(net)) => net.shape.planes,
+            _ => observation[0].min(2),
+        };
+        Ok(Self {
+            model: model.clone(),
+            game: game.spec(),
+            observation,
+            actions,
+            has_stones: has_stones(game),
+            planes,
+            blueprint,
+            overlaps,
+            parts,
+            moves,
+        })
     }
 
     /// The bytes of a file in `format`. A C header's identifiers derive from `name`.

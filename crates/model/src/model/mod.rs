@@ -18,8 +18,8 @@ pub use locate::{MODEL_FILE, snapshot_path, snapshots};
 pub use probcut::{ProbCut, Regression};
 pub use tensor::Tensor;
 
-use crate::game::{Game, Guide, Patterns, Plan, Unit};
-use crate::{Error, Result, Spec};
+use crate::game::{Game, Guide, Patterns, Plan, Unit, check_same_checksum, check_same_rules};
+use crate::{Error, Result};
 use nnue::{Encoder, Nnue, NnueGuide};
 use pattern::{PatternGuide, Weights};
 use resnet::{Net, ResnetGuide};
@@ -144,10 +144,11 @@ impl Model {
     /// # Errors
     /// If the model cannot play `game`.
     pub fn guide<G: Game>(&self, game: &G) -> Result<Box<dyn Guide<G>>> {
+        check_same_checksum(self.info.plan.rules_checksum.as_deref(), || game.rules_checksum())?;
         Ok(match &self.body {
             Body::Pattern(weights) => Box::new(PatternGuide::new(self.patterns(game, weights)?, weights.clone())),
             Body::Resnet(net) => {
-                self.check_rules(&game.spec(), game.starts().start_keys())
+                check_same_rules(&self.info.plan.game, &game.spec(), game.starts().start_keys())
                     .and_then(|()| net.check(game))
                     .map_err(|why| self.unfit(&game.spec(), &why))?;
                 Box::new(ResnetGuide::new(game, net, self.info.unit))
@@ -158,8 +159,7 @@ impl Model {
 
     /// The inputs of this model's `net` in `game`.
     pub fn encoder<G: Game>(&self, game: &G, net: &Nnue) -> Result<Encoder<G>> {
-        let encoder = self
-            .check_rules(&game.spec(), game.starts().start_keys())
+        let encoder = check_same_rules(&self.info.plan.game, &game.spec(), game.starts().start_keys())
             .and_then(|()| Encoder::new(game, &net.shape.design, &self.info.plan));
         let fits = |encoder: Encoder<G>| {
             Some(encoder)
@@ -167,23 +167,6 @@ impl Model {
                 .ok_or_else(|| Error::input("its inputs are not this game's"))
         };
         encoder.and_then(fits).map_err(|why| self.unfit(&game.spec(), &why))
-    }
-
-    /// A net plays only the game that it was trained on, wherever that starts.
-    fn check_rules(&self, asked: &str, start_keys: &[&str]) -> Result<()> {
-        let name = |spec: &str| spec.split(':').next().unwrap_or(spec).trim().to_lowercase();
-        if name(&self.info.plan.game) != name(asked) {
-            return Err(Error::input("that is another game"));
-        }
-        let (trained, settings) =
-            (Spec::parse("game", &self.info.plan.game)?, asked.split_once(':').map_or("", |(_, rest)| rest));
-        let differs = |&(key, value): &(&str, &str)| {
-            !start_keys.contains(&key) && trained.text(key).is_some_and(|own| !own.eq_ignore_ascii_case(value))
-        };
-        match settings.split(',').filter_map(|setting| setting.split_once('=')).find(differs) {
-            Some((key, _)) => Err(Error::input(format!("a net plays only its own `{key}`"))),
-            None => Ok(()),
-        }
     }
 
     pub fn body(&self) -> &Body {

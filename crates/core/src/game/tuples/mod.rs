@@ -18,8 +18,8 @@ pub use tables::{Board, Indices, PriorInputs, TABLE_ENTRIES, TupleSet, stage};
 
 use super::bitboards::WriteBits;
 use super::{Action, Feature, Game, Grid, Layout, Patterns, Plan, Unit};
+use crate::Result;
 use crate::blueprint::{Blueprint, TupleBlueprint};
-use crate::{Error, Result, Spec};
 
 /// The patterns of the plan's tuples, or of default lines and blocks if it has none. Only the first
 /// `planes` of the observation are read: one that marks the remaining cells would add nothing.
@@ -29,7 +29,7 @@ pub fn tuple_patterns<G: Game>(game: &G, plan: &Plan, planes: usize) -> Result<B
 
 /// As [`tuple_patterns`], where a default tuple has at most `entries` entries.
 pub fn tuples_within<G: Game>(game: &G, plan: &Plan, planes: usize, entries: usize) -> Result<Box<dyn Patterns<G>>> {
-    check_rules(&plan.game, &game.spec(), game.starts().start_keys())?;
+    super::check_same_rules(&plan.game, &game.spec(), game.starts().start_keys())?;
     let shape @ [_, rows, cols] = game.observation_shape();
     let grid = Grid { rows, cols };
     let (unit, scale) = default_unit(game);
@@ -66,21 +66,6 @@ pub fn default_unit<G: Game>(game: &G) -> (Unit, usize) {
         (_, ..=1) => (Unit::Logit, 1),
         (_, i32::MAX) => (Unit::Margin { scale: 1.0 }, 1),
         (_, largest) => (Unit::Margin { scale: largest as f32 / 4.0 }, (largest as usize).div_ceil(4)),
-    }
-}
-
-/// Where games start makes no difference to a model.
-fn check_rules(trained: &str, played: &str, start_keys: &[&str]) -> Result<()> {
-    let rules = |spec: &str| {
-        let mut spec = Spec::parse("game", spec)?;
-        start_keys.iter().for_each(|key| drop(spec.take(key)));
-        Ok::<_, Error>(spec)
-    };
-    match rules(trained)? == rules(played)? {
-        true => Ok(()),
-        false => {
-            Err(Error::input("a model of tuples plays only the game of its plan, with every key as written there"))
-        }
     }
 }
 

@@ -142,6 +142,9 @@ fn prepare(
         }
         let mut contest = Contest::new(game.as_ref(), &point.players, terms)?;
         contest.set_models(models);
+        if settings.out.is_some() {
+            (contest.guests.rules_checksum, contest.guests.answers) = (game.rules_checksum(), settings.answers.clone());
+        }
         if let Some(workers) = &games.workers {
             contest.hand_to(workers.clone(), &point.players);
         }

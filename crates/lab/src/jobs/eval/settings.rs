@@ -1,5 +1,6 @@
 //! What to evaluate: the flags of `plyground eval`, and the keys of its config files.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -62,6 +63,10 @@ pub struct EvalSettings {
     /// Whether to go on from the games in `out`. Not a key of config files.
     #[serde(skip)]
     pub resume: bool,
+    /// What the caller's own functions answer in some fixed positions, each under a name like ``network `net` ``.
+    /// A match does not resume with one that answers otherwise. Not a key of config files.
+    #[serde(skip)]
+    pub answers: BTreeMap<String, Vec<f64>>,
     /// Where relative model paths start from, if `out` does not say; empty for the working folder.
     #[serde(skip)]
     pub(in crate::jobs) base: PathBuf,
@@ -94,6 +99,7 @@ impl EvalSettings {
             sweeps: Vec::new(),
             out: None,
             resume: false,
+            answers: BTreeMap::new(),
             base: PathBuf::new(),
         }
     }

@@ -46,6 +46,7 @@ pub(super) struct ActiveRun {
     journal: Journal,
     /// What the user should know about how the run was taken up.
     notes: Vec<String>,
+    pub data_warnings: Vec<String>,
     wants_events: bool,
     events: Option<EventFile>,
     saved: Instant,
@@ -54,7 +55,7 @@ pub(super) struct ActiveRun {
 impl ActiveRun {
     /// Takes up the folder's run, or starts one. Nothing is changed until all is checked.
     pub fn open(folder: RunFolder, prepared: Prepared, settings: &TrainSettings) -> Result<Self> {
-        let Prepared { mut trainer, measurer, mut best } = prepared;
+        let Prepared { mut trainer, measurer, mut best, data_warnings } = prepared;
         let (checkpoints, shown) = (Checkpoints::of(folder.path()), folder.path().display());
         let mut journal = Journal { config: String::new(), lines: Vec::new(), next_snapshot: 1, finished: false };
         let (mut notes, found) = (Vec::new(), checkpoints.newest()?);
@@ -84,8 +85,19 @@ impl ActiveRun {
             notes.push(format!("{shown} has nothing to resume yet, so the run starts from the beginning."));
         }
         let (wants_events, saved) = (settings.tensorboard, Instant::now());
-        let mut run =
-            Self { folder, trainer, measurer, best, checkpoints, journal, notes, wants_events, events: None, saved };
+        let mut run = Self {
+            folder,
+            trainer,
+            measurer,
+            best,
+            checkpoints,
+            journal,
+            notes,
+            data_warnings,
+            wants_events,
+            events: None,
+            saved,
+        };
         // A budget that is already spent trains nothing, so the stored config still repeats the run.
         if !run.trainer.is_done() {
             run.go_on()?;

@@ -8,6 +8,7 @@ mod measure;
 mod resume;
 mod run;
 mod settings;
+mod sources;
 mod starts;
 mod stepwise;
 mod tensorboard;

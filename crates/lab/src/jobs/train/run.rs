@@ -18,6 +18,7 @@ pub(super) struct Prepared {
     pub trainer: Trainer,
     pub measurer: Measurer,
     pub best: Best,
+    pub data_warnings: Vec<String>,
 }
 
 impl Prepared {
@@ -27,6 +28,8 @@ impl Prepared {
         if !base.as_os_str().is_empty() {
             game = game.with_models(model_files(&players(config), &base)?);
         }
+        let (config, data_warnings) = super::sources::check(games, &*game, config, resumed)?;
+        let config = &config;
         let open = |name: &str| game.open_model(&base.join(name).to_string_lossy()).or_else(|_| game.open_model(name));
         let warmup =
             config.warmup.as_ref().map(|warmup| open(&warmup.model).map_err(|error| error.at("`warmup.model`")));
@@ -40,7 +43,7 @@ impl Prepared {
                 .map_err(|error| error.at(format_args!("cannot start from `{}`", crate::input::excerpt(from))))?,
         };
         let measurer = Measurer::new(game, config, &trainer.model()?, evaluates, stop)?;
-        Ok(Self { trainer, measurer, best })
+        Ok(Self { trainer, measurer, best, data_warnings })
     }
 
     /// Takes the folder, and the run in it if there is one.
@@ -50,7 +53,9 @@ impl Prepared {
         }
         let run = ActiveRun::open(RunFolder::claim(path, settings.resume)?, self, settings)?;
         let config = run.trainer.config();
-        base_folder::remember(path, &players(config), config.warmup.as_ref().map(|warmup| warmup.model.as_str()))?;
+        let (warmup, data) = (config.warmup.iter(), config.data.iter());
+        let paths = warmup.map(|warmup| &*warmup.model).chain(data.map(|data| &*data.path));
+        base_folder::remember(path, &players(config), paths)?;
         Ok(run)
     }
 }
@@ -115,7 +120,7 @@ impl ActiveRun {
                 against_built_in: duel.and_then(|duel| comparison("The model", "the built-in one, `learned`", &duel)),
                 newest: status.is_behind.then(|| path.join(RunFolder::NEWEST_FILE)),
                 trend: trend(self.lines()).filter(|_| !status.is_behind),
-                warnings: warnings(self.lines(), model.info().unit),
+                warnings: [self.data_warnings.clone(), warnings(self.lines(), model.info().unit)].concat(),
                 ..self.bare_result()
             },
         )?;

@@ -4,16 +4,20 @@ use std::fs::File;
 use std::io::{BufReader, Read};
 use std::path::Path;
 
+use half::f16;
 use ndarray::{ArrayD, ShapeBuilder};
 use ndarray_npy::ReadableElement;
 use ndarray_npy::npy::header::Header;
-use zip::result::ZipError;
-use zip::{CompressionMethod, ZipArchive};
+use zip::ZipArchive;
 
 use crate::{Error, Result};
 
+const LARGEST_SHARD: u64 = 1 << 30;
+
 pub(super) struct Archive {
     zip: ZipArchive<BufReader<File>>,
+    /// The size of all arrays, without compression.
+    pub bytes: u64,
     /// Of the arrays that have been read.
     pub checksum: crc32fast::Hasher,
 }
@@ -27,9 +31,18 @@ pub(super) struct Array<T> {
 impl Archive {
     pub fn open(path: &Path) -> Result<Self> {
         let file = File::open(path).map_err(|cause| Error::input(cause.to_string()))?;
-        let zip = ZipArchive::new(BufReader::new(file))
+        let mut zip = ZipArchive::new(BufReader::new(file))
             .map_err(|_| Error::input("this is no whole .npz file; write it with numpy.savez"))?;
-        Ok(Self { zip, checksum: Default::default() })
+        let sizes = (0..zip.len()).map(|index| zip.by_index_raw(index).map_or(0, |entry| entry.size()));
+        let bytes = sizes.fold(0, u64::saturating_add);
+        if bytes > LARGEST_SHARD {
+            return Err(Error::input(format!("a shard's arrays are at most {} GiB; split it", LARGEST_SHARD >> 30)));
+        }
+        Ok(Self { zip, bytes, checksum: Default::default() })
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = String> {
+        self.zip.file_names().flatten().map(|name| name.trim_end_matches(".npy").to_owned())
     }
 
     /// `None` if there is no array of that name.
@@ -45,10 +58,19 @@ impl Archive {
         let elements: Vec<T> = match kind(&header) {
             "b1" => read!(bool, f64::from),
             "u1" => read!(u8, f64::from),
+            "u2" => read!(u16, f64::from),
+            "u4" => read!(u32, f64::from),
+            "u8" => read!(u64, |number| number as f64),
             "i1" => read!(i8, f64::from),
             "i2" => read!(i16, f64::from),
             "i4" => read!(i32, f64::from),
             "i8" => read!(i64, |number| number as f64),
+            "f2" => {
+                count(name, &header, size_of::<f16>(), bytes.len())?;
+                let is_big_endian = header.type_descriptor.as_string().is_some_and(|text| text.starts_with('>'));
+                let decode = if is_big_endian { f16::from_be_bytes } else { f16::from_le_bytes };
+                bytes.as_chunks().0.iter().map(|&pair| convert(decode(pair).into())).collect()
+            }
             "f4" => read!(f32, f64::from),
             "f8" => read!(f64, f64::from),
             _ => return Err(wrong_type(name, &header, "float32")),
@@ -80,14 +102,11 @@ impl Archive {
     /// An array's header, and the bytes after it.
     fn entry(&mut self, name: &str) -> Result<Option<(Header, Vec<u8>)>> {
         let Some(index) = self.zip.index_for_name(&format!("{name}.npy")) else { return Ok(None) };
-        let unreadable = |cause: ZipError| damaged(name, cause);
-        if self.zip.by_index_raw(index).map_err(unreadable)?.compression() != CompressionMethod::Stored {
-            return Err(Error::input("it is compressed; write it with numpy.savez, not savez_compressed"));
-        }
-        let mut entry = self.zip.by_index(index).map_err(unreadable)?;
+        let mut entry = self.zip.by_index(index).map_err(|cause| damaged(name, cause))?;
         self.checksum.update(&entry.crc32().to_le_bytes());
         let (header, mut bytes) = (Header::from_reader(&mut entry).map_err(|cause| damaged(name, cause))?, Vec::new());
-        entry.read_to_end(&mut bytes).map_err(|cause| damaged(name, cause))?;
+        // A damaged file may unpack to more than it states.
+        entry.take(self.bytes).read_to_end(&mut bytes).map_err(|cause| damaged(name, cause))?;
         Ok(Some((header, bytes)))
     }
 }

@@ -2,3 +2,6 @@
 
 mod archive;
 pub mod shard;
+mod survey;
+
+pub(crate) use survey::survey;

@@ -10,8 +10,8 @@ use crate::input::excerpt;
 use crate::{Error, Result, store};
 
 pub const SHARD_VERSION: u32 = 1;
-const LARGEST_SHARD: u64 = 1 << 30;
-const LARGEST_DATA: u64 = 16 << 30;
+pub(super) const ARRAYS: [&str; 6] = ["observations", "values", "policies", "masks", "positions", "metadata"];
+pub(super) const LARGEST_DATA: u64 = 16 << 30;
 /// A certain win has no finite margin, so it is learned as the margin with this expected result.
 const SUREST_RESULT: f32 = 0.95;
 /// No game has a larger margin or more points.
@@ -20,7 +20,6 @@ const LARGEST_VALUE: f32 = 1e9;
 /// What a shard must fit.
 pub struct Expected {
     pub spec: String,
-    pub start_keys: &'static [&'static str],
     pub shape: [usize; 3],
     pub actions: usize,
     /// The model's.
@@ -50,16 +49,13 @@ pub fn files(path: &Path) -> Result<Vec<PathBuf>> {
         false => vec![path.into()],
     };
     files.sort();
-    let sizes: Vec<u64> = files.iter().map(|file| file.metadata().map_or(0, |status| status.len())).collect();
     if files.is_empty() {
-        Err(Error::input(format!("{} holds no .npz file; name the folder that has the shards", path.display())))
-    } else if let Some((file, _)) = files.iter().zip(&sizes).find(|&(_, &size)| size > LARGEST_SHARD) {
-        Err(Error::reading(file, format!("a shard is at most {} GiB; split it", LARGEST_SHARD >> 30)))
-    } else if sizes.iter().sum::<u64>() > LARGEST_DATA {
-        Err(Error::reading(path, format!("the data is at most {} GiB; leave out some shards", LARGEST_DATA >> 30)))
-    } else {
-        Ok(files)
+        return Err(Error::input(format!(
+            "{} holds no .npz file; name the folder that has the shards",
+            path.display()
+        )));
     }
+    Ok(files)
 }
 
 impl Shard {
@@ -67,7 +63,7 @@ impl Shard {
         let mut archive = Archive::open(path)?;
         let missing = |name: &str| Error::input(format!("it has no array `{name}`, which every shard needs"));
         let values = archive.numbers("values", |number| number as f32)?.ok_or_else(|| missing("values"))?;
-        let are_margins = check_metadata(archive.strings("metadata")?, expected)?;
+        let are_margins = Metadata::read(&mut archive)?.has_margins(expected.unit)?;
         let rows = values.shape.first().copied().unwrap_or(1);
         let fit = Fit { rows, spec: &expected.spec };
         let mut values = fit.elements("values", values, &[])?;
@@ -117,41 +113,36 @@ impl Fit<'_> {
     }
 }
 
-/// Returns whether the values are final margins.
-fn check_metadata(metadata: Option<Array<String>>, expected: &Expected) -> Result<bool> {
-    let Some(metadata) = metadata else { return Ok(false) };
-    let metadata: Map<String, Value> = serde_json::from_str(&metadata.elements.concat())
-        .map_err(|_| Error::input("`metadata` is no JSON object; write it with json.dumps"))?;
-    let text =
-        |key: &str| metadata.get(key).map(|value| value.as_str().map_or_else(|| value.to_string(), str::to_lowercase));
-    let version = text("format_version").and_then(|version| version.parse().ok());
-    store::check_version("the shard", version.unwrap_or(SHARD_VERSION.into()), SHARD_VERSION)?;
-    if let Some(game) = text("game").filter(|game| !agrees(game, expected)) {
-        return Err(Error::input(format!(
-            "it holds games of {}, and the config's game is {}; choose that game with --set game=…",
-            excerpt(&game),
-            expected.spec
-        )));
-    }
-    let units: &[&str] = if expected.unit == Unit::Points { &["points"] } else { &["result", "margin"] };
-    match text("unit") {
-        Some(unit) if !units.contains(&unit.as_str()) => {
-            Err(Error::input(format!("its `unit` is `{}`; in this game use {}", excerpt(&unit), units.join(" or "))))
-        }
-        unit => Ok(unit.is_some_and(|unit| unit == "margin")),
-    }
-}
+/// A shard's `metadata`, which is empty if it has none.
+#[derive(Default)]
+pub(super) struct Metadata(Map<String, Value>);
 
-/// Whether a spec has the expected game's name, and contradicts none of its keys.
-fn agrees(spec: &str, expected: &Expected) -> bool {
-    let lower = expected.spec.to_lowercase();
-    let [theirs, ours] = [spec, &lower].map(|spec| spec.split([':', ',']).map(str::trim).collect::<Vec<_>>());
-    let contradicts = |&pair: &&str| {
-        let key = pair.split('=').next().unwrap_or_default();
-        let is_known = ours.iter().any(|own| own.split_once('=').is_some_and(|(own, _)| own == key));
-        is_known && !expected.start_keys.contains(&key) && !ours.contains(&pair)
-    };
-    theirs[0] == ours[0] && !theirs[1..].iter().any(contradicts)
+impl Metadata {
+    pub fn read(archive: &mut Archive) -> Result<Self> {
+        let Some(array) = archive.strings("metadata")? else { return Ok(Self::default()) };
+        let metadata = serde_json::from_str(&array.elements.concat())
+            .map(Self)
+            .map_err(|_| Error::input("`metadata` is no JSON object; write it with json.dumps"))?;
+        let version = metadata.text("format_version").and_then(|version| version.parse().ok());
+        store::check_version("the shard", version.unwrap_or(SHARD_VERSION.into()), SHARD_VERSION).map(|()| metadata)
+    }
+
+    pub fn text(&self, key: &str) -> Option<String> {
+        self.0.get(key).map(|value| value.as_str().map_or_else(|| value.to_string(), Into::into))
+    }
+
+    /// Whether the values are final margins. `unit` is the model's.
+    fn has_margins(&self, unit: Unit) -> Result<bool> {
+        let units: &[&str] = if unit == Unit::Points { &["points"] } else { &["result", "margin"] };
+        match self.text("unit").map(|unit| unit.to_lowercase()) {
+            Some(unit) if !units.contains(&unit.as_str()) => Err(Error::input(format!(
+                "its `unit` is `{}`; in this game use {}",
+                excerpt(&unit),
+                units.join(" or ")
+            ))),
+            unit => Ok(unit.is_some_and(|unit| unit == "margin")),
+        }
+    }
 }
 
 /// From the shard's unit to the one in which a model of this unit learns.

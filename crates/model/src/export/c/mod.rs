@@ -52,21 +52,45 @@ fn introduction(subject: &Subject, prefix: &str) -> String {
     };
     // Nothing that is left can end a comment, join two lines or form a trigraph.
     let plain = |c: char| if c.is_ascii_alphanumeric() || ":=,.-_ ".contains(c) { c } else { '_' };
+    let codes: String = codes(subject).iter().map(|line| format!(" * {line}\n")).collect();
     let game: String = subject.game.chars().map(plain).collect();
     format!(
         "/* A learned evaluation for {game}, exported by Plyground. C99 or C++; it needs no library.
  *
  *     float value = {prefix}_evaluate(board);
  *
- * `board` has a byte for each cell, row by row from the top left. It is 0 for an empty cell, and else 1 + the cell's
- * plane in the observation: with two players, 1 for the player to move and 2 for the opponent. No other is allowed.
- * The game must be unfinished, and the value is for the player to move.
+ * `board` has a byte for each cell, row by row from the top left. No other code is allowed than these:
+{codes} * The game must be unfinished, and the value is for the player to move.
  * It is {meaning}.
  * The functions are at the end of this file, with those for the prior and for following moves by difference.
  * Include it in one source file only, since each gets a copy of the tables.
  */
 "
     )
+}
+
+/// Lines that say what the bytes of a board mean in this game.
+fn codes(subject: &Subject) -> Vec<String> {
+    let planes = subject.planes;
+    if subject.has_stones && planes == 2 {
+        return vec![
+            "    0 for an empty cell, 1 for the player to move and 2 for the opponent.".into(),
+            "In a `position` they do not change with the turn: 1 and 2 are the players, and `mover` is one of them."
+                .into(),
+        ];
+    }
+    let mut lines = vec!["    0 where no plane of the game's observation marks the cell".into()];
+    lines.push(match planes {
+        1 => "    1 where its one plane does".into(),
+        _ => format!("    1 to {planes} where only one does: 1 + that plane's number, from 0 to {}", planes - 1),
+    });
+    let overlaps = subject.overlaps.iter().zip(planes + 1..);
+    lines.extend(overlaps.map(|(set, code)| format!("    {code} where just the planes {set:?} do")));
+    if planes > 1 {
+        lines.push("Any other set of planes counts as its first.".into());
+    }
+    lines.push("A `position` has the same codes, those of the mover's observation: pass 1 as `mover`.".into());
+    lines
 }
 
 /// The definition of a tensor.

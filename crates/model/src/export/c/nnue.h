@@ -1,8 +1,7 @@
 
 #define PREFIX_CELLS (PREFIX_ROWS * PREFIX_COLS)
 
-/* A board that follows moves by difference. Its codes do not change with the turn: with two players they are 1 and 2
- * for their pieces, and `mover` says which is to move. In a one-player game `mover` is 1. It may be copied. */
+/* A board that follows moves by difference. It may be copied. The top of this file explains its codes and `mover`. */
 typedef struct prefix_position {
     unsigned char board[PREFIX_CELLS];
     int marks;

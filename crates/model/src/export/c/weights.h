@@ -29,8 +29,7 @@ static inline float prefix_evaluate(const unsigned char *board) {
     return prefix_value(sums, prefix_accumulate(board, sums));
 }
 
-/* A board that follows moves by difference. Its codes do not change with the turn: with two players they are 1 and 2
- * for their pieces, and `mover` says which is to move. In a one-player game `mover` is 1. It may be copied. */
+/* A board that follows moves by difference. It may be copied. The top of this file explains its codes and `mover`. */
 typedef struct prefix_position prefix_position;
 
 /* Sets up a position from a board. */
