@@ -49,23 +49,48 @@ fn spread_with<T: Copy>(table: &[[T; 8]; 256], words: &[u64], out: &mut [T]) {
 #[inline]
 pub fn choose_one(words: &[u64], entropy: u64) -> Option<usize> {
     #[cfg(target_arch = "x86_64")]
-    if crate::simd::available() {
-        // SAFETY: the processor has the kernel's instructions.
-        #[allow(unsafe_code)]
-        return unsafe { choose_one_bmi2(words, entropy) };
+    if let Some(avx2) = crate::simd::avx2() {
+        return choose_one_by_deposit(avx2, words, entropy);
     }
-    choose_one_portable(words, entropy)
-}
-
-fn choose_one_portable(words: &[u64], entropy: u64) -> Option<usize> {
-    choose_one_with(words, entropy, |word, rank| ones(word).nth(rank as usize).unwrap_or(0))
+    choose_one_by_bytes(words, entropy)
 }
 
 #[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "bmi1,bmi2,popcnt")]
-fn choose_one_bmi2(words: &[u64], entropy: u64) -> Option<usize> {
-    use std::arch::x86_64::_pdep_u64;
-    choose_one_with(words, entropy, |word, rank| _pdep_u64(1 << rank, word).trailing_zeros() as usize)
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn choose_one_by_deposit(_avx2: Avx2, words: &[u64], entropy: u64) -> Option<usize> {
+        choose_one_with(words, entropy, |word, rank| {
+            std::arch::x86_64::_pdep_u64(1 << rank, word).trailing_zeros() as usize
+        })
+    }
+);
+
+#[inline]
+fn choose_one_by_bytes(words: &[u64], entropy: u64) -> Option<usize> {
+    choose_one_with(words, entropy, nth_one)
+}
+
+/// The position of the set bit that has `rank` others below it, with no branch (Vigna's broadword selection).
+#[inline(always)]
+fn nth_one(word: u64, rank: u32) -> usize {
+    const EACH_BYTE: u64 = u64::MAX / 0xff;
+    static POSITIONS: [[u8; 8]; 256] = {
+        let (mut table, mut byte) = ([[0; 8]; 256], 1);
+        while byte < 256 {
+            let ([a, b, c, d, e, f, g, _], lowest) = (table[byte & (byte - 1)], byte.trailing_zeros() as u8);
+            table[byte] = [lowest, a, b, c, d, e, f, g];
+            byte += 1;
+        }
+        table
+    };
+    let pairs = word - (word >> 1 & (0x55 * EACH_BYTE));
+    let nibbles = (pairs & (0x33 * EACH_BYTE)) + (pairs >> 2 & (0x33 * EACH_BYTE));
+    // Each byte of this counts the set bits up to the end of that byte.
+    let counts = ((nibbles + (nibbles >> 4)) & (0x0f * EACH_BYTE)).wrapping_mul(EACH_BYTE);
+    let is_past_rank = (counts + u64::from(0x7f - rank) * EACH_BYTE) & (0x80 * EACH_BYTE);
+    let start = is_past_rank.trailing_zeros() & 56;
+    let within = rank - (counts << 8 >> start) as u8 as u32;
+    start as usize + usize::from(POSITIONS[(word >> start) as usize & 0xff][within as usize & 7])
 }
 
 #[inline(always)]
@@ -97,7 +122,7 @@ mod tests {
             let entropy = random.bits();
             let expected = set.get(((u128::from(entropy) * set.len() as u128) >> 64) as usize).copied();
             assert_eq!(choose_one(&words, entropy), expected);
-            assert_eq!(choose_one_portable(&words, entropy), expected);
+            assert_eq!(choose_one_by_bytes(&words, entropy), expected);
         }
     }
 }

@@ -1,97 +1,118 @@
-//! Choosing SIMD code at run time, so that a plain build is fast and runs everywhere.
+//! One source for every processor's vector instructions, chosen at run time so that a plain build is fast.
+//!
+//! A kernel is either plain code that the compiler vectorises, inside [`widest`], or is written with the vectors of
+//! `fearless_simd`, inside [`with_simd`]. Only code that is inlined there gains, so mark it `#[inline(always)]`.
+//! Results do not depend on the instructions, since Rust never reorders or fuses floating-point operations unasked.
 
-/// Whether the processor has AVX2 and the bit instructions that came with it (x86-64-v3).
-#[cfg(target_arch = "x86_64")]
-#[inline(always)]
-pub fn available() -> bool {
-    use std::sync::LazyLock;
-    static AVAILABLE: LazyLock<bool> = LazyLock::new(|| {
-        is_x86_feature_detected!("avx2")
-            && is_x86_feature_detected!("bmi1")
-            && is_x86_feature_detected!("bmi2")
-            && is_x86_feature_detected!("lzcnt")
-            && is_x86_feature_detected!("popcnt")
-    });
-    *AVAILABLE
-}
+use std::sync::LazyLock;
 
-/// The vector instructions that code may use. Holding one proves that the processor has them.
+pub use fearless_simd::prelude::*;
+pub use fearless_simd::{f32x16, i16x8, i16x16, i16x32, i32x16, u16x16, u64x4};
+
+pub use crate::with_simd;
+
+/// The vector instructions that code may use. Each variant holds the proof that the processor has them.
 #[derive(Clone, Copy, Debug)]
 pub enum Level {
-    /// The target's baseline, which on 64-bit Arm includes NEON.
-    Portable,
+    /// What every processor of its kind has: NEON on Arm, and SSE2 on x86.
+    Baseline,
+    /// AVX2, with the bit instructions and FMA that came with it.
     #[cfg(target_arch = "x86_64")]
-    Avx2(Detected),
+    Avx2(fearless_simd::Avx2),
+    /// Only the nets have vectors long enough to gain from it.
     #[cfg(target_arch = "x86_64")]
-    Avx512(Detected),
+    Avx512(fearless_simd::Avx512),
 }
-
-#[cfg(target_arch = "x86_64")]
-#[derive(Clone, Copy, Debug)]
-pub struct Detected(());
 
 impl Level {
     /// Those that this processor has, widest first.
     pub fn available() -> Vec<Self> {
-        let mut levels = vec![Self::Portable];
+        let mut levels = Vec::new();
         #[cfg(target_arch = "x86_64")]
-        if available() {
-            levels.push(Self::Avx2(Detected(())));
-            if is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vl") {
-                levels.push(Self::Avx512(Detected(())));
-            }
+        if let Some(avx2) = avx2() {
+            levels.extend(fearless_simd::Level::new().as_avx512().map(Self::Avx512));
+            levels.push(Self::Avx2(avx2));
         }
-        levels.reverse();
+        levels.push(Self::Baseline);
         levels
     }
 
+    /// The widest that this processor has.
     pub fn best() -> Self {
-        Self::available()[0]
-    }
-
-    /// As [`widest`], compiled for this level. The kernel is told it as a constant.
-    #[inline(always)]
-    pub fn run<T>(self, kernel: impl FnOnce(Self) -> T) -> T {
-        match self {
-            Self::Portable => kernel(Self::Portable),
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx2(proof) => widest(
-                #[inline(always)]
-                || kernel(Self::Avx2(proof)),
-            ),
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx512(proof) => {
-                #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512vl")]
-                fn wide<T>(kernel: impl FnOnce(Level) -> T, proof: Detected) -> T {
-                    kernel(Level::Avx512(proof))
-                }
-                // SAFETY: the level proves that the processor has every feature that `wide` enables.
-                #[allow(unsafe_code)]
-                unsafe {
-                    wide(kernel, proof)
-                }
-            }
-        }
+        static BEST: LazyLock<Level> = LazyLock::new(|| Level::available()[0]);
+        *BEST
     }
 }
 
-/// Runs `kernel` compiled for AVX2, if this processor has it.
+/// The proof of AVX2, if the processor has it and `PLYGROUND_NO_AVX` does not turn it off.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+pub fn avx2() -> Option<fearless_simd::Avx2> {
+    static AVX2: LazyLock<Option<fearless_simd::Avx2>> = LazyLock::new(|| {
+        let is_allowed = std::env::var_os("PLYGROUND_NO_AVX").is_none_or(|value| value.is_empty());
+        fearless_simd::Level::new().as_avx2().filter(|_| is_allowed)
+    });
+    *AVX2
+}
+
+/// The proof of [`Level::Baseline`].
+#[inline(always)]
+pub fn baseline() -> impl Simd {
+    cfg_select! {
+        target_feature = "sse2" => { fearless_simd::Level::baseline().as_sse2().expect("the target has SSE2") }
+        all(target_arch = "aarch64", target_feature = "neon") => {
+            fearless_simd::Level::baseline().as_neon().expect("the target has NEON")
+        }
+        _ => { fearless_simd::Fallback::new() }
+    }
+}
+
+/// Compiles an expression for each set of vector instructions, with `simd` as the proof that vectors are made from.
 ///
-/// Only code inlined into the closure gains, so mark it and what it calls `#[inline(always)]`.
-/// Results do not depend on the path: Rust never reorders or fuses floating-point operations.
+/// `with_simd!(|simd| …)` runs on AVX2 or the baseline, and `with_simd!(level, |simd| …)` on any [`Level`].
+#[macro_export]
+macro_rules! with_simd {
+    (|$simd:pat_param| $kernel:expr) => {
+        match () {
+            #[cfg(target_arch = "x86_64")]
+            () if let Some(avx2) = $crate::simd::avx2() => $crate::with_simd!(@on avx2, $simd, $kernel),
+            () => $crate::with_simd!(@on $crate::simd::baseline(), $simd, $kernel),
+        }
+    };
+    (@on $proof:expr, $simd:pat_param, $kernel:expr) => {{
+        let proof = $proof;
+        $crate::simd::Simd::vectorize(proof, #[inline(always)] || {
+            let $simd = proof;
+            $kernel
+        })
+    }};
+    ($level:expr, |$simd:pat_param| $kernel:expr) => {
+        match $level {
+            $crate::simd::Level::Baseline => $crate::with_simd!(@on $crate::simd::baseline(), $simd, $kernel),
+            #[cfg(target_arch = "x86_64")]
+            $crate::simd::Level::Avx2(avx2) => $crate::with_simd!(@on avx2, $simd, $kernel),
+            #[cfg(target_arch = "x86_64")]
+            $crate::simd::Level::Avx512(avx512) => $crate::with_simd!(@on avx512, $simd, $kernel),
+        }
+    };
+}
+
+/// Runs plain code compiled for AVX2, if this processor has it.
 #[inline(always)]
 pub fn widest<T>(kernel: impl FnOnce() -> T) -> T {
     #[cfg(target_arch = "x86_64")]
-    if available() {
-        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-        fn wide<T>(kernel: impl FnOnce() -> T) -> T {
-            kernel()
-        }
-        // SAFETY: the processor has every feature that `wide` enables.
-        #[allow(unsafe_code)]
-        return unsafe { wide(kernel) };
+    if let Some(avx2) = avx2() {
+        return avx2.vectorize(kernel);
     }
     kernel()
+}
+
+/// Quarters `a b c d` as `a c b d`. It costs nothing where a quarter is a register.
+#[inline(always)]
+pub fn swap_middle_quarters<S: Simd>(vector: i32x16<S>) -> i32x16<S> {
+    let (low, high) = vector.split();
+    let ((a, b), (c, d)) = (low.split(), high.split());
+    a.combine(c).combine(b.combine(d))
 }
 
 /// The sum of 16 running sums, in an order that vectorises. The compiler may not choose one itself.

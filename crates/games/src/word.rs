@@ -6,14 +6,13 @@ use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, Not, Shl, Shr};
 
 /// `u16` for boards of up to 16 a side, so that a whole board fits a vector register; else `u64`.
 pub trait Word:
-    Copy
+    bytemuck::Pod
     + Default
     + Eq
     + Hash
     + Debug
     + Send
     + Sync
-    + 'static
     + Into<u64>
     + Not<Output = Self>
     + BitAnd<Output = Self>

@@ -83,16 +83,14 @@ impl Bitboard for u64 {
         std::slice::from_ref(self)
     }
 
-    #[cfg(target_arch = "x86_64")]
     #[inline(always)]
     fn legal(geometry: &Geometry<Self>, own: Self, opponent: Self) -> Self {
-        super::avx2::legal(geometry, own, opponent)
+        super::moves::legal(geometry, own, opponent)
     }
 
-    #[cfg(target_arch = "x86_64")]
     #[inline(always)]
     fn flips(geometry: &Geometry<Self>, own: Self, opponent: Self, cell: usize) -> Self {
-        super::avx2::flips(geometry, own, opponent, cell)
+        super::moves::flips(geometry, own, opponent, cell)
     }
 }
 

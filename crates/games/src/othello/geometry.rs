@@ -1,4 +1,4 @@
-//! The shape of a board, and the portable move generator that every fast path is tested against.
+//! The shape of a board, and the move generator for boards past 8×8, which walks along each line.
 
 use super::bitboard::Bitboard;
 use crate::game::Grid;

@@ -1,13 +1,12 @@
 //! Othello on any board from 4×4 to 26×26.
 
-#[cfg(target_arch = "x86_64")]
-mod avx2;
 mod bitboard;
 mod byte_sums;
 mod export;
 mod geometry;
 mod heuristics;
 
+mod moves;
 mod notation;
 mod patterns;
 mod ranks;

@@ -11,7 +11,8 @@ use crate::blueprint::Blueprint;
 use crate::game::tuples::{Indices, TupleSet};
 use crate::game::{Action, Feature, Game, Grid, Layout, Patterns, Plan, Unit};
 use crate::settings;
-use crate::{Error, Result, simd};
+use crate::simd::{Simd, with_simd};
+use crate::{Error, Result};
 
 /// The digits of an empty cell, of the mover's disc and of the opponent's.
 pub(super) const DIGITS: [usize; 3] = [1, 2, 0];
@@ -60,11 +61,11 @@ impl<B: Bitboard> OthelloPatterns<B> {
     }
 
     #[inline(always)]
-    fn append(&mut self, state: &State<B>, offset: usize, out: &mut Vec<Feature>) {
+    fn append(&mut self, simd: impl Simd, state: &State<B>, offset: usize, out: &mut Vec<Feature>) {
         let feature = |&index: &u32| Feature::new(offset + index as usize);
         match &self.byte_sums {
             Some(sums) => out.extend(
-                sums.features(state.own.words()[0], state.opponent.words()[0])[..self.tuples.lookups.len()]
+                sums.features(simd, state.own.words()[0], state.opponent.words()[0])[..self.tuples.lookups.len()]
                     .iter()
                     .map(feature),
             ),
@@ -105,23 +106,17 @@ impl<B: Bitboard> Patterns<Othello<B>> for OthelloPatterns<B> {
     }
 
     fn features(&mut self, state: &State<B>, out: &mut Vec<Feature>) {
-        simd::widest(
-            #[inline(always)]
-            || self.append(state, 0, out),
-        );
+        with_simd!(|simd| self.append(simd, state, 0, out));
     }
 
     fn move_features(&mut self, state: &State<B>, moves: &[Action], out: &mut Vec<Feature>, ends: &mut Vec<u32>) {
         let offset = self.prior_offset((state.own | state.opponent).count() as usize);
-        simd::widest(
-            #[inline(always)]
-            || {
-                for &action in moves {
-                    self.append(&self.game.after(state, action), offset, out);
-                    ends.push(out.len() as u32);
-                }
-            },
-        );
+        with_simd!(|simd| {
+            for &action in moves {
+                self.append(simd, &self.game.after(state, action), offset, out);
+                ends.push(out.len() as u32);
+            }
+        });
     }
 
     fn stage(&self, state: &State<B>) -> usize {
@@ -138,14 +133,11 @@ impl<B: Bitboard> Patterns<Othello<B>> for OthelloPatterns<B> {
     }
 
     fn sum(&mut self, state: &State<B>, weights: &[i16]) -> Option<i32> {
-        Some(simd::widest(
-            #[inline(always)]
-            || {
-                if let Some(sums) = &self.byte_sums {
-                    return sums.sum(state.own.words()[0], state.opponent.words()[0], weights);
-                }
-                self.follow(state).sum(weights)
-            },
-        ))
+        Some(with_simd!(|simd| {
+            if let Some(sums) = &self.byte_sums {
+                return sums.sum(simd, state.own.words()[0], state.opponent.words()[0], weights);
+            }
+            self.follow(state).sum(weights)
+        }))
     }
 }

@@ -1,19 +1,22 @@
-//! Whole-board operations on sets of cells, and their portable form.
+//! Whole-board operations on sets of cells, and their form for large boards.
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
+use super::vector::Vector;
 use crate::word::Word;
+use crate::simd::{self, with_simd};
 
 /// A set of cells: a word for each column, with its bottom cell in bit 0.
 pub(super) trait Cells<W: Word, const N: usize>:
     Copy + Not<Output = Self> + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
 {
-    fn load(columns: &[W; N]) -> Self;
+    /// Another set of the same form. Sets come only from sets, since a vector holds the proof of its instructions.
+    fn with_columns(self, columns: &[W; N]) -> Self;
 
-    fn store(self) -> [W; N];
+    /// Another set of the same form, with every column alike.
+    fn with_each_column(self, column: W) -> Self;
 
-    /// Every column the same.
-    fn repeated(column: W) -> Self;
+    fn columns(self) -> [W; N];
 
     /// Each cell moved `by` rows up.
     fn up(self, by: u32) -> Self;
@@ -47,7 +50,7 @@ pub(super) trait Cells<W: Word, const N: usize>:
     /// In each column, the cells under the lowest of the set; all of a column that has none.
     #[inline(always)]
     fn under_lowest(self) -> Self {
-        self.plus(Self::repeated(!W::ZERO)) & !self
+        self.plus(self.with_each_column(!W::ZERO)) & !self
     }
 
     /// In each column, the highest cell of the set and all under it.
@@ -76,27 +79,35 @@ pub(super) trait Cells<W: Word, const N: usize>:
 pub(super) trait Kernel<W: Word, const N: usize> {
     type Output;
 
-    fn run<C: Cells<W, N>>(self) -> Self::Output;
+    /// `none` is the empty set.
+    fn run<C: Cells<W, N>>(self, none: C) -> Self::Output;
 }
 
-/// Runs `kernel` on the fastest form of cells that this processor has.
+/// Runs `kernel` on the fastest form of cells that holds the board.
 #[inline(always)]
 pub(super) fn fastest<W: Word, const N: usize, K: Kernel<W, N>>(kernel: K) -> K::Output {
-    #[cfg(target_arch = "x86_64")]
-    let kernel = match super::avx2::run(kernel) {
-        Ok(output) => return output,
-        Err(kernel) => kernel,
-    };
-    portable(kernel)
+    if const { N == 16 && W::BITS == 16 } {
+        with_simd!(|simd| kernel.run(Vector::empty(simd)))
+    } else {
+        kernel.run(Columns::EMPTY)
+    }
 }
 
-#[inline(never)]
-pub(super) fn portable<W: Word, const N: usize, K: Kernel<W, N>>(kernel: K) -> K::Output {
-    kernel.run::<Columns<W, N>>()
-}
-
+/// The form for large boards. Each operation is a call: inlined, they would make a kernel's code a hundred kilobytes.
 #[derive(Clone, Copy)]
-struct Columns<W, const N: usize>([W; N]);
+pub(super) struct Columns<W, const N: usize>([W; N]);
+
+impl<W: Word, const N: usize> Columns<W, N> {
+    pub const EMPTY: Self = Self([W::ZERO; N]);
+
+    #[inline(never)]
+    fn from_fn(column: impl Fn(usize) -> W) -> Self {
+        simd::widest(
+            #[inline(always)]
+            || Self(std::array::from_fn(column)),
+        )
+    }
+}
 
 macro_rules! by_column {
     ($($operator:ident $method:ident),*) => {$(
@@ -105,7 +116,7 @@ macro_rules! by_column {
 
             #[inline]
             fn $method(self, other: Self) -> Self {
-                Self(std::array::from_fn(|col| self.0[col].$method(other.0[col])))
+                Self::from_fn(|col| self.0[col].$method(other.0[col]))
             }
         }
     )*};
@@ -118,45 +129,45 @@ impl<W: Word, const N: usize> Not for Columns<W, N> {
 
     #[inline]
     fn not(self) -> Self {
-        Self(self.0.map(|column| !column))
+        Self::from_fn(|col| !self.0[col])
     }
 }
 
 impl<W: Word, const N: usize> Cells<W, N> for Columns<W, N> {
-    fn load(columns: &[W; N]) -> Self {
+    fn with_columns(self, columns: &[W; N]) -> Self {
         Self(*columns)
     }
 
-    fn store(self) -> [W; N] {
+    fn columns(self) -> [W; N] {
         self.0
     }
 
-    fn repeated(column: W) -> Self {
+    fn with_each_column(self, column: W) -> Self {
         Self([column; N])
     }
 
     fn up(self, by: u32) -> Self {
-        Self(self.0.map(|column| column << by))
+        Self::from_fn(|col| self.0[col] << by)
     }
 
     fn down(self, by: u32) -> Self {
-        Self(self.0.map(|column| column >> by))
+        Self::from_fn(|col| self.0[col] >> by)
     }
 
     fn left(self) -> Self {
-        Self(std::array::from_fn(|col| if col + 1 < N { self.0[col + 1] } else { W::ZERO }))
+        Self::from_fn(|col| if col + 1 < N { self.0[col + 1] } else { W::ZERO })
     }
 
     fn right(self) -> Self {
-        Self(std::array::from_fn(|col| if col > 0 { self.0[col - 1] } else { W::ZERO }))
+        Self::from_fn(|col| if col > 0 { self.0[col - 1] } else { W::ZERO })
     }
 
     fn plus(self, other: Self) -> Self {
-        Self(std::array::from_fn(|col| W::narrow(self.0[col].wide().wrapping_add(other.0[col].wide()))))
+        Self::from_fn(|col| W::narrow(self.0[col].wide().wrapping_add(other.0[col].wide())))
     }
 
     fn spread(self) -> Self {
-        Self(self.0.map(|column| if column == W::ZERO { W::ZERO } else { !W::ZERO }))
+        Self::from_fn(|col| if self.0[col] == W::ZERO { W::ZERO } else { !W::ZERO })
     }
 
     fn first(self) -> Self {
@@ -167,19 +178,23 @@ impl<W: Word, const N: usize> Cells<W, N> for Columns<W, N> {
         Self(first)
     }
 
+    #[inline(never)]
     fn first_place(self) -> u32 {
         let col = self.0.iter().position(|&column| column != W::ZERO);
         col.map_or(N as u32 * W::BITS, |col| col as u32 * W::BITS + self.0[col].wide().trailing_zeros())
     }
 
+    #[inline(never)]
     fn count(self) -> u32 {
         super::board::count(&self.0)
     }
 
+    #[inline(never)]
     fn width(self) -> u32 {
         self.0.iter().map(|&column| u32::from(column != W::ZERO)).sum()
     }
 
+    #[inline(never)]
     fn is_empty(self) -> bool {
         self.0.iter().fold(W::ZERO, |any, &column| any | column) == W::ZERO
     }

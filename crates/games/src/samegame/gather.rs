@@ -47,9 +47,9 @@ impl<W: Word, const N: usize> Kernel<W, N> for Valuing<'_, W, N> {
     type Output = f32;
 
     #[inline(always)]
-    fn run<C: Cells<W, N>>(self) -> f32 {
-        let (game, state, none) = (self.0, self.1, C::repeated(W::ZERO));
-        let (tiles, counts) = (Tiles::<W, N, C>::of(&state.board), &state.counts[..game.colours]);
+    fn run<C: Cells<W, N>>(self, none: C) -> f32 {
+        let Self(game, state) = self;
+        let (tiles, counts) = (Tiles::of(none, &state.board), &state.counts[..game.colours]);
         let [main, second] = state.aim.map_or_else(|| commonest(counts), |aim| aim.map(usize::from));
         let late = 1.0 - f32::from(counts.iter().sum::<u16>()) / game.grid.cells() as f32;
         let (mut value, mut roles, mut near_kin, mut numbers) = (0.0, [none; 3], none, [0; 3]);
@@ -58,7 +58,7 @@ impl<W: Word, const N: usize> Kernel<W, N> for Valuing<'_, W, N> {
                 (tiles.of_colour(colour), if colour == main { 0 } else { 2 - usize::from(colour == second) });
             let [early_hope, late_hope] = WEIGHTS[role].hope;
             value += (early_hope + late * (late_hope - early_hope)) * points(count.max(2).into()) as f32;
-            near_kin = near_kin | (own & ((own & own.plus(C::repeated(!W::ZERO))) | own.beside()).spread());
+            near_kin = near_kin | (own & ((own & own.plus(none.with_each_column(!W::ZERO))) | own.beside()).spread());
             (roles[role], numbers[role]) = (roles[role] | own, numbers[role] + u32::from(count));
         }
         // Tiles, less links, plus squares of four links, is the number of pieces if none has a hole (Euler).

@@ -26,8 +26,8 @@ impl Shares {
 
     #[inline(always)]
     fn share(&mut self, part: u32, whole: u32) {
-        (self.parts[self.count], self.wholes[self.count]) = (part, whole.max(1));
-        self.count += 1;
+        let at = self.count;
+        (self.parts[at], self.wholes[at], self.count) = (part, whole.max(1), at + 1);
     }
 
     /// A measure that is ½ where `amount` is `half`, and never reaches 1.
@@ -84,7 +84,7 @@ impl<C> Kin<C> {
     where
         C: Cells<W, N>,
     {
-        let (none, grouped) = (C::repeated(W::ZERO), tiles.grouped());
+        let (none, grouped) = (tiles.filled.with_each_column(W::ZERO), tiles.grouped());
         let mut kin = Self {
             diagonal: none,
             side_two: none,
@@ -108,7 +108,7 @@ impl<C> Kin<C> {
             kin.side = kin.side | (own & side.spread());
             kin.column_two = kin.column_two | (own & own.above_or_below(2));
             kin.column_three = kin.column_three | (own & own.above_or_below(3));
-            kin.column = kin.column | (own & (own & own.plus(C::repeated(!W::ZERO))).spread());
+            kin.column = kin.column | (own & (own & own.plus(tiles.filled.with_each_column(!W::ZERO))).spread());
             kin.far = kin.far | (own & (left.left() | right.right()).spread());
             // Adding a run's lowest tile to its links carries to its highest.
             let runs = own.up(1) & grouped & !own;
@@ -130,9 +130,9 @@ impl<W: Word, const N: usize> Kernel<W, N> for Measuring<'_, W, N> {
     type Output = ();
 
     #[inline(always)]
-    fn run<C: Cells<W, N>>(self) {
+    fn run<C: Cells<W, N>>(self, none: C) {
         let Self { state, colours, shares } = self;
-        let tiles = Tiles::<W, N, C>::of(&state.board);
+        let tiles = Tiles::of(none, &state.board);
         let (ranking, kin) = (ranking(&tiles, &state.aimed_counts()[..colours]), Kin::of(&tiles, colours));
         let (main, all, width) = (tiles.of_colour(ranking[0]), tiles.filled.count(), tiles.filled.width());
         shares.count = 0;
@@ -171,14 +171,14 @@ fn main_colour<W: Word, const N: usize, C: Cells<W, N>>(
     shares.amount((isolated & !(kin.diagonal | kin.column_two)).count(), 4);
     // Stretches of columns that other colours keep apart, and the columns whose lowest tile is its own.
     shares.amount((columns & !columns.right()).width(), 3);
-    shares.share((main & C::repeated(W::ONE)).width(), main.width());
+    shares.share((main & tiles.filled.with_each_column(W::ONE)).width(), main.width());
     // Neighbouring columns that share the colour but no link.
     shares.amount((columns & columns.left() & !right.spread()).width(), 4);
 
     // Only a tile with two links is in a group that scores.
     let (below, left) = (up.up(1), right.right());
     let mut unseen = ((up | below) & (right | left)) | (up & below) | (right & left);
-    let (mut largest, mut biggest, mut second, mut scoring) = (0, C::repeated(W::ZERO), 0, 0);
+    let (mut largest, mut biggest, mut second, mut scoring) = (0, tiles.filled.with_each_column(W::ZERO), 0, 0);
     while !unseen.is_empty() {
         let group = tiles.group(unseen.first());
         let size = group.count();
@@ -231,7 +231,7 @@ fn other_colours<W: Word, const N: usize, C: Cells<W, N>>(
     shares.amount((lonely & !kin.far).count(), 2);
 
     // Isolated tiles, by where they lie. Those with no group under them cannot fall yet.
-    let (floor, stuck) = (C::repeated(W::ONE), isolated & grouped.under_lowest());
+    let (floor, stuck) = (tiles.filled.with_each_column(W::ONE), isolated & grouped.under_lowest());
     let columns = tiles.filled.spread();
     shares.amount((isolated & floor).count(), 4);
     shares.amount((distant & floor).count(), 3);

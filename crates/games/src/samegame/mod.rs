@@ -1,7 +1,5 @@
 //! SameGame on any board from 1×1 to 50×50.
 
-#[cfg(target_arch = "x86_64")]
-mod avx2;
 mod board;
 mod cells;
 mod gather;
@@ -12,6 +10,7 @@ mod patterns;
 mod puzzle;
 mod rules;
 mod tiles;
+mod vector;
 
 pub use rules::{SameGame, Scoring, State};
 

@@ -2,7 +2,7 @@
 
 use super::cells::{Cells, Kernel, fastest};
 use super::measures::{BOARD_MEASURES, COLOUR_MEASURES, MOST_MEASURES, Measuring, Shares, ranking};
-use super::tiles::{Tiles, cell};
+use super::tiles::Tiles;
 use super::{SameGame, Scoring, State};
 use crate::game::{Action, Feature, Layout, Patterns, Plan, Unit};
 use crate::settings;
@@ -75,15 +75,15 @@ impl<W: Word, const N: usize> Kernel<W, N> for Moves<'_, W, N> {
     type Output = ();
 
     #[inline(always)]
-    fn run<C: Cells<W, N>>(self) {
+    fn run<C: Cells<W, N>>(self, none: C) {
         let Self { game, state, moves, out, ends } = self;
-        let tiles = Tiles::<W, N, C>::of(&state.board);
+        let tiles = Tiles::of(none, &state.board);
         let ranking = ranking(&tiles, &state.counts[..game.colours]);
-        let (all, width, filled) = (tiles.filled.count(), tiles.filled.width() as usize, tiles.filled.store());
+        let (all, width, filled) = (tiles.filled.count(), tiles.filled.width() as usize, tiles.filled.columns());
         let (phase, before) = ((6 * all / (all + 100)).min(3) as usize, cohesion(&tiles, ranking[0]));
         for &action in moves {
             let (col, height) = game.place(action.into());
-            let (colour, group) = (state.board.colour(col, height).unwrap_or(0), tiles.group(cell(col, height)));
+            let (colour, group) = (state.board.colour(col, height).unwrap_or(0), tiles.group(tiles.cell(col, height)));
             let after = cohesion(&tiles.without(group), ranking[0]);
             let change = |at: usize| (after[at] as usize + LEVELS / 2).saturating_sub(before[at] as usize);
             let (had, size) = (usize::from(state.counts[colour]), group.count() as usize);

@@ -18,9 +18,9 @@ pub(super) struct Tiles<W, const N: usize, C> {
 
 impl<W: Word, const N: usize, C: Cells<W, N>> Tiles<W, N, C> {
     #[inline(always)]
-    pub fn of(board: &Board<W, N>) -> Self {
+    pub fn of(none: C, board: &Board<W, N>) -> Self {
         let [a, b, c, d] = &board.planes;
-        Self::new([C::load(a), C::load(b), C::load(c), C::load(d)])
+        Self::new([none.with_columns(a), none.with_columns(b), none.with_columns(c), none.with_columns(d)])
     }
 
     #[inline(always)]
@@ -35,15 +35,23 @@ impl<W: Word, const N: usize, C: Cells<W, N>> Tiles<W, N, C> {
     #[inline(always)]
     pub fn of_colour(&self, colour: usize) -> C {
         let ([a, b, c, d], tile) = (self.planes, colour as u64 + 1);
-        !((a ^ Self::all_if(tile))
-            | (b ^ Self::all_if(tile >> 1))
-            | (c ^ Self::all_if(tile >> 2))
-            | (d ^ Self::all_if(tile >> 3)))
+        !((a ^ self.all_if(tile))
+            | (b ^ self.all_if(tile >> 1))
+            | (c ^ self.all_if(tile >> 2))
+            | (d ^ self.all_if(tile >> 3)))
     }
 
     #[inline(always)]
-    fn all_if(lowest_bit: u64) -> C {
-        C::repeated(W::narrow((lowest_bit & 1).wrapping_neg()))
+    fn all_if(&self, lowest_bit: u64) -> C {
+        self.filled.with_each_column(W::narrow((lowest_bit & 1).wrapping_neg()))
+    }
+
+    /// The set of one cell.
+    #[inline(always)]
+    pub fn cell(&self, col: usize, height: u32) -> C {
+        let mut columns = [W::ZERO; N];
+        columns[col] = W::ONE << height;
+        self.filled.with_columns(&columns)
     }
 
     /// The tiles that have a like neighbour.
@@ -84,9 +92,14 @@ impl<W: Word, const N: usize, C: Cells<W, N>> Tiles<W, N, C> {
         }
         let (mut planes, filled) = ([a, b, c, d], a | b | c | d);
         if !(filled.spread().left() & !filled.spread()).is_empty() {
-            let (filled, mut columns) = (filled.store(), [a.store(), b.store(), c.store(), d.store()]);
+            let (filled, mut columns) = (filled.columns(), [a.columns(), b.columns(), c.columns(), d.columns()]);
             close_columns(&filled, &mut columns);
-            planes = [C::load(&columns[0]), C::load(&columns[1]), C::load(&columns[2]), C::load(&columns[3])];
+            planes = [
+                a.with_columns(&columns[0]),
+                b.with_columns(&columns[1]),
+                c.with_columns(&columns[2]),
+                d.with_columns(&columns[3]),
+            ];
         }
         Self::new(planes)
     }
@@ -109,14 +122,6 @@ fn close_columns<W: Word, const N: usize>(filled: &[W; N], planes: &mut [[W; N];
     }
 }
 
-/// The set of one cell.
-#[inline(always)]
-pub(super) fn cell<W: Word, const N: usize, C: Cells<W, N>>(col: usize, height: u32) -> C {
-    let mut columns = [W::ZERO; N];
-    columns[col] = W::ONE << height;
-    C::load(&columns)
-}
-
 /// Removes the group with a tile at `col` and `height`. Returns its size, and whether any group is left.
 pub(super) struct Removal<'a, W, const N: usize> {
     pub board: &'a mut Board<W, N>,
@@ -128,11 +133,11 @@ impl<W: Word, const N: usize> Kernel<W, N> for Removal<'_, W, N> {
     type Output = (u32, bool);
 
     #[inline(always)]
-    fn run<C: Cells<W, N>>(self) -> (u32, bool) {
-        let tiles = Tiles::<W, N, C>::of(self.board);
-        let group = tiles.group(cell(self.col, self.height));
+    fn run<C: Cells<W, N>>(self, none: C) -> (u32, bool) {
+        let tiles = Tiles::of(none, self.board);
+        let group = tiles.group(tiles.cell(self.col, self.height));
         let Tiles { planes: [a, b, c, d], up, right, .. } = tiles.without(group);
-        self.board.planes = [a.store(), b.store(), c.store(), d.store()];
+        self.board.planes = [a.columns(), b.columns(), c.columns(), d.columns()];
         (group.count(), !(up | right).is_empty())
     }
 }
@@ -144,7 +149,7 @@ impl<W: Word, const N: usize> Kernel<W, N> for Grouped<'_, W, N> {
     type Output = u32;
 
     #[inline(always)]
-    fn run<C: Cells<W, N>>(self) -> u32 {
-        Tiles::<W, N, C>::of(self.0).grouped().count()
+    fn run<C: Cells<W, N>>(self, none: C) -> u32 {
+        Tiles::of(none, self.0).grouped().count()
     }
 }

@@ -13,7 +13,7 @@ use crate::game::{Action, Feature, Plan, Random, Stream, Unit};
 use crate::model::nnue::{Input, Shape};
 use crate::model::{Body, Model};
 use crate::pattern::{Folding, Rule, SparseTable};
-use crate::simd::Level;
+use crate::simd::{Level, with_simd};
 use crate::train::config::{Config, LearnerConfig};
 use crate::train::examples::Limits;
 use crate::train::kind::{Learner, Losses, SHARD, diverged};
@@ -182,22 +182,19 @@ impl NnueLearner {
         let [weights, first, second] =
             [&mut self.parameters, first, second].map(|all| all.0.par_chunks_mut(ROWS_IN_A_PIECE * length));
         (weights, first, second, pieces).into_par_iter().for_each(|(weights, first, second, mut shards)| {
-            self.level.run(
-                #[inline(always)]
-                |_| {
-                    for at in 0..weights.len() {
-                        let (mut sum, mut is_touched) = ([ZERO], false);
-                        for (sums, _) in shards.iter_mut().filter(|(_, touched)| touched[at / length]) {
-                            add(&mut sum, 1.0, &[std::mem::replace(&mut sums[at], ZERO)]);
-                            is_touched = true;
-                        }
-                        if is_touched {
-                            descend([&mut weights[at], &mut first[at], &mut second[at]], &sum[0], size, keep);
-                        }
+            with_simd!(self.level, |_| {
+                for at in 0..weights.len() {
+                    let (mut sum, mut is_touched) = ([ZERO], false);
+                    for (sums, _) in shards.iter_mut().filter(|(_, touched)| touched[at / length]) {
+                        add(&mut sum, 1.0, &[std::mem::replace(&mut sums[at], ZERO)]);
+                        is_touched = true;
                     }
-                    shards.iter_mut().for_each(|(_, touched)| touched.fill(false));
-                },
-            );
+                    if is_touched {
+                        descend([&mut weights[at], &mut first[at], &mut second[at]], &sum[0], size, keep);
+                    }
+                }
+                shards.iter_mut().for_each(|(_, touched)| touched.fill(false));
+            });
         });
     }
 }
@@ -227,10 +224,7 @@ impl Learner for NnueLearner {
             // Each shard has a generator of its own, so there is no random state to save.
             let mut random = Random::derived(self.seed, Stream::Batches, first_shard + at as u64);
             let count = SHARD.min(self.config.batch - at * SHARD);
-            self.level.run(
-                #[inline(always)]
-                |_| self.shard(replay, count, &mut random, gradient),
-            )
+            with_simd!(self.level, |_| self.shard(replay, count, &mut random, gradient))
         };
         let (losses, residuals): (Vec<Losses>, Vec<_>) = gradients.par_iter_mut().enumerate().map(shard).unzip();
         let losses = [0, 1].map(|kind| {

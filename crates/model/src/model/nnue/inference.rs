@@ -9,7 +9,7 @@ use super::{Encoder, Nnue};
 use crate::Result;
 use crate::bits::ones;
 use crate::game::{Action, Feature, Game, Guide, Query, Random, Unit, Value, evaluate_in_turn};
-use crate::simd::Level;
+use crate::simd::{Level, with_simd};
 
 /// A [`Guess`] is fitted to so many plies of random play.
 const SAMPLED_PLIES: usize = 512;
@@ -115,70 +115,61 @@ impl Pass {
         let Self { net, accumulators, features, changes, units, .. } = self;
         let (accumulator, stage) = (&mut accumulators[mover], net.shape.stage(marks));
         let biases = &net.biases.0[stage * units.len()..];
-        self.level.run(
-            #[inline(always)]
-            |_| {
-                let mut count = 0;
-                for (at, (old, &new)) in accumulator.words.iter_mut().zip(words).enumerate() {
-                    for bit in ones(std::mem::replace(old, new) ^ new) {
-                        changes[count] = ((64 * at + bit) as u32, 2 * (new >> bit & 1) as i16 - 1);
-                        count += 1;
-                    }
+        with_simd!(self.level, |_| {
+            let mut count = 0;
+            for (at, (old, &new)) in accumulator.words.iter_mut().zip(words).enumerate() {
+                for bit in ones(std::mem::replace(old, new) ^ new) {
+                    changes[count] = ((64 * at + bit) as u32, 2 * (new >> bit & 1) as i16 - 1);
+                    count += 1;
                 }
-                kernels::update(&mut accumulator.sums, &net.bits.0, &changes[..count]);
-                if net.shape.features == 0 {
-                    kernels::activate(&accumulator.sums, biases, units);
-                } else {
-                    accumulator.follow_features(features, &net.features.0);
-                    accumulator.activate_with_features(biases, units);
-                }
-            },
-        );
+            }
+            kernels::update(&mut accumulator.sums, &net.bits.0, &changes[..count]);
+            if net.shape.features == 0 {
+                kernels::activate(&accumulator.sums, biases, units);
+            } else {
+                accumulator.follow_features(features, &net.features.0);
+                accumulator.activate_with_features(biases, units);
+            }
+        });
         stage
     }
 
     fn output(&self, stage: usize) -> f32 {
-        let (net, hidden, pairs) = (&*self.net, self.net.shape.design.hidden, self.net.shape.design.width / 2);
-        self.level.run(
-            #[inline(always)]
-            |level| {
-                let mut totals = [0.0; HIDDEN_STEP];
-                for first in (stage * hidden..(stage + 1) * hidden).step_by(HIDDEN_STEP) {
-                    let sums = kernels::dense(level, &self.units, &net.interleaved.0[first / HIDDEN_STEP * pairs..]);
-                    let (steps, biases, weights) = (
-                        &net.dense.steps[first..][..HIDDEN_STEP],
-                        &net.dense_biases[first..][..HIDDEN_STEP],
-                        &net.output[first..][..HIDDEN_STEP],
+        let (net, hidden, blocks) = (&*self.net, self.net.shape.design.hidden, self.units.len());
+        with_simd!(self.level, |simd| {
+            let mut totals = [0.0; HIDDEN_STEP];
+            for first in (stage * hidden..(stage + 1) * hidden).step_by(HIDDEN_STEP) {
+                let sums = kernels::dense(simd, &self.units, &net.interleaved.0[first * blocks..]);
+                let (steps, biases, weights) = (
+                    &net.dense.steps[first..][..HIDDEN_STEP],
+                    &net.dense_biases[first..][..HIDDEN_STEP],
+                    &net.output[first..][..HIDDEN_STEP],
+                );
+                let last_floor = if first + HIDDEN_STEP == (stage + 1) * hidden { f32::MIN } else { 0.0 };
+                for lane in 0..HIDDEN_STEP {
+                    let (unit, floor) = (
+                        sums[lane] as f32 * steps[lane] + biases[lane],
+                        if lane == HIDDEN_STEP - 1 { last_floor } else { 0.0 },
                     );
-                    let last_floor = if first + HIDDEN_STEP == (stage + 1) * hidden { f32::MIN } else { 0.0 };
-                    for lane in 0..HIDDEN_STEP {
-                        let (unit, floor) = (
-                            sums[lane] as f32 * steps[lane] + biases[lane],
-                            if lane == HIDDEN_STEP - 1 { last_floor } else { 0.0 },
-                        );
-                        totals[lane] += if unit > floor { unit } else { floor } * weights[lane];
-                    }
+                    totals[lane] += if unit > floor { unit } else { floor } * weights[lane];
                 }
-                (crate::simd::total(totals) + net.output_biases[stage]) * net.shape.gain
-            },
-        )
+            }
+            (crate::simd::total(totals) + net.output_biases[stage]) * net.shape.gain
+        })
     }
 
     fn logits(&self, parts: &[u32], moves: &[Action], logits: &mut Vec<f32>) {
         let (net, per_action) = (&*self.net, self.net.shape.parts_per_action);
         logits.resize(moves.len(), 0.0);
-        self.level.run(
-            #[inline(always)]
-            |_| {
-                for (logit, &action) in logits.iter_mut().zip(moves) {
-                    *logit = net.prior_biases[usize::from(action)];
-                    for &part in &parts[usize::from(action) * per_action..][..per_action] {
-                        let row = &net.prior.rows.0[part as usize * self.units.len()..];
-                        *logit += kernels::dot(&self.units, row) as f32 * net.prior.steps[part as usize];
-                    }
+        with_simd!(self.level, |simd| {
+            for (logit, &action) in logits.iter_mut().zip(moves) {
+                *logit = net.prior_biases[usize::from(action)];
+                for &part in &parts[usize::from(action) * per_action..][..per_action] {
+                    let row = &net.prior.rows.0[part as usize * self.units.len()..];
+                    *logit += kernels::dot(simd, &self.units, row) as f32 * net.prior.steps[part as usize];
                 }
-            },
-        );
+            }
+        });
     }
 }
 

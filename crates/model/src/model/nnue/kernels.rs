@@ -1,10 +1,11 @@
-//! The net's inner loops. Most are plain code that the compiler vectorises for each level of
-//! [`Level`]; the dense layer has intrinsics. All are exact, so every path gives the same sums.
+//! The net's inner loops. All are exact, so every level of vector instructions gives the same sums.
 
 use super::shape::HIDDEN_STEP;
-use crate::simd::Level;
+use crate::simd::{Simd, SimdBase, SimdCombine, SimdIntWiden, SimdSplit, i16x8, i16x32, i32x16, swap_middle_quarters};
 
 pub(super) const BLOCK: usize = 32;
+/// The units that the dense layer takes at once: 128 bits, the vector that every processor has.
+pub(super) const STRETCH: usize = 8;
 
 /// One AVX-512 register, on a cache line of its own.
 #[derive(Clone, Copy, Debug, Default)]
@@ -64,85 +65,43 @@ pub(super) fn activate(accumulator: &[Block], biases: &[Block], units: &mut [Blo
 }
 
 #[inline(always)]
-pub(super) fn dot(units: &[Block], row: &[Block]) -> i32 {
-    let mut sums = [0i32; BLOCK / 2];
+pub(super) fn dot<S: Simd>(simd: S, units: &[Block], row: &[Block]) -> i32 {
+    let mut sums = i32x16::splat(simd, 0);
     for (units, row) in units.iter().zip(row) {
-        for (pair, sum) in sums.iter_mut().enumerate() {
-            let product = |lane: usize| i32::from(units.0[lane]).wrapping_mul(row.0[lane].into());
-            *sum = sum.wrapping_add(product(2 * pair).wrapping_add(product(2 * pair + 1)));
-        }
+        sums += products(i16x32::load_array_ref(simd, &units.0), row);
     }
-    sums.into_iter().fold(0, i32::wrapping_add)
+    sums.reduce_sum()
 }
 
-/// The products of `units` with 16 rows, which `weights` holds interleaved.
+/// The products of `units` with 16 rows, which `weights` holds interleaved: a stretch of each row in turn.
 #[inline(always)]
-#[allow(unsafe_code)]
-pub(super) fn dense(level: Level, units: &[Block], weights: &[Block]) -> [i32; HIDDEN_STEP] {
-    match level {
-        // SAFETY: only `simd` makes a level, and only one that the processor has.
-        #[cfg(target_arch = "x86_64")]
-        Level::Avx512(_) => unsafe { x86::avx512(units, weights) },
-        #[cfg(target_arch = "x86_64")]
-        Level::Avx2(_) => unsafe { x86::avx2(units, weights) },
-        Level::Portable => portable_dense(units, weights),
-    }
-}
-
-fn portable_dense(units: &[Block], weights: &[Block]) -> [i32; HIDDEN_STEP] {
-    let mut sums = [0i32; HIDDEN_STEP];
-    for (pair, weights) in units.iter().flat_map(|block| block.0.as_chunks::<2>().0).zip(weights) {
-        for (sum, weights) in sums.iter_mut().zip(weights.0.as_chunks::<2>().0) {
-            *sum += i32::from(pair[0]) * i32::from(weights[0]) + i32::from(pair[1]) * i32::from(weights[1]);
-        }
-    }
-    sums
-}
-
-#[cfg(target_arch = "x86_64")]
-#[allow(unsafe_code)]
-mod x86 {
-    use std::arch::x86_64::*;
-    use std::mem::transmute;
-
-    use super::{BLOCK, Block, HIDDEN_STEP};
-
-    /// One instruction multiplies a pair of units with the two weights of each of 16 rows.
-    #[inline]
-    #[target_feature(enable = "avx512f,avx512bw")]
-    pub fn avx512(units: &[Block], weights: &[Block]) -> [i32; HIDDEN_STEP] {
-        let mut sums = _mm512_setzero_si512();
-        for (units, weights) in units.iter().zip(weights.as_chunks::<{ BLOCK / 2 }>().0) {
-            // SAFETY: a block is 64 aligned bytes of plain integers, as each of these types is.
-            let (pairs, weights) =
-                unsafe { (transmute::<&Block, &[i32; 16]>(units), transmute::<&[Block; 16], &[__m512i; 16]>(weights)) };
-            for pair in 0..16 {
-                sums = _mm512_add_epi32(sums, _mm512_madd_epi16(_mm512_set1_epi32(pairs[pair]), weights[pair]));
+pub(super) fn dense<S: Simd>(simd: S, units: &[Block], weights: &[Block]) -> [i32; HIDDEN_STEP] {
+    let mut sums = [i32x16::splat(simd, 0); 4];
+    for (units, weights) in units.iter().zip(weights.as_chunks::<HIDDEN_STEP>().0) {
+        for (stretch, weights) in units.0.as_chunks::<STRETCH>().0.iter().zip(weights.as_chunks::<4>().0) {
+            let repeated = i16x32::block_splat(i16x8::load_array_ref(simd, stretch));
+            for (sums, four_rows) in sums.iter_mut().zip(weights) {
+                *sums += products(repeated, four_rows);
             }
         }
-        // SAFETY: both are 64 bytes of plain integers.
-        unsafe { transmute::<__m512i, [i32; HIDDEN_STEP]>(sums) }
     }
+    add_neighbours(add_neighbours(sums[0], sums[1]), add_neighbours(sums[2], sums[3])).to_array()
+}
 
-    #[inline]
-    #[target_feature(enable = "avx2")]
-    pub fn avx2(units: &[Block], weights: &[Block]) -> [i32; HIDDEN_STEP] {
-        let mut sums = [_mm256_setzero_si256(); 2];
-        for (units, weights) in units.iter().zip(weights.as_chunks::<{ BLOCK / 2 }>().0) {
-            // SAFETY: as above.
-            let (pairs, weights) = unsafe {
-                (transmute::<&Block, &[i32; 16]>(units), transmute::<&[Block; 16], &[[__m256i; 2]; 16]>(weights))
-            };
-            for (at, [low, high]) in weights.iter().enumerate() {
-                let pair = _mm256_set1_epi32(pairs[at]);
-                sums = [
-                    _mm256_add_epi32(sums[0], _mm256_madd_epi16(pair, *low)),
-                    _mm256_add_epi32(sums[1], _mm256_madd_epi16(pair, *high)),
-                ];
-            }
-        }
-        bytemuck::cast(sums)
+/// The products of the lanes, added two by two within each stretch. Which two differs, as each processor finds fastest.
+#[inline(always)]
+fn products<S: Simd>(units: i16x32<S>, weights: &Block) -> i32x16<S> {
+    if cfg!(target_arch = "x86_64") {
+        return units.pairwise_dot_product(weights.0);
     }
+    let (low, high) = units.widening_mul(weights.0);
+    let (low, high) = (swap_middle_quarters(low).split(), swap_middle_quarters(high).split());
+    (low.0 + low.1).combine(high.0 + high.1)
+}
+
+#[inline(always)]
+fn add_neighbours<S: Simd>(low: i32x16<S>, high: i32x16<S>) -> i32x16<S> {
+    low.unzip_low(high) + low.unzip_high(high)
 }
 
 #[cfg(test)]
@@ -150,6 +109,7 @@ mod tests {
     use super::*;
     use crate::game::Random;
     use crate::model::nnue::{Layer, Rows};
+    use crate::simd::{Level, with_simd};
 
     #[test]
     fn every_level_gives_the_plain_products_at_the_very_limit_of_the_weights() {
@@ -164,10 +124,12 @@ mod tests {
             let product = |row: &[i16]| row.iter().zip(&units).map(|(&a, &b)| i64::from(a) * i64::from(b)).sum();
             let (expected, units): (Vec<i64>, _) = (weights.chunks(width).map(product).collect(), Rows::new(&units));
             assert!(expected[0] > i64::from(i32::MAX) / 10 * 9);
+            let (interleaved, second_row) = (layer.interleaved(width), &layer.rows.0[width / BLOCK..]);
             for level in Level::available() {
-                assert_eq!(dense(level, &units.0, &layer.interleaved(width).0).map(i64::from), expected[..]);
+                let sums = with_simd!(level, |simd| dense(simd, &units.0, &interleaved.0));
+                assert_eq!(sums.map(i64::from), expected[..]);
+                assert_eq!(i64::from(with_simd!(level, |simd| dot(simd, &units.0, second_row))), expected[1]);
             }
-            assert_eq!(i64::from(dot(&units.0, &layer.rows.0[width / BLOCK..])), expected[1]);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Quantised weights, as searches read them, and the bounds that keep their sums from overflowing.
 
 use super::Shape;
-use super::kernels::{BLOCK, Block};
+use super::kernels::{BLOCK, Block, STRETCH};
 use super::shape::HIDDEN_STEP;
 use crate::model::pattern::WeightTable;
 use crate::simd::rounded;
@@ -95,18 +95,15 @@ impl Layer {
         Self { rows: Rows(blocks), steps }
     }
 
-    /// For each group of 16 rows and each pair of units, a block with those two weights of each row.
+    /// For each group of 16 rows and each stretch of units, that stretch of each row in turn.
     pub fn interleaved(&self, width: usize) -> Rows {
         let numbers: Vec<i16> = self.rows.numbers().collect();
-        let block = |group: &[i16], pair: usize| {
-            Block(std::array::from_fn(|lane| group[lane / 2 * width + 2 * pair + lane % 2]))
+        let number = |at: usize| {
+            let (group, within) = (at / (HIDDEN_STEP * width), at % (HIDDEN_STEP * width));
+            let (stretch, row) = (within / (HIDDEN_STEP * STRETCH), within / STRETCH % HIDDEN_STEP);
+            numbers[(group * HIDDEN_STEP + row) * width + stretch * STRETCH + within % STRETCH]
         };
-        Rows(
-            numbers
-                .chunks(HIDDEN_STEP * width)
-                .flat_map(|group| (0..width / 2).map(move |pair| block(group, pair)))
-                .collect(),
-        )
+        Rows::new(&(0..numbers.len()).map(number).collect::<Vec<_>>())
     }
 
     fn cannot_overflow(&self, width: usize) -> bool {

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::Weights;
+use crate::Result;
 use crate::game::{Action, Feature, Game, Guide, Patterns, Query, Unit, Value, evaluate_in_turn};
-use crate::{Result, simd};
+use crate::simd::with_simd;
 
 pub struct PatternGuide<G: Game> {
     patterns: Box<dyn Patterns<G>>,
@@ -52,13 +53,10 @@ impl<G: Game> Guide<G> for PatternGuide<G> {
                 if incremental.is_none() {
                     patterns.features(state, features);
                 }
-                simd::widest(
-                    #[inline(always)]
-                    || match &incremental {
-                        Some(accumulator) => head.apply(accumulator, table.step),
-                        None => head.apply(&table.accumulate(features), table.step),
-                    },
-                )
+                with_simd!(|simd| match &incremental {
+                    Some(accumulator) => head.apply(accumulator, table.step),
+                    None => head.apply(&table.accumulate(simd, features), table.step),
+                })
             }
         };
         Ok(Value(output * patterns.scale(state)))

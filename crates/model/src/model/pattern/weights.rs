@@ -1,6 +1,7 @@
 //! Quantised weights, as searches read them.
 
 use crate::game::{Feature, HIDDEN, Layout, Row};
+use crate::simd::{Bytes, Simd, SimdBase, SimdCombine, SimdIntWiden, i16x16, i16x32, i32x16, swap_middle_quarters};
 
 /// A whole pattern model.
 #[derive(Clone, Debug, PartialEq)]
@@ -57,58 +58,36 @@ impl WeightTable {
         self.weights.as_chunks().0
     }
 
+    /// The sum of the features' rows, each times its count.
     #[inline(always)]
-    pub fn accumulate(&self, features: &[Feature]) -> [i32; HIDDEN] {
-        #[cfg(target_arch = "x86_64")]
-        if crate::simd::available() {
-            // SAFETY: the processor has AVX2.
-            #[allow(unsafe_code)]
-            return unsafe { self.accumulate_kernel(features) };
-        }
-        self.portable_accumulate(features)
-    }
-
-    /// Two rows at a time: interleaved, one instruction multiplies both by their counts and adds them.
-    #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "avx2")]
-    fn accumulate_kernel(&self, features: &[Feature]) -> [i32; HIDDEN] {
-        use std::arch::x86_64::*;
-
-        use bytemuck::cast;
-
-        let (rows, mut sums) = (self.rows(), [_mm256_setzero_si256(); 4]);
-        let mut add = |first: Feature, second: Feature| {
-            let (a, b): ([__m256i; 2], [__m256i; 2]) = (cast(rows[first.index()]), cast(rows[second.index()]));
-            let counts = _mm256_set1_epi32(i32::from(first.count()) | i32::from(second.count()) << 16);
-            sums[0] = _mm256_add_epi32(sums[0], _mm256_madd_epi16(_mm256_unpacklo_epi16(a[0], b[0]), counts));
-            sums[1] = _mm256_add_epi32(sums[1], _mm256_madd_epi16(_mm256_unpackhi_epi16(a[0], b[0]), counts));
-            sums[2] = _mm256_add_epi32(sums[2], _mm256_madd_epi16(_mm256_unpacklo_epi16(a[1], b[1]), counts));
-            sums[3] = _mm256_add_epi32(sums[3], _mm256_madd_epi16(_mm256_unpackhi_epi16(a[1], b[1]), counts));
-        };
+    pub fn accumulate<S: Simd>(&self, simd: S, features: &[Feature]) -> [i32; HIDDEN] {
+        let (rows, mut sums) = (self.rows(), [i32x16::splat(simd, 0); HIDDEN / 16]);
         let (pairs, odd) = features.as_chunks();
-        for &[first, second] in pairs {
-            add(first, second);
+        for &pair in pairs {
+            add_two_rows(&mut sums, rows, pair);
         }
         if let &[last] = odd {
-            add(last, Feature::times(0, 0));
+            add_two_rows(&mut sums, rows, [last, Feature::times(0, 0)]);
         }
-        cast([
-            _mm256_permute2x128_si256::<0x20>(sums[0], sums[1]),
-            _mm256_permute2x128_si256::<0x31>(sums[0], sums[1]),
-            _mm256_permute2x128_si256::<0x20>(sums[2], sums[3]),
-            _mm256_permute2x128_si256::<0x31>(sums[2], sums[3]),
-        ])
+        bytemuck::cast([swap_middle_quarters(sums[0]).to_array(), swap_middle_quarters(sums[1]).to_array()])
     }
+}
 
-    fn portable_accumulate(&self, features: &[Feature]) -> [i32; HIDDEN] {
-        let (rows, mut sums) = (self.rows(), [0i32; HIDDEN]);
-        for feature in features {
-            let (row, count) = (&rows[feature.index()], i32::from(feature.count()));
-            for lane in 0..HIDDEN {
-                sums[lane] = sums[lane].wrapping_add(i32::from(row[lane]).wrapping_mul(count));
-            }
-        }
-        sums
+/// The sums have their middle quarters swapped, which is how AVX2 zips two vectors.
+#[inline(always)]
+fn add_two_rows<S: Simd>(sums: &mut [i32x16<S>; HIDDEN / 16], rows: &[Row], [first, second]: [Feature; 2]) {
+    for (at, sums) in sums.iter_mut().enumerate() {
+        let a = i16x16::from_slice(sums.simd, &rows[first.index()][16 * at..][..16]);
+        let b = i16x16::from_slice(sums.simd, &rows[second.index()][16 * at..][..16]);
+        *sums += if cfg!(target_arch = "x86_64") {
+            // One instruction multiplies two neighbouring lanes by their counts and adds them.
+            let counts = i32x16::splat(sums.simd, i32::from(first.count()) | i32::from(second.count()) << 16);
+            let zipped = swap_middle_quarters(a.zip_low(b).combine(a.zip_high(b)).bitcast());
+            zipped.bitcast::<i16x32<S>>().pairwise_dot_product(counts.bitcast::<i16x32<S>>())
+        } else {
+            let (a, b) = (a.widening_mul(i16::from(first.count())), b.widening_mul(i16::from(second.count())));
+            swap_middle_quarters((a.0 + b.0).combine(a.1 + b.1))
+        };
     }
 }
 
@@ -130,14 +109,19 @@ impl Head {
 mod tests {
     use super::*;
     use crate::game::Random;
+    use crate::simd::{Level, with_simd};
 
     #[test]
-    fn the_kernel_accumulates_as_its_twin_does() {
+    fn every_level_adds_up_each_row_times_its_count() {
         let mut random = Random::new(1);
         let table = WeightTable { weights: (0..50 * HIDDEN).map(|_| random.bits() as i16).collect(), step: 1.0 };
         for length in 0..100 {
             let features: Vec<_> = (0..length).map(|_| Feature::times(random.below(50), random.bits() as u8)).collect();
-            assert_eq!(table.accumulate(&features), table.portable_accumulate(&features));
+            let term = |one: &Feature, lane: usize| i32::from(table.rows()[one.index()][lane]) * i32::from(one.count());
+            let expected = std::array::from_fn(|lane| features.iter().map(|one| term(one, lane)).sum::<i32>());
+            for level in Level::available() {
+                assert_eq!(with_simd!(level, |simd| table.accumulate(simd, &features)), expected);
+            }
         }
     }
 }
