@@ -13,6 +13,7 @@ pub mod protocol;
 pub mod records;
 pub mod remote;
 mod report;
+mod shell;
 pub mod threads;
 pub mod train;
 mod web;

@@ -4,7 +4,8 @@ use std::io::{BufRead, BufReader};
 use std::process::{Child, Stdio};
 use std::time::Duration;
 
-use rustix::process::{Pid, Signal, kill_process};
+use nix::sys::signal::{Signal, kill};
+use nix::unistd::Pid;
 
 use super::{Desk, TINY, has_litter, words};
 use crate::command::plyground;
@@ -24,7 +25,7 @@ impl Running {
     }
 
     fn send(&self, signal: Signal) {
-        kill_process(Pid::from_child(&self.0), signal).unwrap();
+        kill(Pid::from_raw(self.0.id() as i32), signal).unwrap();
     }
 
     fn status(mut self) -> Option<i32> {
@@ -41,7 +42,7 @@ impl Drop for Running {
 #[test]
 fn ctrl_c_and_sigterm_save_a_checkpoint() {
     let desk = Desk::new(TINY);
-    for signal in [Signal::INT, Signal::TERM] {
+    for signal in [Signal::SIGINT, Signal::SIGTERM] {
         let run = Running::start(&desk);
         let before = desk.checkpoints("run").pop();
         run.send(signal);
@@ -55,9 +56,9 @@ fn a_second_ctrl_c_damages_nothing() {
     let desk = Desk::new(TINY);
     for gap in [50, 200, 500, 1000, 2000, 4000] {
         let run = Running::start(&desk);
-        run.send(Signal::INT);
+        run.send(Signal::SIGINT);
         std::thread::sleep(Duration::from_micros(gap));
-        run.send(Signal::INT);
+        run.send(Signal::SIGINT);
         assert_eq!(run.status(), Some(130));
         desk.measured("run");
     }
@@ -70,7 +71,7 @@ fn a_second_ctrl_c_damages_nothing() {
 fn a_run_under_nohup_outlives_its_terminal_and_keeps_others_out() {
     let desk = Desk::new(TINY);
     let mut run = Running::start(&desk);
-    run.send(Signal::HUP);
+    run.send(Signal::SIGHUP);
     desk.refused("run", ENDLESS, &["another process"]);
     desk.refused("run", "", &["holds a run"]);
     std::thread::sleep(Duration::from_millis(200));

@@ -3,8 +3,8 @@
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use super::vector::Vector;
-use crate::word::Word;
 use crate::simd::{self, with_simd};
+use crate::word::Word;
 
 /// A set of cells: a word for each column, with its bottom cell in bit 0.
 pub(super) trait Cells<W: Word, const N: usize>:

@@ -3,8 +3,8 @@
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use super::cells::Cells;
-use crate::word::Word;
 use crate::simd::{Bytes, Select, Simd, SimdBase, SimdInt, SimdIntWiden, SimdMask, SimdSplit, u16x16, u64x4};
+use crate::word::Word;
 
 /// It serves as `Cells<W, N>` only where `[W; N]` is `[u16; 16]`.
 #[derive(Clone, Copy)]

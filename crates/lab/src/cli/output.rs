@@ -5,6 +5,7 @@ use std::io::{ErrorKind, Write};
 use serde::Serialize;
 
 use super::Context;
+pub(super) use crate::shell::quote;
 use crate::{Error, Result};
 
 impl Context {
@@ -29,11 +30,6 @@ pub(super) fn print(text: &str) -> Result<()> {
 /// Prints a line to stderr. There is nowhere to report a failure to.
 pub(super) fn log(line: &str) {
     writeln!(std::io::stderr(), "{line}").ok();
-}
-
-/// A word as a shell must be given it.
-pub(super) fn quote(word: &str) -> String {
-    shlex::Quoter::new().allow_nul(true).quote(word).map_or_else(|_| word.into(), |quoted| quoted.into_owned())
 }
 
 /// Lays out rows in columns. Columns whose index is in `left` are flush left, the others right.

@@ -218,7 +218,8 @@ impl Session<'_> {
     }
 
     fn draw(&self) -> Result<()> {
-        let colour = self.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+        // This heeds `NO_COLOR`, and turns escape codes on in a Windows console.
+        let colour = self.is_terminal() && console::colors_enabled();
         self.say(&format!("\n{}", board::draw(&self.scene, colour)))
     }
 

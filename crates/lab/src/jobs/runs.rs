@@ -136,7 +136,7 @@ impl Run {
     }
 
     fn resume_command(&self) -> Option<String> {
-        Some(format!("plyground train --resume --out {}", shlex::try_quote(self.path.to_str()?).ok()?))
+        Some(format!("plyground train --resume --out {}", crate::shell::quote(self.path.to_str()?)))
     }
 
     fn game(&self) -> Option<String> {

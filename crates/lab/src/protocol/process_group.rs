@@ -2,12 +2,16 @@
 
 use std::io;
 use std::process::{Child, Command};
+#[cfg(unix)]
+use std::sync::{Mutex, PoisonError};
 
 /// Dropping it kills them all.
 pub(super) struct ProcessGroup {
     pub child: Child,
     #[cfg(unix)]
     guard: Option<Child>,
+    #[cfg(windows)]
+    job: Option<win32job::Job>,
 }
 
 #[cfg(unix)]
@@ -18,6 +22,9 @@ impl ProcessGroup {
         use std::os::unix::process::CommandExt;
         use std::process::Stdio;
 
+        // macOS makes a pipe private only after making it, so a child started meanwhile would hold it open.
+        static STARTING: Mutex<()> = Mutex::new(());
+        let _one_at_a_time = STARTING.lock().unwrap_or_else(PoisonError::into_inner);
         let mut guard = Command::new("/bin/sh")
             .args(["-c", "trap '' HUP INT TERM; read line; kill -s KILL 0"])
             .stdin(Stdio::piped())
@@ -36,20 +43,35 @@ impl ProcessGroup {
         }
     }
 
-    pub(super) fn kill_descendants(&self) {
-        use rustix::process::{Pid, Signal, kill_process_group};
-        kill_process_group(Pid::from_child(self.guard.as_ref().unwrap_or(&self.child)), Signal::KILL).ok();
+    pub(super) fn kill_descendants(&mut self) {
+        use nix::sys::signal::{Signal, killpg};
+        use nix::unistd::Pid;
+
+        killpg(Pid::from_raw(self.guard.as_ref().unwrap_or(&self.child).id() as i32), Signal::SIGKILL).ok();
     }
 }
 
-#[cfg(not(unix))]
+#[cfg(windows)]
 impl ProcessGroup {
+    /// Starts `command` in a job object. Its handle closes however we end, and Windows then kills all in the job.
     pub(super) fn spawn(command: &mut Command) -> io::Result<Self> {
-        command.spawn().map(|child| Self { child })
+        use std::os::windows::io::AsRawHandle;
+        use std::os::windows::process::CommandExt;
+
+        use win32job::{ExtendedLimitInfo, Job};
+
+        // Otherwise our Ctrl-C would end the engine too, which would count as its crash.
+        const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+        let job = Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())?;
+        let child = command.creation_flags(CREATE_NEW_PROCESS_GROUP).spawn()?;
+        // This fails for a child that has ended already, and its exit is then reported as any other.
+        job.assign_process(child.as_raw_handle() as isize).ok();
+        Ok(Self { child, job: Some(job) })
     }
 
-    /// There are no process groups here.
-    pub(super) fn kill_descendants(&self) {}
+    pub(super) fn kill_descendants(&mut self) {
+        drop(self.job.take());
+    }
 }
 
 impl Drop for ProcessGroup {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::input::excerpt;
-use crate::{Error, Result};
+use crate::{Error, Result, shell};
 
 #[derive(Clone, Debug)]
 pub struct Program {
@@ -15,9 +15,7 @@ pub struct Program {
 impl Program {
     /// Splits `command` into words at spaces outside quotes. No shell sees it.
     pub fn find(command: &str) -> Result<Self> {
-        // On Windows a backslash parts folders, and escapes nothing.
-        let escaped = if cfg!(windows) { command.replace('\\', "/") } else { command.into() };
-        let mut arguments = shlex::split(&escaped)
+        let mut arguments = shell::split(command)
             .filter(|words| !words.is_empty())
             .ok_or_else(|| Error::input("give a program and its arguments, and close every quote"))?;
         let name = arguments.remove(0);

@@ -58,7 +58,7 @@ pub(super) fn read_all(given: &[&Path]) -> Result<(Vec<Folder>, Vec<String>)> {
         for path in result_folders(path)? {
             if !has_results(&path) {
                 let shown = path.to_string_lossy();
-                let quoted = shlex::try_quote(&shown).unwrap_or_default();
+                let quoted = crate::shell::quote(&shown);
                 unfinished.push(format!("The match in {shown} has no results yet. If it was killed, finish it with `plyground eval --resume --out {quoted}`."));
                 continue;
             }
