@@ -114,7 +114,7 @@ mod tests {
     use crate::game::Random;
 
     #[test]
-    fn both_paths_choose_the_bit_that_counting_finds() {
+    fn every_level_chooses_the_bit_that_counting_finds() {
         let mut random = Random::new(1);
         for _ in 0..5000 {
             let words: Vec<u64> = (0..random.below(6)).map(|_| random.bits() * random.below(2) as u64).collect();

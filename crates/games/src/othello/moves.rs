@@ -126,7 +126,7 @@ mod tests {
     use crate::game::{Grid, Random};
 
     #[test]
-    fn the_fills_agree_with_walking_along_each_line() {
+    fn every_level_agrees_with_walking_along_each_line() {
         let mut random = Random::new(2);
         for _ in 0..4000 {
             let geometry = Geometry::<u64>::new(Grid { rows: 4 + random.below(5), cols: 4 + random.below(5) });
