@@ -202,14 +202,15 @@ fn probcut_respects_a_runs_lock_and_a_resume_keeps_its_fit() {
 fn ctrl_c_saves_the_game_so_far() {
     use std::io::{BufRead, BufReader};
 
-    use rustix::process::{Pid, Signal, kill_process};
+    use nix::sys::signal::{Signal, kill};
+    use nix::unistd::Pid;
 
     let desk = Desk::new();
     let mut command = plyground(&["play", "--game", "othello", "--moves", "f5 d6", "--out", "game.pgn"]);
     let mut child = command.current_dir(&desk.0).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let (_open_input, mut lines) = (child.stdin.take(), BufReader::new(child.stdout.take().unwrap()).lines());
     assert!(lines.any(|line| line.unwrap().ends_with("'s move:")));
-    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    kill(Pid::from_raw(child.id() as i32), Signal::SIGINT).unwrap();
     assert_eq!(child.wait().unwrap().code(), Some(130));
     assert!(std::fs::read_to_string(desk.path("game.pgn")).unwrap().to_lowercase().contains("f5 d6"));
     assert_eq!(std::fs::read_dir(&desk.0).unwrap().count(), 3);

@@ -154,7 +154,7 @@ mod tests {
                         sum = if is_fused { number.mul_add(weight, sum) } else { number * weight + sum };
                     }
                     let out = &mut expected[place * outputs + channel];
-                    *out = (if residual { sum + f32x16::load_array(simd, *out) } else { sum }).max(0.0);
+                    *out = (if residual { sum + *out } else { sum }).max(0.0);
                 }
                 let mut output = before.clone();
                 with_simd!(level, |simd| layer.apply_with(simd, &frame, &input, &mut output, residual));
