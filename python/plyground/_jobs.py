@@ -290,9 +290,13 @@ def selfplay(
     return result
 
 
-def report(*folders: Path, out: Path | None = None) -> Json:
-    """Writes the report on runs and matches as `plyground report` does, and returns its JSON."""
-    result: Json = json.loads(_native.write_report(list(folders), out))
+def report(*folders: Path, out: Path | None = None, legend: Mapping[str, str] | None = None) -> Json:
+    """Writes the report on runs and matches as `plyground report` does, and returns its JSON.
+
+    `legend` gives new names to curves, a study's settings or runs' folders, as in `{"targets.lambda=1.0": "Monte-Carlo"}`.
+    """
+    renamings = [f"{old}={new}" for old, new in (legend or {}).items()]
+    result: Json = json.loads(_native.write_report(list(folders), out, renamings))
     return result
 
 

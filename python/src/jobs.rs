@@ -176,8 +176,14 @@ pub fn selfplay(
 }
 
 #[pyfunction]
-pub fn write_report(py: Python<'_>, folders: Vec<PathBuf>, out: Option<PathBuf>) -> PyResult<String> {
-    json(&py.detach(|| jobs::report(&folders, out.as_deref())).map_err(exception)?)
+pub fn write_report(
+    py: Python<'_>,
+    folders: Vec<PathBuf>,
+    out: Option<PathBuf>,
+    legend: Vec<String>,
+) -> PyResult<String> {
+    let write = || jobs::report_with_legend(&jobs::Games::built_in(), &folders, out.as_deref(), &legend);
+    json(&py.detach(write).map_err(exception)?)
 }
 
 fn report(watch: &Watch, progress: Option<&Py<PyAny>>, now: &serde_json::Value) {

@@ -140,7 +140,7 @@ fn find(reader: &SpecReader, key: &str, name: &str, needs_prior: bool, words: &[
         return Ok(guest);
     }
     if let Some((_, model)) = in_memory.iter().find(|(known, _)| known == name) {
-        return game.check_model(model).map(|()| Source::Learned(model.clone()));
+        return game.check_model(model).map(|()| Source::Learned(model.clone())).map_err(|error| error.at(name));
     }
     if name.eq_ignore_ascii_case(LEARNED) || name.contains(['/', '\\', '.', '@']) || Path::new(name).exists() {
         return game.open_model(name).map(Source::Learned);

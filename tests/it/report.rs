@@ -136,7 +136,7 @@ fn a_cut_off_last_line_and_windows_line_ends_change_nothing() {
     assert_eq!(report(&[&folder], &folder), clean);
 
     fs::write(folder.join("metrics.jsonl"), "").unwrap();
-    assert!(report(&[&folder], &folder).contains("<h3>CPU time</h3>\n0 s"));
+    assert!(report(&[&folder], &folder).contains("<h3>CPU time</h3>0 s"));
 }
 
 #[test]
@@ -257,7 +257,7 @@ fn hostile_names_in_a_match_stay_text() {
     for sweep in [json!(null), sweep] {
         results["sweep"] = sweep;
         fs::write(temp.path().join("eval.json"), results.to_string()).unwrap();
-        assert!(report(&[temp.path()], temp.path()).contains("&#x27;c&#x27; `touch ran`"));
+        assert!(report(&[temp.path()], temp.path()).contains("&quot;b&quot; 'c' `touch ran`"));
         assert_no_markup_or_formula_got_through(temp.path());
     }
 }
@@ -309,4 +309,37 @@ fn the_report_on_many_runs_has_a_row_for_each_setting_and_few_files() {
     let page = report(&[&temp.path().join("runs")], temp.path());
     assert!(page.len() < 1 << 20 && plots(temp.path(), "svg").len() < 40, "{}", page.len());
     assert_eq!(fs::read_to_string(temp.path().join("tables/study.csv")).unwrap().lines().count(), 1 + 100);
+}
+
+#[test]
+fn the_summary_shows_the_match_that_the_verdict_is_about() {
+    let temp = tempfile::tempdir().unwrap();
+    let (results, _) = play(&temp.path().join("match"), "nim", &["random", "greedy"], &[]);
+    let folder = run(temp.path(), "a", "seed = 1", &["greedy"], &[0.738]);
+    let summary =
+        || report(&[&folder], &folder).split("<section").find(|part| part.contains("<h2>Summary")).unwrap().to_owned();
+    assert!(summary().contains("<b>0.738</b>") && summary().contains("last progress match"));
+    fs::write(folder.join("eval.json"), results.to_string()).unwrap();
+    let score =
+        format!("Final score against greedy</h3><b>{:.3}</b>", results["pairings"][0]["score"].as_f64().unwrap());
+    assert!(summary().contains(&score) && !summary().contains("0.738"), "{}", summary());
+}
+
+#[test]
+fn a_legend_is_renamed_by_setting_or_folder_and_a_name_that_is_not_there_is_refused() {
+    let temp = tempfile::tempdir().unwrap();
+    for (seed, value) in [0.5, 0.6].into_iter().enumerate() {
+        run(temp.path(), &format!("runs/s{seed}"), &format!("seed = {seed}\nlambda = 1"), &["swh"], &[value]);
+    }
+    let other = run(temp.path(), "runs/other", "seed = 1\nlambda = 0", &["swh"], &[0.25]);
+    let runs = temp.path().join("runs");
+    let flags = ["report", runs.to_str().unwrap(), "--legend", "other=TD(0)", "--legend"];
+    refused(&[&flags[..], &["lambda=2=x"]].concat(), &["renames nothing", "lambda=1"]);
+    assert!(!runs.join("report.html").exists());
+    let result = command::json(&[&flags[..], &["lambda=1=Monte-Carlo, λ=1"]].concat());
+    assert_eq!(sheet(&runs, "strength").iter().map(|row| &row[0]).collect::<Vec<_>>(), ["Monte-Carlo, λ=1", "TD(0)"]);
+    assert_eq!(result["study"][0]["setting"], "Monte-Carlo, λ=1");
+
+    command::json(&["report", other.to_str().unwrap(), "--legend", "swh=weighted squares"]);
+    assert_eq!(sheet(&other, "strength")[0][0], "weighted squares");
 }

@@ -1,5 +1,6 @@
 //! `plyground eval`, as a user runs it.
 
+mod fairness;
 mod folders;
 mod matches;
 mod openings;

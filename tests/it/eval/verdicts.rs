@@ -28,9 +28,7 @@ fn the_terminal_the_json_and_the_report_begin_with_one_verdict() {
     assert_eq!(shown.lines().next(), Some(verdict));
     let page = std::fs::read_to_string(folder.path().join("report.html")).unwrap();
     assert!(
-        page.contains(&format!(
-            "<main>\n<section id=\"verdict\">\n<h2>Verdict</h2>\n<p class=\"verdict\">{verdict}</p>"
-        ))
+        page.contains(&format!("<main><section id=\"verdict\"><h2>Verdict</h2><p class=\"verdict\">{verdict}</p>"))
     );
 }
 
@@ -143,4 +141,34 @@ fn repeated_sweeps_make_a_grid_and_a_size_may_have_two_sides() {
     assert!(verdict(&result).contains("depth=2 size=4x6 (score "), "{}", verdict(&result));
     super::refused(flags, &["--sweep", "size=6x"], &["ROWSxCOLS"]);
     super::refused(flags, &["--sweep", "size=4", "--sweep", "size=6"], &["twice"]);
+}
+
+#[test]
+fn chance_seldom_finds_a_winner_among_eight_identical_players() {
+    use plyground::jobs::{EvalSettings, Games, evaluate};
+    let finds_one = |seed: &u64| {
+        let mut settings = EvalSettings::new("nim", &["random"; 8]);
+        (settings.seed, settings.threads, settings.games) = (*seed, Some(1), Some(100));
+        let verdict = evaluate(&Games::built_in(), &settings, &mut |_| {}, &plyground::Stop::new()).unwrap().verdict;
+        verdict.contains("is stronger than") || verdict.contains("is weaker than")
+    };
+    // At a rate of 5%, more than 8 of 60 happens three times in a thousand.
+    assert!((1..=60).filter(finds_one).count() <= 8);
+}
+
+#[test]
+fn the_tests_of_a_sweep_share_their_error_rate_and_alone_decide() {
+    let result = eval("--game othello:size=6 --player alphabeta alphabeta:depth=2 --sprt 0,100 --sweep depth=1,4", &[]);
+    assert_eq!(result["sweep"]["points"][0]["evaluation"]["sprt"]["alpha"], 0.025);
+    let sentence = "passes the sequential test at depth=4; it fails the sequential test at depth=1.";
+    assert!(verdict(&result).contains(sentence), "{}", verdict(&result));
+}
+
+#[test]
+fn the_progress_names_the_player_whose_score_it_shows() {
+    use plyground::jobs::{EvalSettings, Games, evaluate};
+    let (settings, mut names) = (EvalSettings::new("nim", &["greedy:name=mine", "random"]), Vec::new());
+    evaluate(&Games::built_in(), &settings, &mut |now| names.push(now.player.clone()), &plyground::Stop::new())
+        .unwrap();
+    assert_eq!(names[0], "mine");
 }

@@ -11,7 +11,7 @@ use crate::{Result, Stop};
 /// Checked players, in the order of their specs.
 pub(crate) struct Roster {
     pub entries: Arc<[DynEntrant]>,
-    start: Box<dyn DynState>,
+    pub start: Box<dyn DynState>,
 }
 
 impl Roster {

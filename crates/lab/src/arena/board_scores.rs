@@ -77,7 +77,8 @@ impl BoardScores {
             let mean_difference = self.mean_over(samples, a) - self.mean_over(samples, b);
             let scatter = samples.scatter(a, a) + samples.scatter(b, b) - 2.0 * samples.scatter(a, b);
             let mean_difference_ci = mean_interval(samples.count(), mean_difference, scatter);
-            let difference = Some(Difference { mean_difference, mean_difference_ci, ..*counts });
+            let counted_boards = Some(samples.count()).filter(|&count| count < games);
+            let difference = Some(Difference { mean_difference, mean_difference_ci, counted_boards, ..*counts });
             Pairing { player: a, opponent: b, games, difference, ..Pairing::default() }
         };
         self.pairings.iter().map(pairing).collect()

@@ -120,6 +120,11 @@ impl Contest {
         self.models = models;
     }
 
+    /// The name of the player whose score the progress shows.
+    pub fn first_player(&self) -> &str {
+        &self.roster.entries[0].name
+    }
+
     /// Lets `workers` play the games. `players` are those that the contest was made with.
     pub fn hand_to(&mut self, workers: Arc<dyn Workers>, players: &[String]) {
         self.terms.threads = workers.slots();
@@ -161,7 +166,7 @@ impl Contest {
                 (self.terms.clock, self.terms.timer),
             )?)?;
         }
-        let totals = MatchTotals::new(self.roster.entries.len(), &self.schedule);
+        let totals = MatchTotals::new(self.roster.entries.len(), &self.schedule, self.roster.start.game());
         let mut collector =
             RoundCollector { contest: self, totals, records: None, round: Vec::new(), ran_out_at: None };
         if let Some(path) = records {
@@ -185,12 +190,8 @@ impl Contest {
         let mut evaluation = self.summarise(book, &collector)?;
         evaluation.notes.extend(verdict::radius_note(&evaluation));
         evaluation.notes.extend(verdict::unused_time_notes(&evaluation));
-        Ok(Evaluation {
-            verdict: evaluation.judge(),
-            seconds: began.elapsed().as_secs_f64(),
-            interrupted,
-            ..evaluation
-        })
+        evaluation.conclude();
+        Ok(Evaluation { seconds: began.elapsed().as_secs_f64(), interrupted, ..evaluation })
     }
 
     fn worker<'a>(&'a self, book: &'a Book) -> Worker<'a, Outcome> {

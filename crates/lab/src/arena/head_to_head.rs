@@ -120,12 +120,7 @@ impl HeadToHead {
 
 impl GameCounts {
     fn add(&mut self, seat: Seat, margin: i32, played_out: bool) {
-        let counts = &mut self.by_seat[seat.index()];
-        match margin {
-            1.. => counts.wins += 1,
-            0 => counts.draws += 1,
-            _ => counts.losses += 1,
-        }
+        self.by_seat[seat.index()].add(margin);
         if played_out {
             self.margin += i64::from(margin);
             self.played_out += 1;
@@ -138,13 +133,11 @@ impl GameCounts {
     }
 
     fn games(&self) -> u64 {
-        let Counts { wins, draws, losses } = self.total();
-        wins + draws + losses
+        self.total().games()
     }
 
     fn score(&self) -> f64 {
-        let Counts { wins, draws, .. } = self.total();
-        (wins as f64 + draws as f64 / 2.0) / self.games() as f64
+        self.total().score()
     }
 
     fn standing(&self, score_ci: [f64; 2]) -> Standing {

@@ -6,7 +6,7 @@ use super::Evaluation;
 use crate::Spec;
 use crate::players::MODEL_KEYS;
 
-pub(super) const LEARNED: &str = "learned";
+pub(crate) const LEARNED: &str = "learned";
 pub(super) const HANDCRAFTED: &str = "handcrafted";
 const EXTERNAL: &str = "external";
 

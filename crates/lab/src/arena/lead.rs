@@ -3,13 +3,13 @@
 
 use std::cmp::Ordering;
 
+use super::stats::Estimate;
 use super::{Evaluation, Pairing};
 
 /// A score in a two-player game, or a mean lead in points on the same boards.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Lead {
-    pub value: f64,
-    pub interval: Option<[f64; 2]>,
+    pub estimate: Estimate,
     /// The value of an even result.
     pub level: f64,
     /// Games or boards won, drawn and lost.
@@ -18,12 +18,15 @@ pub(crate) struct Lead {
 
 impl Lead {
     pub fn of(pairing: &Pairing) -> Option<Self> {
-        let (value, interval, level, counts) = match (&pairing.standing, &pairing.difference) {
-            (Some(s), _) => (s.score, Some(s.score_ci), 0.5, [s.wins, s.draws, s.losses]),
-            (_, Some(d)) => (d.mean_difference, d.mean_difference_ci, 0.0, [d.better, d.equal, d.worse]),
+        let (estimate, level, counts) = match (&pairing.standing, &pairing.difference) {
+            (Some(s), _) => (Estimate::score(s.score, Some(s.score_ci)), 0.5, [s.wins, s.draws, s.losses]),
+            (_, Some(d)) => {
+                let boards = d.counted_boards.unwrap_or(pairing.games);
+                (Estimate::mean(d.mean_difference, d.mean_difference_ci, boards), 0.0, [d.better, d.equal, d.worse])
+            }
             _ => return None,
         };
-        Some(Self { value, interval, level, counts })
+        Some(Self { estimate, level, counts })
     }
 
     pub fn is_score(&self) -> bool {
@@ -38,21 +41,23 @@ impl Lead {
         self.counts.into_iter().fold(0, u64::saturating_add)
     }
 
+    /// As [`Estimate::among`].
+    pub fn among(self, comparisons: usize) -> Self {
+        Self { estimate: self.estimate.among(comparisons), ..self }
+    }
+
     /// `Greater` or `Less` if the interval leaves out an even result, and `Equal` if it cannot tell.
     pub fn side(&self) -> Ordering {
-        match self.interval {
-            Some([low, _]) if low > self.level => Ordering::Greater,
-            Some([_, high]) if high < self.level => Ordering::Less,
-            _ => Ordering::Equal,
-        }
+        self.estimate.side(self.level)
     }
 
     /// The same from the opponent's side.
     pub fn reversed(self) -> Self {
         let mirror = |value: f64| 2.0 * self.level - value;
-        let interval = self.interval.map(|[low, high]| [mirror(high), mirror(low)]);
+        let interval = self.estimate.interval.map(|[low, high]| [mirror(high), mirror(low)]);
         let [wins, draws, losses] = self.counts;
-        Self { value: mirror(self.value), interval, counts: [losses, draws, wins], ..self }
+        let estimate = Estimate { value: mirror(self.estimate.value), interval, ..self.estimate };
+        Self { estimate, counts: [losses, draws, wins], ..self }
     }
 }
 
@@ -64,5 +69,11 @@ impl Evaluation {
             pair if pair == (opponent, player) => Lead::of(pairing).map(Lead::reversed),
             _ => None,
         })
+    }
+
+    /// All that a verdict could pick from: every pairing, at every point of a sweep.
+    pub(crate) fn comparisons(&self) -> usize {
+        let of_sweep = |sweep: &super::Sweep| sweep.points.iter().map(|point| point.evaluation.pairings.len()).sum();
+        self.sweep.as_ref().map_or(self.pairings.len(), of_sweep)
     }
 }

@@ -9,6 +9,7 @@ mod board;
 mod board_scores;
 mod contest;
 mod duels;
+mod fairness;
 mod head_to_head;
 mod labels;
 mod lead;
@@ -21,7 +22,9 @@ mod repeats;
 mod results;
 mod samples;
 mod schedule;
+mod score;
 mod stats;
+mod study;
 mod timing;
 mod totals;
 mod verdict;
@@ -32,18 +35,20 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 pub use accuracy::Accuracy;
 pub(crate) use accuracy::TestPositions;
 pub use contest::MatchProgress;
-pub(crate) use labels::shared_labels;
+pub(crate) use labels::{LEARNED, shared_labels};
 pub(crate) use lead::Lead;
 pub(crate) use models::{Models, model_files};
 pub(crate) use records::Header;
 pub(crate) use remote::{MatchBrief, MatchWorker};
 pub use results::{
-    Counts, Difference, Evaluation, Forfeit, Pairing, PlayerResult, Points, SampleGame, SprtResult, Standing, Sweep,
-    SweepPoint, Verdict,
+    Counts, Difference, Evaluation, FirstMover, Forfeit, Pairing, PlayerResult, Points, SampleGame, SprtResult,
+    Standing, Sweep, SweepPoint, Verdict,
 };
-pub(crate) use stats::mean_interval;
-pub(crate) use verdict::{by_side, forfeits};
 // The fuzz targets need these. They may change in any release.
+pub use score::{Score, ScoreKind};
+pub(crate) use stats::Estimate;
+pub use study::StudyRow;
+pub(crate) use study::{RunResults, SeedGroup, pool};
 #[doc(hidden)]
 pub use {
     contest::{Contest, MatchSettings},

@@ -7,6 +7,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::StudyRow;
 use crate::input::read_text;
 use crate::store::{check_version, write_atomically};
 use crate::timer::Timer;
@@ -55,6 +56,9 @@ pub struct Evaluation {
     pub players: Vec<PlayerResult>,
     /// Each two players that were compared, once, the earlier one first.
     pub pairings: Vec<Pairing>,
+    /// With two players: how the side that moves first did, whoever played it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub first_mover: Option<FirstMover>,
     /// The sequential test, if there was one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sprt: Option<SprtResult>,
@@ -68,6 +72,9 @@ pub struct Evaluation {
     /// which covers them all.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sweep: Option<Sweep>,
+    /// If a player's model is a study: each setting's results across its seeds. The sweep has each run's match.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub study: Vec<StudyRow>,
 }
 
 /// One player's strength and cost.
@@ -117,6 +124,41 @@ pub struct Counts {
     pub draws: u64,
     /// Games lost, forfeits included.
     pub losses: u64,
+}
+
+impl Counts {
+    /// Counts a game that ended with this margin.
+    pub(super) fn add(&mut self, margin: i32) {
+        match margin {
+            1.. => self.wins += 1,
+            0 => self.draws += 1,
+            _ => self.losses += 1,
+        }
+    }
+
+    pub(super) fn games(self) -> u64 {
+        self.wins + self.draws + self.losses
+    }
+
+    pub(super) fn score(self) -> f64 {
+        (self.wins as f64 + self.draws as f64 / 2.0) / self.games() as f64
+    }
+}
+
+/// The results of the side that is to move at the game's own start. After openings, they speak of
+/// those openings and not of the game.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct FirstMover {
+    /// Its games.
+    #[serde(flatten)]
+    pub counts: Counts,
+    /// From 0 to 1; a draw is a half.
+    pub score: f64,
+    /// The interval of `score`, with each opening as one sample.
+    pub score_ci: [f64; 2],
+    /// Whether the game has one start, and every game began there with no opening.
+    pub own_start: bool,
 }
 
 /// A player's results in a two-player game, against one opponent or several.
@@ -189,6 +231,9 @@ pub struct Difference {
     pub mean_difference: f64,
     /// The interval of `mean_difference`. One board gives none.
     pub mean_difference_ci: Option<[f64; 2]>,
+    /// The boards that the mean is over, if it leaves out repeated ones.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub counted_boards: Option<u64>,
     /// Boards with more points.
     pub better: u64,
     /// Boards with as many.
@@ -312,9 +357,7 @@ impl Evaluation {
         check_version(&path.display().to_string(), format.into(), Self::FORMAT)?;
         let mut evaluation: Self = serde_json::from_str(&text).map_err(damaged)?;
         if evaluation.verdict.is_empty() {
-            evaluation.verdict = evaluation.judge();
-            let points = evaluation.sweep.iter_mut().flat_map(|sweep| &mut sweep.points);
-            points.for_each(|point| point.evaluation.verdict = point.evaluation.judge());
+            evaluation.conclude();
         }
         Ok(evaluation)
     }

@@ -4,12 +4,13 @@ use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::board_scores::BoardScores;
+use super::fairness::FirstMoverTotals;
 use super::head_to_head::HeadToHead;
 use super::referee::{PlayedGame, SearchCost};
 use super::repeats::Repeats;
 use super::schedule::{Round, Schedule};
 use super::{Evaluation, Forfeit, PlayerResult};
-use crate::dynamic::DynEntrant;
+use crate::dynamic::{DynEntrant, DynGame};
 
 const MOST_DISTINCT: usize = 100_000;
 const MOST_FORFEITS: usize = 100;
@@ -24,6 +25,7 @@ pub(super) struct MatchTotals {
     seen: Repeats,
     pub first_games: Vec<PlayedGame>,
     results: Results,
+    first_mover: Option<FirstMoverTotals>,
     players: Vec<PlayerTotals>,
     /// Hashes of the games, up to one more than are counted.
     distinct: HashSet<u64>,
@@ -43,7 +45,7 @@ struct PlayerTotals {
 }
 
 impl MatchTotals {
-    pub fn new(players: usize, schedule: &Schedule) -> Self {
+    pub fn new(players: usize, schedule: &Schedule, game: &dyn DynGame) -> Self {
         let results = if schedule.two_players {
             Results::HeadToHead(HeadToHead::new(players, &schedule.pairings))
         } else {
@@ -59,6 +61,7 @@ impl MatchTotals {
             seen,
             first_games,
             results,
+            first_mover: schedule.two_players.then(|| FirstMoverTotals::new(game)),
             players,
             distinct,
             forfeits,
@@ -74,6 +77,9 @@ impl MatchTotals {
             _ if self.idle_rounds > 0 => {}
             Results::HeadToHead(head_to_head) => head_to_head.add(round, &new),
             Results::BoardScores(board_scores) => board_scores.add(round),
+        }
+        if let (Some(first_mover), 0) = (&mut self.first_mover, self.idle_rounds) {
+            first_mover.add(round, &new);
         }
         for (index, game) in round.games.iter().enumerate() {
             if new[index / size] { self.add_game(game) } else { self.repeats += 1 }
@@ -146,6 +152,7 @@ impl MatchTotals {
             distinct_games_exact: self.distinct.len() <= MOST_DISTINCT,
             players,
             pairings,
+            first_mover: self.first_mover.as_ref().filter(|_| self.rounds > 0).map(FirstMoverTotals::summarise),
             forfeits: self.forfeits.clone(),
             ..Evaluation::default()
         }

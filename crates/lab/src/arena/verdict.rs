@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::labels::{HANDCRAFTED, LEARNED, shared_labels};
-use super::stats::{elo_estimate, expected_score};
+use super::stats::{Estimate, elo_estimate, expected_score};
 use super::{Evaluation, Lead, PlayerResult, SprtResult, Sweep, Verdict};
 use crate::Spec;
 use crate::numbers::{count, duration, fixed};
@@ -15,11 +15,20 @@ const POWER_FACTOR: f64 = 2.0;
 const MOST_LISTED: usize = 6;
 
 impl Evaluation {
-    /// The sentences for [`Evaluation::verdict`].
-    pub(crate) fn judge(&self) -> String {
+    /// Writes [`Evaluation::verdict`], and that of each point of a sweep.
+    pub(crate) fn conclude(&mut self) {
+        let comparisons = self.comparisons();
+        for point in self.sweep.iter_mut().flat_map(|sweep| &mut sweep.points) {
+            point.evaluation.verdict = point.evaluation.judge(comparisons);
+        }
+        self.verdict = self.judge(comparisons);
+    }
+
+    /// Every claim of strength allows for so many `comparisons`.
+    fn judge(&self, comparisons: usize) -> String {
         let sentences = match (&self.sweep, self.main_pair()) {
-            (Some(sweep), _) if !sweep.points.is_empty() => judge_sweep(sweep),
-            (_, Some(pair)) => self.judge_pair(pair),
+            (Some(sweep), _) if !sweep.points.is_empty() => judge_sweep(sweep, comparisons),
+            (_, Some(pair)) => self.judge_pair(pair, comparisons),
             (_, None) => self.judge_alone().into_iter().collect(),
         };
         if sentences.is_empty() { "No game was finished.".into() } else { sentences.join(" ") }
@@ -39,13 +48,17 @@ impl Evaluation {
             true => 0,
             false => called(LEARNED).or_else(|| if players.len() == 2 { Some(0) } else { best() })?,
         };
-        let met = players.clone().filter_map(|opponent| Some((opponent, self.lead(player, opponent)?.value)));
+        let met = players.clone().filter_map(|opponent| Some((opponent, self.lead(player, opponent)?.estimate.value)));
         let hardest = met.min_by(|a, b| a.1.total_cmp(&b.1))?.0;
         Some([player, called(HANDCRAFTED).filter(|&other| self.lead(player, other).is_some()).unwrap_or(hardest)])
     }
 
-    fn judge_pair(&self, [player, opponent]: [usize; 2]) -> Vec<String> {
-        let (labels, Some(lead)) = (self.labels(), self.lead(player, opponent)) else { return Vec::new() };
+    fn judge_pair(&self, [player, opponent]: [usize; 2], comparisons: usize) -> Vec<String> {
+        if let Some(result) = self.solved_result() {
+            return vec![format!("With perfect play from the start, {} is {result}.", self.game)];
+        }
+        let lead_over = |other: usize| Some(self.lead(player, other)?.among(comparisons));
+        let (labels, Some(lead)) = (self.labels(), lead_over(opponent)) else { return Vec::new() };
         let (a, b, games) = (&labels[player], &labels[opponent], count(lead.games()));
         let [won, drawn, lost] = lead.counts.map(count);
         let plural = if lead.counts[2] == 1 { "" } else { "s" };
@@ -56,17 +69,25 @@ impl Evaluation {
         let record = record + &self.budget_and_cost(&[player, opponent]);
         let mut sentences = vec![match (self.sprt.as_ref().and_then(|test| test_result(test, a, b)), lead.side()) {
             (Some(result), _) => format!("{result}: {a} {record}."),
-            (_, Ordering::Greater) => format!("{a} is stronger than {b} by {}: it {record}.", size(lead)),
-            (_, Ordering::Less) => format!("{a} is weaker than {b} by {}: it {record}.", size(lead.reversed())),
+            (_, Ordering::Greater) => format!("{a} is stronger than {b} by {}: it {record}.", size(lead, comparisons)),
+            (_, Ordering::Less) => {
+                format!("{a} is weaker than {b} by {}: it {record}.", size(lead.reversed(), comparisons))
+            }
             (_, Ordering::Equal) => {
                 let advice = games_needed(lead, unit);
                 format!("These {games} {unit} cannot tell whether {a} or {b} is stronger: {a} {record}.{advice}")
             }
         }];
         let others = (0..labels.len()).filter(|&other| other != opponent);
-        let others = others.filter_map(|other| Some((labels[other].clone(), self.lead(player, other)?.side())));
+        let others = others.filter_map(|other| Some((labels[other].clone(), lead_over(other)?.side())));
         let clauses = by_side(others.collect(), ["is stronger than", "is weaker than", "cannot be told from"]);
         sentences.extend(clauses.map(|clauses| format!("Of the others, {a} {clauses}.")));
+        if self.has_equal_players() && lead.side().is_ne() {
+            sentences.push("The players are the same, so that lead is luck.".into());
+        }
+        if self.has_equal_players() || labels.len() == 2 && self.sprt.is_none() && lead.side().is_eq() {
+            sentences.extend(self.fairness(comparisons / self.pairings.len()));
+        }
         sentences.extend(forfeits(&[self], &labels));
         if self.distinct_games_exact && self.distinct_games < self.games / 2 {
             sentences.push(format!("Only {} of the {} games differ.", count(self.distinct_games), count(self.games)));
@@ -77,7 +98,7 @@ impl Evaluation {
     fn judge_alone(&self) -> Option<String> {
         let (player, labels) = (self.players.first()?, self.labels());
         let (points, cost) = (player.points.as_ref()?, self.budget_and_cost(&[0]));
-        let mean = format!("{} points a board{}", fixed(points.mean_score, 1), interval(points.mean_score_ci, 1));
+        let mean = format!("{} points a board{}", fixed(points.mean_score, 1), interval(points.mean_score_ci, 1, 1));
         let sentence = format!("{} scored {mean} on {} boards{cost}.", labels[0], count(player.games));
         Some([sentence].into_iter().chain(forfeits(&[self], &labels)).collect::<Vec<_>>().join(" "))
     }
@@ -104,31 +125,41 @@ impl Evaluation {
     }
 }
 
-fn judge_sweep(sweep: &Sweep) -> Vec<String> {
+fn judge_sweep(sweep: &Sweep, comparisons: usize) -> Vec<String> {
     let evaluations: Vec<&Evaluation> = sweep.points.iter().map(|point| &point.evaluation).collect();
     let labels = shared_labels(&evaluations);
     let pair = evaluations.iter().rev().find_map(|evaluation| evaluation.main_pair());
     let Some([player, opponent]) = pair.filter(|pair| pair.iter().all(|&player| player < labels.len())) else {
-        let each = sweep.points.iter().map(|point| format!("At {}, {}", sweep.label(point), point.evaluation.judge()));
+        let each = sweep.points.iter().map(|point| format!("At {}, {}", sweep.label(point), point.evaluation.verdict));
         return each.take(MOST_LISTED).collect();
     };
     let points = sweep.points.iter().filter_map(|point| {
-        let lead = point.evaluation.lead(player, opponent)?;
-        let size =
-            if lead.is_score() { format!("score {:.2}", lead.value) } else { format!("{:+.1} points", lead.value) };
-        Some((format!("{} ({size})", sweep.label(point)), lead.side()))
+        let lead = point.evaluation.lead(player, opponent)?.among(comparisons);
+        let value = lead.estimate.value;
+        let size = if lead.is_score() { format!("score {value:.2}") } else { format!("{value:+.1} points") };
+        // Stopping early biases the estimate, so only the test may judge.
+        Some(match point.evaluation.sprt.as_ref().map(|test| test.verdict) {
+            Some(Verdict::H1) => (sweep.label(point), Ordering::Greater),
+            Some(Verdict::H0) => (sweep.label(point), Ordering::Less),
+            Some(Verdict::Undecided) => (sweep.label(point), Ordering::Equal),
+            None => (format!("{} ({size})", sweep.label(point)), lead.side()),
+        })
     });
-    let clauses = by_side(points.collect(), ["is stronger at", "is weaker at", "is not clearly stronger or weaker at"]);
+    let words = match evaluations[0].sprt {
+        Some(_) => ["passes the sequential test at", "fails the sequential test at", "is undecided at"],
+        None => ["is stronger at", "is weaker at", "is not clearly stronger or weaker at"],
+    };
+    let clauses = by_side(points.collect(), words);
     let sentence = clauses.map(|clauses| format!("Against {}, {} {clauses}.", labels[opponent], labels[player]));
     let last = sweep.points.last().and_then(|point| {
-        let verdict = point.evaluation.judge_pair([player, opponent]).into_iter().next()?;
+        let verdict = point.evaluation.judge_pair([player, opponent], comparisons).into_iter().next()?;
         Some(format!("At {}: {verdict}", sweep.label(point)))
     });
-    sentence.into_iter().chain(last).chain(forfeits(&evaluations, &labels)).collect()
+    sentence.into_iter().chain(last).chain(sweep.fairness()).chain(forfeits(&evaluations, &labels)).collect()
 }
 
 /// Lists the items that are ahead, behind and undecided, each list after its own words.
-pub(crate) fn by_side(items: Vec<(String, Ordering)>, words: [&str; 3]) -> Option<String> {
+pub(super) fn by_side(items: Vec<(String, Ordering)>, words: [&str; 3]) -> Option<String> {
     let clause = |(side, words): (Ordering, &str)| {
         let mut names: Vec<String> = items.iter().filter(|item| item.1 == side).map(|item| item.0.clone()).collect();
         if names.len() > MOST_LISTED {
@@ -147,7 +178,7 @@ pub(crate) fn by_side(items: Vec<(String, Ordering)>, words: [&str; 3]) -> Optio
 }
 
 /// A sentence for each player that forfeited games.
-pub(crate) fn forfeits(evaluations: &[&Evaluation], labels: &[String]) -> Vec<String> {
+pub(super) fn forfeits(evaluations: &[&Evaluation], labels: &[String]) -> Vec<String> {
     let sentence = |(player, label): (usize, &String)| {
         let results = || evaluations.iter().filter_map(|evaluation| evaluation.players.get(player));
         let total = |read: fn(&PlayerResult) -> u64| results().map(read).fold(0, u64::saturating_add);
@@ -172,27 +203,30 @@ fn test_result(test: &SprtResult, a: &str, b: &str) -> Option<String> {
 }
 
 /// The size of a lead that is above level.
-fn size(lead: Lead) -> String {
+fn size(lead: Lead, comparisons: usize) -> String {
+    let Estimate { value, interval: ends, .. } = lead.estimate;
     if !lead.is_score() {
-        return format!("{} points a board{}", fixed(lead.value, 1), interval(lead.interval, 1));
+        return format!("{} points a board{}", fixed(value, 1), interval(ends, 1, comparisons));
     }
-    let (elo, ends) = elo_estimate(lead.value, lead.interval.unwrap_or([0.0, 1.0]), lead.games());
-    match lead.value {
+    let (elo, ends) = elo_estimate(value, ends.unwrap_or([0.0, 1.0]), lead.games());
+    match value {
         1.0.. => format!("more than {} Elo", fixed(ends[0], 0)),
-        _ => format!("{} Elo{}", fixed(elo, 0), interval(Some(ends), 0)),
+        _ => format!("{} Elo{}", fixed(elo, 0), interval(Some(ends), 0, comparisons)),
     }
 }
 
-fn interval(ends: Option<[f64; 2]>, decimals: usize) -> String {
-    let words =
-        |[low, high]: [f64; 2]| format!(" (95% interval {} to {})", fixed(low, decimals), fixed(high, decimals));
-    ends.map(words).unwrap_or_default()
+/// Like " (95% interval 0.51 to 0.62)", for an interval that has been widened for so many `comparisons`.
+pub(super) fn interval(ends: Option<[f64; 2]>, decimals: usize, comparisons: usize) -> String {
+    let Some([low, high]) = ends.map(|ends| ends.map(|end| fixed(end, decimals))) else { return String::new() };
+    let widened = (comparisons > 1).then(|| format!(", allowing for {} comparisons", count(comparisons as u64)));
+    format!(" (95% interval {low} to {high}{})", widened.unwrap_or_default())
 }
 
 /// An interval shrinks with the square root of the games.
 fn games_needed(lead: Lead, unit: &str) -> String {
-    let Some([low, high]) = lead.interval else { return " It takes some dozens to tell.".into() };
-    let (seen, half_width, played) = ((lead.value - lead.level).abs(), (high - low) / 2.0, lead.games() as f64);
+    let Some([low, high]) = lead.estimate.interval else { return " It takes some dozens to tell.".into() };
+    let (seen, half_width, played) =
+        ((lead.estimate.value - lead.level).abs(), (high - low) / 2.0, lead.games() as f64);
     let smallest = if lead.is_score() { expected_score(SMALLEST_ELO) - 0.5 } else { half_width / 4.0 };
     let gap = seen.max(smallest);
     if gap == 0.0 {

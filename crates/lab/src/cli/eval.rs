@@ -5,7 +5,7 @@ mod text;
 use std::path::PathBuf;
 
 use text::describe;
-pub(super) use text::{details, plain};
+pub(super) use text::{details, plain, study};
 
 use super::progress::Progress;
 use super::records::FormArgs;
@@ -24,7 +24,8 @@ pub(super) struct Args {
     /// The game, like othello or gomoku:size=10
     #[arg(long)]
     game: Option<String>,
-    /// A player, like alphabeta:depth=4; repeat it for each. With eval=RUN@*, one for each snapshot of a run
+    /// A player, like alphabeta:depth=4; repeat it for each. With eval=RUN@*, one for each snapshot of a run;
+    /// with eval=STUDY, a match for each of its runs, pooled by setting
     #[arg(long = "player", value_name = "PLAYER", num_args = 1..)]
     players: Vec<String>,
     /// Games for each pairing, two for each opening; in a one-player game, boards [default: 200, or all of a file]
@@ -101,7 +102,9 @@ pub(super) fn show(progress: &mut Progress, now: &EvalProgress) {
     let parts = [
         now.point.as_deref().map(crate::input::excerpt),
         Some(format!("{} of {} games", current.games, current.planned)),
-        current.score.map(|score| format!("first player {score:.*}", if score.abs() <= 1.0 { 3 } else { 1 })),
+        current.score.map(|score| {
+            format!("{} {score:.*}", crate::input::excerpt(&now.player), if score.abs() <= 1.0 { 3 } else { 1 })
+        }),
         current.llr.map(|llr| format!("LLR {llr:+.2}")),
     ];
     progress.update(now.done, &parts.into_iter().flatten().collect::<Vec<_>>().join(", "));

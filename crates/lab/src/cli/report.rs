@@ -13,9 +13,12 @@ pub(super) struct Args {
     /// Where report.html, plots/ and tables/ go [default: DIR itself, or ./report for several]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Rename a curve, a study's setting or a run's folder; repeat it for each
+    #[arg(long, value_name = "OLD=NEW")]
+    legend: Vec<String>,
 }
 
 pub(super) fn run(args: Args, context: &Context) -> Result<()> {
-    let report = jobs::report_with(&context.games, &args.folders, args.out.as_deref())?;
+    let report = jobs::report_with_legend(&context.games, &args.folders, args.out.as_deref(), &args.legend)?;
     context.show(&report, |report| report.report.display().to_string())
 }

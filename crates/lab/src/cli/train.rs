@@ -8,7 +8,7 @@ use super::output::{self, compact, quote};
 use super::progress::Progress;
 use super::{Context, eval};
 use crate::input::format_duration;
-use crate::jobs::{Run, Score, ScoreKind, StudyRow, TrainProgress, TrainSettings, Training, train};
+use crate::jobs::{Run, Score, ScoreKind, TrainProgress, TrainSettings, Training, train};
 use crate::model::Cost;
 use crate::{Error, Result};
 
@@ -143,7 +143,7 @@ fn describe(training: &Training, program: &str) -> String {
         return format!(
             "{text}{runs} runs are in {}.\nReport: {report}\n\n{}",
             training.folder.display(),
-            study(&training.study)
+            eval::study(&training.study)
         );
     };
     text += &describe_run(run);
@@ -172,29 +172,6 @@ fn describe(training: &Training, program: &str) -> String {
     )
     .ok();
     text
-}
-
-/// A row for each setting, with each result's mean and interval across the seeds.
-fn study(rows: &[StudyRow]) -> String {
-    let mut names: Vec<&str> = Vec::new();
-    for score in rows.iter().flat_map(|row| &row.results) {
-        names.extend((!names.contains(&score.name.as_str())).then_some(score.name.as_str()));
-    }
-    let number = |value: f64, score: &Score| format!("{value:.*}", if score.kind == ScoreKind::Points { 1 } else { 3 });
-    let cells = |row: &StudyRow| {
-        let result = |name: &&str| {
-            let score = row.results.iter().find(|score| score.name == *name)?;
-            let interval = score.ci.map(|[low, high]| format!(" [{}, {}]", number(low, score), number(high, score)));
-            Some(number(score.value, score) + &interval.unwrap_or_default())
-        };
-        let worst = row.worst.zip(row.results.first()).map(|(worst, score)| number(worst, score));
-        let results = names.iter().map(result).chain([worst]).map(|cell| cell.unwrap_or("-".into()));
-        [eval::plain(&row.setting), row.runs.to_string(), row.diverged.to_string()].into_iter().chain(results).collect()
-    };
-    let headings = ["setting", "runs", "diverged"].map(String::from).into_iter();
-    let headings =
-        headings.chain(names.iter().map(|name| format!("{} [95%]", eval::plain(name)))).chain(["worst seed".into()]);
-    output::table(&[headings.collect()].into_iter().chain(rows.iter().map(cells)).collect::<Vec<_>>(), &[0])
 }
 
 fn describe_run(run: &Run) -> String {

@@ -59,7 +59,7 @@ pub use records::{GameRecord, read_records, read_setups};
 pub(crate) use records::{Row, setups_in, with_finished};
 pub use replay::{Replay, replay};
 pub(crate) use report::write_figure;
-pub use report::{Report, StudyRow, figure, report_with};
+pub use report::{Report, StudyRow, figure, report_with, report_with_legend};
 pub(crate) use review::{ReviewSettings, SOLVE_NODES, check_review, review, review_one};
 pub(crate) use runs::{find_run, list_runs};
 pub use selfplay::{SelfPlayData, SelfPlaySettings, self_play};

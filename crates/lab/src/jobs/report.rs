@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::Games;
 use super::Setup;
-pub use crate::report::StudyRow;
+pub use crate::arena::StudyRow;
 use crate::{Error, Result};
 
 /// Where a report was written.
@@ -28,10 +28,24 @@ pub struct Report {
 /// Writes a report on the runs and matches in or below these folders, with the boards of `games`.
 #[doc(hidden)]
 pub fn report_with(games: &Games, folders: &[impl AsRef<Path>], out: Option<&Path>) -> Result<Report> {
+    report_with_legend(games, folders, out, &[])
+}
+
+/// As `report`, with the boards of `games` and with curves renamed. Each of `legend` is `OLD=NEW`,
+/// where `OLD` is a name in a legend, a study's setting or a run's folder.
+///
+/// # Errors
+/// As `report`, or if a renaming matches nothing.
+pub fn report_with_legend(
+    games: &Games,
+    folders: &[impl AsRef<Path>],
+    out: Option<&Path>,
+    legend: &[String],
+) -> Result<Report> {
     let folders: Vec<&Path> = folders.iter().map(AsRef::as_ref).collect();
     let out = out.unwrap_or(if let [only] = folders[..] { only } else { Path::new("report") });
     let open = |spec: &str| Some(games.open(spec).ok()?.start());
-    let (report, verdict, study) = crate::report::write(&folders, out, &open)?;
+    let (report, verdict, study) = crate::report::write(&folders, out, legend, &open)?;
     Ok(Report { report, plots: out.join("plots"), tables: out.join("tables"), verdict, study })
 }
 

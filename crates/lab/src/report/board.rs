@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use maud::{Markup, html};
+
 use crate::game::{Diagram, Grid, Seat};
 
 /// The side of a cell, in the drawing's units.
@@ -37,7 +39,7 @@ pub(super) fn piece(diagram: &Diagram, grid: Grid, cell: usize) -> Option<Piece>
 }
 
 /// The board, unless it is too large. `moves[i]` leads to `diagrams[i + 1]`.
-pub(super) fn draw(diagrams: &[Diagram], moves: &[String]) -> Option<String> {
+pub(super) fn draw(diagrams: &[Diagram], moves: &[String]) -> Option<Markup> {
     let first = diagrams.first()?;
     let grid = Some(grid(first)).filter(|grid| grid.cells() <= MOST_CELLS)?;
 
@@ -57,16 +59,16 @@ pub(super) fn draw(diagrams: &[Diagram], moves: &[String]) -> Option<String> {
     }
 
     let path = |class: &str, from: usize, to: usize, dots: &str| {
-        format!(r#"<path class="{class}" style="--from:{from};--to:{to}" d="{dots}"/>"#)
+        html! { path class=(class) style={ "--from:" (from) ";--to:" (to) } d=(dots) {} }
     };
-    let mut svg = frame(grid, first);
-    svg.extend(pieces.iter().map(|(&(from, to, piece), dots)| path(&class(piece), from, to, dots)));
-    if let Diagram::Stones(..) = first {
-        for (index, name) in moves.iter().enumerate() {
-            svg.extend(grid.parse_cell(name).map(|cell| path("last", index + 1, index + 2, &dot(grid, cell))));
+    let marked = if let Diagram::Stones(..) = first { moves } else { &[] };
+    let pieces = html! {
+        @for (&(from, to, piece), dots) in &pieces { (path(&class(piece), from, to, dots)) }
+        @for (ply, name) in (1..).zip(marked) {
+            @if let Some(cell) = grid.parse_cell(name) { (path("last", ply, ply + 1, &dot(grid, cell))) }
         }
-    }
-    Some(svg + "</svg>")
+    };
+    Some(frame(grid, first, pieces))
 }
 
 fn class(piece: Piece) -> String {
@@ -83,34 +85,29 @@ fn dot(grid: Grid, cell: usize) -> String {
     format!("M{} {}h0", cell % grid.cols * CELL + CELL / 2, cell / grid.cols * CELL + CELL / 2)
 }
 
-/// The opening tag, the empty board and its coordinates.
-fn frame(grid: Grid, diagram: &Diagram) -> String {
+/// The board and its coordinates, under `pieces`.
+fn frame(grid: Grid, diagram: &Diagram, pieces: Markup) -> Markup {
     let (stones, heaps) = (matches!(diagram, Diagram::Stones(..)), matches!(diagram, Diagram::Heaps(_)));
     let (width, height) = (grid.cols * CELL, grid.rows * CELL);
-    let margin = width.max(height) as f64 * 0.06;
-    let ground = if stones { "felt" } else { "tray" };
-    let mut svg = format!(
-        r#"<svg viewBox="-{margin:.1} -{margin:.1} {:.1} {:.1}" font-size="{:.1}" role="img" aria-label="The board">"#,
-        width as f64 + margin,
-        height as f64 + margin,
-        margin * 0.55
-    );
-    svg += &format!(r#"<rect class="{ground}" width="{width}" height="{height}" rx="{:.1}"/>"#, margin / 4.0);
-    if stones {
-        let across = (1..grid.rows).map(|row| format!("M0 {}H{width}", row * CELL));
-        let down = (1..grid.cols).map(|col| format!("M{} 0V{height}", col * CELL));
-        svg += &format!(r#"<path class="lines" d="{}"/>"#, across.chain(down).collect::<String>());
-    }
+    let margin = (width.max(height) * 6) as f32 / 100.0;
+    let view = format!("-{margin} -{margin} {} {}", width as f32 + margin, height as f32 + margin);
+    let across = (1..grid.rows).map(|row| format!("M0 {}H{width}", row * CELL));
+    let down = (1..grid.cols).map(|col| format!("M{} 0V{height}", col * CELL));
     let every = grid.rows.max(grid.cols).div_ceil(20);
     let (edge, centre) = (-margin / 2.0, |index: usize| index * CELL + CELL / 2);
-    for index in (0..grid.cols).step_by(every).filter(|_| !heaps) {
-        svg += &format!(r#"<text x="{}" y="{edge:.1}">{}</text>"#, centre(index), Grid::column_name(index));
+    html! {
+        svg viewBox=(view) font-size=(margin * 0.55) role="img" aria-label="The board" {
+            rect.felt[stones].tray[!stones] width=(width) height=(height) rx=(margin / 4.0) {}
+            @if stones { path.lines d=(across.chain(down).collect::<String>()) {} }
+            @for col in (0..grid.cols).step_by(every).filter(|_| !heaps) {
+                text x=(centre(col)) y=(edge) { (Grid::column_name(col)) }
+            }
+            @for row in (0..grid.rows).step_by(every) {
+                text x=(edge) y=(centre(row)) { @if heaps { (Grid::column_name(row)) } @else { (row + 1) } }
+            }
+            (pieces)
+        }
     }
-    for index in (0..grid.rows).step_by(every) {
-        let name = if heaps { Grid::column_name(index) } else { (index + 1).to_string() };
-        svg += &format!(r#"<text x="{edge:.1}" y="{}">{name}</text>"#, centre(index));
-    }
-    svg
 }
 
 #[cfg(test)]
@@ -121,7 +118,7 @@ mod tests {
     fn a_flipped_disc_ends_when_its_successor_begins() {
         let [x, o] = Seat::BOTH.map(Some);
         let diagrams = [[x, o, None], [x, x, x]].map(|row| Diagram::Stones(Grid { rows: 1, cols: 3 }, row.into()));
-        let svg = draw(&diagrams, &[]).unwrap();
+        let svg = draw(&diagrams, &[]).unwrap().into_string();
         assert!(svg.contains(r#"class="black" style="--from:0;--to:2" d="M5 5h0""#));
         assert!(svg.contains(r#"class="white" style="--from:0;--to:1" d="M15 5h0""#));
         assert!(svg.contains(r#"class="black" style="--from:1;--to:2" d="M15 5h0M25 5h0""#));

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::folder::has_results;
-use super::html::BRAND;
+use super::page::brand;
 use crate::input::read_text;
 use crate::store::Claim;
 use crate::{Error, Result};
@@ -36,7 +36,7 @@ pub(crate) fn check_replaceable(out: &Path, page: &str) -> Result<()> {
     if out.is_file() {
         return Err(Error::input(format!("{} is a file; give --out a folder", out.display())));
     }
-    let is_ours = || read_text(&out.join(page), LARGEST_PAGE).is_ok_and(|text| text.contains(BRAND));
+    let is_ours = || read_text(&out.join(page), LARGEST_PAGE).is_ok_and(|text| text.contains(&brand().0));
     let mut paths = [page, "plots", "tables"].into_iter().map(|name| out.join(name));
     match paths.find(|path| !Claim::is_vacant(path)) {
         Some(path) if !is_ours() => Err(Error::input(format!(

@@ -3,8 +3,11 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use maud::{Markup, html};
+
 use super::figure::{Chart, Figure, gnuplot};
-use super::html;
+use super::legend::Legend;
+use super::page;
 use super::table::Table;
 use crate::Result;
 use crate::store::{append, write_atomically};
@@ -15,6 +18,7 @@ const LONGEST_STEM: usize = 80;
 pub(super) struct Files {
     /// What the names of the next files begin with: the folder that they are about, among several.
     pub prefix: String,
+    pub legend: Legend,
     figures: Vec<Figure>,
     tables: Vec<(String, String, Table)>,
     taken: HashSet<String>,
@@ -22,23 +26,26 @@ pub(super) struct Files {
 
 impl Files {
     /// Keeps a figure and returns its card, or nothing if it has no data. `name` says what it shows.
-    pub fn figure(&mut self, name: &str, title: &str, note: &str, mut chart: Chart) -> String {
+    pub fn figure(&mut self, name: &str, title: &str, note: &str, mut chart: Chart) -> Markup {
         if !chart.keep_drawable() {
-            return String::new();
+            return html! {};
+        }
+        for name in chart.names() {
+            *name = self.legend.renamed(&[name]).unwrap_or_else(|| name.clone());
         }
         let figure = Figure { stem: self.stem(name), title: title.into(), chart };
-        let card = html::card(title, note, &figure.inline());
+        let card = page::card(title, note, figure.inline());
         self.figures.push(figure);
         card
     }
 
     /// Keeps a table, which is named after its title, and returns its card.
-    pub fn table(&mut self, title: &str, note: &str, table: Table) -> String {
+    pub fn table(&mut self, title: &str, note: &str, table: Table) -> Markup {
         if table.rows.is_empty() {
-            return String::new();
+            return html! {};
         }
         let stem = self.stem(title);
-        let card = html::card(title, note, &format!("{}<p class=\"file\">tables/{stem}.tex</p>", table.html()));
+        let card = page::card(title, note, html! { (table) p.file { "tables/" (stem) ".tex" } });
         self.tables.push((stem, title.into(), table));
         card
     }

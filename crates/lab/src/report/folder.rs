@@ -23,6 +23,7 @@ pub(crate) const DIVERGED_FILE: &str = "diverged.txt";
 pub(super) type Settings = BTreeMap<String, String>;
 
 pub(super) struct Folder {
+    pub path: PathBuf,
     /// The end of its path: as much as tells it from the others.
     pub name: String,
     pub settings: Settings,
@@ -40,6 +41,12 @@ impl Folder {
 
     pub fn lines(&self) -> &[Metrics] {
         self.metrics.as_deref().unwrap_or_default()
+    }
+
+    /// The match after training, if it was played to its end, and the model's place in it.
+    pub fn final_match(&self) -> Option<(&Evaluation, usize)> {
+        let evaluation = self.evaluation.as_ref().filter(|evaluation| !evaluation.interrupted)?;
+        Some((evaluation, evaluation.main_pair()?[0]))
     }
 
     pub fn game(&self) -> &str {
@@ -88,7 +95,7 @@ pub(super) fn has_results(folder: &Path) -> bool {
 }
 
 /// Adds the runs and matches at or below `folder`. A link is followed only if it leads straight to one.
-fn search(folder: &Path, depth: usize, found: &mut Vec<PathBuf>) {
+pub(super) fn search(folder: &Path, depth: usize, found: &mut Vec<PathBuf>) {
     if has_results(folder) || ["games.jsonl", "games-1.jsonl"].iter().any(|name| folder.join(name).is_file()) {
         found.push(folder.into());
     } else if depth == 0 || depth < DEEPEST && !folder.is_symlink() {
@@ -117,10 +124,14 @@ fn result_folders(path: &Path) -> Result<Vec<PathBuf>> {
 
 fn read(folder: &Path, name: String) -> Result<Folder> {
     let evaluation = folder.join(Evaluation::FILE);
+    let mut evaluation = evaluation.exists().then(|| Evaluation::load(&evaluation)).transpose()?;
+    // The verdict is drawn afresh, so that it agrees with the tables whichever release stored it.
+    evaluation.iter_mut().filter(|evaluation| evaluation.study.is_empty()).for_each(Evaluation::conclude);
     Ok(Folder {
+        path: folder.into(),
         name,
         diverged: folder.join(DIVERGED_FILE).exists(),
-        evaluation: evaluation.exists().then(|| Evaluation::load(&evaluation)).transpose()?,
+        evaluation,
         settings: optional(&folder.join("config.toml"), settings)?.unwrap_or_default(),
         metrics: optional(&folder.join("metrics.jsonl"), metric_lines)?,
         heat_maps: optional(&folder.join("heatmaps.json"), heat_maps)?.unwrap_or_default(),

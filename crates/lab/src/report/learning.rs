@@ -1,11 +1,14 @@
 //! The sections on runs: what each cost, how strong it grew, its losses, and what it learned.
 
+use maud::{Markup, Render, html};
+
 use super::figure::{Chart, Lines, MOST_SERIES, Point, Scale, Series};
 use super::files::Files;
 use super::folder::Folder;
 use super::recipe::Recipe;
 use super::table::{Cell, Table};
-use super::{distinct, html, seeds};
+use super::{distinct, page, seeds};
+use crate::arena::StudyRow;
 use crate::train::metrics::{HeatMap, Metrics, Rating, ScoreKind};
 
 /// What curves are drawn against.
@@ -60,10 +63,6 @@ impl Measure<'_> {
             runs.filter_map(|run| run.lines().iter().rev().find_map(|line| self.read(line))).collect();
         seeds::mean(&last).map(|point| self.bound(point))
     }
-
-    fn decimals(&self) -> usize {
-        if self.kind == ScoreKind::Points { 0 } else { 3 }
-    }
 }
 
 fn measures<'a>(recipes: &'a [Recipe]) -> Vec<Measure<'a>> {
@@ -89,13 +88,16 @@ fn total(recipe: &Recipe, read: fn(&Metrics) -> f64) -> f64 {
 }
 
 /// The headline figures: tiles for one recipe, and a table for several.
-pub(super) fn summary(recipes: &[Recipe], files: &mut Files) -> String {
-    let measures = measures(recipes);
+pub(super) fn summary(recipes: &[Recipe], rows: &[StudyRow], files: &mut Files) -> Markup {
+    let mut measures = measures(recipes);
+    // Under the verdict of a final match stand that match's scores, and not those of a progress match.
+    let is_final = matches!(recipes, [recipe] if recipe.has_final_match());
+    measures.retain(|measure| !is_final || measure.kind == ScoreKind::Share);
     let costs = ["CPU time", "Self-play games", "Positions"].map(String::from);
     let headings: Vec<String> = measures.iter().map(Measure::title).chain(costs).collect();
     let cells = |recipe: &Recipe| -> Vec<Cell> {
         let score =
-            |measure: &Measure| measure.last(recipe).map(|point| Cell::estimate(point, measure.decimals(), None));
+            |measure: &Measure| measure.last(recipe).map(|point| Cell::estimate(point, measure.kind.decimals(), None));
         let costs = [
             Cell::seconds(total(recipe, CPU_TIME.read)),
             Cell::count(total(recipe, GAMES.read) as u64),
@@ -104,12 +106,19 @@ pub(super) fn summary(recipes: &[Recipe], files: &mut Files) -> String {
         measures.iter().map(|measure| score(measure).unwrap_or_default()).chain(costs).collect()
     };
     if let [recipe] = recipes {
-        let tiles: String =
-            headings.iter().zip(cells(recipe)).map(|(heading, cell)| html::card(heading, "", &cell.html())).collect();
-        let seeds = recipe.runs.len();
-        let note =
-            if seeds > 1 { html::paragraph("note", &format!("Means across {seeds} seeds.")) } else { String::new() };
-        return format!("<div class=\"tiles\">{tiles}</div>{note}\n");
+        let last = rows[0].results.iter().filter(|_| is_final).map(|result| {
+            let cell = Cell::estimate(Point::estimate(result.value, result.ci), result.kind.decimals(), None);
+            (format!("Final {}", result.name), cell)
+        });
+        let tiles = last.chain(headings.into_iter().zip(cells(recipe)));
+        return html! {
+            .tiles { @for (heading, cell) in tiles { (page::card(&heading, "", cell.render())) } }
+            p.note {
+                @if is_final { "Results of the final match, on which the verdict rests. " "The curves below are of progress matches, which have their own games and players." }
+                @else { "Results of the last progress match." }
+                @if recipe.runs.len() > 1 { " Means across " (recipe.runs.len()) " seeds." }
+            }
+        };
     }
     let row = |recipe: &Recipe| {
         let detail = if recipe.label.starts_with(&recipe.differences) { "" } else { &recipe.differences };
@@ -118,34 +127,29 @@ pub(super) fn summary(recipes: &[Recipe], files: &mut Files) -> String {
     let headings = [vec!["Run".into()], headings].concat();
     files.table(
         "End of training",
-        "The last progress measurement.",
+        "The last progress match of each. It has other games than the final match, on which a verdict rests if there is one.",
         Table { headings, rows: recipes.iter().map(row).collect() },
     )
 }
 
 /// The curves against CPU time, and folded below them those against games and positions.
-pub(super) fn curves(recipes: &[Recipe], files: &mut Files) -> String {
+pub(super) fn curves(recipes: &[Recipe], files: &mut Files) -> Markup {
     let (drawn, left_out) = recipes.split_at(recipes.len().min(MOST_SERIES));
-    let mut cards = |x| strength(drawn, x, files) + &ratings(drawn, x, files) + &training(drawn, x, files);
-    let mut section = html::grid(&cards(CPU_TIME), false);
-    for x in [GAMES, POSITIONS]
-        .into_iter()
-        .filter(|_| !drawn.iter().flat_map(|recipe| &recipe.runs).all(|run| run.lines().is_empty()))
-    {
-        section += &html::folded(&format!("Against {}", x.label), &html::grid(&cards(x), false), false);
+    let mut cards = |x| page::grid([strength, ratings, training].map(|cards| cards(drawn, x, files)), false);
+    let has_lines = drawn.iter().flat_map(|recipe| &recipe.runs).any(|run| !run.lines().is_empty());
+    html! {
+        @if !left_out.is_empty() {
+            p.note { "Only the first " (MOST_SERIES) " of " (recipes.len()) " settings are drawn; name fewer folders to see others." }
+        }
+        @if has_lines {
+            (cards(CPU_TIME))
+            @for x in [GAMES, POSITIONS] { details { summary { "Against " (x.label) } (cards(x)) } }
+        }
     }
-    if !left_out.is_empty() {
-        let note = format!(
-            "Only the first {MOST_SERIES} of {} settings are drawn; name fewer folders to see others.",
-            recipes.len()
-        );
-        section = html::paragraph("note", &note) + &section;
-    }
-    section
 }
 
 /// Strength: for one recipe its measures together, and for several a plot for each measure.
-fn strength(recipes: &[Recipe], x: XAxis, files: &mut Files) -> String {
+fn strength(recipes: &[Recipe], x: XAxis, files: &mut Files) -> Markup {
     let measures = measures(recipes);
     let note = match recipes.iter().filter(|recipe| recipe.runs.len() > 1).count() {
         0 => "Bands are 95% intervals, where a value is an estimate.",
@@ -182,17 +186,17 @@ fn strength(recipes: &[Recipe], x: XAxis, files: &mut Files) -> String {
         let name = format!("{} {}", if is_alone { name } else { &title }, x.suffix);
         files.figure(&name, &title, note, Chart::Lines(Lines { y_scale, level, ..lines(x, y_label, series) }))
     };
-    plots.into_iter().map(card).collect()
+    html! { @for card in plots.into_iter().map(card) { (card) } }
 }
 
 /// Snapshots rated against each other. Unlike a score against a fixed opponent, this does not flatten near 1.
-fn ratings(recipes: &[Recipe], x: XAxis, files: &mut Files) -> String {
+fn ratings(recipes: &[Recipe], x: XAxis, files: &mut Files) -> Markup {
     let point = |line: &Metrics| {
         line.rating.map(|Rating { elo, margin, .. }| Point::estimate(elo, Some([elo - margin, elo + margin])))
     };
     let series = overlay(recipes, &|recipe| curve(recipe, x, &point));
     if series.iter().all(|series| series.points.len() < 2) {
-        return String::new();
+        return html! {};
     }
     let note = "Each snapshot met the one before it, so the intervals add up along the chain.";
     let chart = Chart::Lines(lines(x, "Elo", series));
@@ -210,7 +214,7 @@ fn overlay(recipes: &[Recipe], points: &dyn Fn(&Recipe) -> Vec<Point>) -> Vec<Se
 }
 
 /// Losses and games played, none of which can be below zero.
-fn training(recipes: &[Recipe], x: XAxis, files: &mut Files) -> String {
+fn training(recipes: &[Recipe], x: XAxis, files: &mut Files) -> Markup {
     let mut plot = |name: &str, title: &str, y_label: &str, read: fn(&Metrics) -> Option<f64>| {
         let point = |line: &Metrics| read(line).map(|y| Point::estimate(y, None));
         let points =
@@ -222,17 +226,15 @@ fn training(recipes: &[Recipe], x: XAxis, files: &mut Files) -> String {
             Chart::Lines(lines(x, y_label, overlay(recipes, &points))),
         )
     };
-    let losses = plot("value-loss", "Value loss", "loss", |line| line.value_loss)
-        + &plot("prior-loss", "Prior loss", "loss", |line| line.prior_loss);
-    if x.suffix.is_empty() {
-        losses + &plot("games", "Self-play games", "games", |line| Some(line.games as f64))
-    } else {
-        losses
+    html! {
+        (plot("value-loss", "Value loss", "loss", |line| line.value_loss))
+        (plot("prior-loss", "Prior loss", "loss", |line| line.prior_loss))
+        @if x.suffix.is_empty() { (plot("games", "Self-play games", "games", |line| Some(line.games as f64))) }
     }
 }
 
-pub(super) fn heat_maps(folder: &Folder, files: &mut Files) -> String {
+pub(super) fn heat_maps(folder: &Folder, files: &mut Files) -> Markup {
     let card =
         |map: &HeatMap| files.figure(&format!("map of {}", map.title), &map.title, &map.note, Chart::Heat(map.clone()));
-    html::grid(&folder.heat_maps.iter().map(card).collect::<String>(), true)
+    page::grid(folder.heat_maps.iter().map(card), true)
 }

@@ -1,21 +1,21 @@
 //! The section on one evaluation: its terms, the players' strength and cost, and who beat whom.
 
+use maud::{Markup, html};
+
 use super::figure::{Chart, Point, Ranking, Scale};
 use super::files::Files;
 use super::table::{Cell, Table};
-use super::{cross_table, html};
+use super::{cross_table, page};
 use crate::arena::{Counts, Evaluation, Lead, Pairing, PlayerResult, SprtResult, Verdict};
 use crate::numbers::{compact, count, duration, fixed};
 
-pub(super) fn section(evaluation: &Evaluation, files: &mut Files) -> String {
+pub(super) fn section(evaluation: &Evaluation, files: &mut Files) -> Markup {
     let results = match evaluation.gauntlet || evaluation.players.len() < 3 {
-        true => files.table("Head to head", "", head_to_head(evaluation)),
+        true => files.table("Head to head", "", head_to_head(evaluation, evaluation.comparisons())),
         false => cross_table::card(evaluation, files),
     };
-    results
-        + &files.table("Players", &terms(evaluation), players(evaluation))
-        + &html::remarks(&remarks(evaluation))
-        + &html::grid(&rankings(evaluation, files), false)
+    let players = files.table("Players", &terms(evaluation), players(evaluation));
+    html! { (results) (players) (page::remarks(&remarks(evaluation))) (rankings(evaluation, files)) }
 }
 
 /// A damaged file may refer to a player that it does not list.
@@ -57,6 +57,10 @@ pub(super) fn remarks(evaluation: &Evaluation) -> Vec<String> {
     let (mut remarks, labels) = (Vec::new(), evaluation.labels());
     remarks.extend(evaluation.interrupted.then(|| "The match was stopped before its end.".to_owned()));
     remarks.extend(evaluation.sprt.as_ref().map(sprt));
+    remarks.extend(evaluation.first_mover.as_ref().map(|first| {
+        let [score, low, high] = [first.score, first.score_ci[0], first.score_ci[1]].map(|number| fixed(number, 3));
+        format!("The first mover scored {score} ({low} to {high}), with openings {}.", evaluation.openings)
+    }));
     remarks.extend(evaluation.notes.iter().cloned());
     for forfeit in &evaluation.forfeits {
         let (name, game) = (label(&labels, forfeit.player), forfeit.game.saturating_add(1));
@@ -79,13 +83,13 @@ fn sprt(test: &SprtResult) -> String {
     )
 }
 
-pub(super) fn head_to_head(evaluation: &Evaluation) -> Table {
+pub(super) fn head_to_head(evaluation: &Evaluation, comparisons: usize) -> Table {
     let labels = evaluation.labels();
     let row = |pairing: &Pairing| {
         let lead = Lead::of(pairing)?;
         let mut row: Vec<Cell> =
             [pairing.player, pairing.opponent].map(|player| Cell::text(label(&labels, player))).into();
-        row.push(Cell::estimate(Point::of(lead), lead.decimals(), Some(lead.level)));
+        row.push(Cell::lead(lead, comparisons));
         if !has_points(evaluation) {
             let standing = pairing.standing.as_ref()?;
             let [first, second] = [standing.as_first, standing.as_second]
@@ -129,7 +133,7 @@ fn elo_cell(score: f64, elo: f64, [low, high]: [f64; 2]) -> Cell {
     }
 }
 
-fn rankings(evaluation: &Evaluation, files: &mut Files) -> String {
+fn rankings(evaluation: &Evaluation, files: &mut Files) -> Markup {
     let mut rank = |name, title, note, label: &str, scale, read: fn(&PlayerResult) -> Option<Point>| {
         let row = |(player, label): (&PlayerResult, String)| Some((label, read(player)?));
         let mut rows: Vec<_> = evaluation.players.iter().zip(evaluation.labels()).filter_map(row).collect();
@@ -145,7 +149,8 @@ fn rankings(evaluation: &Evaluation, files: &mut Files) -> String {
     } else {
         rank("scores", "Scores", "A draw counts a half.", "score", Scale::Unit, score)
     };
-    strength + &rank("time", "Time for a move", "The mean, by the wall clock.", "seconds", Scale::Seconds, time)
+    let time = rank("time", "Time for a move", "The mean, by the wall clock.", "seconds", Scale::Seconds, time);
+    page::grid([strength, time], false)
 }
 
 /// The mean time for a move, if it made any.

@@ -7,9 +7,10 @@ mod cross_table;
 mod figure;
 mod files;
 mod folder;
-mod html;
 mod learning;
+mod legend;
 mod matches;
+mod page;
 mod recipe;
 mod replay;
 mod review;
@@ -23,7 +24,9 @@ mod tuning;
 
 use std::path::{Path, PathBuf};
 
-use crate::arena::Evaluation;
+use maud::{Markup, html};
+
+use crate::arena::{Evaluation, LEARNED, StudyRow, pool};
 use crate::dynamic::DynState;
 use crate::game::Diagram;
 use crate::store::OutFile;
@@ -32,11 +35,11 @@ pub(crate) use claim::{REPORT_PAGE, check_replaceable};
 use files::Files;
 pub(crate) use folder::DIVERGED_FILE;
 use folder::Folder;
+use legend::Legend;
 pub(crate) use replay::CONTENT_POLICY;
 use replay::Replays;
 pub(crate) use review::ReviewPages;
-use study::Setting;
-pub use study::StudyRow;
+pub(crate) use study::{StoredSetting, stored_settings};
 pub(crate) use tuning::{TUNING_FILE, ValuePath, write_tuning};
 
 /// The folders whose games, maps and evaluations are shown in full. Each has its own report for that.
@@ -47,22 +50,28 @@ pub(crate) type OpenGame<'a> = &'a dyn Fn(&str) -> Option<Box<dyn DynState>>;
 
 /// Reads run and match folders, or folders of them, and writes `report.html`, `plots/` and `tables/`
 /// in `out`. Returns the page's path, its verdict and its study. Nothing is written unless every
-/// folder can be read.
-pub(crate) fn write(folders: &[&Path], out: &Path, open: OpenGame) -> Result<(PathBuf, String, Vec<StudyRow>)> {
+/// folder can be read. `legend` renames curves, each by `OLD=NEW`.
+pub(crate) fn write(
+    folders: &[&Path],
+    out: &Path,
+    legend: &[String],
+    open: OpenGame,
+) -> Result<(PathBuf, String, Vec<StudyRow>)> {
     let (given, (folders, unfinished)) = (folders, folder::read_all(folders)?);
     let _claim = claim::for_report(given, out)?;
-    let recipes = recipe::group(&folders);
-    let settings: Vec<Setting> = recipes.iter().map(Setting::of).collect();
-    let (mut files, mut replays) = (Files::default(), Replays::default());
-    let verdicts = verdicts(&folders, &settings);
-    let mut opening: String = verdicts.iter().map(|verdict| html::paragraph("verdict", verdict)).collect();
-    opening += &html::remarks(&[specs(&folders), unfinished].concat());
-    if folders.iter().filter(|folder| folder.is_run()).count() > 1 {
-        opening += &study::card(&settings, &mut files);
-    }
+    let (mut recipes, mut files, mut replays) = (recipe::group(&folders), Files::default(), Replays::default());
+    files.legend = Legend::new(legend);
+    recipes.iter_mut().for_each(|recipe| recipe.rename(&mut files.legend));
+    let (of_runs, rows) = pool(LEARNED, &recipes.iter().map(study::seed_group).collect::<Vec<_>>());
+    let verdicts = verdicts(&folders, of_runs);
+    let opening = html! {
+        @for verdict in &verdicts { p.verdict { (verdict) } }
+        (page::remarks(&[specs(&folders), unfinished].concat()))
+        @if folders.iter().filter(|folder| folder.is_run()).count() > 1 { (study::card(&rows, &mut files)) }
+    };
     let sections = [
         ("Verdict", opening),
-        ("Summary", learning::summary(&recipes, &mut files)),
+        ("Summary", learning::summary(&recipes, &rows, &mut files)),
         ("Learning", learning::curves(&recipes, &mut files)),
         (
             "Evaluation",
@@ -77,9 +86,9 @@ pub(crate) fn write(folders: &[&Path], out: &Path, open: OpenGame) -> Result<(Pa
         ),
     ];
     let (title, subtitle) = heading(&folders);
-    let page = html::page(&title, &subtitle, &replays.style(), &sections);
-    files.save(out, REPORT_PAGE, &page, true)?;
-    Ok((out.join(REPORT_PAGE), verdicts.join("\n"), settings.into_iter().map(|setting| setting.row).collect()))
+    files.legend.check()?;
+    files.save(out, REPORT_PAGE, &page::document(&title, &subtitle, &replays, &sections), true)?;
+    Ok((out.join(REPORT_PAGE), verdicts.join("\n"), rows))
 }
 
 /// Draws a position into an `.svg` or `.pdf` file.
@@ -99,14 +108,14 @@ pub(crate) fn write_position(
 }
 
 /// One for all the runs together, and one for each match.
-fn verdicts(folders: &[Folder], settings: &[Setting]) -> Vec<String> {
+fn verdicts(folders: &[Folder], of_runs: String) -> Vec<String> {
     if let [Folder { evaluation: Some(evaluation), .. }] = folders {
         return vec![evaluation.verdict.clone()];
     }
     let matches = folders.iter().filter(|folder| !folder.is_run());
     let matches =
         matches.filter_map(|folder| Some(format!("{}: {}", folder.name, folder.evaluation.as_ref()?.verdict)));
-    (!settings.is_empty()).then(|| study::verdict(settings)).into_iter().chain(matches).collect()
+    folders.iter().any(Folder::is_run).then_some(of_runs).into_iter().chain(matches).collect()
 }
 
 /// What the labels in the verdict on one match stand for.
@@ -125,28 +134,28 @@ fn specs(folders: &[Folder]) -> Vec<String> {
 fn per_folder(
     folders: &[Folder],
     files: &mut Files,
-    mut part: impl FnMut(&Folder, &mut Files) -> Option<String>,
-) -> String {
+    mut part: impl FnMut(&Folder, &mut Files) -> Option<Markup>,
+) -> Markup {
     if let [only] = folders {
         return part(only, files).unwrap_or_default();
     }
-    let mut section = String::new();
+    let mut parts = Vec::new();
     for folder in folders.iter().take(MOST_DETAILED) {
         files.prefix = text::shorten(&folder.name, 40);
-        if let Some(part) = part(folder, files).filter(|part| !part.is_empty()) {
-            section += &html::folded(&folder.name, &part, section.is_empty());
-        }
+        parts.extend(part(folder, files).filter(|part| !part.0.is_empty()).map(|part| (&folder.name, part)));
     }
     files.prefix.clear();
-    if folders.len() > MOST_DETAILED && !section.is_empty() {
-        section += &html::paragraph("note", "For the other folders, see the report.html in each.");
+    html! {
+        @for (index, (name, part)) in parts.iter().enumerate() { details open[index == 0] { summary { (name) } (part) } }
+        @if folders.len() > MOST_DETAILED && !parts.is_empty() { p.note { "For the other folders, see the report.html in each." } }
     }
-    section
 }
 
-fn results(evaluation: &Evaluation, files: &mut Files) -> String {
+fn results(evaluation: &Evaluation, files: &mut Files) -> Markup {
     match &evaluation.sweep {
-        Some(points) => sweep::section(points, files),
+        Some(points) => {
+            html! { (study::card(&evaluation.study, files)) (sweep::section(points, evaluation.comparisons(), files)) }
+        }
         None => matches::section(evaluation, files),
     }
 }

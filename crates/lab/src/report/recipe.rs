@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::folder::{Folder, Settings};
+use super::legend::Legend;
 
 /// The keys that do not change what is being tried.
 const INCIDENTAL: [&str; 2] = ["seed", "out"];
@@ -21,6 +22,25 @@ pub(super) struct Recipe<'a> {
 impl Recipe<'_> {
     pub fn game(&self) -> &str {
         self.runs[0].game()
+    }
+
+    /// What a study calls it.
+    pub fn setting(&self) -> &str {
+        if self.differences.is_empty() { &self.label } else { &self.differences }
+    }
+
+    pub fn has_final_match(&self) -> bool {
+        self.runs.iter().any(|run| !run.diverged && run.final_match().is_some())
+    }
+
+    /// The user may name it by its setting, its label or any of its folders.
+    pub fn rename(&mut self, legend: &mut Legend) {
+        let folders = self.runs.iter().map(|run| run.name.as_str());
+        if let Some(name) =
+            legend.renamed(&[self.setting(), &self.label].into_iter().chain(folders).collect::<Vec<_>>())
+        {
+            (self.label, self.differences) = (name, String::new());
+        }
     }
 }
 

@@ -1,7 +1,8 @@
 //! Games to step through: a radio button for each ply, which `page.css` turns into a slider.
 
+use maud::{Markup, html};
+
 use super::board;
-use super::text::escape;
 use crate::arena::SampleGame;
 use crate::game::Diagram;
 
@@ -35,44 +36,39 @@ pub(super) struct Replays {
 
 impl Replays {
     /// A board with its controls. `diagrams` has one for each position, and `remarks` for each move; or they have none.
-    pub fn add(&mut self, game: &SampleGame, diagrams: &[Diagram], remarks: &[String]) -> String {
+    pub fn add(&mut self, game: &SampleGame, diagrams: &[Diagram], remarks: &[String]) -> Markup {
         let SampleGame { positions, moves, opening_plies, .. } = game;
-        let Some(last) = positions.len().checked_sub(1) else { return String::new() };
-        let board = board::draw(diagrams, moves).filter(|svg| svg.len() <= LARGEST_BOARD);
+        let Some(last) = positions.len().checked_sub(1) else { return html! {} };
+        let board = board::draw(diagrams, moves).filter(|svg| svg.0.len() <= LARGEST_BOARD);
         if board.is_none() && positions.iter().map(String::len).sum::<usize>() > LARGEST_BOARD {
-            return format!("<p class=\"note\">Too large to draw. Its moves: {}</p>", escape(&moves.join(" ")));
+            return html! { p.note { "Too large to draw. Its moves: " (moves.join(" ")) } };
         }
         self.games += 1;
         self.longest = self.longest.max(last);
         let game = self.games;
         // A game that takes pieces away ends on a bare board, so it opens at its start.
         let shown = if let [Diagram::Stones(..), ..] = diagrams { last } else { 0 };
-        let button = |ply: usize, sign: char| format!("<label for=\"g{game}-{ply}\">{sign}</label>");
-        let mut html = format!("<div class=\"game\" role=\"radiogroup\" onpointerdown=\"{DRAG}\">");
-        for (ply, position) in positions.iter().enumerate() {
-            let caption = match ply.checked_sub(1).and_then(|index| moves.get(index)) {
-                Some(name) if ply <= *opening_plies => format!("{ply} of {last}: {} (opening)", escape(name)),
-                Some(name) => format!("{ply} of {last}: {}", escape(name)),
-                None => "start".into(),
-            };
-            // A game with no diagrams is still readable as text.
-            let lines = board
-                .is_none()
-                .then_some(position)
-                .into_iter()
-                .chain(ply.checked_sub(1).and_then(|index| remarks.get(index)));
-            let text: String = lines.map(|line| format!("<small>{}</small>", escape(line))).collect();
-            html += &format!(
-                "<input type=\"radio\" name=\"g{game}\" id=\"g{game}-{ply}\" aria-label=\"{caption}\"{}>\
-                 <p class=\"step\">{}{}<span>{caption}{text}</span>{}{}</p>\n",
-                if ply == shown { " checked" } else { "" },
-                button(0, '«'),
-                button(ply.saturating_sub(1), '‹'),
-                button(last.min(ply + 1), '›'),
-                button(last, '»'),
-            );
-        }
-        html + &board.unwrap_or_default() + "</div>"
+        let caption = |ply: usize| match ply.checked_sub(1).and_then(|index| moves.get(index)) {
+            Some(name) => format!("{ply} of {last}: {name}{}", if ply <= *opening_plies { " (opening)" } else { "" }),
+            None => "start".into(),
+        };
+        let id = |ply: usize| format!("g{game}-{ply}");
+        html! { .game role="radiogroup" onpointerdown=(DRAG) {
+            @for (ply, position) in positions.iter().enumerate() {
+                input type="radio" name={ "g" (game) } id=(id(ply)) aria-label=(caption(ply)) checked[ply == shown];
+                p.step {
+                    label for=(id(0)) { "«" } label for=(id(ply.saturating_sub(1))) { "‹" }
+                    span {
+                        (caption(ply))
+                        // A game with no diagrams is still readable as text.
+                        @if board.is_none() { small { (position) } }
+                        @if let Some(remark) = ply.checked_sub(1).and_then(|at| remarks.get(at)) { small { (remark) } }
+                    }
+                    label for=(id(last.min(ply + 1))) { "›" } label for=(id(last)) { "»" }
+                }
+            }
+            (board.unwrap_or_default())
+        } }
     }
 
     /// The rules that tell each board which ply is chosen.

@@ -3,9 +3,11 @@
 use std::mem::take;
 use std::path::{Path, PathBuf};
 
+use maud::{Markup, html};
+
 use super::figure::{Chart, Lines, Point, Series};
 use super::files::Files;
-use super::html;
+use super::page;
 use super::replay::Replays;
 use super::table::{Cell, Table};
 use crate::Result;
@@ -23,7 +25,7 @@ pub(crate) struct ReviewPages<'a> {
     out: &'a Path,
     /// The games on all pages.
     count: usize,
-    sections: Vec<(String, String)>,
+    sections: Vec<(String, Markup)>,
     files: Files,
     replays: Replays,
     _claim: Claim,
@@ -46,38 +48,37 @@ impl<'a> ReviewPages<'a> {
     /// Games must come in order. The last of a page writes it.
     pub fn add(&mut self, game: &GameReview, rules: &dyn DynGame) -> Result<()> {
         self.files.prefix = format!("game {}", game.number);
-        let cards = self.board(game, rules)? + &self.graph(game);
+        let cards = [self.board(game, rules)?, self.graph(game)];
         let note = "Values are the mover's, and the loss is what the move gives away. The last two columns show the \
                     move that each evaluation prefers with no search, and its value.";
-        let section = html::paragraph("verdict", &game.summary())
-            + &html::grid(&cards, false)
-            + &self.files.table("Moves", note, moves(game));
+        let table = self.files.table("Moves", note, moves(game));
+        let section = html! { p.verdict { (game.summary()) } (page::grid(cards, false)) (table) };
         self.sections.push((format!("Game {}", game.number), section));
         if self.sections.len() < GAMES_ON_A_PAGE && game.number < self.count {
             return Ok(());
         }
         let (page, pages) = (game.number.div_ceil(GAMES_ON_A_PAGE), self.count.div_ceil(GAMES_ON_A_PAGE));
         let (mut sections, files, replays) = (take(&mut self.sections), take(&mut self.files), take(&mut self.replays));
-        let link = |(other, text): (usize, &str)| format!("<a href=\"{}\">{text}</a>", page_name(other));
-        let neighbours = [(page - 1, "Earlier games"), (page + 1, "Later games")].into_iter();
-        let links: String = neighbours.filter(|(other, _)| (1..=pages).contains(other)).map(link).collect();
-        sections.extend((pages > 1).then(|| (format!("Page {page} of {pages}"), format!("<nav>{links}</nav>"))));
-        let sections: Vec<_> = sections.iter().map(|(heading, html)| (heading.as_str(), html.clone())).collect();
-        let text = html::page("Review", &format!("Estimates by {}", game.player), &replays.style(), &sections);
+        let links = html! { nav {
+            @if page > 1 { a href=(page_name(page - 1)) { "Earlier games" } }
+            @if page < pages { a href=(page_name(page + 1)) { "Later games" } }
+        } };
+        sections.extend((pages > 1).then(|| (format!("Page {page} of {pages}"), links)));
+        let text = page::document("Review", &format!("Estimates by {}", game.player), &replays, &sections);
         files.save(self.out, &page_name(page), &text, page == 1)
     }
 
-    fn board(&mut self, game: &GameReview, rules: &dyn DynGame) -> Result<String> {
+    fn board(&mut self, game: &GameReview, rules: &dyn DynGame) -> Result<Markup> {
         let mut board = rules.start();
         let diagram = |position: &String| board.reset_to(position).ok().and_then(|()| board.diagram());
         let diagrams: Vec<Diagram> = game.positions.iter().map(diagram).collect::<Option<_>>().unwrap_or_default();
         let moves = game.moves.iter().map(|played| played.name.clone()).collect();
         let sample = SampleGame { positions: game.positions.clone(), moves, ..SampleGame::default() };
         let remarks: Vec<String> = game.moves.iter().map(remark).collect();
-        Ok(html::card(&game.title(), &game.game, &self.replays.add(&sample, &diagrams, &remarks)))
+        Ok(page::card(&game.title(), &game.game, self.replays.add(&sample, &diagrams, &remarks)))
     }
 
-    fn graph(&mut self, game: &GameReview) -> String {
+    fn graph(&mut self, game: &GameReview) -> Markup {
         let solo = game.solo;
         let point = |ply: usize, value: f32| Point { x: ply as f64, y: value.into(), interval: None };
         let searched = game.graph.iter().enumerate().map(|(ply, &value)| point(ply, value)).collect();

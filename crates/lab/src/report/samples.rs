@@ -1,12 +1,14 @@
 //! The section with an evaluation's sample games.
 
+use maud::Markup;
+
 use super::replay::Replays;
-use super::{OpenGame, html};
+use super::{OpenGame, page};
 use crate::arena::{Evaluation, SampleGame};
 use crate::game::Diagram;
 use crate::numbers::fixed;
 
-pub(super) fn section(evaluation: &Evaluation, open: OpenGame, replays: &mut Replays) -> String {
+pub(super) fn section(evaluation: &Evaluation, open: OpenGame, replays: &mut Replays) -> Markup {
     // In a sweep, the samples are those of the last point.
     let point = evaluation.sweep.as_ref().and_then(|sweep| Some(format!(", at {}", sweep.label(sweep.points.last()?))));
     let (mut match_board, labels) = (open(&evaluation.game), evaluation.labels());
@@ -23,9 +25,9 @@ pub(super) fn section(evaluation: &Evaluation, open: OpenGame, replays: &mut Rep
             ([first, second], [a, b]) => format!("{first} ({a}) against {second} ({b})"),
             _ => names.concat(),
         };
-        html::card(&title, &(result(game, seats) + point.as_deref().unwrap_or("")), &board)
+        page::card(&title, &(result(game, seats) + point.as_deref().unwrap_or("")), board)
     };
-    html::grid(&evaluation.samples.iter().map(card).collect::<String>(), true)
+    page::grid(evaluation.samples.iter().map(card), true)
 }
 
 fn result(game: &SampleGame, seats: [&str; 2]) -> String {

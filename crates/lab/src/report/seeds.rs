@@ -1,26 +1,15 @@
 //! The mean across seeds, with Student's t interval.
 
 use super::figure::Point;
-use crate::arena::mean_interval;
+use crate::arena::Estimate;
 
 /// A mean curve has at most this many points, however many its runs have.
 const MOST_POINTS: usize = 2000;
 
-/// One sample keeps its own interval. Several give their mean and the interval across them.
+/// As [`Estimate::across`], at the first sample's x.
 pub(super) fn mean(samples: &[Point]) -> Option<Point> {
-    if samples.len() < 2 {
-        return samples.first().copied();
-    }
-    // Equal results, like a clean sweep by every seed, would give a t interval of no width.
-    if samples.iter().all(|point| point.y == samples[0].y) {
-        let intervals = samples.iter().filter_map(|point| point.interval);
-        let interval = intervals.reduce(|[a, b], [c, d]| [a.min(c), b.max(d)]);
-        return Some(Point { interval, ..samples[0] });
-    }
-    let count = samples.len() as f64;
-    let y = samples.iter().map(|point| point.y).sum::<f64>() / count;
-    let scatter = samples.iter().map(|point| (point.y - y).powi(2)).sum();
-    Some(Point { x: samples[0].x, y, interval: mean_interval(samples.len() as u64, y, scatter) })
+    let seeds: Vec<Estimate> = samples.iter().map(|point| Estimate::score(point.y, point.interval)).collect();
+    Estimate::across(&seeds).map(|mean| Point { x: samples[0].x, y: mean.value, interval: mean.interval })
 }
 
 /// The mean of curves sorted by x, over the span that all of them cover. Runs measure at slightly

@@ -1,17 +1,19 @@
 //! The section on a sweep: strength, time and nodes against its first key, with a curve for each
 //! value of the other keys.
 
+use maud::{Markup, html};
+
 use super::figure::{Chart, Lines, MOST_SERIES, Point, Scale, Series};
 use super::files::Files;
 use super::table::{Cell, Table};
-use super::{distinct, html, matches};
+use super::{distinct, matches, page};
 use crate::arena::{Evaluation, PlayerResult, Sweep, SweepPoint, shared_labels};
 
 /// A curve's name, and its value at a point of the sweep.
 type Curve = (String, Box<dyn Fn(&Evaluation) -> Option<Point>>);
 
-pub(super) fn section(sweep: &Sweep, files: &mut Files) -> String {
-    let Some(first) = sweep.points.first().map(|point| &point.evaluation) else { return String::new() };
+pub(super) fn section(sweep: &Sweep, comparisons: usize, files: &mut Files) -> Markup {
+    let Some(first) = sweep.points.first().map(|point| &point.evaluation) else { return html! {} };
     let labels = shared_labels(&sweep.points.iter().map(|point| &point.evaluation).collect::<Vec<_>>());
     let each = |read: fn(&PlayerResult) -> Option<Point>| -> Vec<Curve> {
         let curve = |(player, label): (usize, &String)| -> Curve {
@@ -46,18 +48,17 @@ pub(super) fn section(sweep: &Sweep, files: &mut Files) -> String {
     let remarks = sweep.points.iter().flat_map(|point| {
         matches::remarks(&point.evaluation).into_iter().map(|remark| format!("{}: {remark}", sweep.label(point)))
     });
-    html::grid(&cards.concat(), false)
-        + &files.table("Head to head", "", stacked(sweep, matches::head_to_head))
-        + &files.table(
-            "Players",
-            &format!("At the first point: {}", matches::terms(first)),
-            stacked(sweep, matches::players),
-        )
-        + &html::remarks(&remarks.collect::<Vec<_>>())
+    let terms = format!("At the first point: {}", matches::terms(first));
+    html! {
+        (page::grid(cards, false))
+        (files.table("Head to head", "", stacked(sweep, |point| matches::head_to_head(point, comparisons))))
+        (files.table("Players", &terms, stacked(sweep, matches::players)))
+        (page::remarks(&remarks.collect::<Vec<_>>()))
+    }
 }
 
 /// The points' tables as one.
-fn stacked(sweep: &Sweep, table: fn(&Evaluation) -> Table) -> Table {
+fn stacked(sweep: &Sweep, table: impl Fn(&Evaluation) -> Table) -> Table {
     let headings = [vec!["Point".into()], table(&sweep.points[0].evaluation).headings].concat();
     let rows = sweep.points.iter().flat_map(|point| {
         table(&point.evaluation).rows.into_iter().map(|row| [vec![Cell::text(sweep.label(point))], row].concat())

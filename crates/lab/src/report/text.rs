@@ -1,15 +1,10 @@
-//! Users' text, made fit for a page.
+//! Users' text, made fit for a figure or a table.
 
 /// `text` with every control character, line breaks included, as a space.
 pub(super) fn one_line(text: &str) -> String {
     // XML forbids the last two outright.
     let unfit = |c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{fffe}' | '\u{ffff}');
     text.replace(unfit, " ")
-}
-
-/// `text` as HTML or XML content, or as the value of a quoted attribute.
-pub(super) fn escape(text: &str) -> String {
-    html_escape::encode_quoted_attribute(&one_line(text)).into_owned()
 }
 
 /// At most `most` characters of `text`. The middle goes, since specs and paths differ at their ends.

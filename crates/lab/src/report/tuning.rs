@@ -2,10 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use maud::html;
+
 use super::figure::{Chart, Lines, Point, Series};
 use super::files::Files;
 use super::table::{Cell, Table};
-use super::{REPORT_PAGE, html};
+use super::{REPORT_PAGE, Replays, page};
 use crate::Result;
 
 /// A tuning's folder has this file, with its settings.
@@ -30,9 +32,8 @@ pub(crate) fn write_tuning(
 ) -> Result<PathBuf> {
     let mut files = Files::default();
     let rows = paths.iter().map(|path| [&path.key].into_iter().chain(&path.texts).map(Cell::text).collect());
-    let opening = html::paragraph("verdict", verdict)
-        + &html::remarks(&[format!("The player to use is {player}")])
-        + &files.table("Values", "", Table::new(&["setting", "from", "to", "start", "found"], rows));
+    let values = files.table("Values", "", Table::new(&["setting", "from", "to", "start", "found"], rows));
+    let opening = html! { p.verdict { (verdict) } ul.remarks { li { "The player to use is " (player) } } (values) };
     let plot = |ValuePath { key, points, .. }: ValuePath| {
         let shown = points.iter().rev().step_by(points.len().div_ceil(MOST_POINTS));
         let points = shown.map(|&(games, y)| Point { x: games as f64, y, interval: None }).collect();
@@ -41,7 +42,7 @@ pub(crate) fn write_tuning(
         files.figure(&format!("path {key}"), &key, "", Chart::Lines(lines))
     };
     let note = "The value found is the mean of the second half. A switch is off at 0 and on at 1.";
-    let plots = html::paragraph("note", note) + &html::grid(&paths.into_iter().map(plot).collect::<String>(), false);
-    let page = html::page("Tuning", game, "", &[("Verdict", opening), ("Paths", plots)]);
+    let plots = html! { p.note { (note) } (page::grid(paths.into_iter().map(plot), false)) };
+    let page = page::document("Tuning", game, &Replays::default(), &[("Verdict", opening), ("Paths", plots)]);
     files.save(out, REPORT_PAGE, &page, true).map(|()| out.join(REPORT_PAGE))
 }

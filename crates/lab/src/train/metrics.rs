@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+pub use crate::arena::{Score, ScoreKind};
 use crate::model::Cost;
 
 /// The format version of both files.
@@ -53,33 +54,6 @@ pub struct HeldOut {
     pub value_loss: f64,
     /// The prior's cross-entropy where there is a choice of moves; `None` if the data has no policies.
     pub prior_loss: Option<f64>,
-}
-
-/// One measure of the model's strength.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Score {
-    /// The opponent, the player, or what is measured.
-    pub name: String,
-    /// What `value` counts.
-    pub kind: ScoreKind,
-    /// The measurement.
-    pub value: f64,
-    /// The 95% interval, where the value is an estimate.
-    pub ci: Option<[f64; 2]>,
-}
-
-/// The unit of a [`Score`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum ScoreKind {
-    /// From 0 to 1, against the opponent named.
-    Score,
-    /// The mean points of a one-player game.
-    Points,
-    /// The share of solved positions in which the model picks a winning move, or a best one.
-    Share,
 }
 
 /// The whole of `heatmaps.json`.

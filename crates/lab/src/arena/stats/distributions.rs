@@ -8,9 +8,9 @@ pub(super) const TAIL: f64 = 0.025;
 /// Beyond this, t changes only in its fifth decimal, and the library's Newton steps overflow.
 const MOST_FREEDOM: f64 = 1e5;
 
-/// Student's t that leaves [`TAIL`] above it.
-pub(super) fn t_quantile(freedom: f64) -> f64 {
-    StudentsT::new(0.0, 1.0, freedom.min(MOST_FREEDOM)).map_or(f64::INFINITY, |t| t.inverse_cdf(1.0 - TAIL))
+/// Student's t that leaves the share `tail` above it.
+pub(super) fn t_quantile(tail: f64, freedom: f64) -> f64 {
+    StudentsT::new(0.0, 1.0, freedom.min(MOST_FREEDOM)).map_or(f64::INFINITY, |t| t.inverse_cdf(1.0 - tail))
 }
 
 /// The point below which the Beta(a, b) distribution has the mass `share`. It bisects, since the
@@ -30,8 +30,16 @@ mod tests {
     #[test]
     fn t_quantiles_match_the_tables() {
         for (freedom, t) in [(1.0, 12.706), (2.0, 4.303), (9.0, 2.262), (10.0, 2.228), (30.0, 2.042), (1e9, 1.960)] {
-            assert!((t_quantile(freedom) - t).abs() < 1e-3, "{freedom}: {}", t_quantile(freedom));
+            assert!((t_quantile(TAIL, freedom) - t).abs() < 1e-3, "{freedom}: {}", t_quantile(TAIL, freedom));
         }
+        // With one and with two degrees of freedom there are closed forms, which reach into the far tail.
+        for tail in [1e-3, 1e-8] {
+            let cauchy = 1.0 / (std::f64::consts::PI * tail).tan();
+            let two = (1.0 - 2.0 * tail) / (2.0 * tail * (1.0 - tail)).sqrt();
+            assert!((t_quantile(tail, 1.0) / cauchy - 1.0).abs() < 1e-3, "{tail}");
+            assert!((t_quantile(tail, 2.0) / two - 1.0).abs() < 1e-3, "{tail}");
+        }
+        assert!((t_quantile(1e-8, f64::INFINITY) - 5.612).abs() < 1e-2);
     }
 
     #[test]

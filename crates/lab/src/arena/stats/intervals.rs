@@ -39,7 +39,7 @@ pub(crate) fn score_interval(count: f64, score: f64, scatter: f64) -> [f64; 2] {
         let lowest = |heads: f64, tails: f64| if heads > 0.0 { beta_quantile(TAIL, heads, tails + 1.0) } else { 0.0 };
         return [lowest(heads, tails), 1.0 - lowest(tails, heads)];
     }
-    let spread = t_quantile(count - 1.0).powi(2) / tosses;
+    let spread = t_quantile(TAIL, count - 1.0).powi(2) / tosses;
     let half_width = (spread * coin + spread * spread / 4.0).sqrt();
     [-half_width, half_width].map(|offset| (score + spread / 2.0 + offset) / (1.0 + spread))
 }
@@ -48,7 +48,7 @@ pub(crate) fn score_interval(count: f64, score: f64, scatter: f64) -> [f64; 2] {
 pub(crate) fn mean_interval(count: u64, mean: f64, scatter: f64) -> Option<[f64; 2]> {
     (count > 1).then(|| {
         let count = count as f64;
-        let half_width = t_quantile(count - 1.0) * (scatter.max(0.0) / (count - 1.0) / count).sqrt();
+        let half_width = t_quantile(TAIL, count - 1.0) * (scatter.max(0.0) / (count - 1.0) / count).sqrt();
         [mean - half_width, mean + half_width]
     })
 }

@@ -1,6 +1,6 @@
 //! Elo ratings fitted to all games of a tournament at once (Bradley and Terry's model).
 
-use super::distributions::t_quantile;
+use super::distributions::{TAIL, t_quantile};
 
 const ELO_PER_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
 /// A prior of drawn games for each player, shared among its opponents. They keep ratings finite.
@@ -45,7 +45,7 @@ pub(crate) fn joint_ratings(
         // The prior's games count as coin tosses, so that a clean sweep is still uncertain.
         let from_prior: f64 = pairs.iter().map(|&PairScore { players: [a, b], .. }| (row[a] - row[b]).powi(2)).sum();
         let variance = observed.max(0.0) * rounds / (rounds - 1.0).max(1.0) + from_prior * prior / 4.0;
-        let half_width = t_quantile((rounds - 1.0).max(1.0)) * variance.sqrt() * ELO_PER_LOGIT;
+        let half_width = t_quantile(TAIL, (rounds - 1.0).max(1.0)) * variance.sqrt() * ELO_PER_LOGIT;
         let rating = logits[player] * ELO_PER_LOGIT;
         (rating, [rating - half_width, rating + half_width])
     };

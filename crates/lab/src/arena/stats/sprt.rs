@@ -14,6 +14,7 @@ const MOST_ELO: f64 = 1000.0;
 pub struct Sprt {
     elo0: f64,
     elo1: f64,
+    error_rate: f64,
 }
 
 impl Sprt {
@@ -21,7 +22,9 @@ impl Sprt {
     pub fn parse(text: &str) -> Result<Self> {
         let numbers = text.trim().trim_matches(['[', ']']).split(',').map(|number| number.trim().parse().ok());
         match numbers.collect::<Option<Vec<f64>>>().as_deref() {
-            Some(&[elo0, elo1]) if -MOST_ELO <= elo0 && elo0 < elo1 && elo1 <= MOST_ELO => Ok(Self { elo0, elo1 }),
+            Some(&[elo0, elo1]) if -MOST_ELO <= elo0 && elo0 < elo1 && elo1 <= MOST_ELO => {
+                Ok(Self { elo0, elo1, error_rate: ERROR_RATE })
+            }
             _ => Err(Error::input(format!(
                 "bad sprt `{}`; write two Elo differences within ±{MOST_ELO}, the lower first, like 0,10",
                 excerpt(text)
@@ -29,18 +32,23 @@ impl Sprt {
         }
     }
 
+    /// One of so many tests, which share the error rate.
+    pub fn among(self, tests: usize) -> Self {
+        Self { error_rate: self.error_rate / tests as f64, ..self }
+    }
+
     /// The test's state after the pairs that brought 0, ½, 1, 1½ and 2 points.
     pub fn result(self, pentanomial: &[u64; 5]) -> SprtResult {
-        let Self { elo0, elo1 } = self;
+        let Self { elo0, elo1, error_rate } = self;
         let llr = log_likelihood(pentanomial, expected_score(elo1)) - log_likelihood(pentanomial, expected_score(elo0));
         // Wald's usual bound, ln((1 − β) / α), lets an error rate pass α a little. This one does not.
-        let bound = -ERROR_RATE.ln();
+        let bound = -error_rate.ln();
         let verdict = match llr {
             _ if llr >= bound => Verdict::H1,
             _ if llr <= -bound => Verdict::H0,
             _ => Verdict::Undecided,
         };
-        SprtResult { elo0, elo1, alpha: ERROR_RATE, beta: ERROR_RATE, llr, bounds: [-bound, bound], verdict }
+        SprtResult { elo0, elo1, alpha: error_rate, beta: error_rate, llr, bounds: [-bound, bound], verdict }
     }
 }
 

@@ -1,6 +1,6 @@
 //! An evaluation in words and tables.
 
-use crate::arena::{Counts, Evaluation, Pairing, PlayerResult, SprtResult, Standing, Sweep, Verdict};
+use crate::arena::{Counts, Evaluation, Pairing, PlayerResult, Score, SprtResult, Standing, StudyRow, Sweep, Verdict};
 use crate::cli::output::{compact, table};
 
 const SHOWN_FORFEITS: usize = 5;
@@ -20,6 +20,9 @@ pub(in crate::cli) fn details(evaluation: &Evaluation) -> String {
         None if evaluation.games == 0 => Vec::new(),
         None => describe_match(evaluation),
     };
+    if !evaluation.study.is_empty() {
+        parts.insert(0, study(&evaluation.study));
+    }
     if evaluation.interrupted {
         parts.push("The evaluation was stopped before its end.\n".into());
     }
@@ -35,6 +38,11 @@ fn describe_match(evaluation: &Evaluation) -> Vec<String> {
         [Pairing { standing: Some(standing), .. }] => by_side(standing),
         _ => String::new(),
     };
+    let first_mover = evaluation.first_mover.as_ref().map(|first| {
+        let ([low, high], openings) = (first.score_ci, plain(&evaluation.openings));
+        format!("The first mover scored {:.3} [{low:.3}, {high:.3}], with openings {openings}.\n", first.score)
+    });
+    let sides = sides + &first_mover.unwrap_or_default();
     let [pairings, rows] = [pairing_rows(evaluation), player_rows(evaluation)].map(titled);
     vec![heading, pairings, rows, sides, specs(players), lines(remarks(evaluation))]
 }
@@ -59,6 +67,29 @@ fn describe_sweep(evaluation: &Evaluation, sweep: &Sweep) -> Vec<String> {
     let last = "The game, the openings and these specs are those of the last point:\n".to_owned();
     let [pairings, rows] = tables.map(titled);
     vec![heading, pairings, rows, last + &specs(&evaluation.players), lines(all_remarks)]
+}
+
+/// A row for each setting, with each result's mean and interval across the seeds.
+pub(in crate::cli) fn study(rows: &[StudyRow]) -> String {
+    let mut names: Vec<&str> = Vec::new();
+    for score in rows.iter().flat_map(|row| &row.results) {
+        names.extend((!names.contains(&score.name.as_str())).then_some(score.name.as_str()));
+    }
+    let number = |value: f64, score: &Score| format!("{value:.*}", score.kind.decimals());
+    let cells = |row: &StudyRow| {
+        let result = |name: &&str| {
+            let score = row.results.iter().find(|score| score.name == *name)?;
+            let interval = score.ci.map(|[low, high]| format!(" [{}, {}]", number(low, score), number(high, score)));
+            Some(number(score.value, score) + &interval.unwrap_or_default())
+        };
+        let worst = row.worst.zip(row.results.first()).map(|(worst, score)| number(worst, score));
+        let results = names.iter().map(result).chain([worst]).map(|cell| cell.unwrap_or("-".into()));
+        [plain(&row.setting), row.runs.to_string(), row.diverged.to_string()].into_iter().chain(results).collect()
+    };
+    let headings = ["setting", "runs", "diverged"].map(String::from).into_iter();
+    let headings =
+        headings.chain(names.iter().map(|name| format!("{} [95%]", plain(name)))).chain(["worst seed".into()]);
+    table(&[headings.collect()].into_iter().chain(rows.iter().map(cells)).collect::<Vec<_>>(), &[0])
 }
 
 fn player_rows(evaluation: &Evaluation) -> Vec<Vec<Cell>> {

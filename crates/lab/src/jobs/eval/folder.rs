@@ -1,10 +1,9 @@
 //! A match's folder: its settings, its games, its results and its report.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use super::EvalSettings;
-use crate::arena::{Book, Contest, Evaluation, Header};
+use crate::arena::{Evaluation, Header};
 use crate::jobs::{Games, base_folder, report_with};
 use crate::store::{Claim, write_atomically};
 use crate::{Error, Result};
@@ -21,7 +20,7 @@ pub(super) struct Folder {
 
 impl Folder {
     /// Takes the folder of `settings`, if they name one: an empty one, or that of the match to resume.
-    pub fn claim(settings: &EvalSettings, matches: &[(Contest, Arc<Book>)]) -> Result<Option<Self>> {
+    pub fn claim(settings: &EvalSettings, headers: &[Header], sweep: bool) -> Result<Option<Self>> {
         let Some(path) = &settings.out else {
             return if settings.resume {
                 Err(Error::input("--resume needs the match's folder; add --out DIR"))
@@ -30,10 +29,10 @@ impl Folder {
             };
         };
         let config = settings.to_toml()?;
-        let _claim = Claim::folder(path, || check_own(path, settings))?;
-        let mut folder = Self { path: path.clone(), sweep: settings.is_sweep(), unsaved: Some(config), _claim };
-        for (index, (contest, book)) in matches.iter().enumerate() {
-            contest.header(book).check(&folder.records(index))?;
+        let _claim = Claim::folder(path, || check_own(path, settings, sweep))?;
+        let mut folder = Self { path: path.clone(), sweep, unsaved: Some(config), _claim };
+        for (index, header) in headers.iter().enumerate() {
+            header.check(&folder.records(index))?;
         }
         if !path.join(SETTINGS).exists() {
             folder.save_settings()?;
@@ -65,16 +64,17 @@ fn records(folder: &Path, sweep: bool, point: usize) -> PathBuf {
 
 /// The header of the first games of the match that `settings` resume.
 pub(super) fn stored_header(settings: &EvalSettings) -> Option<Header> {
-    Header::read(&records(settings.out.as_ref().filter(|_| settings.resume)?, settings.is_sweep(), 0))
+    let folder = settings.out.as_ref().filter(|_| settings.resume)?;
+    [false, true].into_iter().find_map(|sweep| Header::read(&records(folder, sweep, 0)))
 }
 
 /// Refuses a folder that holds anything but a match that `settings` may resume.
-fn check_own(path: &Path, settings: &EvalSettings) -> Result<()> {
+fn check_own(path: &Path, settings: &EvalSettings, sweep: bool) -> Result<()> {
     let problem = match path.join(SETTINGS).exists() {
         false => "is not empty, and holds no match; use another folder",
         true if !settings.resume => "already holds a match; add --resume, or use another folder",
-        true if EvalSettings::resuming(path)?.is_sweep() == settings.is_sweep() => return Ok(()),
-        true => "holds a match that differs in `sweep`; resume with the same settings",
+        true if !records(path, !sweep, 0).exists() => return Ok(()),
+        true => "holds a match that differs in `sweep`, or in naming a study; resume with the same settings",
     };
     Err(Error::input(format!("{} {problem}", path.display())))
 }

@@ -3,8 +3,10 @@
 mod folder;
 mod settings;
 mod snapshots;
+mod study;
 mod sweep;
 
+use std::collections::hash_map::{Entry, HashMap};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
@@ -16,7 +18,9 @@ use sweep::PointSpecs;
 
 use super::records::open_for;
 use super::{Games, base_folder};
-use crate::arena::{Book, Contest, Evaluation, Header, MatchProgress, OpeningSource, Sweep, SweepPoint, model_files};
+use crate::arena::{
+    Book, Contest, Evaluation, Header, MatchProgress, Models, OpeningSource, Sweep, SweepPoint, model_files,
+};
 use crate::game::Stream;
 use crate::{Error, Result, Stop};
 
@@ -28,6 +32,8 @@ pub struct EvalProgress {
     pub done: f64,
     /// The point of a sweep that is being played, like `depth=3`.
     pub point: Option<String>,
+    /// The name of the player whose score `current` has.
+    pub player: String,
     /// The match that is being played.
     pub current: MatchProgress,
 }
@@ -69,7 +75,12 @@ pub(crate) fn evaluate_until_stopped(
     let base = settings.base.join(base_folder::recall(settings.out.as_deref().filter(|_| settings.resume)));
     let stored = folder::stored_header(settings);
     let players = snapshots::expand(&settings.players, &base, stored.as_ref().map(|header| &header.players[..]))?;
-    let (keys, specs) = sweep::points(games, settings, players)?;
+    let (mut keys, mut specs) = sweep::points(games, settings, players)?;
+    let study = study::expand(games, &mut keys, &mut specs, &base)?;
+    if study.is_some() && settings.sprt.is_some() {
+        return Err(Error::input("a study's results are means, which stopping early would bias; leave out `sprt`"));
+    }
+    let is_sweep = !keys.is_empty();
     let point = |specs: &PointSpecs| SweepPoint {
         value: specs.values.join(","),
         number: specs.values.first().and_then(|value| sweep::number(value)),
@@ -77,20 +88,34 @@ pub(crate) fn evaluate_until_stopped(
     };
     let mut sweep = Sweep { key: keys.join(","), points: specs.iter().map(point).collect() };
     let labels: Vec<String> = sweep.points.iter().map(|point| sweep.label(point)).collect();
-    let matches = prepare(games, settings, &specs, &base, stored.as_ref(), stop)?;
-    refuse_twins(&matches, &labels)?;
-    let mut folder = Folder::claim(settings, &matches)?;
+    let mut setup = MatchSetup::new(games, settings, &specs, &base, stored.as_ref())?;
+    // Every point is checked before any is played, but only one at a time keeps its players in memory.
+    let mut first = Some(setup.prepare(&specs[0], stop)?);
+    let mut headers = Vec::from_iter(first.iter().map(|(contest, book)| contest.header(book)));
+    for point in &specs[1..] {
+        headers.push(setup.prepare(point, stop).map(|(contest, book)| contest.header(&book))?);
+    }
+    refuse_twins(&headers, &labels)?;
+    let mut folder = Folder::claim(settings, &headers, is_sweep)?;
     let mut evaluation = Evaluation::default();
-    for (index, (contest, book)) in matches.iter().enumerate() {
+    for (index, point) in specs.iter().enumerate() {
+        let (contest, book) = match first.take().map_or_else(|| setup.prepare(point, stop), Ok) {
+            Err(Error::Interrupted) => {
+                evaluation.interrupted = true;
+                break;
+            }
+            prepared => prepared?,
+        };
         let (records, mut saved) = (folder.as_ref().map(|folder| folder.records(index)), Ok(()));
         let tell = &mut |current: MatchProgress| {
             if let Some(Err(error)) = folder.as_mut().map(Folder::save_settings) {
                 saved = Err(error);
             }
             let done = (index as f64 + current.games as f64 / current.planned.max(1) as f64) / specs.len() as f64;
-            progress(&EvalProgress { done, point: settings.is_sweep().then(|| labels[index].clone()), current });
+            let (point, player) = (is_sweep.then(|| labels[index].clone()), contest.first_player().into());
+            progress(&EvalProgress { done, point, player, current });
         };
-        evaluation = contest.run(book, records.as_deref(), tell, stop)?;
+        evaluation = contest.run(&book, records.as_deref(), tell, stop)?;
         saved?;
         sweep.points[index].evaluation = evaluation.clone();
         if evaluation.interrupted {
@@ -98,8 +123,9 @@ pub(crate) fn evaluate_until_stopped(
         }
     }
     sweep.points.retain(|point| point.evaluation.games > 0);
-    evaluation.sweep = settings.is_sweep().then_some(sweep);
-    evaluation.verdict = evaluation.judge();
+    evaluation.sweep = is_sweep.then_some(sweep);
+    evaluation.conclude();
+    study.inspect(|study| study.conclude(&mut evaluation));
     evaluation.seconds = began.elapsed().as_secs_f64();
     if let Some(folder) = folder {
         folder.finish(games, &evaluation)?;
@@ -107,54 +133,64 @@ pub(crate) fn evaluate_until_stopped(
     Ok(evaluation)
 }
 
-/// Checks every point before any is played. Points with the same game share their openings.
-fn prepare(
-    games: &Games,
-    settings: &EvalSettings,
-    specs: &[PointSpecs],
-    base: &Path,
-    stored: Option<&Header>,
-    stop: &Stop,
-) -> Result<Vec<(Contest, Arc<Book>)>> {
-    let mut matches: Vec<(Contest, Arc<Book>)> = Vec::new();
-    for point in specs {
-        let source = match settings.opening_source()? {
+/// What the matches of one evaluation have in common.
+struct MatchSetup<'a> {
+    games: &'a Games,
+    settings: &'a EvalSettings,
+    base: &'a Path,
+    stored: Option<&'a Header>,
+    points: usize,
+    /// The model files of the first point. The later ones share them, even if training replaces a file meanwhile.
+    models: Models,
+    /// The openings of each game and seed.
+    books: HashMap<(String, u64), Arc<Book>>,
+}
+
+impl<'a> MatchSetup<'a> {
+    fn new(
+        games: &'a Games,
+        settings: &'a EvalSettings,
+        specs: &[PointSpecs],
+        base: &'a Path,
+        stored: Option<&'a Header>,
+    ) -> Result<Self> {
+        let models = model_files(&specs[0].players, base, &[])?;
+        Ok(Self { games, settings, base, stored, points: specs.len(), models, books: HashMap::new() })
+    }
+
+    fn prepare(&mut self, point: &PointSpecs, stop: &Stop) -> Result<(Contest, Arc<Book>)> {
+        let source = match self.settings.opening_source()? {
             // A stored match that had the game's own openings keeps them.
-            OpeningSource::Default if stored.is_none_or(|header| header.openings == "none") => {
+            OpeningSource::Default if self.stored.is_none_or(|header| header.openings == "none") => {
                 OpeningSource::default_for(&point.game)
             }
             source => source,
         };
-        let mut game = open_for(games, &point.game, &source)?;
-        let book = match specs.iter().zip(&matches).find(|(earlier, _)| earlier.game == point.game) {
-            Some((_, (_, book))) => book.clone(),
-            None => Arc::new(Book::new(game.as_ref(), &source, settings.seed, Stream::Openings, stop)?),
+        let game = open_for(self.games, &point.game, &source)?;
+        let book = match self.books.entry((point.game.clone(), point.seed)) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(new) => {
+                new.insert(Book::new(game.as_ref(), &source, point.seed, Stream::Openings, stop)?.into()).clone()
+            }
         };
-        let terms = settings.terms(book.listed().map(|openings| openings * game.facts().seats as u64))?;
-        let has_base = !base.as_os_str().is_empty();
-        let models = if has_base || settings.out.is_some() || games.workers.is_some() {
-            model_files(&point.players, base)?
-        } else {
-            Vec::new()
-        };
-        if has_base {
-            game = game.with_models(models.clone());
-        }
-        let mut contest = Contest::new(game.as_ref(), &point.players, terms)?;
+        let listed_games = book.listed().map(|openings| openings * game.facts().seats as u64);
+        let mut terms = self.settings.terms(listed_games)?;
+        (terms.seed, terms.sprt) = (point.seed, terms.sprt.map(|sprt| sprt.among(self.points)));
+        let models = model_files(&point.players, self.base, &self.models)?;
+        let mut contest = Contest::new(game.with_models(models.clone()).as_ref(), &point.players, terms)?;
         contest.set_models(models);
-        if settings.out.is_some() {
-            (contest.guests.rules_checksum, contest.guests.answers) = (game.rules_checksum(), settings.answers.clone());
+        if self.settings.out.is_some() {
+            (contest.guests.rules_checksum, contest.guests.answers) =
+                (game.rules_checksum(), self.settings.answers.clone());
         }
-        if let Some(workers) = &games.workers {
+        if let Some(workers) = &self.games.workers {
             contest.hand_to(workers.clone(), &point.players);
         }
-        matches.push((contest, book));
+        Ok((contest, book))
     }
-    Ok(matches)
 }
 
-fn refuse_twins(matches: &[(Contest, Arc<Book>)], labels: &[String]) -> Result<()> {
-    let headers: Vec<Header> = matches.iter().map(|(contest, book)| contest.header(book)).collect();
+fn refuse_twins(headers: &[Header], labels: &[String]) -> Result<()> {
     for (second, header) in headers.iter().enumerate() {
         if let Some(first) = headers[..second].iter().position(|earlier| earlier == header) {
             let (first, second) = (&labels[first], &labels[second]);

@@ -26,7 +26,8 @@ pub struct EvalSettings {
     format: u32,
     /// The game's spec.
     pub game: String,
-    /// The players' specs. One whose model is `RUN@*` stands for a player for each snapshot.
+    /// The players' specs. One whose model is `RUN@*` stands for a player for each snapshot,
+    /// and one whose model is a study's folder plays a match for each of its runs.
     pub players: Vec<String>,
     /// The games for each pairing, or for each player of a one-player game. The default is 200;
     /// with a file, each of its openings; with `sprt`, 100,000.
@@ -158,10 +159,6 @@ impl EvalSettings {
 
     pub(super) fn all_sweeps(&self) -> impl Iterator<Item = &String> {
         self.sweep.iter().chain(&self.sweeps)
-    }
-
-    pub(super) fn is_sweep(&self) -> bool {
-        self.all_sweeps().next().is_some()
     }
 
     pub(super) fn opening_source(&self) -> Result<OpeningSource> {

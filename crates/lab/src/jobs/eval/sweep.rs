@@ -14,6 +14,7 @@ pub(super) struct PointSpecs {
     pub values: Vec<String>,
     pub game: String,
     pub players: Vec<String>,
+    pub seed: u64,
 }
 
 /// Whose key a sweep varies.
@@ -34,7 +35,7 @@ pub(super) fn points(
             "no game is given; add one, like `--game othello`, or `game = \"othello\"` in a config",
         ));
     }
-    let plain = PointSpecs { values: Vec::new(), game: settings.game.clone(), players };
+    let plain = PointSpecs { values: Vec::new(), game: settings.game.clone(), players, seed: settings.seed };
     let (mut keys, mut points) = (Vec::new(), vec![plain.clone()]);
     for sweep in settings.all_sweeps() {
         let bad = |fix: &str| Error::input(format!("bad sweep `{}`; {fix}", excerpt(sweep)));

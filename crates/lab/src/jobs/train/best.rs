@@ -69,16 +69,13 @@ impl Best {
         }
         if let Some(start) = start.as_ref().filter(|_| finding.is_last || status.is_defending) {
             let found = duel(&good, start)?;
-            let lead = found.lead(0, 1).map(|lead| {
-                let _ = LOOKS;
-                lead
-            });
+            let lead = found.lead(0, 1).map(|lead| lead.among(if finding.is_last { 1 } else { LOOKS }));
             // A close result counts only at the end, and only after as much learning as the start has had.
             let may_be_close = finding.is_last && finding.positions >= start.info().cost.positions;
             status.is_defending = lead.is_some_and(|lead| match lead.side() {
                 Ordering::Greater => false,
                 Ordering::Less => true,
-                Ordering::Equal => status.is_defending && !(may_be_close && lead.value >= lead.level),
+                Ordering::Equal => status.is_defending && !(may_be_close && lead.estimate.value >= lead.level),
             });
             if status.is_defending {
                 good = start.clone();

@@ -34,9 +34,9 @@ fn strength(line: &Metrics) -> Option<(f64, [f64; 2], u64)> {
 /// A sentence on how `model`, the first player of a match, compares with `other`, the second.
 pub(super) fn comparison(model: &str, other: &str, found: &Evaluation) -> Option<String> {
     let lead = found.lead(0, 1)?;
-    let (decimals, value, games) = (lead.decimals(), lead.value, lead.games());
+    let (decimals, value, games) = (lead.decimals(), lead.estimate.value, lead.games());
     let interval =
-        lead.interval.map(|[low, high]| format!(" [{low:.decimals$}, {high:.decimals$}]")).unwrap_or_default();
+        lead.estimate.interval.map(|[low, high]| format!(" [{low:.decimals$}, {high:.decimals$}]")).unwrap_or_default();
     let figures = match lead.is_score() {
         true => format!("a score of {value:.decimals$}{interval} in {games} games"),
         false => format!("{value:+.decimals$}{interval} points a board on {games} boards"),

@@ -12,6 +12,7 @@ mod sources;
 mod starts;
 mod stepwise;
 mod tensorboard;
+mod unused_keys;
 
 use std::path::{Path, PathBuf};
 
@@ -160,6 +161,10 @@ impl Plan {
         let given = settings.out.clone().or_else(|| RunFolder::latest(&name).filter(|_| settings.resume));
         if let Some(folder) = &given {
             check_folder(folder, &siblings, settings.resume)?;
+        }
+        // The command that began a run must always resume it.
+        if given.as_ref().is_none_or(|folder| RunFolder::config_in(&siblings[0].path(folder)).is_none()) {
+            unused_keys::check(games, settings, &siblings.iter().map(|sibling| &sibling.config).collect::<Vec<_>>())?;
         }
         for sibling in &siblings[1..] {
             sibling.prepare(games, settings, given.as_deref(), stop)?;

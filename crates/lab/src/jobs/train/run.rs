@@ -26,7 +26,7 @@ impl Prepared {
     pub fn new(games: &Games, config: &Config, resumed: Option<&Path>, evaluates: bool, stop: &Stop) -> Result<Self> {
         let (mut game, base) = (games.open(&config.game)?, base_folder::recall(resumed));
         if !base.as_os_str().is_empty() {
-            game = game.with_models(model_files(&players(config), &base)?);
+            game = game.with_models(model_files(&players(config), &base, &[])?);
         }
         let (config, data_warnings) = super::sources::check(games, &*game, config, resumed)?;
         let config = &config;
@@ -168,7 +168,8 @@ fn final_match(config: &Config, run: &Path, base: &Path) -> Result<EvalSettings>
     let players = config.evaluation.players.iter().map(with_model).collect::<Result<Vec<_>>>()?;
     let mut settings = EvalSettings::new(&config.game, &players);
     (settings.games, settings.threads, settings.gauntlet) = (Some(config.evaluation.games), Some(config.threads), true);
-    settings.base = base.into();
+    // Seeds that shared their openings would share their luck, which an interval across them cannot see.
+    (settings.seed, settings.base) = (config.seed, base.into());
     settings.openings.clone_from(&config.evaluation.openings);
     Ok(settings)
 }

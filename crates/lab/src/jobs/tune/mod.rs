@@ -86,7 +86,7 @@ pub fn tune(
     let source =
         settings.openings.as_deref().map_or(Ok(OpeningSource::default_for(&settings.game)), OpeningSource::parse)?;
     let (game, mut models) =
-        (open_for(games, &settings.game, &source)?, model_files(std::slice::from_ref(&start), &base)?);
+        (open_for(games, &settings.game, &source)?, model_files(std::slice::from_ref(&start), &base, &[])?);
     // Each duel makes new players, which should not each load the shipped model.
     let typed = Spec::parse("player", &start)?;
     if let Some(name) =

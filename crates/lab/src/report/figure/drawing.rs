@@ -13,7 +13,8 @@ const FONT_SLACK: f64 = 1.15;
 /// x and y, from the top left.
 pub(super) type At = [f64; 2];
 
-#[derive(Clone, Copy, PartialEq)]
+/// `page.css` has a variable of the same name for each.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Paint {
     Paper,
     Ink,

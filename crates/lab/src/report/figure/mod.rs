@@ -11,9 +11,8 @@ pub(super) mod position;
 mod ranking;
 pub(super) mod svg;
 
-use std::cmp::Ordering;
+use maud::{Markup, html};
 
-use super::text::escape;
 use crate::Result;
 use crate::arena::Lead;
 use crate::train::metrics::HeatMap;
@@ -41,17 +40,12 @@ impl Point {
     }
 
     pub fn of(lead: Lead) -> Self {
-        Self::estimate(lead.value, lead.interval)
+        Self::estimate(lead.estimate.value, lead.estimate.interval)
     }
 
     /// For a score, a share or a loss, whose bounds a t interval does not know.
     pub fn within(self, low: f64, high: f64) -> Self {
         Self { interval: self.interval.map(|ends| ends.map(|end| end.clamp(low, high))), ..self }
-    }
-
-    /// As [`Lead::side`].
-    pub fn side(self, level: f64) -> Ordering {
-        Lead { value: self.y, interval: self.interval, level, counts: [0; 3] }.side()
     }
 
     /// The value and both ends of its interval.
@@ -140,6 +134,15 @@ impl Chart {
         }
     }
 
+    /// The names of its curves or rows.
+    pub fn names(&mut self) -> Vec<&mut String> {
+        match self {
+            Self::Lines(lines) => lines.series.iter_mut().map(|series| &mut series.name).collect(),
+            Self::Ranking(ranking) => ranking.rows.iter_mut().map(|(name, _)| name).collect(),
+            Self::Heat(_) => Vec::new(),
+        }
+    }
+
     fn draw(&self) -> Drawing {
         match self {
             Self::Lines(lines) => lines::draw(lines),
@@ -155,13 +158,16 @@ impl Chart {
 
 impl Figure {
     /// For the page, where the legend is text that wraps.
-    pub fn inline(&self) -> String {
-        let entry = |Series { name, colour, .. }: &Series| {
-            format!("<li class=\"s{} d{}\">{}</li>", colour % COLOURS, colour / COLOURS % 3, escape(name))
-        };
-        let legend: String = self.chart.legend().iter().map(entry).collect();
-        let svg = svg::inline(&self.chart.draw(), &self.title);
-        format!("{svg}\n<ul class=\"legend\">{legend}</ul><p class=\"file\">plots/{}.svg</p>", self.stem)
+    pub fn inline(&self) -> Markup {
+        html! {
+            (svg::inline(&self.chart.draw(), &self.title))
+            ul.legend {
+                @for Series { name, colour, .. } in self.chart.legend() {
+                    li class={ "s" (colour % COLOURS) " d" (colour / COLOURS % 3) } { (name) }
+                }
+            }
+            p.file { "plots/" (self.stem) ".svg" }
+        }
     }
 
     /// The extension and the contents of each of its files. The pictures have its title and legend.

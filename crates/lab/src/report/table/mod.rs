@@ -4,9 +4,12 @@ mod latex;
 
 use std::cmp::Ordering;
 
+use maud::{Markup, Render, html};
+
 use super::figure::{Point, csv};
-use super::html;
+use super::page::breakable;
 use crate::Result;
+use crate::arena::Lead;
 use crate::numbers::{compact, count, duration, fixed};
 
 /// The first cell of each row names it.
@@ -23,7 +26,6 @@ pub(super) struct Cell {
     /// The decimals of an estimate.
     decimals: Option<usize>,
     in_seconds: bool,
-    /// The side of an even result on which its whole interval lies.
     side: Option<Ordering>,
     detail: String,
 }
@@ -50,10 +52,14 @@ impl Cell {
         Self { in_seconds: true, ..Self::number(duration(seconds), seconds) }
     }
 
-    /// A value with its interval. `level` is the value of an even result, if there is one.
-    pub fn estimate(point: Point, decimals: usize, level: Option<f64>) -> Self {
-        let side = level.map(|level| point.side(level));
+    /// A value with its interval. `side` tints it, if it is clearly above or below an even result.
+    pub fn estimate(point: Point, decimals: usize, side: Option<Ordering>) -> Self {
         Self { text: fixed(point.y, decimals), point: Some(point), decimals: Some(decimals), side, ..Self::default() }
+    }
+
+    /// Tinted only if a verdict that follows so many `comparisons` would call it a lead.
+    pub fn lead(lead: Lead, comparisons: usize) -> Self {
+        Self::estimate(Point::of(lead), lead.decimals(), Some(lead.among(comparisons).side()))
     }
 
     /// With a line of small print, which LaTeX leaves out.
@@ -65,34 +71,37 @@ impl Cell {
         let decimals = self.decimals?;
         Some(self.point?.interval?.map(|end| fixed(end, decimals)))
     }
+}
 
-    /// What stands inside its element on the page.
-    pub fn html(&self) -> String {
-        let text = html::breakable(&self.text);
-        let interval = self.interval().map(|[low, high]| format!("{low} to {high}")).unwrap_or_default();
-        let text = if self.decimals.is_some() { format!("<b>{text}</b>") } else { text };
-        text + &html::small(&interval) + &html::small(&self.detail)
+impl Render for Cell {
+    fn render(&self) -> Markup {
+        html! {
+            @if self.decimals.is_some() { b { (self.text) } } @else { (breakable(&self.text)) }
+            @if let Some([low, high]) = self.interval() { small { (low) " to " (high) } }
+            @if !self.detail.is_empty() { small { (breakable(&self.detail)) } }
+        }
+    }
+}
+
+impl Render for Table {
+    fn render(&self) -> Markup {
+        let class = |cell: &Cell| match cell.side {
+            Some(Ordering::Greater) => Some("ahead"),
+            Some(Ordering::Less) => Some("behind"),
+            _ => cell.point.is_none().then_some("words"),
+        };
+        html! { .scroll { table {
+            thead { tr { @for heading in &self.headings { th scope="col" { (breakable(heading)) } } } }
+            tbody { @for row in &self.rows {
+                "\n" tr { th scope="row" { (row[0]) } @for cell in &row[1..] { td class=[class(cell)] { (cell) } } }
+            } }
+        } } }
     }
 }
 
 impl Table {
     pub fn new(headings: &[&str], rows: impl IntoIterator<Item = Vec<Cell>>) -> Self {
         Self { headings: headings.iter().map(|&heading| heading.into()).collect(), rows: rows.into_iter().collect() }
-    }
-
-    pub fn html(&self) -> String {
-        let heading = |text: &String| format!("<th scope=\"col\">{}</th>", html::breakable(text));
-        let cell = |(column, cell): (usize, &Cell)| match (column, cell.side) {
-            (0, _) => format!("<th scope=\"row\">{}</th>", cell.html()),
-            (_, Some(Ordering::Greater)) => format!("<td class=\"ahead\">{}</td>", cell.html()),
-            (_, Some(Ordering::Less)) => format!("<td class=\"behind\">{}</td>", cell.html()),
-            _ if cell.point.is_none() => format!("<td class=\"words\">{}</td>", cell.html()),
-            _ => format!("<td>{}</td>", cell.html()),
-        };
-        let row = |row: &Vec<Cell>| format!("<tr>{}</tr>\n", row.iter().enumerate().map(cell).collect::<String>());
-        let (head, body): (String, String) =
-            (self.headings.iter().map(heading).collect(), self.rows.iter().map(row).collect());
-        format!("<div class=\"scroll\"><table><thead><tr>{head}</tr></thead><tbody>\n{body}</tbody></table></div>\n")
     }
 
     /// Numbers in full, with columns of their own for the ends of intervals and for details.
