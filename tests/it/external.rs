@@ -9,11 +9,12 @@ use plyground::Stop;
 use plyground::game::{Game, Random};
 use plyground::games::gomoku::Gomoku;
 use plyground::games::othello::Othello;
-use plyground::players::{Catalog, Turn};
+use plyground::players::Turn;
 use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::command::{json, plyground, refused};
+use crate::turns::player;
 
 const PROTOCOLS: [(&str, &str); 3] = [("gtp", "othello"), ("nboard", "othello"), ("piskvork", "gomoku:size=9")];
 
@@ -209,9 +210,8 @@ fn an_engine_hears_its_time_and_init_lines_and_is_asked_to_quit() {
 
 /// Plays `greedy` through a protocol beside `greedy` itself, and returns the passes seen.
 fn agrees_with_the_player_behind_it<G: Game>(game: G, protocol: &str, games: u64) -> usize {
-    let catalog = Catalog::new(game.clone());
-    let mut outside = catalog.entrant(&our_engine(protocol, "greedy")).unwrap().player();
-    let mut inside = catalog.entrant("greedy").unwrap().player();
+    let mut outside = player(&game, &our_engine(protocol, "greedy"));
+    let mut inside = player(&game, "greedy");
     let (stop, mut random, mut legal, mut passes) = (Stop::new(), Random::new(1), Vec::new(), 0);
     for index in 0..games {
         outside.new_game().unwrap();

@@ -6,7 +6,7 @@ use plyground::games::othello::Othello;
 use plyground::games::samegame::{SameGame, Scoring};
 use plyground::players::{Catalog, Setting, SettingKind};
 
-use crate::turns::{after, ask, brute_force, decide, moves, player, random_game, value};
+use crate::turns::{after, ask, brute_force, decide, entrant, moves, player, random_game, value};
 
 /// Everything that is on against time, under a budget that repeats.
 const SELECTIVE: &str = "alphabeta:eval=learned,model=learned,selective=on,probcut=on";
@@ -17,7 +17,7 @@ fn othello() -> Othello {
 }
 
 fn settings<G: Game>(game: &G, spec: &str) -> Vec<Setting> {
-    Catalog::new(game.clone()).entrant(spec).unwrap().settings().to_vec()
+    entrant(game, spec).unwrap().settings
 }
 
 fn keys<G: Game>(game: &G, spec: &str) -> Vec<&'static str> {

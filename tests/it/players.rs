@@ -11,7 +11,7 @@ use plyground::games::samegame::{SameGame, Scoring};
 use plyground::players::{Catalog, Clock, Turn};
 use plyground::{Error, Stop};
 
-use crate::turns::{after, ask, decide, play_out, player, random_game};
+use crate::turns::{after, ask, decide, entrant, play_out, player, random_game};
 
 const FOR_ALL: [&str; 8] = [
     "random",
@@ -54,8 +54,8 @@ fn assert_players_behave<G: Game>(game: &G) {
             decision.pv.iter().fold(state.clone(), |state, &action| after(game, &state, action));
         }
 
-        let filled = Catalog::new(game.clone()).entrant(spec).unwrap().spec().to_owned();
-        assert_eq!(Catalog::new(game.clone()).entrant(&filled).unwrap().spec(), filled);
+        let filled = entrant(game, spec).unwrap().spec;
+        assert_eq!(entrant(game, &filled).unwrap().spec, filled);
     }
 }
 
@@ -70,13 +70,13 @@ fn every_player_plays_legally_explains_itself_and_forgets_earlier_games() {
 
 #[test]
 fn specs_are_printed_with_their_defaults() {
-    let (mut othello, gomoku) = (Catalog::new(othello()), Catalog::new(<Gomoku>::new(15, 15, 5).unwrap()));
+    let (mut othello, gomoku) = (Catalog::new(othello()), <Gomoku>::new(15, 15, 5).unwrap());
     let fair = "alphabeta:depth=4,eval=handcrafted,tt=on,ordering=on,quiescence=off,nullmove=off,selective=off,solve=0";
     assert_eq!(othello.entrant("AlphaBeta").unwrap().spec(), fair);
     assert_eq!(othello.entrant("alphabeta:nullmove=on").unwrap().spec(), fair, "Othello has zugzwang");
-    assert!(gomoku.entrant("alphabeta:nullmove=on").unwrap().spec().contains("nullmove=on"));
-    assert!(gomoku.entrant("mcts").unwrap().spec().contains("radius=0"));
-    assert!(gomoku.entrant("mcts:priors=handcrafted").unwrap().spec().contains("radius=2"));
+    assert!(entrant(&gomoku, "alphabeta:nullmove=on").unwrap().spec.contains("nullmove=on"));
+    assert!(entrant(&gomoku, "mcts").unwrap().spec.contains("radius=0"));
+    assert!(entrant(&gomoku, "mcts:priors=handcrafted").unwrap().spec.contains("radius=2"));
     let timed = othello.entrant("alphabeta:time=10ms,name=Ada").unwrap();
     assert!(timed.spec().contains("selective=on,solve=auto") && !timed.is_deterministic());
     assert_eq!(timed.name(), "Ada");
@@ -105,7 +105,7 @@ fn a_bad_spec_is_refused_with_the_fix() {
         let error = Catalog::new(othello()).entrant(spec).err().unwrap();
         assert!(matches!(&error, Error::Input(message) if message.contains(fix)), "{spec}: {error}");
     }
-    assert!(Catalog::new(samegame()).entrant("alphabeta").err().unwrap().to_string().contains("beam, nrpa"));
+    assert!(entrant(&samegame(), "alphabeta").err().unwrap().to_string().contains("beam, nrpa"));
 }
 
 #[test]

@@ -1,11 +1,42 @@
 //! Asking players for moves, and positions to ask about.
 
-use plyground::Stop;
+use plyground::dynamic::{DynEntrant, DynPlayer, DynState, TurnOptions};
 use plyground::game::{Action, Game, Random};
-use plyground::players::{Catalog, Decision, Player, Turn};
+use plyground::games::About;
+use plyground::jobs::Games;
+use plyground::players::{Decision, Player, Turn};
+use plyground::{Result, Stop};
 
+use crate::twice::Twice;
+
+fn games() -> Games {
+    Games::built_in().with_game(About::new("twice", ""), |_| Ok(Twice))
+}
+
+pub fn entrant(game: &impl Game, spec: &str) -> Result<DynEntrant> {
+    games().open(&game.spec())?.entrant(spec, false)
+}
+
+/// It plays through the `dyn` view, so that the tests do not compile every search again for every game.
 pub fn player<G: Game>(game: &G, spec: &str) -> Box<dyn Player<G>> {
-    Catalog::new(game.clone()).entrant(spec).unwrap_or_else(|error| panic!("{error}")).player()
+    let entrant = entrant(game, spec).unwrap_or_else(|error| panic!("{error}"));
+    Box::new(ByPosition(game.clone(), (entrant.player)(), games().open(&game.spec()).unwrap().start()))
+}
+
+struct ByPosition<G>(G, Box<dyn DynPlayer>, Box<dyn DynState>);
+
+impl<G: Game> Player<G> for ByPosition<G> {
+    fn new_game(&mut self) -> Result<()> {
+        self.1.new_game()
+    }
+
+    fn choose(&mut self, turn: &Turn<'_, G>, random: &mut Random) -> Result<Decision> {
+        let (Self(game, player, state), mut options) = (self, TurnOptions::default());
+        state.reset_to(&game.position(turn.start))?;
+        turn.history.iter().try_for_each(|&action| state.step(action).map(drop))?;
+        (options.clock, options.explain, options.memory) = (turn.clock, turn.explain, turn.memory);
+        player.choose(&**state, options, random, turn.stop)
+    }
 }
 
 pub fn ask<G: Game>(player: &mut dyn Player<G>, state: &G::State, explain: bool) -> Decision {

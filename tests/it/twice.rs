@@ -1,7 +1,7 @@
 //! A game in which players often move twice, with draws, and with guides that mislead.
 
 use plyground::game::{Action, Evaluator, Game, Guide, Random, Score, Seat, Unit, Value, prior_guide};
-use plyground::{Error, Result};
+use plyground::Result;
 
 /// Players take numbers from either end of a row, and an odd number earns another turn.
 #[derive(Clone)]
@@ -62,11 +62,12 @@ impl Game for Twice {
     }
 
     fn position(&self, row: &Row) -> String {
-        format!("{row:?}")
+        serde_json::to_string(&(&row.numbers, row.lead, row.mover)).unwrap()
     }
 
-    fn parse_position(&self, _: &str) -> Result<Row> {
-        Err(Error::input("rows are only drawn at random"))
+    fn parse_position(&self, text: &str) -> Result<Row> {
+        let (numbers, lead, mover) = serde_json::from_str(text).unwrap();
+        Ok(Row { numbers, lead, mover })
     }
 
     fn heuristics(&self) -> &'static [&'static str] {
