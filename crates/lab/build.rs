@@ -4,5 +4,6 @@
 fn main() {
     let folder = if std::path::Path::new("Cargo.toml.orig").exists() { "configs" } else { "../../configs" };
     println!("cargo::rerun-if-changed={folder}");
+    println!("cargo::rerun-if-changed=src/web/page");
     println!("cargo::rustc-env=CONFIGS={folder}");
 }
