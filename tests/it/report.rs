@@ -340,6 +340,9 @@ fn a_legend_is_renamed_by_setting_or_folder_and_a_name_that_is_not_there_is_refu
     assert_eq!(sheet(&runs, "strength").iter().map(|row| &row[0]).collect::<Vec<_>>(), ["Monte-Carlo, λ=1", "TD(0)"]);
     assert_eq!(result["study"][0]["setting"], "Monte-Carlo, λ=1");
 
+    command::json(&["report", flags[1], "--legend", "other=lambda=1", "--legend", "lambda=1=other"]);
+    assert_eq!(sheet(&runs, "strength").iter().map(|row| &row[0]).collect::<Vec<_>>(), ["other", "lambda=1"]);
+
     command::json(&["report", other.to_str().unwrap(), "--legend", "swh=weighted squares"]);
     assert_eq!(sheet(&other, "strength")[0][0], "weighted squares");
 }

@@ -1,7 +1,7 @@
 //! A game in which players often move twice, with draws, and with guides that mislead.
 
-use plyground::game::{Action, Evaluator, Game, Guide, Random, Score, Seat, Unit, Value, prior_guide};
 use plyground::Result;
+use plyground::game::{Action, Evaluator, Game, Guide, Random, Score, Seat, Unit, Value, prior_guide};
 
 /// Players take numbers from either end of a row, and an odd number earns another turn.
 #[derive(Clone)]

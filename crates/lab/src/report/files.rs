@@ -31,7 +31,7 @@ impl Files {
             return html! {};
         }
         for name in chart.names() {
-            *name = self.legend.renamed(&[name]).unwrap_or_else(|| name.clone());
+            *name = self.legend.name(name);
         }
         let figure = Figure { stem: self.stem(name), title: title.into(), chart };
         let card = page::card(title, note, figure.inline());

@@ -12,15 +12,26 @@ pub(super) struct Legend {
     /// Each with whether it has matched.
     renamings: Vec<(String, bool)>,
     names: BTreeSet<String>,
+    /// The new names of settings, which are not renamed again where they name a curve.
+    settled: BTreeSet<String>,
 }
 
 impl Legend {
     pub fn new(renamings: &[String]) -> Self {
-        Self { renamings: renamings.iter().map(|text| (text.clone(), false)).collect(), names: BTreeSet::new() }
+        Self { renamings: renamings.iter().map(|text| (text.clone(), false)).collect(), ..Self::default() }
     }
 
-    /// The new name of whatever is known by one of `names`, if it has one.
-    pub fn renamed(&mut self, names: &[&str]) -> Option<String> {
+    /// What to call a curve or a row.
+    pub fn name(&mut self, old: &str) -> String {
+        if self.settled.contains(old) { None } else { self.renamed(&[old]) }.unwrap_or_else(|| old.into())
+    }
+
+    /// The new name of a setting that is known by any of `names`, if it has one.
+    pub fn setting(&mut self, names: &[&str]) -> Option<String> {
+        self.renamed(names).inspect(|new| self.settled.extend([new.clone()]))
+    }
+
+    fn renamed(&mut self, names: &[&str]) -> Option<String> {
         self.names.extend(names.first().map(|&name| name.into()));
         let mut found = None;
         for (renaming, matched) in &mut self.renamings {

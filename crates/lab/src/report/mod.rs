@@ -152,12 +152,12 @@ fn per_folder(
 }
 
 fn results(evaluation: &Evaluation, files: &mut Files) -> Markup {
-    match &evaluation.sweep {
-        Some(points) => {
-            html! { (study::card(&evaluation.study, files)) (sweep::section(points, evaluation.comparisons(), files)) }
-        }
-        None => matches::section(evaluation, files),
-    }
+    let Some(sweep) = &evaluation.sweep else { return matches::section(evaluation, files) };
+    let summary = match &evaluation.study[..] {
+        [] => sweep::plots(sweep, files),
+        rows => html! { (study::card(rows, files)) (page::grid([study::plot(rows, files)], false)) },
+    };
+    html! { (summary) (sweep::tables(sweep, evaluation.comparisons(), files)) }
 }
 
 fn heading(folders: &[Folder]) -> (String, String) {

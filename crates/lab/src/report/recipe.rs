@@ -37,7 +37,7 @@ impl Recipe<'_> {
     pub fn rename(&mut self, legend: &mut Legend) {
         let folders = self.runs.iter().map(|run| run.name.as_str());
         if let Some(name) =
-            legend.renamed(&[self.setting(), &self.label].into_iter().chain(folders).collect::<Vec<_>>())
+            legend.setting(&[self.setting(), &self.label].into_iter().chain(folders).collect::<Vec<_>>())
         {
             (self.label, self.differences) = (name, String::new());
         }

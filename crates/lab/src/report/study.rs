@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use maud::Markup;
 
 use super::distinct;
-use super::figure::Point;
+use super::figure::{Chart, Point, Ranking, Scale};
 use super::files::Files;
 use super::folder::{self, Folder};
 use super::recipe::{self, Recipe};
@@ -68,11 +68,26 @@ pub(super) fn card(rows: &[StudyRow], files: &mut Files) -> Markup {
         let worst = row.worst.zip(row.results.first());
         let worst = worst.map(|(worst, main)| Cell::number(fixed(worst, main.kind.decimals()), worst));
         let results = columns.iter().map(result).chain([worst]).map(|cell| cell.unwrap_or(Cell::text("–")));
-        let first = [Cell::text(&row.setting), Cell::count(row.runs as u64), Cell::count(row.diverged as u64)];
+        let first = [
+            Cell::text(files.legend.name(&row.setting)),
+            Cell::count(row.runs as u64),
+            Cell::count(row.diverged as u64),
+        ];
         first.into_iter().chain(results).collect()
     };
     let headings = [&["Setting", "Runs", "Diverged"], &columns[..], &["Worst seed"]].concat();
     let note = "Means across seeds, from the final match where there is one. With several runs, the interval is across \
                 their seeds. The tint and the worst seed are for a row's main opponent.";
-    files.table("Study", note, Table::new(&headings, rows.iter().map(cells)))
+    let table = Table::new(&headings, rows.iter().map(cells));
+    files.table("Study", note, table)
+}
+
+/// The main result of each setting.
+pub(super) fn plot(rows: &[StudyRow], files: &mut Files) -> Markup {
+    let Some(main) = rows.iter().find_map(|row| row.results.first()) else { return Markup::default() };
+    let point =
+        |row: &StudyRow| Some((row.setting.clone(), Point::estimate(row.results.first()?.value, row.results[0].ci)));
+    let ranking =
+        Ranking { label: main.name.clone(), scale: Scale::Linear, rows: rows.iter().filter_map(point).collect() };
+    files.figure("study", "Each setting across its seeds", "", Chart::Ranking(ranking))
 }

@@ -12,7 +12,7 @@ use crate::arena::{Evaluation, PlayerResult, Sweep, SweepPoint, shared_labels};
 /// A curve's name, and its value at a point of the sweep.
 type Curve = (String, Box<dyn Fn(&Evaluation) -> Option<Point>>);
 
-pub(super) fn section(sweep: &Sweep, comparisons: usize, files: &mut Files) -> Markup {
+pub(super) fn plots(sweep: &Sweep, files: &mut Files) -> Markup {
     let Some(first) = sweep.points.first().map(|point| &point.evaluation) else { return html! {} };
     let labels = shared_labels(&sweep.points.iter().map(|point| &point.evaluation).collect::<Vec<_>>());
     let each = |read: fn(&PlayerResult) -> Option<Point>| -> Vec<Curve> {
@@ -45,12 +45,16 @@ pub(super) fn section(sweep: &Sweep, comparisons: usize, files: &mut Files) -> M
         lines.series.truncate(MOST_SERIES);
         files.figure(name, &format!("{title} by {}", x_key(sweep)), note, Chart::Lines(lines))
     });
+    page::grid(cards, false)
+}
+
+pub(super) fn tables(sweep: &Sweep, comparisons: usize, files: &mut Files) -> Markup {
+    let Some(first) = sweep.points.first().map(|point| &point.evaluation) else { return html! {} };
     let remarks = sweep.points.iter().flat_map(|point| {
         matches::remarks(&point.evaluation).into_iter().map(|remark| format!("{}: {remark}", sweep.label(point)))
     });
     let terms = format!("At the first point: {}", matches::terms(first));
     html! {
-        (page::grid(cards, false))
         (files.table("Head to head", "", stacked(sweep, |point| matches::head_to_head(point, comparisons))))
         (files.table("Players", &terms, stacked(sweep, matches::players)))
         (page::remarks(&remarks.collect::<Vec<_>>()))
