@@ -34,7 +34,7 @@ impl FormArgs {
 pub(super) fn as_read(context: &Context, setup: &Setup) -> String {
     let Ok(replay) = jobs::replay(&context.games, setup) else { return String::new() };
     let start = |position| jobs::replay(&context.games, &Setup { position, moves: String::new(), ..setup.clone() });
-    if replay.moves.is_empty() || start(setup.position.clone()) != start(None) {
+    if replay.moves.is_empty() || setup.position.is_some() && start(setup.position.clone()) != start(None) {
         replay.position
     } else {
         replay.moves.join(" ")

@@ -90,7 +90,8 @@ fn replay_file(file: &RecordFile, setup: &Setup, out: Option<OutFile>, context: 
     print(&if context.json { "[".into() } else { row(&HEADINGS.map(String::from)) })?;
     for_each(&mut |number, record| {
         print(&if context.json {
-            format!("{}{}", if number == 1 { "" } else { "," }, serde_json::json!(record.replay))
+            let json = serde_json::to_string(&record.replay).map_err(|error| Error::failed(error.to_string()))?;
+            if number == 1 { json } else { format!(",{json}") }
         } else {
             row(&cells(number, &record, as_read(context, &record.setup)))
         })

@@ -42,7 +42,7 @@ pub(super) fn read(mut text: Text, context: &Context, out: &mut Output) -> Resul
                 }
                 text.first_line().len()
             }
-            '{' => text.raw.find('}').ok_or_else(|| cut_off("a comment", out))? + 1,
+            '{' => comment_length(text.raw).ok_or_else(|| cut_off("a comment", out))?,
             '(' => {
                 out.note(place, VARIATIONS_NOTE);
                 variations += 1;
@@ -99,6 +99,13 @@ pub(super) fn read(mut text: Text, context: &Context, out: &mut Output) -> Resul
         return Err(out.error(Place::GameAtLine(game.line), "the game has no end; the file may be cut off"));
     }
     game.finish(true, context, out)
+}
+
+/// A comment that has lost its brace would end with a later game's, so one with a line of tags in it has no end.
+fn comment_length(text: &str) -> Option<usize> {
+    let end = text.find('}')?;
+    let is_tag = |line: &str| line.starts_with('[') && parse_tag(line).is_some();
+    (!text[..end].lines().any(is_tag)).then_some(end + 1)
 }
 
 fn is_blank(c: char) -> bool {

@@ -95,8 +95,9 @@ pub(super) fn read_psq(mut text: Text, out: &mut Output) -> Result<()> {
 }
 
 fn board(header: &str) -> Option<Grid> {
-    let (cols, rows) =
-        fields(header.get(MARK.len()..).filter(|_| is_header(header))?).next()?.split_once(['x', 'X'])?;
+    // More fields than the size, the levels and who began are a move that has run into the header.
+    let is_whole = is_header(header) && fields(header).count() <= 3;
+    let (cols, rows) = fields(header.get(MARK.len()..).filter(|_| is_whole)?).next()?.split_once(['x', 'X'])?;
     Some(Grid { rows: rows.parse().ok()?, cols: cols.parse().ok()? })
 }
 
