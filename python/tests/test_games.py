@@ -184,3 +184,13 @@ def test_a_thread_keeps_its_python_state_between_calls(tmp_path):
 
     plyground.train(game=changed(child=child), out=tmp_path, set=QUICK | {"budget.games": 200})
     assert sum(fresh) < len(fresh) / 100
+
+
+def test_perfect_play_tells_a_designer_whom_the_game_favours():
+    def match(game):
+        return plyground.evaluate(game, ["perfect", "perfect"], openings="none", games=20)
+
+    assert match(changed(start=lambda self, seed: (12, 0)))["verdict"].endswith("a win for the second player.")
+    # The first mover need not be player 0.
+    assert match(changed(start=lambda self, seed: (11, 1)))["first_mover"]["score"] == 1
+    assert "perfect play" not in match(Takeaway())["verdict"]

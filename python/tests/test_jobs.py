@@ -194,6 +194,7 @@ def test_a_study_is_trained_and_reported_and_its_progress_has_the_losses(tmp_pat
         ("learner.step=0.8", 2),
     ]
     assert plyground.report(tmp_path)["verdict"] == study["verdict"]
+    assert plyground.report(tmp_path, legend={"learner.step=0.5": "slow"})["study"][0]["setting"] == "slow"
     assert seen[-1]["value_loss"] > 0 and seen[-1]["prior_loss"] > 0
 
 

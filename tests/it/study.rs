@@ -76,7 +76,7 @@ fn a_studys_folder_in_eval_plays_each_run_and_pools_the_seeds_of_each_setting() 
     assert_eq!(json(&["eval", "--resume", "--out", &out])["study"], result["study"]);
     assert_eq!(std::fs::read_to_string(format!("{out}/tables/study.csv")).unwrap().lines().count(), 1 + 3);
     json(&["report", &out, "--legend", "learner.step=0.01=small"]);
-    assert!(std::fs::read_to_string(format!("{out}/plots/study.csv")).unwrap().contains("\nsmall,"));
+    assert!(std::fs::read_to_string(format!("{out}/plots/settings.csv")).unwrap().contains("\nsmall,"));
     assert_eq!(eval(&study, &["--sweep", "depth=1,2"])["study"].as_array().unwrap().len(), 6);
     let player = format!("alphabeta:eval={study}");
     refused(&["eval", "--game", "othello:size=6", "--player", &player, "random", "--sprt", "0,10"], &["sprt"]);

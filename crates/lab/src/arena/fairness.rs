@@ -12,7 +12,7 @@ use crate::game::{Random, Seat};
 use crate::numbers::{count, fixed};
 
 /// Rules that give the same start this many times are taken to have only one.
-const STARTS_TRIED: u64 = 8;
+const STARTS_TRIED: u64 = 32;
 
 /// The results of the side that moves first, whoever plays it.
 pub(super) struct FirstMoverTotals {

@@ -89,5 +89,5 @@ pub(super) fn plot(rows: &[StudyRow], files: &mut Files) -> Markup {
         |row: &StudyRow| Some((row.setting.clone(), Point::estimate(row.results.first()?.value, row.results[0].ci)));
     let ranking =
         Ranking { label: main.name.clone(), scale: Scale::Linear, rows: rows.iter().filter_map(point).collect() };
-    files.figure("study", "Each setting across its seeds", "", Chart::Ranking(ranking))
+    files.figure("settings", "Each setting across its seeds", "", Chart::Ranking(ranking))
 }
