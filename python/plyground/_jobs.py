@@ -203,10 +203,11 @@ def tune(
     `vary` is like `{"c": (0.2, 4)}`, where `None` takes the setting's own range, or like `["c=0.2..4"]` or `"all"`.
     """
     guests = Guests(game, evaluators, networks)
+    spec = guests.spec(player)
     _check_counts(games=games, test_games=test_games, seed=seed, threads=threads)
     settings = {
         "game": guests.game,
-        "player": guests.spec(player),
+        "player": spec,
         "vary": [_range(*item) for item in vary.items()] if isinstance(vary, Mapping) else _sweeps(vary),
         "games": games,
         "test_games": test_games,
@@ -216,7 +217,8 @@ def tune(
         "clock": clock,
         "timer": timer,
     }
-    tuning: Json = json.loads(_native.tune(_encode(settings), out, resume, guests, _decoding(progress)))
+    known = {} if out is None else answers(guests, spec)
+    tuning: Json = json.loads(_native.tune(_encode(settings), known, out, resume, guests, _decoding(progress)))
     return tuning
 
 

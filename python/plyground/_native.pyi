@@ -199,7 +199,12 @@ def selfplay(
 
 def check_game(game: Game, games: int, seed: int, quick: bool) -> None: ...
 def tune(
-    settings: str, out: _Path | None, resume: bool, guests: Guests, progress: Callable[[str], object] | None
+    settings: str,
+    answers: dict[str, list[float]],
+    out: _Path | None,
+    resume: bool,
+    guests: Guests,
+    progress: Callable[[str], object] | None,
 ) -> str: ...
 def write_report(folders: list[_Path], out: _Path | None, legend: list[str]) -> str: ...
 def evaluate(

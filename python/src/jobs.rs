@@ -101,6 +101,7 @@ pub fn evaluate(
 pub fn tune(
     py: Python<'_>,
     settings: &str,
+    answers: BTreeMap<String, Vec<f64>>,
     out: Option<PathBuf>,
     resume: bool,
     guests: Guests,
@@ -108,7 +109,7 @@ pub fn tune(
 ) -> PyResult<String> {
     let mut settings: TuneSettings =
         serde_json::from_str(settings).map_err(|cause| exception(Error::input(format!("bad setting: {cause}"))))?;
-    (settings.out, settings.resume) = (out, resume);
+    (settings.out, settings.resume, settings.answers) = (out, resume, answers);
     let watch = Watch::default();
     let games = guests.games(py, &watch)?;
     let mut tell = |now: &TuneProgress| report(&watch, progress.as_ref(), &json!(now));

@@ -212,3 +212,15 @@ def test_tune_takes_ranges_as_pairs_and_gives_a_player_to_use():
     assert plyground.tune("nim", "mcts:sims=2", vary={"c": None}, games=2, timer="cpu")["evaluation"]["timer"] == "cpu"
     with pytest.raises(ValueError, match="`c=4..1`.*empty"):
         plyground.tune("nim", "mcts", vary={"c": (4, 1)})
+
+
+def test_a_tuning_does_not_resume_with_another_evaluator(tmp_path):
+    def tune(value):
+        evaluators = {"mine": lambda observation: value}
+        player = "mcts:sims=2,value=mine"
+        plyground.tune("nim", player, vary="c", games=2, evaluators=evaluators, out=tmp_path, resume=True)
+
+    tune(0.25)
+    tune(0.25)
+    with pytest.raises(ValueError, match="mine.*path.jsonl|path.jsonl.*mine"):
+        tune(-0.5)

@@ -21,21 +21,20 @@ fn number(value: &Value) -> f64 {
 
 #[test]
 fn random_moves_are_tuned_away_with_one_player_and_with_two() {
-    for (game, player) in [("nim", "perfect"), ("samegame:size=6", "greedy")] {
-        let tuning =
-            json(&format!("tune --game {game} --player {player}:epsilon=0.7 --vary epsilon=0..1 --games 1200"), &[]);
+    for game in ["nim", "samegame:size=4,colours=3"] {
+        let tuning = json(&format!("tune --game {game} --player perfect:epsilon=0.7 --vary epsilon --games 1200"), &[]);
         let epsilon = number(&tuning["values"]["epsilon"]);
         assert!(epsilon < 0.2 && tuning["improved"] == true, "{}: {epsilon}", tuning["verdict"]);
-        assert_eq!(tuning["player"], format!("{player}:epsilon={epsilon}"));
+        assert_eq!(tuning["player"], format!("perfect:epsilon={epsilon}"));
         assert!(tuning["verdict"].as_str().unwrap().contains("tuned is stronger than start"));
     }
 }
 
 #[test]
 fn a_tuning_that_finds_nothing_keeps_the_starting_values() {
-    let tuning = json("tune --game nim --player perfect:epsilon=0 --vary epsilon=0.2..1 --games 100", &[]);
+    let tuning = json("tune --game nim --player perfect --vary epsilon=0.2..1 --games 100", &[]);
     assert!(number(&tuning["found"]["epsilon"]) >= 0.2);
-    assert_eq!((&tuning["player"], number(&tuning["values"]["epsilon"])), (&"perfect:epsilon=0".into(), 0.0));
+    assert_eq!((&tuning["player"], number(&tuning["values"]["epsilon"])), (&"perfect".into(), 0.0));
     assert!(tuning["improved"] == false && tuning["verdict"].as_str().unwrap().contains("starting values are kept"));
 }
 

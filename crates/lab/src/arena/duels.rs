@@ -49,18 +49,21 @@ fn duel(
     // Both games draw the same random numbers, which takes some of the luck out of their difference.
     let mut play = |seats: &[usize]| {
         let mut random = Random::derived(terms.seed, Stream::TuningPlayers, number);
-        first_seats_result(&referee::play(&mut board, &opening, seats, &timing, &mut random, stop)?, players)
+        let game = referee::play(&mut board, &opening, seats, &timing, &mut random, stop)?;
+        first_seats_result(&game, players, arena.facts().largest_margin)
     };
     Ok(if arena.facts().seats == 2 { play(&[0, 1])? - play(&[1, 0])? } else { play(&[0])? - play(&[1])? })
 }
 
 /// The points, or with two players the signed root of the margin. A margin is less noisy than a result, and its
 /// root keeps winning worth more than winning big.
-fn first_seats_result(game: &PlayedGame, players: &[String; 2]) -> Result<f64> {
+fn first_seats_result(game: &PlayedGame, players: &[String; 2], largest_margin: i32) -> Result<f64> {
     if let Some((seat, reason)) = game.forfeit.as_ref().filter(|(seat, _)| game.efforts[seat.index()].moves == 0) {
         let message = format!("{} failed before its first move: {reason}", players[game.players[seat.index()]]);
         return Err(Error::failed(message.replace(char::is_control, " ")));
     }
     let margin = f64::from(game.score.margin(Seat::First));
-    Ok(if game.players.len() == 2 { margin.abs().sqrt().copysign(margin) } else { margin })
+    // A forfeit is recorded as the narrowest loss, which would make losing on time look better than losing.
+    let size = if game.forfeit.is_some() { largest_margin.into() } else { margin.abs() };
+    Ok(if game.players.len() == 2 { size.sqrt().copysign(margin) } else { margin })
 }

@@ -67,7 +67,7 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
     let tell = &mut |now: &TuneProgress| {
         let values: Vec<String> = now.values.iter().map(|(key, value)| format!("{key}={}", text(value))).collect();
         let stage = if now.testing { "testing".into() } else { format!("{} games,", now.games) };
-        progress.update(now.done, &format!("{stage} {}", values.join(",")));
+        progress.update(now.done, &format!("{stage} {}", crate::input::excerpt(&values.join(","))));
     };
     let tuning = jobs::tune(&context.games, &settings, tell, &context.stop);
     drop(progress);
@@ -106,7 +106,8 @@ fn describe_list(settings: &[Setting]) -> String {
     let rows: Vec<_> = [heading].into_iter().chain(settings.iter().map(row)).collect();
     let listed =
         if settings.is_empty() { "This player lists no settings here.\n".into() } else { table(&rows, &[0, 3, 4]) };
-    listed + "\nWith a range, --vary also takes any number in the spec, and {KEY=START} within an engine's cmd or init."
+    listed
+        + "\n--vary also takes epsilon and, with a range, any number in the spec, or {KEY=START} within an engine's cmd or init."
 }
 
 impl Args {

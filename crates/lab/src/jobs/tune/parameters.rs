@@ -156,18 +156,20 @@ fn read_one(
         }
     } else if let Some(setting) = start.settings.iter().find(|setting| setting.key == key) {
         (setting.kind, Some([*setting.range.start(), *setting.range.end()]), setting.value)
+    } else if key == "epsilon" {
+        (SettingKind::Real, Some([0.0, 1.0]), own.text(&key).and_then(number).unwrap_or(0.0))
     } else if let Some(value) = Spec::parse("player", &start.spec)?.text(&key).and_then(number) {
-        // A budget or `epsilon`. Only the player knows whether it takes fractions.
+        // A budget, or a setting that is not listed. Only the player knows whether it takes fractions.
         let is_whole = value.fract() == 0.0 && with(value + 0.5).is_err() && with(value - 0.5).is_err();
         (if is_whole { SettingKind::Integer } else { SettingKind::Real }, None, value)
     } else {
         let listed = start.settings.iter().map(|setting| setting.key);
-        let known: Vec<&str> = listed.chain(Placeholder::all_in(player).map(|found| found.key)).collect();
-        let others = if known.is_empty() { String::new() } else { format!("; {}", advice(&key, &known)) };
-        return Err(Error::input(format!(
-            "the player has no such setting to tune here{others}\nAny other number can be tuned once the player \
-             states its start, like epsilon=0.1, or {{margin=5}} within an engine's cmd or init"
-        )));
+        let placeholders = Placeholder::all_in(player).map(|found| found.key);
+        let known: Vec<&str> = listed.chain(placeholders).chain(["epsilon"]).collect();
+        let for_engines = "\nFor an engine's option, write {KEY=START} where its value goes in cmd or init";
+        let for_engines = if own.name() == "external" { for_engines } else { "" };
+        let advice = advice(&key, &known);
+        return Err(Error::input(format!("the player has no such number or switch here; {advice}{for_engines}")));
     };
     let no_range = || Error::input(format!("it has no range of its own; write {key}=LOW..HIGH"));
     let [low, high] = asked.or(own_range).ok_or_else(no_range)?;

@@ -1,5 +1,6 @@
 //! What to tune: the flags of `plyground tune`.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -48,6 +49,10 @@ pub struct TuneSettings {
     /// Whether to go on from the path in `out`.
     #[serde(skip)]
     pub resume: bool,
+    /// As [`EvalSettings::answers`].
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub answers: BTreeMap<String, Vec<f64>>,
 }
 
 impl TuneSettings {
@@ -102,6 +107,7 @@ impl TuneSettings {
         let mut settings = EvalSettings::new(&self.game, players);
         (settings.seed, settings.threads) = (self.seed.unwrap_or(settings.seed), self.threads);
         (settings.openings, settings.clock, settings.timer) = (self.openings.clone(), self.clock.clone(), self.timer);
+        settings.answers = self.answers.clone();
         settings
     }
 }
