@@ -209,7 +209,7 @@ impl<G: Game> Teacher<G> for GumbelTeacher<G> {
         for (search, request) in searches.iter_mut().zip(requests) {
             let (action, result) = search.conclude(&mut request.prior, &mut request.random);
             let value = match self.unit {
-                Unit::Margin { scale } => scale * result.clamp(-SUREST, SUREST).atanh(),
+                Unit::Margin { scale } => scale * f64::from(result.clamp(-SUREST, SUREST)).atanh() as f32,
                 _ => result,
             };
             request.advice = Advice { action, value: Value(value), cut: false };

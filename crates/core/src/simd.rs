@@ -130,3 +130,22 @@ pub fn rounded(float: f32) -> u16 {
     const ROUNDER: f32 = (3 << 22) as f32;
     (float + ROUNDER).to_bits() as u16
 }
+
+/// The hyperbolic tangent. The last bit of `f32::tanh` depends on the platform, and training would make that grow.
+#[inline]
+pub fn tanh(float: f32) -> f32 {
+    let power = (2.0 * f64::from(float.clamp(-20.0, 20.0))).exp();
+    ((power - 1.0) / (power + 1.0)) as f32
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_level_has_the_tanh_that_double_precision_rounds_to() {
+        for float in (-3000..=3000).map(|step| step as f32 / 137.0).chain([f32::MAX, f32::NEG_INFINITY, 1e-4]) {
+            assert_eq!(tanh(float), f64::from(float).tanh() as f32, "{float}");
+        }
+    }
+}

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::guide::{Halves, uniform};
 use super::{Game, Guide, Value};
+use crate::simd;
 
 /// What the numbers of an [`Evaluator`] mean.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -28,8 +29,8 @@ impl Unit {
     #[inline]
     pub fn expected_result(self, value: Value) -> f32 {
         match self {
-            Self::Margin { scale } => (value.0 / scale).tanh(),
-            Self::Logit => value.0.tanh(),
+            Self::Margin { scale } => simd::tanh(value.0 / scale),
+            Self::Logit => simd::tanh(value.0),
             Self::Result => value.0.clamp(-1.0, 1.0),
             Self::Points => value.0,
         }

@@ -13,7 +13,7 @@ use crate::game::{Action, Feature, Plan, Random, Stream, Unit};
 use crate::model::nnue::{Input, Shape};
 use crate::model::{Body, Model};
 use crate::pattern::{Folding, Rule, SparseTable};
-use crate::simd::{Level, with_simd};
+use crate::simd::{self, Level, with_simd};
 use crate::train::config::{Config, LearnerConfig};
 use crate::train::examples::Limits;
 use crate::train::kind::{Learner, Losses, SHARD, diverged};
@@ -107,7 +107,7 @@ impl NnueLearner {
     /// The gradient of half the squared error by the output, and for a logit that of the cross-entropy.
     #[inline(always)]
     fn error(is_logit: bool, output: f32, target: f32) -> f32 {
-        (if is_logit { output.tanh() } else { output }) - target
+        (if is_logit { simd::tanh(output) } else { output }) - target
     }
 
     /// Adds the gradient of `count` uniform examples, each under a uniform symmetry.

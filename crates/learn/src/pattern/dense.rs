@@ -90,7 +90,7 @@ impl Dense {
                         let (hidden, output) = head.forward(&table.sum(features));
                         // This is the output's gradient under both losses: half the squared error, and for a
                         // logit the cross-entropy.
-                        let error = if logit { output.tanh() } else { output } - target;
+                        let error = if logit { simd::tanh(output) } else { output } - target;
                         let slopes = head.backward(&hidden, error, &mut by_parameter);
                         for feature in features {
                             let count = f32::from(feature.count());

@@ -5,6 +5,7 @@ use super::mirrors::Folding;
 use super::table::{Rule, SparseTable};
 use crate::game::{Layout, Unit};
 use crate::model::pattern::Stage;
+use crate::simd;
 
 pub(super) struct Linear {
     pub(super) table: SparseTable<1>,
@@ -23,7 +24,7 @@ impl StageLearner for Linear {
         for &(features, target) in examples {
             let [output] = self.table.sum(features);
             // The gradient of half the squared error, and for a logit that of the cross-entropy.
-            let error = if self.logit { output.tanh() } else { output } - target;
+            let error = if self.logit { simd::tanh(output) } else { output } - target;
             self.table.descend(features, error, rule);
             loss += f64::from(error * error);
         }

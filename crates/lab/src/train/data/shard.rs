@@ -158,7 +158,9 @@ fn convert(values: &mut [f32], are_margins: bool, unit: Unit) -> Result<()> {
             )));
         }
         *value = match unit {
-            Unit::Margin { scale } if are_results => scale * value.clamp(-SUREST_RESULT, SUREST_RESULT).atanh(),
+            Unit::Margin { scale } if are_results => {
+                scale * f64::from(value.clamp(-SUREST_RESULT, SUREST_RESULT)).atanh() as f32
+            }
             Unit::Logit | Unit::Result if are_margins && *value != 0.0 => value.signum(),
             _ => *value,
         };
