@@ -92,7 +92,7 @@ impl<W: Word, const N: usize, S: Simd> Cells<W, N> for Vector<S> {
 
     #[inline(always)]
     fn spread(self) -> Self {
-        Self(self.0.simd_ne(0).to_vector().bitcast())
+        !Self(self.0.simd_eq(0).to_vector().bitcast())
     }
 
     #[inline(always)]
