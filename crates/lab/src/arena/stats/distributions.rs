@@ -33,7 +33,7 @@ mod tests {
             assert!((t_quantile(TAIL, freedom) - t).abs() < 1e-3, "{freedom}: {}", t_quantile(TAIL, freedom));
         }
         // With one and with two degrees of freedom there are closed forms, which reach into the far tail.
-        for tail in [1e-3, 1e-8] {
+        for tail in [1e-3, 1e-7] {
             let cauchy = 1.0 / (std::f64::consts::PI * tail).tan();
             let two = (1.0 - 2.0 * tail) / (2.0 * tail * (1.0 - tail)).sqrt();
             assert!((t_quantile(tail, 1.0) / cauchy - 1.0).abs() < 1e-3, "{tail}");

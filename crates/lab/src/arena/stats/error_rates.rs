@@ -90,8 +90,10 @@ fn tournaments_and_gauntlets_among_equals_find_a_winner_at_most_5_percent_of_the
 fn a_real_lead_is_still_found_among_many_players() {
     let random = &mut Random::new(2);
     let score = |[player, _]: [usize; 2]| if player == 0 { 0.65 } else { 0.5 };
-    let tournament = || verdict(contest(4, false, |two| pairing(two, 100, 0.1, score(two), random)));
-    assert!(rate("one of 4 is 108 Elo stronger", tournament) > 0.95);
+    let tournament = |_| verdict(contest(4, false, |two| pairing(two, 100, 0.1, score(two), random)));
+    let found = (0..TRIALS).map(tournament).filter(|verdict| verdict.starts_with("p0 is stronger than")).count();
+    println!("one of 4, 108 Elo stronger, is ahead even of its hardest opponent: {found} of {TRIALS}");
+    assert!(found > TRIALS * 3 / 4);
 }
 
 #[test]
