@@ -105,7 +105,7 @@ def test_nothing_goes_on_under_changed_rules(name, tmp_path):
 
 def test_the_checksum_of_the_rules_never_changes(tmp_path):
     run = plyground.train(game=Takeaway(), out=tmp_path, set=QUIET | {"budget.games": 1})
-    assert plyground.load_model(run["model"], Takeaway()).info["plan"]["rules_checksum"] == "CHECKSUM"
+    assert plyground.load_model(run["model"], Takeaway()).info["plan"]["rules_checksum"] == "77e4b451"
 
 
 def network(scale):
@@ -114,7 +114,10 @@ def network(scale):
 
 GUESTS = {
     "network `n`": lambda k: {"players": ["mcts:sims=4,model=n", "random"], "networks": {"n": network(k / 100)}},
-    "evaluator `e`": lambda k: {"players": ["greedy:eval=e", "random"], "evaluators": {"e": lambda _: k / 10}},
+    "evaluator `e`": lambda k: {
+        "players": ["alphabeta:depth=1,eval=e", "random"],
+        "evaluators": {"e": lambda _: k / 10},
+    },
     "player `python1`": lambda k: {
         "players": [plyground.player(lambda state: state.legal_actions()[1 - k], deterministic=True), "random"]
     },
@@ -130,6 +133,10 @@ def test_a_match_does_not_resume_with_another_function_under_the_same_name(name,
 
 
 def test_a_match_resumes_with_a_function_that_uses_chance(tmp_path):
-    settings = {"players": ["greedy:eval=e", "random"], "evaluators": {"e": lambda _: random.random()}, "out": tmp_path}
+    settings = {
+        "players": ["alphabeta:depth=1,eval=e", "random"],
+        "evaluators": {"e": lambda _: random.random()},
+        "out": tmp_path,
+    }
     plyground.evaluate("nim", games=2, **settings)
     assert plyground.evaluate("nim", games=4, resume=True, **settings)["games"] == 4

@@ -15,9 +15,9 @@ def play(monkeypatch, capsys):
 
 
 def test_a_person_beats_perfect_play_in_a_game_of_their_own(play):
-    state, said = play("move7 hint MOVE1 undo 0 2", Takeaway(), "perfect", position="(5, 0)")
-    assert "'move7' is not a legal move" in said and "Try move0." in said and "The computer plays" in said
-    assert state.history()[0] == 0 and said.endswith("You win!\n")
+    state, said = play("move7 hint MOVE0 undo 1 2 1 0", Takeaway(), "perfect", position="(6, 0)")
+    assert "'move7' is not a legal move" in said and "Try move1." in said and "The computer plays" in said
+    assert state.history()[0] == 1 and said.endswith("You win!\n")
 
 
 def test_the_computer_can_begin_and_the_input_can_end(play):

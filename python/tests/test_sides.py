@@ -87,7 +87,7 @@ def test_a_game_without_owners_looks_the_same_to_both(caplog):
 
 def test_a_batch_ends_with_each_agents_own_view():
     game = Claim(VIEWS["two planes"])
-    envs = plyground.GymVectorEnv(2, game=game, opponent="random", colour="white")
+    envs = plyground.GymVectorEnv(game, num_envs=2, opponent="random", colour="white")
     envs.reset(seed=1)
     for _ in range(5):
         observations, _, done, *_ = envs.step(envs.sample_actions())
