@@ -153,8 +153,14 @@ class Game(ABC):
         )
 
     def _check_start(self) -> None:
-        """A state that cannot be read back would otherwise fail far from the cause."""
-        text = self.position(self.start(0))
+        """Catches, wherever a game is used, the two slips that would otherwise show far from their cause."""
+        start = self.start(0)
+        text = self.position(start)
+        action = None if self.to_move(start) is None else next(iter(self.legal_actions(start)), None)
+        if self.position(start) == text and isinstance(action, int | np.integer):
+            self.child(start, operator.index(action))
+            if self.position(start) != text:
+                raise ValueError(f"{self._spec()}: `child` changed the state that it was given; change a copy")
         try:
             self.parse_position(text)
         except (SyntaxError, ValueError) as error:

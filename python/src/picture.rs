@@ -54,7 +54,7 @@ pub fn draw<'py>(py: Python<'py>, state: &dyn DynState) -> PyResult<Bound<'py, P
         let from_centre = |side: usize| ((side % CELL) as f32 - (CELL - 1) as f32 / 2.0).abs() / CELL as f32;
         let is_edge = [x, y].iter().any(|side| [0, CELL - 1].contains(&(side % CELL)));
         let piece = pieces[y / CELL * cols + x / CELL].filter(|_| outline(from_centre(x), from_centre(y)));
-        piece.unwrap_or(if is_edge { board.map(|channel| channel - channel / 4) } else { board })
+        piece.unwrap_or(if is_edge { board.map(|channel| (f32::from(channel) * 0.75) as u8) } else { board })
     };
     let pixels = (0..rows * cols * CELL * CELL).flat_map(pixel);
     PyArray1::from_iter(py, pixels).reshape([rows * CELL, cols * CELL, 3])

@@ -56,8 +56,7 @@ def test_a_game_is_checked_solved_learned_and_exported(tmp_path):
     session = onnxruntime.InferenceSession(model.export(tmp_path / "model.onnx")["path"])
     exported = session.run(None, {"observation": np.stack([state.observation() for state in states])})[0]
     assert exported == pytest.approx(values, abs=1e-4)
-    header = (tmp_path / "model.h", model.export(tmp_path / "model.h"))[0].read_text()
-    assert "1 where its one plane does" in header and "opponent." not in header.partition("*/")[0]
+    assert model.export(tmp_path / "model.h")["format"] == "c"
     with pytest.raises(ValueError, match="python_takeaway; pass that game"):
         plyground.load_model(run["folder"])
 
@@ -194,3 +193,17 @@ def test_perfect_play_tells_a_designer_whom_the_game_favours():
     # The first mover need not be player 0.
     assert match(changed(start=lambda self, seed: (11, 1)))["first_mover"]["score"] == 1
     assert "perfect play" not in match(Takeaway())["verdict"]
+
+
+def test_a_c_headers_comment_lists_the_codes_of_its_own_game(tmp_path):
+    def comment(model):
+        model.export(tmp_path / "model.h", force=True)
+        return (tmp_path / "model.h").read_text().partition("*/")[0]
+
+    game = changed(observation_shape=(2, 1, 14), observation=lambda _, s: [np.arange(14) == s[0], np.arange(14) < 4])
+    run = plyground.train(
+        game=game, out=tmp_path / "run", set={"progress.players": [], "budget.games": 1}, evaluate=False
+    )
+    own = comment(plyground.load_model(run["model"], game))
+    assert "1 to 2 where only one does" in own and "3 where just the planes [0, 1] do" in own and "opponent" not in own
+    assert "1 for the player to move and 2 for the opponent" in comment(plyground.load_model("learned", "gomoku"))

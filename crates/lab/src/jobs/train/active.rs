@@ -58,7 +58,7 @@ impl ActiveRun {
         let Prepared { mut trainer, measurer, mut best, data_warnings } = prepared;
         let (checkpoints, shown) = (Checkpoints::of(folder.path()), folder.path().display());
         let mut journal = Journal { config: String::new(), lines: Vec::new(), next_snapshot: 1, finished: false };
-        let (mut notes, found) = (Vec::new(), checkpoints.newest()?);
+        let (mut notes, found) = (data_warnings.clone(), checkpoints.newest()?);
         if let Some(found) = &found {
             let at = |error: Error| error.at(found.path.display());
             journal = found.state.value(JOURNAL).map_err(at)?;
