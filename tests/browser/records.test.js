@@ -99,6 +99,8 @@ test("on a phone the board stays in sight of the review's rows", () =>
       await start(page, "Othello", { mode: "people" });
       await paste(page, "e6f4e3f6g5d6e7f5c5");
       await press(page, "Review");
+      const summary = await page.getByText("The worst move").boundingBox({ timeout: 60_000 });
+      assert.ok(summary.y > 350 && summary.y < PHONE.viewport.height, "the board covers the summary");
       await press(page, "8. f5");
       await shows(page, "Move 7 of 9");
       const board = await page.locator(".stage .board").boundingBox();
