@@ -331,7 +331,7 @@ fn matches_and_played_games_read_back_from_pgn_and_sgf() {
                 .concat(),
         );
         for name in ["games.pgn", "games.sgf"].into_iter().filter(|name| game != "nim" || name.ends_with("pgn")) {
-            let played = replay(game, &out, &["--out", &path(name)]);
+            let played = replay(game, &out, &["--out", &path(name), "--force"]);
             assert_eq!(each(&played, "over"), [true; 8]);
             assert_eq!(replay(game.split(':').next().unwrap(), &path(name), &[]), played);
         }
