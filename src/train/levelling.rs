@@ -1,17 +1,17 @@
 //! Keeping self-play games close. Where the first player wins with ease, as in Gomoku, the model
 //! would otherwise never see a long, even game.
 
-use super::teacher::{Request, Teacher};
+use super::searcher::{Request, Searcher};
 use crate::Result;
 use crate::game::{Action, Game, Guide, Random, Unit, Value};
 
 /// The expected result from which a player is clearly ahead.
 const AHEAD: f32 = 0.4;
 
-/// A teacher that, now and then, has a player who is clearly ahead give the lead away.
+/// A searcher that, now and then, has a player who is clearly ahead give the lead away.
 pub(super) struct Levelling<G: Game> {
     pub game: G,
-    pub teacher: Box<dyn Teacher<G>>,
+    pub searcher: Box<dyn Searcher<G>>,
     pub guide: Box<dyn Guide<G>>,
     pub share: f64,
     pub radius: usize,
@@ -22,7 +22,7 @@ impl<G: Game> Levelling<G> {
     fn is_ahead(&self, value: Value) -> bool {
         match self.guide.unit() {
             Unit::Points => false,
-            // A teacher has already turned a logit into a result.
+            // A searcher has already turned a logit into a result.
             Unit::Logit => value.0 > AHEAD,
             unit => unit.expected_result(value) > AHEAD,
         }
@@ -45,23 +45,23 @@ impl<G: Game> Levelling<G> {
     }
 }
 
-impl<G: Game> Teacher<G> for Levelling<G> {
+impl<G: Game> Searcher<G> for Levelling<G> {
     fn new_game(&mut self) {
-        self.teacher.new_game();
+        self.searcher.new_game();
     }
 
-    fn advise(&mut self, requests: &mut [Request<G>]) -> Result<()> {
-        self.teacher.advise(requests)?;
-        for Request { state, random, advice, .. } in requests {
-            if !advice.cut && self.is_ahead(advice.value) && f64::from(random.unit()) < self.share {
-                let action = self.most_even_move(state)?.unwrap_or(advice.action);
-                (advice.cut, advice.action) = (action != advice.action, action);
+    fn answer(&mut self, requests: &mut [Request<G>]) -> Result<()> {
+        self.searcher.answer(requests)?;
+        for Request { state, random, answer, .. } in requests {
+            if !answer.cut && self.is_ahead(answer.value) && f64::from(random.unit()) < self.share {
+                let action = self.most_even_move(state)?.unwrap_or(answer.action);
+                (answer.cut, answer.action) = (action != answer.action, action);
             }
         }
         Ok(())
     }
 
     fn evaluate(&mut self, state: &G::State, random: &mut Random) -> Result<Value> {
-        self.teacher.evaluate(state, random)
+        self.searcher.evaluate(state, random)
     }
 }

@@ -4,8 +4,8 @@ mod data;
 mod levelling;
 mod opponents;
 mod played;
+mod searcher;
 mod selfplay;
-mod teacher;
 #[cfg(test)]
 mod tests;
 mod trajectory;

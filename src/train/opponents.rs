@@ -4,7 +4,7 @@
 //! its side's moves, which count as exploring ones where the search would have played another.
 
 use super::config::SelfPlayConfig;
-use super::teacher::{Request, Teacher};
+use super::searcher::{Request, Searcher};
 use crate::game::{Action, Game, Random, Value};
 use crate::players::{Catalog, Entrant, Player, Turn};
 use crate::{Error, Result, Stop};
@@ -17,12 +17,12 @@ pub(super) fn enter<G: Game>(catalog: &Catalog<G>, config: &SelfPlayConfig) -> R
     config.fixed_opponents().map(|spec| catalog.entrant(spec)).collect()
 }
 
-/// A teacher that leaves the moves of an opponent's side to that opponent.
+/// A searcher that leaves the moves of an opponent's side to that opponent.
 pub(super) struct Opposed<G: Game> {
-    teacher: Box<dyn Teacher<G>>,
+    searcher: Box<dyn Searcher<G>>,
     fixed: Vec<Fixed<G>>,
     /// The search of self-play, with earlier models. Together they are drawn as often as one fixed player.
-    snapshots: Vec<Box<dyn Teacher<G>>>,
+    snapshots: Vec<Box<dyn Searcher<G>>>,
     stop: Stop,
 }
 
@@ -35,13 +35,13 @@ struct Fixed<G: Game> {
 
 impl<G: Game> Opposed<G> {
     pub fn new(
-        teacher: Box<dyn Teacher<G>>,
+        searcher: Box<dyn Searcher<G>>,
         entrants: &[Entrant<G>],
-        snapshots: Vec<Box<dyn Teacher<G>>>,
+        snapshots: Vec<Box<dyn Searcher<G>>>,
         stop: &Stop,
     ) -> Self {
         let fixed = entrants.iter().map(|entrant| Fixed { entrant: entrant.clone(), player: None, has_moved: false });
-        Self { teacher, fixed: fixed.collect(), snapshots, stop: stop.clone() }
+        Self { searcher, fixed: fixed.collect(), snapshots, stop: stop.clone() }
     }
 
     /// The move of the opponent that `draw` chooses. Before there is any snapshot, that may be the model itself.
@@ -58,32 +58,32 @@ impl<G: Game> Opposed<G> {
             return Ok(player.choose(&turn, &mut request.random)?.action);
         }
         let choice = draw.below(self.snapshots.len());
-        let Some(snapshot) = self.snapshots.get_mut(choice) else { return Ok(request.advice.action) };
+        let Some(snapshot) = self.snapshots.get_mut(choice) else { return Ok(request.answer.action) };
         let mut asked = [Request::new(request.state.clone(), Random::new(request.random.bits()))];
-        snapshot.advise(&mut asked).map(|()| asked[0].advice.action)
+        snapshot.answer(&mut asked).map(|()| asked[0].answer.action)
     }
 }
 
-impl<G: Game> Teacher<G> for Opposed<G> {
+impl<G: Game> Searcher<G> for Opposed<G> {
     fn new_game(&mut self) {
-        self.teacher.new_game();
+        self.searcher.new_game();
         self.snapshots.iter_mut().for_each(|snapshot| snapshot.new_game());
         self.fixed.iter_mut().for_each(|fixed| fixed.has_moved = false);
     }
 
-    fn advise(&mut self, requests: &mut [Request<G>]) -> Result<()> {
-        self.teacher.advise(requests)?;
+    fn answer(&mut self, requests: &mut [Request<G>]) -> Result<()> {
+        self.searcher.answer(requests)?;
         for request in requests {
             if let Some(draw) = request.opponent {
                 let action = self.reply(draw, request)?;
-                request.advice.cut |= action != request.advice.action;
-                request.advice.action = action;
+                request.answer.cut |= action != request.answer.action;
+                request.answer.action = action;
             }
         }
         Ok(())
     }
 
     fn evaluate(&mut self, state: &G::State, random: &mut Random) -> Result<Value> {
-        self.teacher.evaluate(state, random)
+        self.searcher.evaluate(state, random)
     }
 }

@@ -5,7 +5,7 @@ use std::any::Any;
 use super::examples::{Examples, Span};
 use super::kind::Inputs;
 use super::selfplay::Episode;
-use super::targets::{Sample, Samples, lambda_returns};
+use super::targets::{Labelled, LabelledGame, lambda_returns};
 use super::{Played, Positions, SampleRow, Target};
 use crate::game::{Action, Game, Seat};
 use crate::{Error, Result};
@@ -40,7 +40,7 @@ impl<G: Game> Collector<G> {
 
     pub fn add(&mut self, Episode { number, opening, plies, branches, samples, .. }: &Episode<G>) {
         let (first, first_prior) = (self.rows.len(), self.priors.len() as u32);
-        let row = |&Sample { value, prior: Span(start, end), .. }: &Sample<G>, ply: usize, mover: Seat| SampleRow {
+        let row = |&Labelled { value, prior: Span(start, end), .. }: &Labelled<G>, ply: usize, mover: Seat| SampleRow {
             game: *number,
             ply: (opening + ply) as u32,
             mover,
@@ -72,7 +72,7 @@ pub(super) fn encode<G: Game>(inputs: &mut dyn Inputs<G>, played: &Played, targe
     let Some(States::<G> { states, .. }) = (&*played.positions as &dyn Any).downcast_ref() else {
         return Err(Error::input("these samples are from other rules; play them with this trainer"));
     };
-    let mut samples = Samples { line: Vec::new(), detours: Vec::new(), priors: Vec::new() };
+    let mut samples = LabelledGame { line: Vec::new(), detours: Vec::new(), priors: Vec::new() };
     let mut examples = Examples::default();
     for game in targets.chunk_by(|a, b| played.rows[a.row].game == played.rows[b.row].game) {
         samples.clear();
@@ -80,7 +80,7 @@ pub(super) fn encode<G: Game>(inputs: &mut dyn Inputs<G>, played: &Played, targe
             let start = samples.priors.len();
             samples.priors.extend(prior.as_deref().unwrap_or(played.prior(*row)));
             let sample =
-                Sample { state: states[*row].clone(), value: *value, prior: Span::new(start, samples.priors.len()) };
+                Labelled { state: states[*row].clone(), value: *value, prior: Span::new(start, samples.priors.len()) };
             let part = if played.rows[*row].is_detour { &mut samples.detours } else { &mut samples.line };
             part.push(sample);
         }

@@ -8,8 +8,8 @@ use super::examples::{Examples, Span};
 use super::kind::{Inputs, Learner};
 use super::opponents::{self, Opposed};
 use super::played::{self, Collector};
-use super::targets::{Ply, Sample, Samples, lambda_returns};
-use super::teacher::{self, Request, Teacher};
+use super::searcher::{self, Request, Searcher};
+use super::targets::{Labelled, LabelledGame, Ply, lambda_returns};
 use super::trajectory::{Playback, Recording};
 use super::{Lineup, Played, SelfPlay, Target, nnue, pattern, resnet};
 use crate::env::{Env, Reward};
@@ -30,7 +30,7 @@ pub(crate) fn self_play<G: Game>(
     starts: &[String],
 ) -> Result<Arc<dyn SelfPlay>> {
     let game = catalog.game();
-    teacher::check(config.selfplay.search, game.players())?;
+    searcher::check(config.selfplay.search, game.players())?;
     let config = Config { game: game.spec(), ..config.clone() };
     let inputs = match config.model.kind {
         Kind::Pattern => pattern::inputs(game, &config)?,
@@ -85,12 +85,12 @@ impl<G: Game> SelfPlay for Actors<G> {
     }
 
     fn play_with(&self, network: &Network, games: Range<u64>, stop: &Stop) -> Result<Examples> {
-        let mut teacher = self.teacher_with(&|| Ok(network_guide(&self.game, network)), games.start, stop)?;
-        self.encoding(|keep| self.act(&mut *teacher, games.clone(), games.count(), keep, stop))
+        let mut searcher = self.searcher_with(&|| Ok(network_guide(&self.game, network)), games.start, stop)?;
+        self.encoding(|keep| self.act(&mut *searcher, games.clone(), games.count(), keep, stop))
     }
 
     fn record(&self, lineup: Lineup<'_>, games: Range<u64>, stop: &Stop) -> Result<Vec<u8>> {
-        let mut recording = Recording { teacher: self.teacher(lineup, games.start, stop)?, bytes: Vec::new() };
+        let mut recording = Recording { searcher: self.searcher(lineup, games.start, stop)?, bytes: Vec::new() };
         self.act(&mut recording, games, 1, &mut |_| {}, stop).map(|()| recording.bytes)
     }
 
@@ -111,7 +111,7 @@ pub(super) struct Episode<G: Game> {
     pub plies: Vec<Ply>,
     /// For each detour, the index in `plies` where it set out.
     pub branches: Vec<usize>,
-    pub samples: Samples<G>,
+    pub samples: LabelledGame<G>,
 }
 
 /// Takes each finished game.
@@ -140,14 +140,14 @@ impl<G: Game> Actors<G> {
             }
             _ => 1,
         };
-        match self.act(&mut *self.teacher(lineup, games.start, stop)?, games, at_once, keep, stop) {
+        match self.act(&mut *self.searcher(lineup, games.start, stop)?, games, at_once, keep, stop) {
             Err(Error::Interrupted) => Ok(()),
             other => other,
         }
     }
 
-    fn teacher(&self, lineup: Lineup<'_>, first_game: u64, stop: &Stop) -> Result<Box<dyn Teacher<G>>> {
-        let with = |model: &Model| self.teacher_with(&|| self.inputs.guide(model), first_game, stop);
+    fn searcher(&self, lineup: Lineup<'_>, first_game: u64, stop: &Stop) -> Result<Box<dyn Searcher<G>>> {
+        let with = |model: &Model| self.searcher_with(&|| self.inputs.guide(model), first_game, stop);
         if self.config.selfplay.opponents.is_empty() {
             return with(lineup.model);
         }
@@ -156,20 +156,20 @@ impl<G: Game> Actors<G> {
         Ok(Box::new(Opposed::new(with(lineup.model)?, &self.opponents, snapshots, stop)))
     }
 
-    fn teacher_with(
+    fn searcher_with(
         &self,
         guide: &dyn Fn() -> Result<Box<dyn Guide<G>>>,
         first_game: u64,
         stop: &Stop,
-    ) -> Result<Box<dyn Teacher<G>>> {
+    ) -> Result<Box<dyn Searcher<G>>> {
         let (search, temperature) = (self.config.search(first_game), self.config.targets.temperature as f32);
-        teacher::new(&self.game, &search, temperature, self.info.unit, guide, stop)
+        searcher::new(&self.game, &search, temperature, self.info.unit, guide, stop)
     }
 
     /// The self-play loop. It plays `at_once` games in step, and hands them over when all have ended.
     fn act(
         &self,
-        teacher: &mut dyn Teacher<G>,
+        searcher: &mut dyn Searcher<G>,
         games: Range<u64>,
         at_once: usize,
         keep: Keep<'_, G>,
@@ -182,7 +182,7 @@ impl<G: Game> Actors<G> {
             for ((episode, request), number) in episodes.iter_mut().zip(&mut requests).zip(first..) {
                 self.begin(episode, request, number);
             }
-            teacher.new_game();
+            searcher.new_game();
             let mut playing = episodes.len();
             loop {
                 for at in (0..playing).rev() {
@@ -195,10 +195,10 @@ impl<G: Game> Actors<G> {
                 if playing == 0 {
                     break;
                 }
-                teacher.advise(&mut requests[..playing])?;
+                searcher.answer(&mut requests[..playing])?;
                 stop.check()?;
                 for (episode, request) in episodes.iter_mut().zip(&mut requests[..playing]) {
-                    self.step(episode, request, teacher, &mut moves)?;
+                    self.step(episode, request, searcher, &mut moves)?;
                 }
             }
             stop.check()?;
@@ -216,7 +216,7 @@ impl<G: Game> Actors<G> {
         let reward = if matches!(self.info.unit, Unit::Logit | Unit::Result) { Reward::Result } else { Reward::Margin };
         let env = Env::new(self.game.clone()).with_reward(reward);
         let request = Request::new(env.state().clone(), Random::new(0));
-        let samples = Samples { line: Vec::new(), detours: Vec::new(), priors: Vec::new() };
+        let samples = LabelledGame { line: Vec::new(), detours: Vec::new(), priors: Vec::new() };
         let (random, plies, branches) = (Random::new(0), Vec::new(), Vec::new());
         (Episode { number: 0, env, random, opponent: None, opening: 0, plies, branches, samples }, request)
     }
@@ -255,34 +255,34 @@ impl<G: Game> Actors<G> {
         !episode.env.is_done()
     }
 
-    /// Makes the move that the teacher advised, or a random one.
+    /// Makes the move that the search chose, or a random one.
     fn step(
         &self,
         episode: &mut Episode<G>,
         request: &mut Request<G>,
-        teacher: &mut dyn Teacher<G>,
+        searcher: &mut dyn Searcher<G>,
         moves: &mut Vec<Action>,
     ) -> Result<()> {
         let (Episode { env, random, plies, branches, samples, .. }, play) = (episode, &self.config.selfplay);
-        let (advice, start) = (request.advice, samples.priors.len());
+        let (answer, start) = (request.answer, samples.priors.len());
         if request.wants_prior {
             samples.priors.extend(&request.prior);
         }
         if chance(random, play.detours)
             && let Some(state) = self.detour(request.state.clone(), random, moves)
         {
-            let value = teacher.evaluate(&state, &mut request.random)?;
-            samples.detours.push(Sample { state, value, prior: Span::default() });
+            let value = searcher.evaluate(&state, &mut request.random)?;
+            samples.detours.push(Labelled { state, value, prior: Span::default() });
             branches.push(plies.len());
         }
         let explores = request.opponent.is_none() && chance(random, play.epsilon);
-        let action = if explores { self.random_move(&request.state, random, moves) } else { advice.action };
-        let mover = env.to_move().expect("only unfinished games are advised");
+        let action = if explores { self.random_move(&request.state, random, moves) } else { answer.action };
+        let mover = env.to_move().expect("only unfinished games are searched");
         let reward = env.step(action)?.reward;
         request.history.push(action);
-        plies.push(Ply { mover, estimate: advice.value, reward, cut: advice.cut || action != advice.action });
+        plies.push(Ply { mover, estimate: answer.value, reward, cut: answer.cut || action != answer.action });
         let prior = Span::new(start, samples.priors.len());
-        samples.line.push(Sample { state: request.state.clone(), value: Value(0.0), prior });
+        samples.line.push(Labelled { state: request.state.clone(), value: Value(0.0), prior });
         Ok(())
     }
 

@@ -3,43 +3,43 @@
 //! All else in a self-play game follows from its seed. So the learner gets a worker's samples by
 //! playing the game again with these answers in place of the search.
 
-use super::teacher::{Request, Teacher};
+use super::searcher::{Request, Searcher};
 use crate::Result;
 use crate::game::{Game, Random, Value};
 use crate::remote::{decode, encode};
 
-/// A teacher whose answers are also written down.
+/// A searcher whose answers are also written down.
 pub(super) struct Recording<G: Game> {
-    pub teacher: Box<dyn Teacher<G>>,
+    pub searcher: Box<dyn Searcher<G>>,
     pub bytes: Vec<u8>,
 }
 
-impl<G: Game> Teacher<G> for Recording<G> {
+impl<G: Game> Searcher<G> for Recording<G> {
     fn new_game(&mut self) {
-        self.teacher.new_game();
+        self.searcher.new_game();
     }
 
-    fn advise(&mut self, requests: &mut [Request<G>]) -> Result<()> {
-        self.teacher.advise(requests)?;
+    fn answer(&mut self, requests: &mut [Request<G>]) -> Result<()> {
+        self.searcher.answer(requests)?;
         for request in requests {
             let prior = if request.wants_prior { &request.prior[..] } else { &[] };
-            self.bytes.extend(encode(&(request.advice, prior)));
+            self.bytes.extend(encode(&(request.answer, prior)));
         }
         Ok(())
     }
 
     fn evaluate(&mut self, state: &G::State, random: &mut Random) -> Result<Value> {
-        self.teacher.evaluate(state, random).inspect(|value| self.bytes.extend(encode(value)))
+        self.searcher.evaluate(state, random).inspect(|value| self.bytes.extend(encode(value)))
     }
 }
 
-/// A teacher that reads its answers.
+/// A searcher that reads its answers.
 pub(super) struct Playback<'a>(pub &'a [u8]);
 
-impl<G: Game> Teacher<G> for Playback<'_> {
-    fn advise(&mut self, requests: &mut [Request<G>]) -> Result<()> {
+impl<G: Game> Searcher<G> for Playback<'_> {
+    fn answer(&mut self, requests: &mut [Request<G>]) -> Result<()> {
         for request in requests {
-            (request.advice, request.prior) = decode(&mut self.0)?;
+            (request.answer, request.prior) = decode(&mut self.0)?;
         }
         Ok(())
     }

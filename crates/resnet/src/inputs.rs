@@ -10,7 +10,7 @@ use crate::train::config::{Config, Processor};
 use crate::train::examples::Examples;
 use crate::train::kind::{Inputs, Learner};
 use crate::train::packed::add_example;
-use crate::train::targets::Samples;
+use crate::train::targets::LabelledGame;
 
 const CHANNELS: usize = 32;
 const BLOCKS: usize = 2;
@@ -36,7 +36,7 @@ impl<G: Game> Inputs<G> for ResnetInputs<G> {
         (self.plan.clone(), if self.game.players() == 1 { Unit::Points } else { Unit::Logit })
     }
 
-    fn encode(&mut self, samples: &Samples<G>, examples: &mut Examples) {
+    fn encode(&mut self, samples: &LabelledGame<G>, examples: &mut Examples) {
         let inputs = self.game.observation_shape().iter().product();
         let (mut observation, mut legal) = (vec![0.0; inputs], Vec::new());
         for sample in samples.line.iter().chain(&samples.detours) {
@@ -87,7 +87,7 @@ mod tests {
     use crate::games::othello::Othello;
     use crate::train::examples::Span;
     use crate::train::packed::Batch;
-    use crate::train::targets::Sample;
+    use crate::train::targets::Labelled;
 
     /// The truth is the game that is played with the images of the moves.
     #[test]
@@ -105,8 +105,8 @@ mod tests {
                 game.moves(&state, &mut moves);
 
                 let action = random.pick(&moves);
-                let line = vec![Sample { state, value: Value(0.0), prior: Span(0, 1) }];
-                inputs.encode(&Samples { line, detours: Vec::new(), priors: vec![(action, 1.0)] }, &mut examples);
+                let line = vec![Labelled { state, value: Value(0.0), prior: Span(0, 1) }];
+                inputs.encode(&LabelledGame { line, detours: Vec::new(), priors: vec![(action, 1.0)] }, &mut examples);
                 let (mut batch, mirrored) = (Batch::default(), symmetry.actions[usize::from(action)]);
                 batch.add(&examples, examples.values.len() - 1, &symmetry);
 

@@ -15,7 +15,7 @@ use crate::train::config::{Config, LearnerConfig, Processor};
 use crate::train::examples::{Examples, Limits};
 use crate::train::kind::{Learner, Losses, diverged};
 use crate::train::packed::Batch;
-use crate::train::replay::Replay;
+use crate::train::replay::ReplayBuffer;
 use crate::train::state::{Saver, State};
 use crate::{Error, Result};
 
@@ -130,7 +130,7 @@ impl Learner for ResnetLearner {
     }
 
     /// One batch of uniform positions from the buffer, each with a uniform symmetry.
-    fn step(&mut self, replay: &Replay, spent: f64) -> Result<Losses> {
+    fn step(&mut self, replay: &ReplayBuffer, spent: f64) -> Result<Losses> {
         let taken = self.moments.as_ref().map_or(0, |moments| moments.momentum.time);
         // Each step has a generator of its own, so there is no random state to save.
         let mut random = Random::derived(self.seed, Stream::Batches, taken as u64);

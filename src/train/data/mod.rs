@@ -13,7 +13,7 @@ use super::config::{Config, DataConfig};
 use super::examples::{Examples, Span};
 use super::kind::{Inputs, Learner};
 use super::metrics::HeldOut;
-use super::targets::{Sample, Samples};
+use super::targets::{Labelled, LabelledGame};
 use super::{Lineup, Played, SelfPlay, Target};
 use crate::game::{Game, Query, Random, Stream, Unit};
 use crate::model::{Info, Model};
@@ -65,12 +65,12 @@ impl<G: Game> SelfPlay for FromData<G> {
     fn play(&self, _: Lineup<'_>, games: Range<u64>, stop: &Stop) -> Result<Examples> {
         let (mut inputs, mut examples, rows) = (self.inputs.fork(), Examples::default(), &self.data.training);
         for number in games.take_while(|_| !stop.is_raised()) {
-            let mut samples = Samples { line: Vec::new(), detours: Vec::new(), priors: Vec::new() };
+            let mut samples = LabelledGame { line: Vec::new(), detours: Vec::new(), priors: Vec::new() };
             let first = number as usize * POSITIONS_PER_GAME;
             for row in (first..first + POSITIONS_PER_GAME).map(|index| &rows[index % rows.len()]) {
                 let prior = Span::new(samples.priors.len(), samples.priors.len() + row.prior.len());
                 samples.priors.extend(&row.prior);
-                samples.line.push(Sample { state: row.state.clone(), value: row.value, prior });
+                samples.line.push(Labelled { state: row.state.clone(), value: row.value, prior });
             }
             inputs.encode(&samples, &mut examples);
             examples.games += 1;

@@ -18,7 +18,7 @@ mod trainer;
 pub(crate) use actors::tasks;
 pub use actors::{Lineup, SelfPlay};
 pub(crate) use checkpoints::Checkpoints;
-pub(crate) use config::{Budget, Comparison, Config, Interval, Search, within};
+pub(crate) use config::{Comparison, Config, Interval, Search, TrainBudget, within};
 pub(crate) use data::shard::SHARD_VERSION;
 pub(crate) use examples::Examples;
 pub(crate) use folder::RunFolder;

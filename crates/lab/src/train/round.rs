@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use cpu_time::ProcessTime;
 
-use super::config::Budget;
+use super::config::TrainBudget;
 use crate::Stop;
 use crate::model::Cost;
 
@@ -22,7 +22,7 @@ pub(super) struct Round<'a> {
     pub stop: &'a Stop,
     /// Raised soon after `stop` is, or after a time budget has run out. Searches watch this one.
     pub halt: Stop,
-    budget: &'a Budget,
+    budget: &'a TrainBudget,
     before: Cost,
     started: (Instant, ProcessTime),
     /// The CPU time of other processes.
@@ -31,14 +31,14 @@ pub(super) struct Round<'a> {
 
 impl<'a> Round<'a> {
     /// A round of `games` games, in a run that has cost `before`. It is halted when `budget` has no time left.
-    pub fn begin(games: u64, budget: &'a Budget, before: Cost, stop: &'a Stop) -> Self {
+    pub fn begin(games: u64, budget: &'a TrainBudget, before: Cost, stop: &'a Stop) -> Self {
         let (games, started) = (before.games..before.games + games, (Instant::now(), ProcessTime::now()));
         Self { games, stop, halt: Stop::new(), budget, before, started, charged_nanoseconds: 0.into() }
     }
 
     /// Runs `work` in the pool, while this thread watches for a reason to raise `halt`.
     pub fn watch<T: Send>(&self, pool: &rayon::ThreadPool, work: impl FnOnce() -> T + Send) -> T {
-        let (clock, (sender, receiver)) = (Budget { games: None, ..self.budget.clone() }, channel());
+        let (clock, (sender, receiver)) = (TrainBudget { games: None, ..self.budget.clone() }, channel());
         let look = || {
             if self.stop.is_raised() || clock.spent(&self.cost()) >= 1.0 {
                 self.halt.raise()

@@ -13,7 +13,7 @@ use rayon::prelude::*;
 
 use super::actors::{Lineup, SelfPlay, tasks};
 use super::average::Average;
-use super::config::{Budget, Config, Processor};
+use super::config::{Config, Processor, TrainBudget};
 use super::examples::Examples;
 use super::kind::Learner;
 use super::metrics::HeldOut;
@@ -29,7 +29,7 @@ use crate::{Error, Result, Stop};
 /// The model meets this many of its earlier selves, each of about half the games of the next.
 const SNAPSHOTS: usize = 4;
 /// No clock cuts short a step that a caller asks for.
-const NO_LIMIT: Budget = Budget { time: None, cpu: None, games: None };
+const NO_LIMIT: TrainBudget = TrainBudget { time: None, cpu: None, games: None };
 /// A round is split into this many tasks for each thread or worker, so that none waits long for the last.
 /// The weights do not depend on the split.
 const TASKS_PER_THREAD: usize = 16;

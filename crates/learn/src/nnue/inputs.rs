@@ -14,7 +14,7 @@ use crate::pattern::Folding;
 use crate::train::config::Config;
 use crate::train::examples::{Examples, Span, ValueExample};
 use crate::train::kind::{Inputs, Learner};
-use crate::train::targets::Samples;
+use crate::train::targets::LabelledGame;
 use crate::{Error, Result};
 
 struct NnueInputs<G: Game> {
@@ -68,7 +68,7 @@ impl<G: Game> Inputs<G> for NnueInputs<G> {
         )
     }
 
-    fn encode(&mut self, samples: &Samples<G>, examples: &mut Examples) {
+    fn encode(&mut self, samples: &LabelledGame<G>, examples: &mut Examples) {
         for sample in samples.detours.iter().chain(samples.line.iter().rev()) {
             let (state, start, features) = (&sample.state, examples.features.len(), &mut examples.features);
             let (table_stage, scale) = self.encoder.patterns.as_mut().map_or((0, 1.0), |patterns| {

@@ -17,7 +17,7 @@ use crate::simd::{self, Level, with_simd};
 use crate::train::config::{Config, LearnerConfig};
 use crate::train::examples::Limits;
 use crate::train::kind::{Learner, Losses, SHARD, diverged};
-use crate::train::replay::Replay;
+use crate::train::replay::ReplayBuffer;
 use crate::train::state::{Saver, State};
 use crate::{Error, Result};
 
@@ -114,7 +114,7 @@ impl NnueLearner {
     #[inline(always)]
     fn shard<'a>(
         &self,
-        replay: &'a Replay,
+        replay: &'a ReplayBuffer,
         count: usize,
         random: &mut Random,
         gradient: &mut Gradient,
@@ -217,7 +217,7 @@ impl Learner for NnueLearner {
         self.config.batches(examples)
     }
 
-    fn step(&mut self, replay: &Replay, spent: f64) -> Result<Losses> {
+    fn step(&mut self, replay: &ReplayBuffer, spent: f64) -> Result<Losses> {
         let (mut gradients, first_shard) =
             (std::mem::take(&mut self.gradients), self.steps * self.config.batch.div_ceil(SHARD) as u64);
         let shard = |(at, gradient): (usize, &mut Gradient)| {

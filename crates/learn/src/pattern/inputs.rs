@@ -11,7 +11,7 @@ use crate::model::pattern::PatternGuide;
 use crate::train::config::Config;
 use crate::train::examples::{Examples, MoveTarget, Span, ValueExample};
 use crate::train::kind::{Inputs, Learner};
-use crate::train::targets::Samples;
+use crate::train::targets::LabelledGame;
 
 struct PatternInputs<G: Game> {
     patterns: Box<dyn Patterns<G>>,
@@ -57,9 +57,9 @@ impl<G: Game> Inputs<G> for PatternInputs<G> {
         (self.patterns.plan(), self.patterns.layout().unit)
     }
 
-    /// It goes out along the detours and back along the line, so incremental features change little
-    /// from each position to the next.
-    fn encode(&mut self, samples: &Samples<G>, examples: &mut Examples) {
+    /// Encodes the detours from the first to the last, and then the game's own positions from the last to the
+    /// first. In that order neighbours differ little, so incremental features have little to update.
+    fn encode(&mut self, samples: &LabelledGame<G>, examples: &mut Examples) {
         let first_prior = examples.priors.len();
         for sample in samples.detours.iter().chain(samples.line.iter().rev()) {
             let (state, start) = (&sample.state, examples.features.len());

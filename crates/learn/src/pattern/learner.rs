@@ -14,7 +14,7 @@ use crate::model::{Body, Model};
 use crate::train::config::{Config, LearnerConfig, Optimiser};
 use crate::train::examples::{Examples, Limits, ValueExample};
 use crate::train::kind::{Learner, Losses, diverged};
-use crate::train::replay::Replay;
+use crate::train::replay::ReplayBuffer;
 use crate::train::state::{Saver, State};
 use crate::{Error, Result};
 
@@ -60,7 +60,7 @@ impl PatternLearner {
 
     /// By stage and shuffled: each example of the newest round, and `reuse` times as many drawn
     /// from the whole buffer.
-    fn value_examples<'a>(&self, replay: &'a Replay, random: &mut Random) -> Vec<Vec<Example<'a>>> {
+    fn value_examples<'a>(&self, replay: &'a ReplayBuffer, random: &mut Random) -> Vec<Vec<Example<'a>>> {
         let mut stages = vec![Vec::new(); self.stages.len()];
         let mut add = |part: &'a Examples, value: &ValueExample| {
             stages[value.stage].push((value.features.of(&part.features), value.target));
@@ -86,7 +86,7 @@ impl Learner for PatternLearner {
         1
     }
 
-    fn step(&mut self, replay: &Replay, spent: f64) -> Result<Losses> {
+    fn step(&mut self, replay: &ReplayBuffer, spent: f64) -> Result<Losses> {
         self.rounds += 1;
         let (config, annealing) = (&self.config, self.config.annealing(spent));
         let rule = |step: f64, optimiser: Optimiser| Rule::new(optimiser, step * annealing, config.memory);

@@ -31,7 +31,7 @@ pub struct Config {
     pub threads: usize,
     /// The model whose weights the run starts from.
     pub from: Option<String>,
-    pub budget: Budget,
+    pub budget: TrainBudget,
     pub checkpoint: CheckpointConfig,
     pub model: ModelConfig,
     pub warmup: Option<Warmup>,
@@ -50,13 +50,13 @@ pub struct Config {
 /// Training ends at the first of these limits.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Budget {
+pub struct TrainBudget {
     pub time: Option<Time>,
     pub cpu: Option<Time>,
     pub games: Option<u64>,
 }
 
-impl Budget {
+impl TrainBudget {
     /// The share spent, by the limit that is nearest.
     pub fn spent(&self, cost: &Cost) -> f64 {
         let shares = [
@@ -234,7 +234,7 @@ impl Default for Config {
             seed: 1,
             threads: 0,
             from: None,
-            budget: Budget::default(),
+            budget: TrainBudget::default(),
             checkpoint: CheckpointConfig::default(),
             model: ModelConfig::default(),
             warmup: None,
@@ -370,7 +370,7 @@ impl Config {
         if self.game.is_empty() {
             return Err(Error::input("`game` is missing; add a line like game = \"othello\""));
         }
-        if self.budget == Budget::default() {
+        if self.budget == TrainBudget::default() {
             return Err(Error::input(
                 "`budget` is missing; set budget.time, budget.cpu or budget.games, or pass --time",
             ));

@@ -3,9 +3,9 @@
 
 use super::config::Config;
 use super::examples::{Examples, Limits};
-use super::replay::Replay;
+use super::replay::ReplayBuffer;
 use super::state::{Saver, State};
-use super::targets::Samples;
+use super::targets::LabelledGame;
 use crate::game::{Game, Guide, Plan, Unit};
 use crate::model::{Body, Model};
 use crate::{Error, Result};
@@ -22,7 +22,7 @@ pub trait Inputs<G: Game>: Send + Sync {
     fn describe(&self) -> (Plan, Unit);
 
     /// Appends one game's samples to `examples`.
-    fn encode(&mut self, samples: &Samples<G>, examples: &mut Examples);
+    fn encode(&mut self, samples: &LabelledGame<G>, examples: &mut Examples);
 
     /// What guides self-play with these weights.
     fn guide(&self, model: &Model) -> Result<Box<dyn Guide<G>>>;
@@ -38,7 +38,7 @@ pub trait Learner: Send {
     fn steps_for(&self, examples: usize) -> u64;
 
     /// Takes one of those steps, when this share of the budget is spent.
-    fn step(&mut self, replay: &Replay, spent: f64) -> Result<Losses>;
+    fn step(&mut self, replay: &ReplayBuffer, spent: f64) -> Result<Losses>;
 
     /// The weights for searches and files. Without `with_prior`, the prior may be left out.
     fn freeze(&mut self, with_prior: bool) -> Result<Body>;

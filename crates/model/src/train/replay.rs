@@ -6,7 +6,7 @@ use super::examples::Examples;
 use crate::game::Random;
 
 #[derive(Default)]
-pub struct Replay {
+pub struct ReplayBuffer {
     /// Newest first. A round is in the parts that its tasks made.
     rounds: VecDeque<Vec<Examples>>,
 
@@ -15,7 +15,7 @@ pub struct Replay {
     places: Vec<(usize, usize)>,
 }
 
-impl Replay {
+impl ReplayBuffer {
     /// Adds a round, and keeps at most `rounds` of them.
     pub fn add(&mut self, mut round: Vec<Examples>, rounds: usize) {
         round.iter_mut().for_each(Examples::shrink_to_fit);
@@ -66,7 +66,7 @@ mod tests {
     /// Targets of draws from examples numbered from 0, in parts of these sizes.
     fn draws(sizes: &[usize]) -> Vec<usize> {
         let mut numbers = (0..).map(|number| ValueExample { features: Span(0, 0), stage: 0, target: number as f32 });
-        let (mut replay, mut random) = (Replay::default(), Random::new(1));
+        let (mut replay, mut random) = (ReplayBuffer::default(), Random::new(1));
         replay.add(
             sizes
                 .iter()

@@ -4,25 +4,25 @@ use super::examples::Span;
 use crate::game::{Action, Game, Seat, Value};
 
 /// A position with its targets. It says nothing of any model.
-pub struct Sample<G: Game> {
+pub struct Labelled<G: Game> {
     pub state: G::State,
     /// For the mover, on the scale of the rewards.
     pub value: Value,
-    /// Its part of [`Samples::priors`], which is empty if it trains no prior.
+    /// Its part of [`LabelledGame::priors`], which is empty if it trains no prior.
     pub prior: Span,
 }
 
 /// The samples of one game.
-pub struct Samples<G: Game> {
+pub struct LabelledGame<G: Game> {
     /// The positions that were played, in order.
-    pub line: Vec<Sample<G>>,
+    pub line: Vec<Labelled<G>>,
     /// Positions off that line. They train no prior.
-    pub detours: Vec<Sample<G>>,
+    pub detours: Vec<Labelled<G>>,
     /// The moves that searches considered, with their probabilities.
     pub priors: Vec<(Action, f32)>,
 }
 
-impl<G: Game> Samples<G> {
+impl<G: Game> LabelledGame<G> {
     pub fn clear(&mut self) {
         self.line.clear();
         self.detours.clear();

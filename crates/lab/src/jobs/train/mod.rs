@@ -125,12 +125,13 @@ pub fn train(
     stop: &Stop,
 ) -> Result<Training> {
     let settings = &settings.resolved()?;
-    let (plan, first) = Plan::new(games, settings, stop)?;
+    let (checked, first) = CheckedRuns::new(games, settings, stop)?;
     let (mut first, mut runs, mut own_report) = (Some(first), Vec::new(), None);
-    let Plan { siblings, folder, .. } = &plan;
-    let is_study = !siblings[0].name.is_empty();
-    let _claim =
-        is_study.then(|| Claim::folder(folder, || check_folder(folder, siblings, settings.resume))).transpose()?;
+    let CheckedRuns { siblings, folder, .. } = &checked;
+    let _claim = settings
+        .is_study()
+        .then(|| Claim::folder(folder, || check_folder(folder, siblings, settings.resume)))
+        .transpose()?;
     for sibling in siblings {
         let prepared = first.take().map_or_else(|| sibling.prepare(games, settings, Some(folder), stop), Ok)?;
         let (run, report) =
@@ -148,12 +149,12 @@ pub fn train(
 }
 
 /// A job's runs, all checked, and their folder.
-struct Plan {
+struct CheckedRuns {
     siblings: Vec<Sibling>,
     folder: PathBuf,
 }
 
-impl Plan {
+impl CheckedRuns {
     /// Also returns the first run, ready to start. Only one at a time is kept in memory.
     fn new(games: &Games, settings: &TrainSettings, stop: &Stop) -> Result<(Self, Prepared)> {
         let siblings = settings.siblings(games)?;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use toml::{Table, Value};
 
 use crate::input::{ConfigText, excerpt, from_table};
-use crate::train::{Budget, Config, RunFolder};
+use crate::train::{Config, RunFolder, TrainBudget};
 use crate::{Error, Result, Spec, configs};
 
 const MOST_RUNS: usize = 1000;
@@ -83,8 +83,8 @@ impl Sibling {
 }
 
 /// Whether `new` has the same kinds of limit as `old`, and none is lower.
-fn extends(new: &Budget, old: &Budget) -> bool {
-    let limits = |budget: &Budget| {
+fn extends(new: &TrainBudget, old: &TrainBudget) -> bool {
+    let limits = |budget: &TrainBudget| {
         let [time, cpu] = [budget.time, budget.cpu].map(|span| span.map(|span| span.0.as_micros()));
         [time, cpu, budget.games.map(u128::from)]
     };

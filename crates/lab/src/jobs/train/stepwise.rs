@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::active::ActiveRun;
-use super::{Games, Plan, Run, TrainProgress, TrainSettings, open_self_play};
+use super::{CheckedRuns, Games, Run, TrainProgress, TrainSettings, open_self_play};
 use crate::model::Model;
 use crate::train::samples::{Samples, Selection};
 use crate::train::{DIVERGED, within};
@@ -25,8 +25,8 @@ impl StepwiseRun {
     /// Starts or resumes the one run of `settings`.
     pub fn open(games: &Games, settings: &TrainSettings, stop: &Stop) -> Result<Self> {
         let settings = settings.resolved()?;
-        let (plan, prepared) = Plan::new(games, &settings, stop)?;
-        let run = prepared.start(games, &plan.folder, &settings)?;
+        let (checked, prepared) = CheckedRuns::new(games, &settings, stop)?;
+        let run = prepared.start(games, &checked.folder, &settings)?;
         Ok(Self { games: games.clone(), settings, run, failure: None })
     }
 

@@ -49,6 +49,7 @@ fn why_unused(games: &Games, config: &Config, table: &str, field: &str) -> Optio
         ("selfplay", _) if OF_ALPHABETA.contains(&field) && search != Search::AlphaBeta => {
             "unless `selfplay.search` is alphabeta"
         }
+        ("selfplay", "random_plies") if config.selfplay.positions.is_some() => "with `selfplay.positions`",
         ("selfplay", "sims") if search != Search::Gumbel => "unless `selfplay.search` is gumbel",
         ("selfplay", "width") if search != Search::Beam => "unless `selfplay.search` is beam",
         ("selfplay", "levelling") if games.open(&config.game).ok()?.facts().seats == 1 => "in a game for one player",

@@ -6,14 +6,14 @@ use crate::game::{Action, Feature};
 use crate::train::examples::{Examples, Limits, MoveTarget, Span, ValueExample};
 use crate::train::kind::Losses;
 use crate::train::packed::add_example;
-use crate::train::replay::Replay;
+use crate::train::replay::ReplayBuffer;
 
 /// The learner's work, done and due.
 #[derive(Default)]
 pub struct Backlog {
     /// The last round, which is not in the buffer yet.
     pub played: Vec<Examples>,
-    pub replay: Replay,
+    pub replay: ReplayBuffer,
     /// The steps that the buffer's newest round still pays for.
     pub steps_due: u64,
     /// Since they were last taken.

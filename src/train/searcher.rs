@@ -9,7 +9,7 @@ use crate::{Error, Result, Stop};
 
 /// What a search says about a position.
 #[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
-pub(super) struct Advice {
+pub(super) struct Answer {
     pub action: Action,
     /// On the scale of the rewards: a margin, an expected result, or points to come.
     pub value: Value,
@@ -31,28 +31,28 @@ pub(super) struct Request<G: Game> {
     pub wants_prior: bool,
     /// If it is wanted, the prior's target: candidate moves with their probabilities.
     pub prior: Vec<(Action, f32)>,
-    pub advice: Advice,
+    pub answer: Answer,
 }
 
 impl<G: Game> Request<G> {
     pub fn new(state: G::State, random: Random) -> Self {
         let (start, history, prior) = (state.clone(), Vec::new(), Vec::new());
-        Self { state, start, history, opponent: None, random, wants_prior: false, prior, advice: Advice::default() }
+        Self { state, start, history, opponent: None, random, wants_prior: false, prior, answer: Answer::default() }
     }
 }
 
-pub(super) trait Teacher<G: Game> {
+pub(super) trait Searcher<G: Game> {
     fn new_game(&mut self) {}
 
     /// Answers a request from each game in play. Only Gumbel search gains from having several.
-    fn advise(&mut self, requests: &mut [Request<G>]) -> Result<()>;
+    fn answer(&mut self, requests: &mut [Request<G>]) -> Result<()>;
 
     /// The value of a position off the line of play.
     fn evaluate(&mut self, state: &G::State, random: &mut Random) -> Result<Value> {
         let mut requests = [Request::new(state.clone(), random.clone())];
-        self.advise(&mut requests)?;
+        self.answer(&mut requests)?;
         random.clone_from(&requests[0].random);
-        Ok(requests[0].advice.value)
+        Ok(requests[0].answer.value)
     }
 }
 
@@ -67,7 +67,7 @@ pub(super) fn check(search: Search, players: usize) -> Result<()> {
     }
 }
 
-/// The teacher with these settings. `unit` is that of the model in training, which need not be the guide's.
+/// The searcher with these settings. `unit` is that of the model in training, which need not be the guide's.
 pub(super) fn new<G: Game>(
     game: &G,
     play: &SelfPlayConfig,
@@ -75,10 +75,10 @@ pub(super) fn new<G: Game>(
     unit: Unit,
     guide: &dyn Fn() -> Result<Box<dyn Guide<G>>>,
     stop: &Stop,
-) -> Result<Box<dyn Teacher<G>>> {
+) -> Result<Box<dyn Searcher<G>>> {
     let stop = stop.clone();
     let value_alone = || guide().map(|guide| Guidance::apart(Some(guide), None));
-    let teacher: Box<dyn Teacher<G>> = match play.search {
+    let searcher: Box<dyn Searcher<G>> = match play.search {
         Search::AlphaBeta if const { may_have_players::<G>(2) } => {
             let switches = Switches {
                 tt: play.depth > 3,
@@ -92,7 +92,7 @@ pub(super) fn new<G: Game>(
                 ..Switches::default()
             };
             let guidance = if play.reads_prior() { Guidance::whole(guide()?) } else { value_alone()? };
-            Box::new(AlphaBetaTeacher {
+            Box::new(AlphaBetaSearcher {
                 search: AlphaBeta::new(game.clone(), guidance, switches),
                 budget: Budget::depth(play.depth),
                 radius: play.radius,
@@ -104,7 +104,7 @@ pub(super) fn new<G: Game>(
                 stop,
             })
         }
-        Search::Gumbel => Box::new(GumbelTeacher {
+        Search::Gumbel => Box::new(GumbelSearcher {
             game: game.clone(),
             guide: guide()?,
             searches: Vec::new(),
@@ -113,7 +113,7 @@ pub(super) fn new<G: Game>(
             unit,
             stop,
         }),
-        Search::Beam if const { may_have_players::<G>(1) } => Box::new(BeamTeacher {
+        Search::Beam if const { may_have_players::<G>(1) } => Box::new(BeamSearcher {
             beam: Beam::new(game.clone(), value_alone()?),
             guide: guide()?,
             width: play.width,
@@ -128,13 +128,13 @@ pub(super) fn new<G: Game>(
         _ => unreachable!("`check` refuses a search that does not suit the game"),
     };
     if play.levelling == 0.0 {
-        return Ok(teacher);
+        return Ok(searcher);
     }
     let (share, radius) = (play.levelling, play.radius);
-    Ok(Box::new(Levelling { game: game.clone(), teacher, guide: guide()?, share, radius, moves: Vec::new() }))
+    Ok(Box::new(Levelling { game: game.clone(), searcher, guide: guide()?, share, radius, moves: Vec::new() }))
 }
 
-struct AlphaBetaTeacher<G: Game> {
+struct AlphaBetaSearcher<G: Game> {
     game: G,
     search: AlphaBeta<G>,
     budget: Budget,
@@ -146,13 +146,13 @@ struct AlphaBetaTeacher<G: Game> {
     moves: Vec<Action>,
 }
 
-impl<G: Game> Teacher<G> for AlphaBetaTeacher<G> {
+impl<G: Game> Searcher<G> for AlphaBetaSearcher<G> {
     fn new_game(&mut self) {
         self.search.forget();
     }
 
-    fn advise(&mut self, requests: &mut [Request<G>]) -> Result<()> {
-        for Request { state, wants_prior, prior, advice, .. } in requests {
+    fn answer(&mut self, requests: &mut [Request<G>]) -> Result<()> {
+        for Request { state, wants_prior, prior, answer, .. } in requests {
             // Values for all moves cost a search for each, which the choice alone does not.
             let found = if *wants_prior && self.temperature > 0.0 {
                 self.search.move_values(state, &self.budget, &self.stop, &mut self.values)?
@@ -178,13 +178,13 @@ impl<G: Game> Teacher<G> for AlphaBetaTeacher<G> {
             }
             let logit = self.unit == Unit::Logit && !found.exact;
             let value = if logit { Value(self.unit.expected_result(found.value)) } else { found.value };
-            *advice = Advice { action: found.action, value, cut: found.exact };
+            *answer = Answer { action: found.action, value, cut: found.exact };
         }
         Ok(())
     }
 }
 
-struct GumbelTeacher<G: Game> {
+struct GumbelSearcher<G: Game> {
     game: G,
     guide: Box<dyn Guide<G>>,
     /// One for each request.
@@ -195,8 +195,8 @@ struct GumbelTeacher<G: Game> {
     stop: Stop,
 }
 
-impl<G: Game> Teacher<G> for GumbelTeacher<G> {
-    fn advise(&mut self, requests: &mut [Request<G>]) -> Result<()> {
+impl<G: Game> Searcher<G> for GumbelSearcher<G> {
+    fn answer(&mut self, requests: &mut [Request<G>]) -> Result<()> {
         /// Keeps the margin of a sure win finite.
         const SUREST: f32 = 0.995;
         self.searches
@@ -212,7 +212,7 @@ impl<G: Game> Teacher<G> for GumbelTeacher<G> {
                 Unit::Margin { scale } => scale * f64::from(result.clamp(-SUREST, SUREST)).atanh() as f32,
                 _ => result,
             };
-            request.advice = Advice { action, value: Value(value), cut: false };
+            request.answer = Answer { action, value: Value(value), cut: false };
         }
         Ok(())
     }
@@ -220,7 +220,7 @@ impl<G: Game> Teacher<G> for GumbelTeacher<G> {
 
 /// Values come from looking one move ahead. Moves follow the best line of a beam, so that the
 /// returns are those of better play than the model's own.
-struct BeamTeacher<G: Game> {
+struct BeamSearcher<G: Game> {
     game: G,
     guide: Box<dyn Guide<G>>,
     beam: Beam<G>,
@@ -234,7 +234,7 @@ struct BeamTeacher<G: Game> {
     moves: Vec<Action>,
 }
 
-impl<G: Game> BeamTeacher<G> {
+impl<G: Game> BeamSearcher<G> {
     /// Fills `values`, and returns the best of them.
     fn look_ahead(&mut self, state: &G::State) -> Result<(Action, f32)> {
         self.game.moves(state, &mut self.moves);
@@ -258,20 +258,20 @@ impl<G: Game> BeamTeacher<G> {
     }
 }
 
-impl<G: Game> Teacher<G> for BeamTeacher<G> {
+impl<G: Game> Searcher<G> for BeamSearcher<G> {
     fn new_game(&mut self) {
         self.expected = None;
     }
 
-    fn advise(&mut self, requests: &mut [Request<G>]) -> Result<()> {
-        for Request { state, wants_prior, prior, advice, .. } in requests {
+    fn answer(&mut self, requests: &mut [Request<G>]) -> Result<()> {
+        for Request { state, wants_prior, prior, answer, .. } in requests {
             let (greedy, value) = self.look_ahead(state)?;
             let action = if self.width > 1 { self.follow_beam(state)?.unwrap_or(greedy) } else { greedy };
             if *wants_prior {
                 prior.clone_from(&self.values);
                 soften(prior, action, self.temperature);
             }
-            *advice = Advice { action, value: Value(value), cut: false };
+            *answer = Answer { action, value: Value(value), cut: false };
         }
         Ok(())
     }
@@ -305,11 +305,11 @@ mod tests {
         let game = <Gomoku>::new(3, 3, 3).unwrap();
         let config = SelfPlayConfig { depth: 2, ..SelfPlayConfig::default() };
         let guide = || Ok(Box::new(Gloomy).into_guide());
-        let mut teacher = new(&game, &config, 0.25, Unit::Logit, &guide, &Stop::new()).unwrap();
+        let mut searcher = new(&game, &config, 0.25, Unit::Logit, &guide, &Stop::new()).unwrap();
         // Every move but c1 lets X finish the top row.
         let request = Request::new(game.parse_position("XX-/-O-/--- O").unwrap(), Random::new(1));
         let mut requests = [Request { wants_prior: true, ..request }];
-        teacher.advise(&mut requests).unwrap();
+        searcher.answer(&mut requests).unwrap();
         assert_eq!(requests[0].prior.len(), 6);
         assert!(
             requests[0].prior.iter().all(|&(action, share)| share == f32::from(action == 2)),
