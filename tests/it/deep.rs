@@ -7,7 +7,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::command::{json, plyground, refused};
-use crate::runs::{path, strength, weights};
+use crate::runs::{newest, path, strength, weights};
 
 /// A small net that learns in seconds.
 const QUICK: [&str; 7] = [
@@ -104,10 +104,12 @@ fn a_run_is_resumed_started_from_inspected_and_played_by_every_player() {
     let run = train(&folder, "run", &["budget.games=16"]);
     let first = weights(&run);
     assert_eq!(json(&["train", "--resume", "--out", &run, "--set", "budget.games=32"])["runs"][0]["games"], 32);
-    assert!(weights(&run) != first && folder.path().join("run/report.html").exists());
+    assert!(weights(&newest(&run)) != first && folder.path().join("run/report.html").exists());
 
     let from = format!("from={run}");
-    assert!(weights(&train(&folder, "still", &[&from, "budget.games=1", "learner.head_step=0"])) == weights(&run));
+    assert!(
+        weights(&newest(&train(&folder, "still", &[&from, "budget.games=1", "learner.head_step=0"]))) == weights(&run)
+    );
     refused(&arguments(&path(&folder, "wider"), &[&from, "model.channels=32"]), &["model.channels=16"]);
 
     let inspection = json(&["inspect", &run]);

@@ -6,7 +6,7 @@ use std::path::Path;
 use tempfile::TempDir;
 
 use crate::command::{json, refused, text};
-use crate::runs::path;
+use crate::runs::{newest, path};
 
 /// A copy of a fixture's folder.
 fn copy_of(fixture: &str) -> TempDir {
@@ -141,7 +141,7 @@ fn assert_predicts(run: &TempDir, stored: &str) {
             |found: &serde_json::Value| [&[found["value"].clone()], &found["logits"].as_array().unwrap()[..]].concat();
         predictions.as_array().unwrap().iter().flat_map(one).map(|number| number.as_f64().unwrap()).collect()
     };
-    let now = numbers(json(&["predict", &path(run, ""), "--random", "4", "--seed", "1"]));
+    let now = numbers(json(&["predict", &newest(&path(run, "")), "--random", "4", "--seed", "1"]));
     let then = numbers(serde_json::from_slice(&std::fs::read(path(run, stored)).unwrap()).unwrap());
     // Processors without fused multiply-add round differently.
     let is_near = |(now, then): (&f64, &f64)| (now - then).abs() < 1e-4 * then.abs().max(1.0);

@@ -6,7 +6,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::command::{json, plyground, refused};
-use crate::runs::{path, strength, weights};
+use crate::runs::{newest, path, strength, weights};
 
 /// A net that sees only the rules, with no table.
 const BARE: &str = "
@@ -108,7 +108,7 @@ fn a_run_is_repeated_on_any_threads_started_from_and_played_by_every_player() {
     let from = format!("from={first}");
     let still = run("still", &[&from, "learner.head_step=0", "learner.step=0"]);
     assert!(values(&first).iter().any(|value| value.abs() > 1.0));
-    assert!(values(&first).iter().zip(values(&still)).all(|(first, still)| (first - still).abs() < 0.1));
+    assert!(values(&first).iter().zip(values(&newest(&still))).all(|(first, still)| (first - still).abs() < 0.1));
     let wider = ["game.size=6", "model.tuples=[]", &from, "model.width=256"];
     refused(&arguments("othello-nnue", &path(&folder, "wider"), &wider), &["`[model]`"]);
 
@@ -141,7 +141,7 @@ fn a_pattern_model_starts_from_the_table_of_a_net() {
     let from = format!("from={net}");
     let [blank, taken] = [("blank", "seed=1"), ("taken", &from[..])].map(|(name, start)| {
         let run = train(&folder, "othello", name, &[&settings[..], &[start]].concat());
-        strength("othello:size=6", &format!("alphabeta:depth=2,eval={run}"), "alphabeta:depth=1,eval=swh")
+        strength("othello:size=6", &format!("alphabeta:depth=2,eval={}", newest(&run)), "alphabeta:depth=1,eval=swh")
     });
     assert!(taken > 0.7 && taken > blank + 0.15, "{blank} and {taken}");
 }

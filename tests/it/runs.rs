@@ -10,9 +10,15 @@ pub fn path(folder: &TempDir, name: &str) -> String {
     folder.path().join(name).to_str().unwrap().into()
 }
 
+/// The file with a run's newest weights, whether or not they are its model.
+pub fn newest(run: &str) -> String {
+    let file = Path::new(run).join("newest.safetensors");
+    if file.exists() { file.to_str().unwrap().into() } else { run.into() }
+}
+
 /// The tensors' bytes, without the header, which holds the time that training took.
 pub fn weights(run: &str) -> Vec<u8> {
-    let bytes = std::fs::read(Path::new(run).join("model.safetensors")).unwrap();
+    let bytes = std::fs::read(run).or_else(|_| std::fs::read(Path::new(run).join("model.safetensors"))).unwrap();
     bytes[8 + u64::from_le_bytes(bytes[..8].try_into().unwrap()) as usize..].to_vec()
 }
 

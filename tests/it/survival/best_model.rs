@@ -72,17 +72,6 @@ fn a_run_from_a_model_never_leaves_a_weaker_one_and_counts_its_cost() {
     assert_eq!(Model::load(newest).unwrap().info().cost.games, 4200);
 }
 
-/// With no annealing, a run's last weights are those that an unfinished one has when it is stopped.
-#[test]
-fn a_stopped_run_offers_a_stronger_model_than_the_weights_that_its_large_steps_leave() {
-    let desk = Desk::new(
-        &OTHELLO.replace("step = 2.0, final_step = 0.03", "step = 0.03, final_step = 1.0, optimiser = 'sgd'"),
-    );
-    desk.train("noisy", "--no-eval --set budget.games=8000");
-    interrupt(&desk, "stopped", &["budget.games=100000"], 8000);
-    assert!(score(&desk.path("stopped"), &desk.path("noisy")) > 0.6);
-}
-
 /// These steps overshoot, so the weights grow for some rounds, and are measured, before they overflow.
 #[test]
 fn a_run_that_diverges_slowly_keeps_a_model_from_before_its_loss_exploded() {

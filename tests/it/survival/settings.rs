@@ -11,7 +11,9 @@ fn a_run_keeps_its_budget_until_it_is_given_a_longer_one() {
     let (lines, run) = (desk.measured("run"), desk.path("run"));
 
     assert_eq!(desk.train("run", "--resume --set budget.games=400 --threads 2 --no-eval")["games"], 400);
-    assert!(desk.measured("run").starts_with(&lines) && !std::fs::exists(desk.path("run/eval.json")).unwrap());
+    let [has_results, is_kept] =
+        ["run/eval.json", "run/newest.safetensors"].map(|file| std::fs::exists(desk.path(file)).unwrap());
+    assert!(desk.measured("run").starts_with(&lines) && has_results == is_kept);
     for named in [&["--out", &run][..], &[&run], &[&desk.path("run/config.toml")]] {
         assert_eq!(json(&[&["train", "--resume"], named].concat())["runs"][0]["games"], 400);
     }
@@ -100,7 +102,7 @@ fn assert_starts_from_a_model(config: &str, game: &str, frozen: &str) {
     desk.train("child", &format!("{flags} --from {}", desk.path("parent")));
     desk.train("stranger", &flags);
     let opinions = |run: &str| {
-        let player = format!("mcts:sims=2,model={}", desk.path(run));
+        let player = format!("mcts:sims=2,model={}", crate::runs::newest(&desk.path(run)));
         let analysis = json(&["analyze", "--game", game, "--player", &player]);
         let mut priors: Vec<f64> =
             analysis["moves"].as_array().unwrap().iter().map(|one| one["prior"].as_f64().unwrap()).collect();
@@ -118,11 +120,11 @@ fn assert_starts_from_a_model(config: &str, game: &str, frozen: &str) {
 
 #[test]
 fn a_new_run_starts_from_an_existing_model() {
-    let frozen = "--set learner.step=0 --set learner.prior_step=0 --set learner.head_step=0";
+    let frozen = "--set learner.step=0 --set learner.prior_step=0";
     assert_starts_from_a_model(TINY, "othello:size=4", frozen);
     let game = "samegame:size=5,colours=3";
     let dense = format!("game = '{game}'\nbudget.games = 40\nselfplay = {{ search = 'beam', random_plies = 0 }}");
-    assert_starts_from_a_model(&dense, game, frozen);
+    assert_starts_from_a_model(&dense, game, &format!("{frozen} --set learner.head_step=0"));
 }
 
 #[test]
@@ -145,6 +147,8 @@ fn a_match_does_not_resume_with_a_model_that_has_learned_on() {
     desk.train("run", "--resume");
     json(&words(&more));
     desk.train("run", "--resume --set budget.games=300");
+    // Two games may not show that the newest model is the better one.
+    std::fs::rename(desk.path("run/newest.safetensors"), desk.path("run/model.safetensors")).ok();
     refused(&words(&more), &["model has changed"]);
 }
 

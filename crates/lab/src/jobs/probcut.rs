@@ -13,10 +13,10 @@ use crate::{Error, Result, Stop};
 /// The nodes of a full fit.
 pub(crate) const NODES: u64 = 20_000_000;
 
-/// `model` with its fit, at the end of training. That takes one node for each position that it learned from,
+/// `model` with its fit, at the end of training. That takes one node for each of the run's own `positions`,
 /// and so a small share of the time. If that is too few, or the game has one player, there is no fit.
-pub(super) fn after_training(game: &dyn DynGame, mut model: Model, stop: &Stop) -> Result<Model> {
-    let fit = fit(game, ValueSource::Model(&model), model.info().cost.positions.min(NODES), stop)?;
+pub(super) fn after_training(game: &dyn DynGame, mut model: Model, positions: u64, stop: &Stop) -> Result<Model> {
+    let fit = fit(game, ValueSource::Model(&model), positions.min(NODES), stop)?;
     model.probcut = fit.filter(|fit| !fit.stages.is_empty()).map(Arc::new);
     Ok(model)
 }

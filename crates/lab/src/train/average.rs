@@ -72,3 +72,67 @@ impl Average {
         Ok(Self { weights: state.get("average.weights")?, rounds, taken_at: taken_at.min(rounds) })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::examples::Limits;
+    use super::super::kind::Losses;
+    use super::*;
+    use crate::Error;
+    use crate::game::Random;
+    use crate::model::Model;
+    use plyground_model::train::replay::ReplayBuffer;
+
+    /// Weights that the test sets, and those that were last frozen.
+    struct Weights(Vec<f32>, Vec<f32>);
+
+    impl Learner for Weights {
+        fn freeze(&mut self, _: bool) -> Result<Body> {
+            self.1.clone_from(&self.0);
+            Err(Error::Interrupted)
+        }
+
+        fn visit_weights(&mut self, visit: &mut dyn FnMut(&mut [f32])) {
+            self.0.chunks_mut(7).for_each(visit);
+        }
+
+        fn steps_for(&self, _: usize) -> u64 {
+            unreachable!()
+        }
+
+        fn step(&mut self, _: &ReplayBuffer, _: f64) -> Result<Losses> {
+            unreachable!()
+        }
+
+        fn start_from(&mut self, _: &Model) -> Result<()> {
+            unreachable!()
+        }
+
+        fn limits(&self) -> Limits {
+            unreachable!()
+        }
+
+        fn save(&self, _: &mut Saver<'_>) -> Result<()> {
+            unreachable!()
+        }
+
+        fn restore(&mut self, _: &State) -> Result<()> {
+            unreachable!()
+        }
+    }
+
+    /// Each weight rises to 1 in the first half of the run, under noise whose variance is a third.
+    #[test]
+    fn the_average_forgets_early_weights_loses_most_of_the_noise_and_leaves_the_learner_alone() {
+        let (mut average, mut learner, mut random) =
+            (Average::default(), Weights(vec![0.0; 300], Vec::new()), Random::new(1));
+        for round in 0..501_u16 {
+            learner.0.fill_with(|| (f32::from(round) / 250.0).min(1.0) + 2.0 * random.unit() - 1.0);
+            average.add_round(&mut learner);
+        }
+        let own = learner.0.clone();
+        assert!(average.freeze(&mut learner).is_err() && learner.0 == own);
+        let squared_error = learner.1.iter().map(|weight| (weight - 1.0).powi(2)).sum::<f32>() / 300.0;
+        assert!(squared_error < 0.06, "{squared_error}");
+    }
+}

@@ -257,8 +257,12 @@ impl ActiveRun {
         let mut best =
             self.best.after(&newest, finding, |model, start| self.measurer.duel(model, start, effort, stop))?;
         if is_last && !best.status.is_defending {
-            best.good =
-                best.with_inherited_fit(probcut::after_training(&*self.measurer.game, best.good.clone(), stop)?);
+            best.good = best.with_inherited_fit(probcut::after_training(
+                &*self.measurer.game,
+                best.good.clone(),
+                cost.positions,
+                stop,
+            )?);
         }
 
         (self.best, self.journal.lines, self.journal.finished) = (best, lines, is_last);
