@@ -12,8 +12,8 @@ const OVERFITTED: f64 = 1.05;
 /// A score has collapsed if it lies below an earlier one by this many times the sum of their margins of error.
 /// That is about four standard deviations, so that chance does not choose a run's model.
 const COLLAPSE: f64 = 1.5;
-/// Each fourfold of CPU time gains about this share of what the one before did.
-const NEXT_GAIN: f64 = 0.4;
+/// The next fourfold of CPU time is guessed to gain this share of what the last did; see `docs/benchmarks.md`.
+const NEXT_GAIN: f64 = 0.3;
 
 /// Whether the last measurement shows that learning has gone wrong.
 pub(super) fn has_collapsed(lines: &[Metrics], unit: Unit) -> bool {
@@ -67,9 +67,9 @@ impl Score {
     }
 }
 
-/// Sentences on what went wrong in a run whose value has this unit.
-pub(super) fn warnings(lines: &[Metrics], unit: Unit) -> Vec<String> {
-    explosion(lines, unit).into_iter().chain(weakness(lines)).chain(overfitting(lines)).collect()
+/// Sentences on what went wrong in a run whose value has this unit. Only one that began `untrained` must rise.
+pub(super) fn warnings(lines: &[Metrics], unit: Unit, untrained: bool) -> Vec<String> {
+    explosion(lines, unit).into_iter().chain(weakness(lines, untrained)).chain(overfitting(lines)).collect()
 }
 
 /// A sentence if the value's loss was ever worse than that of always saying 0.
@@ -95,11 +95,11 @@ fn overfitting(lines: &[Metrics]) -> Option<String> {
 }
 
 /// A sentence on the first measure of strength, if it never rose or ended clearly below its best.
-fn weakness(lines: &[Metrics]) -> Option<String> {
+fn weakness(lines: &[Metrics], must_rise: bool) -> Option<String> {
     let curve: Vec<(f64, [f64; 2], u64)> = lines.iter().filter_map(strength).collect();
     let &[(first, ..), .., (last, [_, high], _)] = &curve[..] else { return None };
     let best = curve.iter().max_by(|a, b| a.0.total_cmp(&b.0)).filter(|(_, [low, _], _)| *low > high);
-    let flat = (last <= first).then(|| {
+    let flat = (must_rise && last <= first).then(|| {
         format!("The progress match went from {first:.2} to {last:.2}, so it shows no learning. Train longer, or change `learner.step` or `learner.head_step`.")
     });
     let fallen = best.map(|(best, _, games)| {
@@ -158,7 +158,7 @@ mod tests {
 
     #[test]
     fn only_a_flat_curve_or_a_fall_beyond_the_intervals_is_warned_of() {
-        let of = |values: &[f64]| warnings(&lines(values), Unit::Logit).concat();
+        let of = |values: &[f64]| warnings(&lines(values), Unit::Logit, true).concat();
         assert_eq!(of(&[0.1, 0.8, 0.75]), "");
         assert!(of(&[0.1, 0.8, 0.6]).contains("fell from 0.80"));
         assert!(of(&[0.1, 0.12, 0.1]).contains("no learning"));

@@ -120,7 +120,11 @@ impl ActiveRun {
                 against_built_in: duel.and_then(|duel| comparison("The model", "the built-in one, `learned`", &duel)),
                 newest: status.is_behind.then(|| path.join(RunFolder::NEWEST_FILE)),
                 trend: trend(self.lines()).filter(|_| !status.is_behind),
-                warnings: [self.data_warnings.clone(), warnings(self.lines(), model.info().unit)].concat(),
+                warnings: [
+                    self.data_warnings.clone(),
+                    warnings(self.lines(), model.info().unit, config.from.is_none()),
+                ]
+                .concat(),
                 ..self.bare_result()
             },
         )?;
