@@ -31,7 +31,8 @@ impl Claim {
             false => Err(Error::input(format!("{} is a file; give --out a folder", path.display()))),
         })?;
         // An inner folder with a lock is another job's, which may be writing now.
-        let is_ours = |entry: &DirEntry| entry.path().is_dir() && !Self::was_taken(&entry.path());
+        let is_ours =
+            |entry: &DirEntry| entry.file_type().is_ok_and(|kind| kind.is_dir()) && !Self::was_taken(&entry.path());
         let inner = entries(path).filter(is_ours).flat_map(|entry| entries(&entry.path()));
         inner.chain(entries(path)).filter(is_partial).try_for_each(|entry| remove(&entry.path()))?;
         Ok(claim)
