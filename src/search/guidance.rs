@@ -52,15 +52,6 @@ impl<G: Game> Guidance<G> {
         self.guide.try_value(state).unwrap_or_else(|error| self.fail(error))
     }
 
-    /// See [`Guide::try_value_near`].
-    #[inline(always)]
-    pub fn value_near(&mut self, state: &G::State, low: Value, high: Value) -> Value {
-        if self.has_failed() {
-            return Value(0.0);
-        }
-        self.guide.try_value_near(state, low, high).unwrap_or_else(|error| self.fail(error))
-    }
-
     #[inline]
     pub fn logits(&mut self, state: &G::State, moves: &[Action], logits: &mut Vec<f32>) {
         if !self.has_failed() {

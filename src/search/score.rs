@@ -47,12 +47,6 @@ pub(super) fn evaluated(value: Value) -> i32 {
     (value.0.clamp(-LARGEST_EVALUATION, LARGEST_EVALUATION) * STEPS_PER_UNIT) as i32
 }
 
-/// The evaluation with this score. For a win's score it is beyond every evaluation.
-#[inline(always)]
-pub(super) fn as_evaluation(score: i32) -> Value {
-    Value(score as f32 / STEPS_PER_UNIT)
-}
-
 /// The score of a finished game to `seat`.
 #[inline]
 pub(super) fn finished<G: Game>(game: &G, state: &G::State, seat: Seat) -> i32 {

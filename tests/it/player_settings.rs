@@ -50,7 +50,7 @@ fn a_setting_shows_only_if_it_is_typed_and_is_checked_like_any_key() {
     assert!(error("alphabeta:xyzzy=1").ends_with("radius, threads, name, epsilon"));
 }
 
-/// Also returns the keys for which neither end changed the search.
+/// Returns the keys for which no value changed the search.
 fn assert_both_ends_play<G: Game>(game: &G, spec: &str, states: &[&G::State]) -> Vec<&'static str> {
     let search = |spec: &str| -> Vec<_> {
         let mut player = player(game, spec);
@@ -62,7 +62,8 @@ fn assert_both_ends_play<G: Game>(game: &G, spec: &str, states: &[&G::State]) ->
     for setting in settings(game, spec).iter().filter(|setting| !spec.contains(&format!(",{}=", setting.key))) {
         let with = |value: f64| search(&format!("{spec},{}={}", setting.key, setting.text(value)));
         assert_eq!(with(setting.default), plain, "{}", setting.key);
-        if [*setting.range.start(), *setting.range.end()].map(with).iter().all(|found| *found == plain) {
+        let (low, high) = setting.range.clone().into_inner();
+        if [low, low + (high - low) / 50.0, high].map(with).iter().all(|found| *found == plain) {
             idle.push(setting.key);
         }
     }
@@ -72,9 +73,12 @@ fn assert_both_ends_play<G: Game>(game: &G, spec: &str, states: &[&G::State]) ->
 #[test]
 fn each_setting_plays_at_both_ends_of_its_range_and_changes_the_search() {
     let (game, states) = (othello(), random_game(&othello(), 4));
-    let spec = format!("{SELECTIVE},depth=6,quiescence=off,frontier_cuts=on,wide_moves=6");
-    // A cache saves only time.
-    assert_eq!(assert_both_ends_play(&game, &spec, &[&states[6], &states[9]]), ["cache_bits"]);
+    let spec = "alphabeta:model=learned,selective=on,depth=6,quiescence=off,frontier_cuts=on,wide_moves=6";
+    // ProbCut makes most of the cuts that futility pruning would, so each needs a search of its own.
+    let [with, without] = ["on", "off"]
+        .map(|on| assert_both_ends_play(&game, &format!("{spec},probcut={on}"), &[&states[6], &states[9]]));
+    let idle: Vec<_> = with.into_iter().filter(|key| key.starts_with("probcut") || without.contains(key)).collect();
+    assert_eq!(idle, ["cache_bits"], "a cache saves only time");
     let game = <Gomoku>::new(9, 9, 5).unwrap();
     let states = random_game(&game, 1);
     assert!(assert_both_ends_play(&game, "mcts:sims=50,priors=handcrafted", &[&states[4]]).is_empty());

@@ -75,16 +75,6 @@ impl<G: Game> AlphaBeta<G> {
         self.cache.get(|| self.game.key(state), || score::evaluated(self.guidance.value(state)))
     }
 
-    /// As [`evaluate`](Self::evaluate), but a selective search lets the guide be lazy outside the window.
-    #[inline(always)]
-    pub(super) fn evaluate_near(&mut self, state: &G::State, (alpha, beta): Window) -> i32 {
-        if !(self.switches.selective && self.settings.selective.lazy) {
-            return self.evaluate(state);
-        }
-        self.unproved += 1;
-        score::evaluated(self.guidance.value_near(state, score::as_evaluation(alpha), score::as_evaluation(beta)))
-    }
-
     fn node(
         &mut self,
         state: &G::State,
@@ -242,8 +232,8 @@ impl<G: Game> AlphaBeta<G> {
                             self.child(&next, mover, 1, ply + 1, (alpha, beta), meter)
                         }
                         None => score::finished(&self.game, &next, mover),
-                        Some(seat) if seat == mover => self.evaluate_near(&next, (alpha, beta)),
-                        Some(_) => -self.evaluate_near(&next, (-beta, -alpha)),
+                        Some(seat) if seat == mover => self.evaluate(&next),
+                        Some(_) => -self.evaluate(&next),
                     });
                     if best >= beta {
                         self.ordering.note_killer(action, ply);
@@ -285,7 +275,7 @@ impl<G: Game> AlphaBeta<G> {
     /// Follows forcing moves; without quiescence, only obligatory ones. `depth` counts the optional ones so far, down from 0.
     fn quiesce(&mut self, state: &G::State, mover: Seat, depth: i32, (alpha, beta): Window, meter: &mut Meter) -> i32 {
         let optional = self.game.hints().forcing(state, &mut self.moves) == Forcing::Optional;
-        let mut best = if optional { self.evaluate_near(state, (alpha, beta)) } else { -INFINITY };
+        let mut best = if optional { self.evaluate(state) } else { -INFINITY };
         if optional
             && best < beta
             && !self.moves.is_empty()

@@ -59,9 +59,7 @@ impl<G: Game> AlphaBeta<G> {
             return None;
         }
         let futile = logit.map(|logit| (logit * (futility_margin + futility_per_ply * depth as f32)).ceil() as i32);
-        // Within that margin, the cuts below depend on the evaluation itself, so a lazy one will not do.
-        let near = futile.unwrap_or(0);
-        let evaluation = self.evaluate_near(state, (alpha - near, beta + near));
+        let evaluation = self.evaluate(state);
         let lead = evaluation - beta;
         if futile.is_some_and(|futile| lead >= futile) {
             return Some(beta);
@@ -89,7 +87,7 @@ impl<G: Game> AlphaBeta<G> {
         }
         let logit = self.logit_score?;
         let (low, high) = (alpha - (frontier_low * logit) as i32, beta + (frontier_high * logit) as i32);
-        let evaluation = self.evaluate_near(state, (low, high));
+        let evaluation = self.evaluate(state);
         if evaluation >= high { Some(beta) } else { (evaluation <= low).then_some(alpha) }
     }
 

@@ -79,8 +79,6 @@ settings! {
         aspiration: f32 = 0.0, 0.0..=1.0;
         /// Remember 2 to this power of evaluations; 0 is none
         cache_bits: i32 = 0, 0..=20;
-        /// Let the model skip its net
-        lazy: bool = true, false..=true;
     }
 }
 

@@ -54,16 +54,6 @@ pub trait Guide<G: Game>: Send {
         self.evaluate(&mut batch).map(|()| batch[0].value)
     }
 
-    /// As [`try_value`](Self::try_value), for a selective search that needs the true value only between
-    /// `low` and `high`. Outside them a cheaper bound will do, which lies between the window and the true value.
-    /// That is called lazy evaluation.
-    ///
-    /// # Errors
-    /// Those of [`evaluate`](Self::evaluate).
-    fn try_value_near(&mut self, state: &G::State, _low: Value, _high: Value) -> Result<Value> {
-        self.try_value(state)
-    }
-
     /// One position's logits alone, as in [`Query::logits`].
     ///
     /// # Errors

@@ -3,23 +3,17 @@
 use std::sync::Arc;
 
 use super::kernels::{self, BLOCK, Block, Change};
-use super::lazy::{Guess, Sample};
 use super::shape::HIDDEN_STEP;
 use super::{Encoder, Nnue};
 use crate::Result;
 use crate::bits::ones;
-use crate::game::{Action, Feature, Game, Guide, Query, Random, Unit, Value, evaluate_in_turn};
+use crate::game::{Action, Feature, Game, Guide, Query, Unit, Value, evaluate_in_turn};
 use crate::simd::{Level, with_simd};
-
-/// A [`Guess`] is fitted to so many plies of random play.
-const SAMPLED_PLIES: usize = 512;
 
 pub struct NnueGuide<G: Game> {
     game: G,
     encoder: Encoder<G>,
     pass: Pass,
-    /// Fitted on first use.
-    guess: Option<Guess>,
 }
 
 /// The forward pass and its scratch. It names no game's type, so it is compiled once.
@@ -61,7 +55,7 @@ impl<G: Game> NnueGuide<G> {
         let accumulators = [blank.clone(), blank];
         let pass =
             Pass { net, level: Level::best(), accumulators, features: Vec::new(), changes: vec![(0, 0); bits], units };
-        Self { game: game.clone(), encoder, pass, guess: None }
+        Self { game: game.clone(), encoder, pass }
     }
 
     /// Brings the units to `state`, and returns its stage.
@@ -75,38 +69,20 @@ impl<G: Game> NnueGuide<G> {
         self.pass.follow(self.game.to_move(state).map_or(0, |mover| mover.index()), words, marks)
     }
 
-    /// The table's stage and output, and what the sum of that and the net's is multiplied by.
+    /// The table's output, and what the sum of that and the net's is multiplied by.
     #[inline(always)]
-    fn table(&mut self, state: &G::State) -> (usize, f32, f32) {
-        let Some(patterns) = &mut self.encoder.patterns else { return (0, 0.0, 1.0) };
+    fn table(&mut self, state: &G::State) -> (f32, f32) {
+        let Some(patterns) = &mut self.encoder.patterns else { return (0.0, 1.0) };
         if self.pass.net.table.is_empty() {
-            return (0, 0.0, patterns.scale(state));
+            return (0.0, patterns.scale(state));
         }
-        let stage = patterns.stage(state);
-        let table = &self.pass.net.table[stage];
+        let table = &self.pass.net.table[patterns.stage(state)];
         let sum = patterns.sum(state, &table.weights).unwrap_or_else(|| {
             self.pass.features.clear();
             patterns.features(state, &mut self.pass.features);
             table.sum(&self.pass.features)
         });
-        (stage, sum as f32 * table.step, patterns.scale(state))
-    }
-
-    #[cold]
-    fn fit_guess(&mut self) -> Guess {
-        let (mut random, mut moves, mut samples) = (Random::new(1), Vec::new(), Vec::new());
-        let mut state = self.game.start(&mut random);
-        for _ in 0..SAMPLED_PLIES {
-            self.game.moves(&state, &mut moves);
-            if moves.is_empty() {
-                state = self.game.start(&mut random);
-                continue;
-            }
-            let ((stage, table, _), head) = (self.table(&state), self.follow(&state));
-            samples.push(Sample { stage, table, net: self.pass.output(head) });
-            self.game.play(&mut state, random.pick(&moves));
-        }
-        Guess::fit(&samples, self.pass.net.table.len())
+        (sum as f32 * table.step, patterns.scale(state))
     }
 }
 
@@ -235,28 +211,7 @@ impl<G: Game> Guide<G> for NnueGuide<G> {
     }
 
     fn try_value(&mut self, state: &G::State) -> Result<Value> {
-        let ((_, table, scale), stage) = (self.table(state), self.follow(state));
-        Ok(Value((table + self.pass.output(stage)) * scale))
-    }
-
-    fn try_value_near(&mut self, state: &G::State, low: Value, high: Value) -> Result<Value> {
-        if self.pass.net.table.is_empty() {
-            return self.try_value(state);
-        }
-        if self.guess.is_none() {
-            self.guess = Some(self.fit_guess());
-        }
-        let (stage, table, scale) = self.table(state);
-        if let Some(guess) = &self.guess {
-            let (value, margin) = (guess.of(stage, table) * scale, guess.margin * scale);
-            // The search keeps what it is told as a bound, so it is told only as much as is sure.
-            if value + margin < low.0 {
-                return Ok(Value(value + margin));
-            } else if value - margin > high.0 {
-                return Ok(Value(value - margin));
-            }
-        }
-        let stage = self.follow(state);
+        let ((table, scale), stage) = (self.table(state), self.follow(state));
         Ok(Value((table + self.pass.output(stage)) * scale))
     }
 

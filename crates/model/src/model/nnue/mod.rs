@@ -10,7 +10,6 @@
 mod encoder;
 mod inference;
 mod kernels;
-mod lazy;
 mod shape;
 mod tensors;
 mod weights;
