@@ -71,7 +71,6 @@ struct Tuning {
 /// What the defaults depend on, besides the game and the budget.
 #[derive(Clone, Copy)]
 struct Guides {
-    is_learned: bool,
     has_prior: bool,
     has_fit: bool,
 }
@@ -79,8 +78,8 @@ struct Guides {
 impl Tuning {
     fn read(reader: &mut SpecReader, guides: Guides, timed: bool) -> Result<Self> {
         let game = reader.game;
-        let own = if timed { game.timed_settings[usize::from(guides.is_learned)] } else { "" };
-        let defaults = &Spec::parse("the game's `timed_settings`", &format!("{}:{own}", ABOUT.name))?;
+        let own = if timed { game.timed_settings } else { "" };
+        let defaults = &Spec::parse("the game's defaults for", &format!("{}:{own}", ABOUT.name))?;
         let switch = |reader: &mut SpecReader, key, help, default: bool, usable: bool| -> Result<bool> {
             let setting = Setting::new(key, help, false..=true, defaults.switch(key)?.unwrap_or(default));
             // A switch that the game or the evaluation cannot use is off, whatever the spec says.
@@ -164,11 +163,7 @@ pub(super) fn read(reader: &mut SpecReader) -> Result<Config> {
     let sources = Sources { value, priors: priors.filter(|_| may_be_timed || reader.typed.text("model").is_some()) };
     let needs_fit = probcut.unwrap_or(may_be_timed);
     let fit = if needs_fit { super::probcut::find(reader.game, &sources, probcut.is_some(), timed)? } else { None };
-    let guides = Guides {
-        is_learned: matches!(sources.value, Some(Source::Learned(_))),
-        has_prior: sources.priors.is_some(),
-        has_fit: fit.is_some() || !needs_fit,
-    };
+    let guides = Guides { has_prior: sources.priors.is_some(), has_fit: fit.is_some() || !needs_fit };
     // Only the tuning that is expected to play shows in the spec.
     let other =
         Tuning::read(&mut SpecReader::new(reader.typed.clone(), reader.game, reader.resources), guides, !timed)?;

@@ -15,8 +15,7 @@ pub(super) struct Profile<'a> {
     pub has_puzzle: bool,
     pub heuristics: &'static [&'static str],
     pub against_time: Switches,
-    /// [`Hints::timed_settings`] for an evaluation that is not learned, and for one that is.
-    pub timed_settings: [&'static str; 2],
+    pub timed_settings: &'static str,
     pub game: &'a dyn Inquiry,
 }
 
@@ -30,7 +29,7 @@ impl<'a> Profile<'a> {
             has_puzzle: game.hints().puzzle().is_some(),
             heuristics: game.heuristics(),
             against_time: Switches::against_time(game),
-            timed_settings: [false, true].map(|learned| game.hints().timed_settings(learned)),
+            timed_settings: game.hints().timed_settings(),
             game,
         }
     }

@@ -37,6 +37,18 @@ fn only_the_settings_that_can_act_are_listed() {
 }
 
 #[test]
+fn a_game_has_its_own_defaults_only_against_time_and_a_spec_overrides_them() {
+    let reduction = |keys: &str| {
+        let all = settings(&othello(), &format!("alphabeta:selective=on,{keys}"));
+        all.iter().find(|setting| setting.key == "reduction").map(|setting| (setting.default, setting.value)).unwrap()
+    };
+    assert_eq!(["nodes=9", "time=1s", "time=1s,reduction=1"].map(reduction), [(0.8, 0.8), (0.7, 0.7), (0.7, 1.0)]);
+    let gomoku = Catalog::new(<Gomoku>::new(15, 15, 5).unwrap());
+    let has_threats = |spec: &str| gomoku.entrant(spec).unwrap().spec().contains("threats=on");
+    assert!(!has_threats("alphabeta:time=1s") && has_threats("alphabeta:time=1s,threats=on"));
+}
+
+#[test]
 fn a_setting_shows_only_if_it_is_typed_and_is_checked_like_any_key() {
     let catalog = Catalog::new(othello());
     let entrant = catalog.entrant("alphabeta:selective=on,futility_margin=0.25").unwrap();

@@ -54,9 +54,8 @@ pub trait Hints<G: Game> {
         None
     }
 
-    /// The game's own defaults for `alphabeta` against time, as `key=value,…`: for a `learned` evaluation, or
-    /// for any other.
-    fn timed_settings(&self, _learned: bool) -> &'static str {
+    /// The game's own defaults for `alphabeta` against time, as `key=value,…`.
+    fn timed_settings(&self) -> &'static str {
         ""
     }
 

@@ -387,6 +387,11 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Hints<Self> for Gomoku<W, 
         self.answer_threats(state, moves)
     }
 
+    /// The threat search costs more depth than its wins are worth.
+    fn timed_settings(&self) -> &'static str {
+        "threats=off"
+    }
+
     /// With a shorter winning line, a single stone can make a threat.
     fn has_threat_search(&self) -> bool {
         self.connect > 3

@@ -291,6 +291,17 @@ impl<B: Bitboard> Game for Othello<B> {
 }
 
 impl<B: Bitboard> Hints<Self> for Othello<B> {
+    /// Chosen by games on 8×8. Larger boards have no fast solver and more moves, and keep the general defaults.
+    fn timed_settings(&self) -> &'static str {
+        if B::SIDE > 8 {
+            return "";
+        }
+        "keep_table_move=on,cache_bits=15,aspiration=0.125,frontier_cuts=on,\
+         reduction=0.7,root_reduction=0.5,open_window_plies=1,reduced_depth=0,drop_reduced=on,\
+         probcut_shallow=0.7,probcut_gate=0.3,\
+         solve_gap=10,solve_partial=on,solver_cut_search_after=12,solver_selective_deepen_from=18"
+    }
+
     fn rank_moves(&self, state: &State<B>, moves: &[Action], ranks: &mut Vec<i32>) {
         super::ranks::rank(self, state, moves, ranks);
     }

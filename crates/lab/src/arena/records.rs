@@ -93,10 +93,11 @@ impl Header {
         let mut wanted =
             serde_json::to_value(Self { guests: GuestMarks::default(), ..self.clone() }).unwrap_or_default();
         for (index, spec) in self.players.iter().enumerate() {
-            // These two defaults against time are newer than the format.
-            let as_it_was = spec.replace(",probcut=on", "").replace(",threats=on", "");
-            if (self.clock.is_some() || spec.contains("time=")) && stored["players"][index] == as_it_was {
-                wanted["players"][index] = as_it_was.into();
+            // These two defaults against time differ between releases, and a stored spec has those of its own.
+            let was = stored["players"][index].as_str().unwrap_or_default();
+            let plain = |spec: &str| spec.replace(",probcut=on", "").replace(",threats=on", "");
+            if (self.clock.is_some() || spec.contains("time=")) && plain(was) == plain(spec) {
+                wanted["players"][index] = was.into();
             }
         }
         match wanted.as_object().into_iter().flatten().find(|(key, value)| stored[key.as_str()] != **value) {
