@@ -15,6 +15,7 @@ from ._game import Game
 from ._guests import AnyPlayer, Guests
 from ._jobs import Path, TrainArguments
 from ._model import Model
+from ._native import Samples as NativeSamples
 from ._types import Floats, Json
 
 if TYPE_CHECKING:
@@ -86,7 +87,7 @@ class Samples:
     def __repr__(self) -> str:
         return f"<plyground.Samples: {len(self)} positions of {self._native.game[0]}>"
 
-    def _lesson(self) -> tuple[_native.Samples, NDArray[np.uintp], Floats, Floats, Floats | None]:
+    def _lesson(self) -> tuple[NativeSamples, NDArray[np.uintp], Floats, Floats, Floats | None]:
         def checked(name: str, *shape: int) -> Floats:
             array: Floats = getattr(self, name)
             if array.shape != shape:
