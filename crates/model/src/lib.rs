@@ -6,5 +6,3 @@ pub mod model;
 pub mod train;
 
 use plyground_core::{Error, Result, bits, blueprint, game, input, simd, store};
-#[cfg(test)]
-use plyground_games as games;
