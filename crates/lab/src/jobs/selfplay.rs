@@ -202,7 +202,7 @@ fn encode(game: &dyn DynGame, settings: &SelfPlaySettings, Shard { batch, positi
             &facts.observation_shape,
             batch.observations.iter().map(|&bit| bit as u8).collect(),
         ),
-        tensor("masks", Dtype::BOOL, &[facts.actions], batch.masks.iter().map(|&legal| legal.into()).collect()),
+        tensor("masks", Dtype::BOOL, &[facts.actions], batch.masks.iter().map(|&legal| u8::from(legal)).collect()),
         tensor("policies", Dtype::F32, &[facts.actions], floats(&batch.policies)),
         tensor("values", Dtype::F32, &[], floats(&batch.values)),
     ];
