@@ -46,26 +46,26 @@ class Samples:
     detour: NDArray[np.bool_]
 
     def __init__(self, native: _native.Samples, rows: NDArray[np.uintp], columns: Mapping[str, NDArray[Any]]) -> None:
-        self.__dict__.update(columns, _native=native, _rows=rows)
+        self.__dict__.update(columns, _played=native, _rows=rows)
 
-    _native: _native.Samples
+    _played: _native.Samples
     _rows: NDArray[np.uintp]
 
     # These three are large, so they are made only when asked for.
     @cached_property
     def observations(self) -> Floats:
         """`[n, planes, rows, cols]`. They cannot be changed, since the model reads the positions themselves."""
-        return _read_only(self._native.observations(self._rows).reshape(len(self), *self._native.game[1]))
+        return _read_only(self._played.observations(self._rows).reshape(len(self), *self._played.game[1]))
 
     @cached_property
     def masks(self) -> NDArray[np.bool_]:
         """`[n, actions]`: the legal actions."""
-        return _read_only(self._native.masks(self._rows).reshape(len(self), self._native.game[2]))
+        return _read_only(self._played.masks(self._rows).reshape(len(self), self._played.game[2]))
 
     @cached_property
     def policies(self) -> Floats:
         """`[n, actions]`: the prior's targets. A row of zeros trains no prior."""
-        return self._native.policies(self._rows).reshape(len(self), self._native.game[2])
+        return self._played.policies(self._rows).reshape(len(self), self._played.game[2])
 
     def __setattr__(self, name: str, value: ArrayLike) -> None:
         if name not in ("values", "policies", "weights"):
@@ -82,10 +82,10 @@ class Samples:
             raise IndexError(f"choose samples by a mask of {len(self)} booleans, indices or a slice: {error}") from None
         columns = {name: column for name, column in vars(self).items() if not name.startswith("_")}
         columns = {name: column[chosen] for name, column in columns.items() if name not in ("observations", "masks")}
-        return Samples(self._native, self._rows[chosen], columns)
+        return Samples(self._played, self._rows[chosen], columns)
 
     def __repr__(self) -> str:
-        return f"<plyground.Samples: {len(self)} positions of {self._native.game[0]}>"
+        return f"<plyground.Samples: {len(self)} positions of {self._played.game[0]}>"
 
     def _lesson(self) -> tuple[NativeSamples, NDArray[np.uintp], Floats, Floats, Floats | None]:
         def checked(name: str, *shape: int) -> Floats:
@@ -94,8 +94,8 @@ class Samples:
                 raise ValueError(f"`{name}` has the shape {array.shape}, and these samples need {shape}")
             return array.ravel()
 
-        policies = checked("policies", len(self), self._native.game[2]) if "policies" in vars(self) else None
-        return self._native, self._rows, checked("values", len(self)), checked("weights", len(self)), policies
+        policies = checked("policies", len(self), self._played.game[2]) if "policies" in vars(self) else None
+        return self._played, self._rows, checked("values", len(self)), checked("weights", len(self)), policies
 
 
 class Trainer:
