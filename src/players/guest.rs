@@ -135,15 +135,12 @@ impl Guests {
 }
 
 /// The first of the guests called `name` that suits the game. It is an error if all are for other games.
-fn first_for<'a, T: Clone>(
+fn first_for<'a, T: Clone + 'a>(
     game: &Profile<'_>,
     name: &str,
     named: impl Iterator<Item = &'a T>,
     typed: fn(&T) -> Option<&Typed>,
-) -> Result<Option<T>>
-where
-    T: 'a,
-{
+) -> Result<Option<T>> {
     let named: Vec<&T> = named.collect();
     match named.iter().find(|guest| typed(guest).is_none_or(|typed| game.game.admits(typed))) {
         None if !named.is_empty() => Err(Error::input(format!(

@@ -117,6 +117,9 @@ impl Samples {
     }
 }
 
+/// Each move's probability.
+type Prior = Box<[(Action, f32)]>;
+
 impl Played {
     pub fn prior(&self, row: usize) -> &[(Action, f32)] {
         self.rows[row].prior.of(&self.priors)
@@ -124,7 +127,7 @@ impl Played {
 
     /// A caller's `policy` as a prior over the moves that a search within `radius` lists, and any others that it
     /// plays. `None` if it is the search's own.
-    fn changed_prior(&self, row: usize, policy: &[f32], radius: usize) -> Result<Option<Box<[(Action, f32)]>>> {
+    fn changed_prior(&self, row: usize, policy: &[f32], radius: usize) -> Result<Option<Prior>> {
         let (own, share) = (self.prior(row), |action: Action| policy[usize::from(action)]);
         let played = policy.iter().filter(|&&weight| weight != 0.0).count();
         if own.iter().all(|&(action, weight)| share(action) == weight)
