@@ -20,6 +20,8 @@ const SAMPLED_POSITIONS: usize = 20_000;
 /// A game with a solver is measured on at most this many positions, this many plies from the end.
 const MOST_SOLVED: u64 = 1000;
 pub(super) const SOLVED_PLIES: usize = 10;
+/// A duel in self-play's search takes at most this many simulations a move, since it is outside the budget.
+const MOST_DUEL_SIMS: u32 = 32;
 /// The names of the two shares among a run's scores.
 pub(super) const WINNING_MOVES: &str = "winning moves";
 const BEST_MOVES: &str = "best moves";
@@ -99,7 +101,7 @@ impl Measurer {
         let player = match selfplay.search {
             Search::AlphaBeta => format!("alphabeta:depth=2,eval={MODEL}"),
             Search::Beam => format!("beam:width=1,eval={MODEL}"),
-            Search::Gumbel => format!("mcts:sims={},model={MODEL}", selfplay.sims),
+            Search::Gumbel => format!("mcts:sims={},model={MODEL}", selfplay.sims.min(MOST_DUEL_SIMS)),
         };
         Ok((Spec::parse("player", &player)?, progress.games))
     }

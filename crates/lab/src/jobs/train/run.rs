@@ -98,7 +98,8 @@ impl ActiveRun {
         let results = path.join(Evaluation::FILE);
         // A model that was already finished keeps its results.
         let mut evaluation = Evaluation::load(&results).ok();
-        if evaluation.is_none() && !settings.skip_evaluation && !config.evaluation.players.is_empty() {
+        let evaluates = !settings.skip_evaluation && !config.evaluation.players.is_empty();
+        if evaluation.is_none() && evaluates {
             let tell = &mut |match_progress: &EvalProgress| {
                 now.evaluating = Some(match_progress.done);
                 progress(&now);
@@ -106,7 +107,7 @@ impl ActiveRun {
             let last = final_match(config, path, &base_folder::recall(Some(path)))?;
             evaluation.insert(evaluate(games, &last, tell, stop)?).save(&results)?;
         }
-        let built_in = (!settings.skip_evaluation && !settings.is_study()).then(|| game.open_model("learned").ok());
+        let built_in = (evaluates && !settings.is_study()).then(|| game.open_model("learned").ok());
         let built_in = built_in.flatten().filter(|built_in| built_in.info() != model.info());
         let duel =
             built_in.map(|built_in| self.measurer.duel(&model, &built_in, Effort::Progress, stop)).transpose()?;
