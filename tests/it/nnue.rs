@@ -83,7 +83,7 @@ fn samegame_grows_stronger_in_value_and_prior() {
 #[test]
 fn nim_rises_to_a_winning_move_in_nearly_every_winnable_position() {
     let folder = TempDir::new().unwrap();
-    let run = train(&folder, "bare", "run", &["game=nim:heaps=2-3-4-5", "budget.games=10000"]);
+    let run = train(&folder, "bare", "run", &["game=nim:heaps=2-3-4-5", "budget.games=20000"]);
     let lines = std::fs::read_to_string(Path::new(&run).join("metrics.jsonl")).unwrap();
     let share = |line: &str| serde_json::from_str::<Value>(line).unwrap()["scores"][0]["value"].as_f64().unwrap();
     assert!(share(lines.lines().next().unwrap()) < 0.6 && share(lines.lines().last().unwrap()) > 0.9, "{lines}");

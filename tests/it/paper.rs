@@ -70,6 +70,7 @@ fn a_position_is_drawn_with_its_pieces() {
         for name in ["position.svg", "position.pdf"] {
             command::text(&[
                 "figure",
+                "--force",
                 "--game",
                 game,
                 "--moves",

@@ -88,8 +88,12 @@ pub fn play_out<G: Game>(
 ) -> (G::State, Vec<Decision>) {
     let (stop, mut random, mut decisions) = (Stop::new(), Random::new(seed), Vec::new());
     players.iter_mut().for_each(|player| player.new_game().unwrap());
+    let (start, mut history) = (state.clone(), Vec::new());
     while let Some(seat) = game.to_move(&state) {
-        let decision = players[seat.index()].choose(&Turn::new(&state, &stop), &mut random).unwrap();
+        let mut turn = Turn::new(&state, &stop);
+        (turn.start, turn.history) = (&start, &history);
+        let decision = players[seat.index()].choose(&turn, &mut random).unwrap();
+        history.push(decision.action);
         state = after(game, &state, decision.action);
         decisions.push(decision);
     }
