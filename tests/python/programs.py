@@ -131,7 +131,8 @@ def resnet(game, observation, actions, cell_actions, blocks=2, channels=16):
         "channels": channels,
         "blocks": blocks,
     }
-    entries = {"plan": {"game": game, "stages": None, "tuples": []}, "unit": {"name": "points" if solo else "logit"}}
+    spec = plyground("replay", "--game", game)["game"]
+    entries = {"plan": {"game": spec, "stages": None, "tuples": []}, "unit": {"name": "points" if solo else "logit"}}
     entries = {key: json.dumps(value) for key, value in {**entries, "net": net}.items()}
     out = new_folder() / "resnet.safetensors"
     save_file(tensors, out, {"format_version": "1", "kind": "resnet", **entries})
