@@ -65,7 +65,8 @@ fearless_simd::kernel!(
     }
 );
 
-#[inline]
+#[cfg_attr(target_arch = "x86_64", inline(never))]
+#[cfg_attr(not(target_arch = "x86_64"), inline)]
 fn choose_one_by_bytes(words: &[u64], entropy: u64) -> Option<usize> {
     choose_one_with(words, entropy, nth_one)
 }
@@ -95,7 +96,8 @@ fn nth_one(word: u64, rank: u32) -> usize {
 
 #[inline(always)]
 fn choose_one_with(words: &[u64], entropy: u64, select: impl Fn(u64, u32) -> usize) -> Option<usize> {
-    let count = words.iter().fold(0, |count, word| count + word.count_ones());
+    // A saturating sum is not vectorised, which would be slower for so few words.
+    let count = words.iter().fold(0, |count: u32, word| count.saturating_add(word.count_ones()));
     let rank = ((u128::from(entropy) * u128::from(count)) >> 64) as u32;
     // No early exit: which word holds the bit is random, so a branch on it would be mispredicted.
     let (mut before, mut found, mut skipped) = (0, 0, 0);
