@@ -150,7 +150,7 @@ impl<G: Game> DynGame for TypedGame<G> {
     }
 
     fn self_play(&self, config: &Config, starts: &[String]) -> Result<Arc<dyn SelfPlay>> {
-        crate::train::self_play(&self.0.0, config, starts)
+        crate::train::self_play(self.catalog(), config, starts)
     }
 
     fn fit_probcut(&self, source: ValueSource<'_>, nodes: u64, stop: &Stop) -> Result<ProbCut> {

@@ -59,9 +59,9 @@ pub fn figure(games: &Games, setup: &Setup, out: &Path) -> Result<()> {
 
 /// As [`figure`]; with `force`, it replaces a file that exists.
 pub(crate) fn write_figure(games: &Games, setup: &Setup, out: &Path, force: bool) -> Result<()> {
-    let replay = super::replay(games, setup)?;
-    let diagram = setup
-        .play(games)?
+    let state = setup.play(games)?;
+    let replay = super::replay::describe(&*state);
+    let diagram = state
         .diagram()
         .ok_or_else(|| Error::input(format!("{} has no diagrams; `replay` shows it as text", replay.game)))?;
     crate::report::write_position(&diagram, &replay.position, replay.moves.last().map(String::as_str), out, force)

@@ -15,7 +15,7 @@ const CONFIG_FILE: &str = "config.toml";
 const METRICS_FILE: &str = "metrics.jsonl";
 const HEAT_MAPS_FILE: &str = "heatmaps.json";
 /// What is true only of a finished model. The heat maps are always among them, so they are removed last.
-const RESULTS: [&str; 3] = ["report.html", Evaluation::FILE, HEAT_MAPS_FILE];
+const RESULTS: [&str; 3] = [crate::report::REPORT_PAGE, Evaluation::FILE, HEAT_MAPS_FILE];
 
 /// A folder that this process alone may write to.
 pub(crate) struct RunFolder {

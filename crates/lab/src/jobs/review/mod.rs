@@ -127,9 +127,10 @@ impl Session {
 
     fn review(&mut self, record: &GameRecord, solve: u64, with_opinions: bool, stop: &Stop) -> Result<GameReview> {
         let mut reviewed = self.reviewer.review(&record.setup, solve, stop)?;
-        for (ply, played) in reviewed.moves.iter_mut().enumerate().filter(|_| with_opinions) {
-            let setup = Setup { moves: record.replay.moves[..ply].join(" "), ..record.setup.clone() };
-            let rows = values_of_moves(&*setup.play_in(&*self.game)?, self.learned.as_ref(), stop)?;
+        let mut state = record.setup.start_in(&*self.game)?;
+        for played in reviewed.moves.iter_mut().filter(|_| with_opinions) {
+            let rows = values_of_moves(&*state, self.learned.as_ref(), stop)?;
+            state.step(state.parse_move(&played.name)?)?;
             let opinion = |value: fn(&MoveValues) -> Option<f32>| {
                 let all = rows.iter().filter_map(|row| Some(Opinion { best: row.name.clone(), value: value(row)? }));
                 all.min_by(|a, b| b.value.total_cmp(&a.value))
