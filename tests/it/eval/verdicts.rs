@@ -99,6 +99,17 @@ fn a_repeated_board_does_not_narrow_the_interval_of_a_player_without_chance() {
 }
 
 #[test]
+fn a_verdict_names_the_best_hand_written_evaluation() {
+    let players = ["learned", "handcrafted", "gather"].map(|name| format!("beam:width=10,eval={name}"));
+    let players = players.each_ref().map(String::as_str);
+    let result = eval("--game samegame:scoring=standard --games 60 --player", &players);
+    let (first, rest) = verdict(&result).split_once("Of the others").unwrap();
+    assert!(first.contains("gather") && !first.contains("handcrafted") && rest.contains("handcrafted"), "{first}");
+    let timed = eval("--game samegame:size=5 --games 2 --player beam:time=2ms", &[]);
+    assert!(verdict(&timed).contains(" at 2ms a board"), "{}", verdict(&timed));
+}
+
+#[test]
 fn forfeits_are_part_of_the_verdict() {
     let result =
         eval("--game othello --player alphabeta:depth=9,name=a alphabeta:depth=9,name=b --clock 1us --games 4", &[]);

@@ -19,6 +19,15 @@ fn guide(spec: &Spec) -> Option<&str> {
 }
 
 impl Evaluation {
+    /// Whether a player is `baseline`, or the same kind of search with another hand-written guide.
+    pub(super) fn is_hand_written_like(&self, player: usize, baseline: usize) -> bool {
+        let specs = [player, baseline].map(|player| Spec::parse("player", &self.players[player].spec));
+        let [Ok(own), Ok(other)] = specs else { return player == baseline };
+        // A model in memory goes by any name, and in a run's matches by `MODEL`.
+        let is_other_guide = |name: &str| name != LEARNED && name != "MODEL" && Some(name) != guide(&other);
+        player == baseline || own.name() == other.name() && guide(&own).is_some_and(is_other_guide)
+    }
+
     /// A label for each player. Where evaluations are being compared, a player without `name=` is
     /// called after its own: `learned`, `handcrafted`, `swh`. The only outside engine is
     /// `external`. Any other keeps its name.

@@ -35,7 +35,8 @@ impl Evaluation {
     }
 
     /// The two players that the match is about: the learned one, the first of a gauntlet or the
-    /// best of a round robin, and `handcrafted` or else its hardest opponent.
+    /// best of a round robin, and its hardest opponent: among the hand-written evaluations, if
+    /// `handcrafted` plays.
     pub(crate) fn main_pair(&self) -> Option<[usize; 2]> {
         let (labels, players) = (self.labels(), 0..self.players.len());
         let called = |name: &str| labels.iter().position(|label| label == name);
@@ -49,8 +50,10 @@ impl Evaluation {
             false => called(LEARNED).or_else(|| if players.len() == 2 { Some(0) } else { best() })?,
         };
         let met = players.clone().filter_map(|opponent| Some((opponent, self.lead(player, opponent)?.estimate.value)));
-        let hardest = met.min_by(|a, b| a.1.total_cmp(&b.1))?.0;
-        Some([player, called(HANDCRAFTED).filter(|&other| self.lead(player, other).is_some()).unwrap_or(hardest)])
+        let baseline = called(HANDCRAFTED).filter(|&other| self.lead(player, other).is_some());
+        let rivals =
+            met.filter(|&(opponent, _)| baseline.is_none_or(|baseline| self.is_hand_written_like(opponent, baseline)));
+        Some([player, rivals.min_by(|a, b| a.1.total_cmp(&b.1))?.0])
     }
 
     fn judge_pair(&self, [player, opponent]: [usize; 2], comparisons: usize) -> Vec<String> {
@@ -254,6 +257,9 @@ pub(super) fn budget(spec: &str) -> Option<String> {
     ];
     let spec = Spec::parse("player", spec).ok()?;
     let limits = LIMITS.iter().filter_map(|(key, words)| Some(words.replace('#', spec.text(key)?)));
+    // These plan a whole game in their time.
+    let plans = matches!(spec.name(), "beam" | "nrpa");
+    let limits = limits.map(|limit| if plans { limit.replace("a move", "a board") } else { limit });
     limits.reduce(|limits, limit| format!("{limits} and {limit}"))
 }
 
