@@ -14,7 +14,7 @@ RECIPES = {
     "othello-nnue": {**SMALL, "model.tuples": [], "model.width": 64, "budget.games": 200},
     "othello-resnet": {**SMALL, "game.size": 4, "selfplay.sims": 4, "selfplay.round": 4, "budget.games": 22},
     "gomoku": {**SMALL, "game.size": 7, "budget.games": 200},
-    "samegame": {**SMALL, "budget.games": 100},
+    "samegame": {**SMALL, "game.size": 8, "budget.games": 100},
 }
 
 

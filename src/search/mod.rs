@@ -18,7 +18,7 @@ mod threat_tests;
 mod transposition;
 
 pub(crate) use alphabeta::{AlphaBeta, Switches, fit_probcut, settings as alphabeta_settings};
-pub(crate) use beam::{Beam, RestartSettings, WIDEST};
+pub(crate) use beam::{Backup, Beam, RestartSettings, Visit, WIDEST};
 pub(crate) use budget::{Budget, GRACE, Meter};
 pub(crate) use clock::Deadline;
 pub(crate) use exact::{best_solver, solve_move};

@@ -1,10 +1,10 @@
 //! The searches that choose self-play moves and improve on the model's own opinion.
 
-use super::config::{Search, SelfPlayConfig};
+use super::config::{Search, SelfPlayConfig, TargetConfig};
 use super::levelling::Levelling;
 use super::targets::soften;
 use crate::game::{Action, Game, Guide, Random, Seat, Unit, Value, may_have_players};
-use crate::search::{AlphaBeta, Beam, Budget, Guidance, Gumbel, Switches};
+use crate::search::{AlphaBeta, Backup, Beam, Budget, Guidance, Gumbel, Switches, Visit};
 use crate::{Error, Result, Stop};
 
 /// What a search says about a position.
@@ -32,12 +32,24 @@ pub(super) struct Request<G: Game> {
     /// If it is wanted, the prior's target: candidate moves with their probabilities.
     pub prior: Vec<(Action, f32)>,
     pub answer: Answer,
+    /// Other positions that the search has targets for.
+    pub visits: Vec<Visit>,
 }
 
 impl<G: Game> Request<G> {
     pub fn new(state: G::State, random: Random) -> Self {
         let (start, history, prior) = (state.clone(), Vec::new(), Vec::new());
-        Self { state, start, history, opponent: None, random, wants_prior: false, prior, answer: Answer::default() }
+        Self {
+            state,
+            start,
+            history,
+            opponent: None,
+            random,
+            wants_prior: false,
+            prior,
+            answer: Answer::default(),
+            visits: Vec::new(),
+        }
     }
 }
 
@@ -71,12 +83,12 @@ pub(super) fn check(search: Search, players: usize) -> Result<()> {
 pub(super) fn new<G: Game>(
     game: &G,
     play: &SelfPlayConfig,
-    temperature: f32,
+    targets: &TargetConfig,
     unit: Unit,
     guide: &dyn Fn() -> Result<Box<dyn Guide<G>>>,
     stop: &Stop,
 ) -> Result<Box<dyn Searcher<G>>> {
-    let stop = stop.clone();
+    let (stop, temperature) = (stop.clone(), targets.temperature as f32);
     let value_alone = || guide().map(|guide| Guidance::apart(Some(guide), None));
     let searcher: Box<dyn Searcher<G>> = match play.search {
         Search::AlphaBeta if const { may_have_players::<G>(2) } => {
@@ -116,7 +128,7 @@ pub(super) fn new<G: Game>(
         Search::Beam if const { may_have_players::<G>(1) } => Box::new(BeamSearcher {
             beam: Beam::new(game.clone(), value_alone()?),
             guide: guide()?,
-            width: play.width,
+            backup: Backup { width: play.width, beams: play.beams.unwrap_or(0), lambda: targets.lambda as f32 },
             line: Vec::new(),
             expected: None,
             values: Vec::new(),
@@ -224,7 +236,7 @@ struct BeamSearcher<G: Game> {
     game: G,
     guide: Box<dyn Guide<G>>,
     beam: Beam<G>,
-    width: usize,
+    backup: Backup,
     temperature: f32,
     stop: Stop,
     /// The rest of the planned line, last move first, and the position that it goes on from.
@@ -249,9 +261,18 @@ impl<G: Game> BeamSearcher<G> {
         Ok(self.values.iter().copied().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default())
     }
 
-    fn follow_beam(&mut self, state: &G::State) -> Result<Option<Action>> {
+    fn follow_beam(
+        &mut self,
+        state: &G::State,
+        random: &mut Random,
+        visits: &mut Vec<Visit>,
+    ) -> Result<Option<Action>> {
         if self.expected.as_ref() != Some(state) {
-            self.line = self.beam.plan(state, self.width, &self.stop)?;
+            self.line = match self.backup {
+                Backup { beams: 0, width: 1, .. } => return Ok(None),
+                Backup { beams: 0, width, .. } => self.beam.plan(state, width, &self.stop)?,
+                backup => self.beam.explore(state, backup, &self.stop, random, visits)?,
+            };
             self.line.reverse();
         }
         Ok(self.line.pop().inspect(|&action| self.game.play(self.expected.insert(state.clone()), action)))
@@ -264,9 +285,9 @@ impl<G: Game> Searcher<G> for BeamSearcher<G> {
     }
 
     fn answer(&mut self, requests: &mut [Request<G>]) -> Result<()> {
-        for Request { state, wants_prior, prior, answer, .. } in requests {
+        for Request { state, wants_prior, prior, answer, random, visits, .. } in requests {
             let (greedy, value) = self.look_ahead(state)?;
-            let action = if self.width > 1 { self.follow_beam(state)?.unwrap_or(greedy) } else { greedy };
+            let action = self.follow_beam(state, random, visits)?.unwrap_or(greedy);
             if *wants_prior {
                 prior.clone_from(&self.values);
                 soften(prior, action, self.temperature);
@@ -305,7 +326,8 @@ mod tests {
         let game = <Gomoku>::new(3, 3, 3).unwrap();
         let config = SelfPlayConfig { depth: 2, ..SelfPlayConfig::default() };
         let guide = || Ok(Box::new(Gloomy).into_guide());
-        let mut searcher = new(&game, &config, 0.25, Unit::Logit, &guide, &Stop::new()).unwrap();
+        let targets = TargetConfig { temperature: 0.25, ..TargetConfig::default() };
+        let mut searcher = new(&game, &config, &targets, Unit::Logit, &guide, &Stop::new()).unwrap();
         // Every move but c1 lets X finish the top row.
         let request = Request::new(game.parse_position("XX-/-O-/--- O").unwrap(), Random::new(1));
         let mut requests = [Request { wants_prior: true, ..request }];

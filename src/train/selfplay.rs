@@ -162,8 +162,7 @@ impl<G: Game> Actors<G> {
         first_game: u64,
         stop: &Stop,
     ) -> Result<Box<dyn Searcher<G>>> {
-        let (search, temperature) = (self.config.search(first_game), self.config.targets.temperature as f32);
-        searcher::new(&self.game, &search, temperature, self.info.unit, guide, stop)
+        searcher::new(&self.game, &self.config.search(first_game), &self.config.targets, self.info.unit, guide, stop)
     }
 
     /// The self-play loop. It plays `at_once` games in step, and hands them over when all have ended.
@@ -273,6 +272,11 @@ impl<G: Game> Actors<G> {
         {
             let value = searcher.evaluate(&state, &mut request.random)?;
             samples.detours.push(Labelled { state, value, prior: Span::default() });
+            branches.push(plies.len());
+        }
+        for visit in request.visits.drain(..) {
+            let state = visit.state(&self.game, &request.state);
+            samples.detours.push(Labelled { state, value: Value(visit.value), prior: Span::default() });
             branches.push(plies.len());
         }
         let explores = request.opponent.is_none() && chance(random, play.epsilon);

@@ -23,7 +23,7 @@ impl<G: Game> Searcher<G> for Recording<G> {
         self.searcher.answer(requests)?;
         for request in requests {
             let prior = if request.wants_prior { &request.prior[..] } else { &[] };
-            self.bytes.extend(encode(&(request.answer, prior)));
+            self.bytes.extend(encode(&(request.answer, prior, &request.visits)));
         }
         Ok(())
     }
@@ -39,7 +39,7 @@ pub(super) struct Playback<'a>(pub &'a [u8]);
 impl<G: Game> Searcher<G> for Playback<'_> {
     fn answer(&mut self, requests: &mut [Request<G>]) -> Result<()> {
         for request in requests {
-            (request.answer, request.prior) = decode(&mut self.0)?;
+            (request.answer, request.prior, request.visits) = decode(&mut self.0)?;
         }
         Ok(())
     }

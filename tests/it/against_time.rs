@@ -4,7 +4,7 @@ use plyground::Stop;
 use plyground::game::{Game, Random, Seat};
 use plyground::games::gomoku::Gomoku;
 use plyground::games::othello::Othello;
-use plyground::games::samegame::{SameGame, Scoring};
+use plyground::games::samegame::{LargeSameGame, SameGame, Scoring};
 use plyground::players::{Catalog, Turn};
 
 use crate::turns::{after, ask, brute_force, decide, play_out, player, random_game, value};
@@ -77,14 +77,43 @@ fn further_threads_add_varied_beams_to_the_plain_one() {
 }
 
 #[test]
-fn gather_beats_the_simpler_hand_written_value() {
-    let game = <SameGame>::new(15, 15, 5, Scoring::Standard).unwrap();
-    let total = |name: &str| -> f32 {
-        let points =
-            |seed| value(&decide(&game, &format!("beam:width=10,eval={name}"), &game.start(&mut Random::new(seed))));
-        (0..200).map(points).sum()
-    };
-    assert!(total("gather") > 1.1 * total("handcrafted"));
+fn the_shipped_model_beats_gather_and_gather_the_simpler_hand_written_value() {
+    for scoring in [Scoring::Standard, Scoring::Plain] {
+        let game = <SameGame>::new(15, 15, 5, scoring).unwrap();
+        let [learned, gather, handcrafted] = ["learned", "gather", "handcrafted"].map(|name| {
+            let mut beam = player(&game, &format!("beam:width=10,eval={name}"));
+            (0..200).map(|seed| value(&ask(beam.as_mut(), &game.start(&mut Random::new(seed)), false))).sum::<f32>()
+        });
+        assert!(learned > 1.1 * gather, "{scoring:?}: {learned} and {gather}");
+        assert!(scoring == Scoring::Plain || gather > 1.1 * handcrafted, "{gather} and {handcrafted}");
+    }
+}
+
+/// Replays the plan of a beam against time, and returns its points and the board.
+fn timed_beam<G: Game>(game: &G, eval: &str) -> (i32, G::State) {
+    let start = game.start(&mut Random::new(1));
+    let plan = ask(player(game, &format!("beam:time=200ms,eval={eval}")).as_mut(), &start, true);
+    let mut end = start.clone();
+    for &action in &plan.pv {
+        assert_eq!(game.parse_move(&end, &game.move_name(action)).unwrap(), action);
+        game.play(&mut end, action);
+    }
+    let points = game.score(&end).margin(Seat::First);
+    assert_eq!((game.to_move(&end), value(&plan)), (None, points as f32), "{}", game.spec());
+    (points, start)
+}
+
+#[test]
+fn a_beam_against_time_plays_boards_of_one_colour_one_column_and_the_largest_size() {
+    assert_eq!(timed_beam(&<SameGame>::new(15, 15, 1, Scoring::Standard).unwrap(), "gather").0, 223 * 223 + 1000);
+    timed_beam(&LargeSameGame::new(50, 50, 9, Scoring::Standard).unwrap(), "gather");
+    for eval in ["gather", "learned"] {
+        let column = <SameGame>::new(16, 1, 5, Scoring::Standard).unwrap();
+        let (points, start) = timed_beam(&column, eval);
+        assert_eq!(points, brute_force(&column, &start));
+        timed_beam(&LargeSameGame::new(50, 1, 5, Scoring::Standard).unwrap(), eval);
+        timed_beam(&LargeSameGame::new(50, 50, 5, Scoring::Plain).unwrap(), eval);
+    }
 }
 
 #[test]

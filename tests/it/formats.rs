@@ -135,6 +135,14 @@ fn each_kind_of_model_has_the_opinions_that_it_had_and_is_resumed() {
     }
 }
 
+/// A stored model holds a row for each index, so what an index means must never change.
+#[test]
+fn samegames_tile_features_keep_their_indices() {
+    let found = json(&["predict", "learned", "--game", "samegame", "--random", "50", "--seed", "1", "--inputs"]);
+    let indices = found.as_array().unwrap().iter().flat_map(|position| position["features"].as_array().unwrap());
+    assert_eq!(indices.map(|index| index.as_u64().unwrap().pow(2)).sum::<u64>(), 313_828_272_517);
+}
+
 fn assert_predicts(run: &TempDir, stored: &str) {
     let numbers = |predictions: serde_json::Value| -> Vec<f64> {
         let one =

@@ -54,8 +54,7 @@ fn gomoku_grows_stronger_in_value_and_prior() {
 #[test]
 fn samegame_grows_stronger_in_value_and_prior() {
     let players = ["beam:width=1,eval=RUN", "policy:model=RUN"];
-    for [before, after] in before_and_after("samegame", "samegame:size=10", &["budget.games=1600"], &players, "greedy")
-    {
+    for [before, after] in before_and_after("samegame", "samegame:size=10", &["budget.games=480"], &players, "greedy") {
         assert!(after > 1.5 * before, "{before} to {after}");
     }
 }
@@ -111,7 +110,7 @@ fn a_game_that_is_always_drawn_is_learned_as_a_draw() {
 #[test]
 fn a_seed_and_a_game_budget_give_the_same_weights_on_any_threads() {
     for (config, games) in
-        [("othello", "budget.games=2000"), ("gomoku", "budget.games=300"), ("samegame", "budget.games=150")]
+        [("othello", "budget.games=2000"), ("gomoku", "budget.games=300"), ("samegame", "budget.games=15")]
     {
         let folder = TempDir::new().unwrap();
         let run = |name: &str, settings: &[&str]| {

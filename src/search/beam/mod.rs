@@ -1,15 +1,19 @@
-//! Beam search for one-player games. This file is one run; `restarts` makes many of them against time.
+//! Beam search for one-player games. This file is the plain search. `lazy` is a faster and varied one, which `restarts`
+//! runs many times against time, and from which `backup` makes targets for learning.
 
+mod backup;
+mod lazy;
 mod restarts;
 mod shortlist;
 
 use std::collections::VecDeque;
-use std::rc::Rc;
 
+pub(crate) use self::backup::{Backup, Visit};
+use self::lazy::Scratch;
 pub(crate) use self::restarts::RestartSettings;
-use self::shortlist::{Candidate, Link, Room, Shortlist};
+use self::shortlist::{Candidate, Link, Shortlist};
 use super::{Deadline, Guidance};
-use crate::game::{Action, Game, Hints, Random, Seat, mix};
+use crate::game::{Action, Game, Random, Seat};
 use crate::{Result, Stop};
 
 /// The widest beam.
@@ -32,6 +36,7 @@ pub(crate) struct Beam<G: Game> {
     memory: usize,
     /// A lossy record of the positions that a run has met: the top of a key, and the most points.
     seen: Vec<(u32, i32)>,
+    scratch: Scratch<G::State>,
     /// The positions that all its runs have reached.
     pub nodes: u64,
 }
@@ -45,29 +50,10 @@ struct Line {
 
 impl Line {
     const NONE: Self = Self { points: i32::MIN, actions: Vec::new() };
-}
 
-/// How one run searches.
-#[derive(Clone)]
-struct Run {
-    room: Room,
-    /// A position's moves are thinned to this many.
-    most_moves: usize,
-    /// What the value is multiplied by.
-    optimism: f32,
-    /// The most points that noise adds to a position, and its seed.
-    noise: (f32, u64),
-    /// To follow a line: the label on each cell of the start. Then for each label, the points for which the
-    /// line takes that piece, and the bonus for doing the same.
-    following: Option<(Vec<Action>, Vec<Bonus>)>,
-}
-
-type Bonus = (i32, f32);
-
-impl Run {
-    fn plain(width: usize) -> Self {
-        let room = Room { width: width.max(1), family: None };
-        Self { room, most_moves: usize::MAX, optimism: 1.0, noise: (0.0, 0), following: None }
+    /// The mean points of a move, by which settings serve games of any scale.
+    fn per_move(&self) -> f32 {
+        if self.actions.is_empty() { 1.0 } else { (self.points as f32).abs().max(1.0) / self.actions.len() as f32 }
     }
 }
 
@@ -80,6 +66,7 @@ impl<G: Game> Beam<G> {
             helpers: Vec::new(),
             memory: MOST_BYTES,
             seen: Vec::new(),
+            scratch: Scratch::default(),
             nodes: 0,
         }
     }
@@ -88,36 +75,38 @@ impl<G: Game> Beam<G> {
     /// distinct positions with the most points so far plus value to go. Once the stop flag is raised
     /// it returns the best finished line so far, which may be none.
     pub fn plan(&mut self, state: &G::State, width: usize, stop: &Stop) -> Result<Vec<Action>> {
-        Ok(self.run(state, &Run::plain(width), Deadline::default(), stop)?.0.actions)
+        Ok(self.run(state, width, usize::MAX, (Deadline::default(), stop))?.0.actions)
     }
 
     /// The best line that the run finishes before the deadline, and whether it left no position out.
     ///
     /// A position's stage is how far [`Game::remaining`] has fallen, so that it competes only with
-    /// those as far along; without that, its ply.
-    fn run(&mut self, start: &G::State, run: &Run, deadline: Deadline, stop: &Stop) -> Result<(Line, bool)> {
-        let (mut room, mut moves, mut links) = (run.room, Vec::new(), Vec::new());
+    /// those as far along; without that, its ply. A position's moves are thinned to `most_moves`.
+    fn run(
+        &mut self,
+        start: &G::State,
+        width: usize,
+        most_moves: usize,
+        (deadline, stop): (Deadline, &Stop),
+    ) -> Result<(Line, bool)> {
+        let (mut moves, mut links) = (Vec::new(), Vec::new());
         // The history of the kept positions is never freed, so it gets a third of the memory.
         let per_place = size_of::<Link>() * self.game.remaining(start).unwrap_or(0) + 16 * SEEN_PER_PLACE;
-        room.width = room.width.min(self.memory / 3 / per_place).max(1);
+        let mut width = width.min(self.memory / 3 / per_place).max(1);
         self.seen.clear();
-        self.seen.resize((room.width * SEEN_PER_PLACE).next_power_of_two(), (0, i32::MIN));
-        let (mut best, mut is_whole, mut thinning) = (None::<(i32, Link)>, run.room.family.is_none(), Random::new(0));
+        self.seen.resize((width * SEEN_PER_PLACE).next_power_of_two(), (0, i32::MIN));
+        let (mut best, mut is_whole, mut thinning) = (None::<(i32, Link)>, true, Random::new(0));
         let (mut stages, link) = (VecDeque::from([Shortlist::default()]), Link { parent: 0, action: 0 });
-        stages[0].push(
-            Candidate { state: start.clone(), key: 0, family: 0, estimate: 0.0, bonus: 0.0, link, parent: None },
-            room,
-        );
+        stages[0].push(Candidate { state: start.clone(), key: 0, estimate: 0.0, link }, width);
         'run: while let Some(mut stage) = stages.pop_front() {
             let stage_bytes = stage.bytes();
-            for candidate @ Candidate { state, link, bonus, .. } in stage.finish(room) {
-                let (parent, remaining, so_far) = (links.len() as u32, self.game.remaining(state), self.points(state));
-                let labelled = self.labelled(candidate, run);
+            for Candidate { state, link, .. } in stage.finish(width) {
+                let (parent, remaining) = (links.len() as u32, self.game.remaining(state));
                 links.push(*link);
                 self.game.moves(state, &mut moves);
-                if moves.len() > run.most_moves {
+                if moves.len() > most_moves {
                     thinning.shuffle(&mut moves);
-                    moves.truncate(run.most_moves);
+                    moves.truncate(most_moves);
                     is_whole = false;
                 }
                 for &action in &moves {
@@ -139,24 +128,14 @@ impl<G: Game> Beam<G> {
                     if stages.len() <= ahead {
                         stages.resize_with(ahead + 1, Shortlist::default);
                     }
-                    let earned = labelled.as_ref().zip(run.following.as_ref()).map(|(labelled, (_, bonuses))| {
-                        let (gain, bonus) = bonuses[usize::from(labelled.1[usize::from(action)])];
-                        if gain == points - so_far { bonus } else { 0.0 }
-                    });
-                    let bonus = bonus + earned.unwrap_or(0.0);
-                    let noise = run.noise.0 * (mix(key ^ run.noise.1) as u16) as f32 / 65536.0;
-                    let value = (run.optimism * self.guidance.value(&next).0).max(f32::MIN);
-                    let estimate = points as f32 + value + (bonus + noise);
+                    let estimate = points as f32 + self.guidance.value(&next).0.max(f32::MIN);
                     if estimate > stages[ahead].floor {
-                        let family =
-                            room.family.and(self.game.hints().puzzle()).map_or(0, |puzzle| puzzle.family(&next) as u16);
-                        let parent = labelled.clone();
-                        stages[ahead].push(Candidate { state: next, key, family, estimate, bonus, link, parent }, room);
+                        stages[ahead].push(Candidate { state: next, key, estimate, link }, width);
                     }
                 }
                 self.guidance.check()?;
                 if links.len().is_multiple_of(NODES_PER_LOOK as usize) {
-                    self.keep_within_memory(&mut stages, stage_bytes, &mut room);
+                    self.keep_within_memory(&mut stages, stage_bytes, &mut width);
                 }
             }
             is_whole &= stage.floor == f32::NEG_INFINITY;
@@ -169,22 +148,12 @@ impl<G: Game> Beam<G> {
         self.game.score(state).margin(Seat::First)
     }
 
-    /// A candidate's position and labels, if the run follows a line.
-    fn labelled(&self, candidate: &Candidate<G::State>, run: &Run) -> Option<Rc<(G::State, Vec<Action>)>> {
-        let (first, puzzle) = (&run.following.as_ref()?.0, self.game.hints().puzzle()?);
-        let mut labels = candidate.parent.as_ref().map_or(first, |parent| &parent.1).clone();
-        if let Some(parent) = &candidate.parent {
-            puzzle.move_labels(&parent.0, candidate.link.action, &mut labels);
-        }
-        Some(Rc::new((candidate.state.clone(), labels)))
-    }
-
     /// Halves the width if the stages outgrow their two thirds of the memory. `held` is the current stage's.
-    fn keep_within_memory(&self, stages: &mut VecDeque<Shortlist<G::State>>, held: usize, room: &mut Room) {
+    fn keep_within_memory(&self, stages: &mut VecDeque<Shortlist<G::State>>, held: usize, width: &mut usize) {
         let later: usize = stages.iter().map(Shortlist::bytes).sum();
         if later > (self.memory / 3 * 2).saturating_sub(held).max(self.memory / 4) {
-            room.width = room.width.div_ceil(2);
-            stages.iter_mut().for_each(|stage| stage.narrow(*room));
+            *width = width.div_ceil(2);
+            stages.iter_mut().for_each(|stage| stage.narrow(*width));
         }
     }
 

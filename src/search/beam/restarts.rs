@@ -5,7 +5,8 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::{Beam, Line, MOST_BYTES, Run};
+use super::lazy::{Bonus, Run};
+use super::{Beam, Line, MOST_BYTES};
 use crate::game::{Action, Game, Goal, Hints, Random};
 use crate::search::{Deadline, with_helpers};
 use crate::{Result, Stop};
@@ -42,8 +43,20 @@ plyground_core::settings! {
     }
 }
 
-/// A run from the start, and what it aims at.
-type Opening = (Run, Option<Goal>);
+/// A run from the start.
+enum Opening {
+    Plain { width: usize, most_moves: usize },
+    Aimed(Run, Goal),
+}
+
+/// A run from a point of a line.
+pub(super) struct Revision<'a, S> {
+    /// The moves up to that point, and the position there.
+    pub kept: &'a [Action],
+    state: S,
+    aim: Goal,
+    pub run: Run,
+}
 
 /// What the threads share.
 struct Series {
@@ -55,10 +68,11 @@ struct Series {
     current: Found,
 }
 
+/// A line, and what the run that found it aimed at.
 #[derive(Clone)]
-struct Found {
-    line: Line,
-    aim: Goal,
+pub(super) struct Found {
+    pub line: Line,
+    pub aim: Goal,
 }
 
 fn lock(series: &Mutex<Series>) -> MutexGuard<'_, Series> {
@@ -82,6 +96,7 @@ impl<G: Game> Beam<G> {
         let series = Mutex::new(Series { runs: 0, is_over: false, best: none.clone(), current: none });
         let seed = if width.is_some() { 0 } else { random.bits() };
         let work = |beam: &mut Self| {
+            beam.scratch.forget();
             beam.memory = MOST_BYTES / threads;
             let worked = beam.work(state, (&openings, width.is_none()), &series, (deadline, stop), seed);
             lock(&series).is_over = true;
@@ -99,9 +114,11 @@ impl<G: Game> Beam<G> {
         self.game.moves(state, &mut moves);
         let steps =
             |below: usize| (0..).map(|step| WIDENING.pow(step)).take_while(move |&step| is_timed && step < below);
-        let thinned = steps(moves.len() / WIDENING).map(|step| Run { most_moves: 2 * step, ..Run::plain(1) });
-        let plain = steps(width.unwrap_or(AIMED_WIDTHS[0] * 2)).chain(width).map(Run::plain);
-        let mut openings: Vec<Opening> = thinned.chain(plain).map(|run| (run, None)).collect();
+        let thinned = steps(moves.len() / WIDENING).map(|step| Opening::Plain { width: 1, most_moves: 2 * step });
+        let plain = steps(width.unwrap_or(AIMED_WIDTHS[0] * 2))
+            .chain(width)
+            .map(|width| Opening::Plain { width, most_moves: usize::MAX });
+        let mut openings: Vec<Opening> = thinned.chain(plain).collect();
         let varied: Vec<(usize, usize)> = match width {
             Some(width) => (0..threads - 1).map(|index| (index, width)).collect(),
             None => AIMED_WIDTHS.iter().flat_map(|&width| (0..GOALS).map(move |index| (index, width))).collect(),
@@ -109,25 +126,23 @@ impl<G: Game> Beam<G> {
         for (index, width) in varied {
             // Noise tells apart the runs whose aims the value ignores.
             let run = Run { noise: (index as f32, index as u64), ..self.varied(width) };
-            openings.push((run, Some(self.aim(index))));
+            openings.push(Opening::Aimed(run, self.aim(index)));
         }
         openings
     }
 
     fn varied(&self, width: usize) -> Run {
-        let mut run = Run::plain(width);
-        run.room.family =
-            self.game.hints().puzzle().map(|_| (width / self.settings.families as usize).clamp(2, 1000) as u16);
-        run
+        let family = (width / self.settings.families as usize).clamp(2, 1000) as u16;
+        Run { width, family, optimism: 1.0, noise: (0.0, 0), bonuses: Vec::new(), is_recorded: false }
     }
 
-    fn aim(&self, index: usize) -> Goal {
+    pub(super) fn aim(&self, index: usize) -> Goal {
         self.game.hints().puzzle().map_or_else(Goal::default, |puzzle| puzzle.goal(index))
     }
 
-    fn aimed(&self, start: &G::State, aim: Option<Goal>) -> G::State {
+    fn aimed(&self, start: &G::State, aim: Goal) -> G::State {
         let mut state = start.clone();
-        self.game.hints().puzzle().zip(aim).inspect(|&(puzzle, aim)| puzzle.aim(&mut state, aim));
+        self.game.hints().puzzle().inspect(|puzzle| puzzle.aim(&mut state, aim));
         state
     }
 
@@ -154,13 +169,21 @@ impl<G: Game> Beam<G> {
                 (series.runs - 1, series.current.clone())
             };
             let random = &mut Random::new(seed ^ number as u64);
-            let (found, tolerance, is_whole) = if let Some((run, aim)) = openings.get(number) {
-                let (line, is_whole) = self.run(&self.aimed(start, *aim), run, deadline, stop)?;
-                (Found { line, aim: aim.unwrap_or(self.aim(0)) }, 0.0, is_whole)
-            } else {
-                let (found, tolerance) =
-                    self.revise(start, current, number - openings.len(), (deadline, stop), random)?;
-                (found, tolerance, false)
+            let (found, tolerance, is_whole) = match openings.get(number) {
+                Some(&Opening::Plain { width, most_moves }) => {
+                    let (line, is_whole) = self.run(start, width, most_moves, (deadline, stop))?;
+                    (Found { line, aim: self.aim(0) }, 0.0, is_whole)
+                }
+                Some(&Opening::Aimed(ref run, aim)) => {
+                    (Found { line: self.run_lazily(&self.aimed(start, aim), run, (deadline, stop))?, aim }, 0.0, false)
+                }
+                None => {
+                    let done = number - openings.len();
+                    let width = self.settings.revision_width * (done as f32 / STEADY).sqrt().clamp(1.0, 16.0);
+                    let revision = self.revision(start, &current, width as usize, random);
+                    let found = self.revise(&revision, (deadline, stop))?;
+                    (found, -self.temperature(done) * current.line.per_move() * random.unit().ln(), false)
+                }
             };
             let series = &mut *lock(series);
             series.is_over |= is_whole;
@@ -174,62 +197,62 @@ impl<G: Game> Beam<G> {
         Ok(())
     }
 
-    /// Searches again from a random point of a line. Its moves outside a random region earn a bonus,
-    /// so the run keeps most of what was good. Also returns how many points worse the new line may be.
-    fn revise(
-        &mut self,
+    /// The temperature after this many revisions.
+    fn temperature(&self, revisions: usize) -> f32 {
+        let age = revisions + FIRST_COOLING;
+        self.settings.temperature * (2.0 - age as f32 / (1usize << age.ilog2()) as f32)
+    }
+
+    /// A varied run from a random point of a line. The line's moves outside a random region earn a bonus, so the run
+    /// keeps much of what was good.
+    pub(super) fn revision<'a>(
+        &self,
         start: &G::State,
-        Found { line, mut aim }: Found,
-        revision: usize,
-        (deadline, stop): (Deadline, &Stop),
+        &Found { ref line, mut aim }: &'a Found,
+        width: usize,
         random: &mut Random,
-    ) -> Result<(Found, f32)> {
-        let RestartSettings { revision_width, revised_share, new_goals, optimism, noise, bonus, temperature, .. } =
-            self.settings;
-        let per_move =
-            if line.actions.is_empty() { 1.0 } else { (line.points as f32).abs().max(1.0) / line.actions.len() as f32 };
+    ) -> Revision<'a, G::State> {
+        let RestartSettings { revised_share, new_goals, optimism, noise, bonus, .. } = self.settings;
         if let Some(puzzle) = self.game.hints().puzzle().filter(|_| random.unit() < new_goals) {
             aim = puzzle.similar_goal(aim, random);
         }
-        let kept = (random.unit() * revised_share * line.actions.len() as f32) as usize;
-        let mut state = self.aimed(start, Some(aim));
-        line.actions[..kept].iter().for_each(|&action| self.game.play(&mut state, action));
+        let (kept, rest) = line.actions.split_at((random.unit() * revised_share * line.actions.len() as f32) as usize);
+        let mut state = self.aimed(start, aim);
+        kept.iter().for_each(|&action| self.game.play(&mut state, action));
         let run = Run {
             optimism: 1.0 + optimism * random.unit(),
-            noise: (noise * per_move, random.bits()),
-            following: self.bonuses(&state, &line.actions[kept..], bonus * per_move * random.unit(), random),
-            ..self.varied((revision_width * (revision as f32 / STEADY).sqrt().clamp(1.0, 16.0)) as usize)
+            noise: (noise * line.per_move(), random.bits()),
+            bonuses: self.bonuses(&state, rest, bonus * line.per_move() * random.unit(), random),
+            ..self.varied(width)
         };
-        let rest = self.run(&state, &run, deadline, stop)?.0;
-        let actions =
-            if rest.actions.is_empty() { Vec::new() } else { [&line.actions[..kept], &rest.actions].concat() };
-        let age = revision + FIRST_COOLING;
-        let heat = 2.0 - age as f32 / (1usize << age.ilog2()) as f32;
-        Ok((Found { line: Line { actions, ..rest }, aim }, -temperature * per_move * heat * random.unit().ln()))
+        Revision { kept, state, aim, run }
     }
 
-    /// See [`Run::following`].
-    fn bonuses(
-        &self,
-        start: &G::State,
-        line: &[Action],
-        bonus: f32,
-        random: &mut Random,
-    ) -> Option<(Vec<Action>, Vec<super::Bonus>)> {
-        let puzzle = self.game.hints().puzzle()?;
+    /// The whole line that a revision finds, if it ends in time.
+    pub(super) fn revise(&mut self, revision: &Revision<'_, G::State>, limits: (Deadline, &Stop)) -> Result<Found> {
+        let mut line = self.run_lazily(&revision.state, &revision.run, limits)?;
+        if !line.actions.is_empty() {
+            line.actions = [revision.kept, &line.actions].concat();
+        }
+        Ok(Found { line, aim: revision.aim })
+    }
+
+    /// See [`Run::bonuses`].
+    fn bonuses(&self, start: &G::State, line: &[Action], earned: f32, random: &mut Random) -> Vec<Bonus> {
+        let Some(puzzle) = self.game.hints().puzzle().filter(|_| !line.is_empty()) else { return Vec::new() };
         let is_free = puzzle.random_region(random);
-        let first: Vec<Action> = (0..is_free.len() as Action).collect();
-        let (mut state, mut labels, mut bonuses) = (start.clone(), first.clone(), vec![(0, 0.0); is_free.len()]);
+        let mut labels: Vec<Action> = (0..is_free.len() as Action).collect();
+        let (mut state, mut bonuses) = (start.clone(), vec![Bonus::NONE; is_free.len()]);
         // Half the time, the end of the line is free too.
         let followed = if random.unit() < 0.5 { line.len() } else { random.below(line.len()) };
-        for &action in &line[..followed] {
+        for (ply, &action) in (0..).zip(&line[..followed]) {
             let (label, before) = (usize::from(labels[usize::from(action)]), self.points(&state));
             puzzle.move_labels(&state, action, &mut labels);
             self.game.play(&mut state, action);
             if !is_free[label] {
-                bonuses[label] = (self.points(&state) - before, bonus);
+                bonuses[label] = Bonus { ply, points: self.points(&state) - before, earned };
             }
         }
-        Some((first, bonuses))
+        bonuses
     }
 }

@@ -1,7 +1,5 @@
 //! The best positions of one stage of a beam.
 
-use std::rc::Rc;
-
 use crate::game::Action;
 
 /// A move from a kept position. Those are numbered in order, from 0 for the start.
@@ -14,23 +12,9 @@ pub(super) struct Link {
 pub(super) struct Candidate<S> {
     pub state: S,
     pub key: u64,
-    /// See [`Puzzle::family`](crate::game::Puzzle::family).
-    pub family: u16,
-    /// The points so far plus the value to go, with any bonus and noise.
+    /// The points so far plus the value to go.
     pub estimate: f32,
-    /// What its moves have earned for following a line.
-    pub bonus: f32,
     pub link: Link,
-    /// While it follows a line, the parent's position and labels.
-    pub parent: Option<Rc<(S, Vec<Action>)>>,
-}
-
-/// How many positions a stage keeps.
-#[derive(Clone, Copy)]
-pub(super) struct Room {
-    pub width: usize,
-    /// The most of one family, if that is limited.
-    pub family: Option<u16>,
 }
 
 /// Its memory is proportional to the width.
@@ -52,33 +36,24 @@ impl<S> Shortlist<S> {
     }
 
     #[inline]
-    pub fn push(&mut self, candidate: Candidate<S>, room: Room) {
-        let (held, most) = (self.candidates.len(), 2 * room.width + 8);
+    pub fn push(&mut self, candidate: Candidate<S>, width: usize) {
+        let (held, most) = (self.candidates.len(), 2 * width + 8);
         if held == self.candidates.capacity() {
             self.candidates.reserve_exact(held.max(16).min(most.saturating_sub(held)));
         }
         self.candidates.push(candidate);
         if held + 1 >= most {
-            self.cut(room);
+            self.cut(width);
         }
     }
 
     /// Keeps the best distinct positions that there is room for.
-    fn cut(&mut self, Room { width, family }: Room) {
+    fn cut(&mut self, width: usize) {
         // Sorting numbers, and not positions, moves far less memory.
         let mut order: Vec<(u64, f32, usize)> =
             self.candidates.iter().enumerate().map(|(at, candidate)| (candidate.key, candidate.estimate, at)).collect();
         order.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
         order.dedup_by_key(|entry| entry.0);
-        if let Some(most) = family {
-            let mut members = [0u16; 1024];
-            order.sort_unstable_by(|a, b| b.1.total_cmp(&a.1));
-            order.retain(|entry| {
-                let members = &mut members[usize::from(self.candidates[entry.2].family) % 1024];
-                *members = members.saturating_add(1);
-                *members <= most
-            });
-        }
         if order.len() > width {
             self.floor = order.select_nth_unstable_by(width - 1, |a, b| b.1.total_cmp(&a.1)).1.1;
             order.truncate(width);
@@ -90,15 +65,15 @@ impl<S> Shortlist<S> {
     }
 
     /// Cuts the list, and frees the memory that it no longer needs.
-    pub fn narrow(&mut self, room: Room) {
-        self.cut(room);
+    pub fn narrow(&mut self, width: usize) {
+        self.cut(width);
         self.candidates.shrink_to_fit();
     }
 
     /// Cuts the list and sorts it. Expanding the best first fills later stages with good positions early, so that
     /// their floors turn more of the others away.
-    pub fn finish(&mut self, room: Room) -> &[Candidate<S>] {
-        self.cut(room);
+    pub fn finish(&mut self, width: usize) -> &[Candidate<S>] {
+        self.cut(width);
         self.candidates.sort_unstable_by(|a, b| b.estimate.total_cmp(&a.estimate).then(a.key.cmp(&b.key)));
         &self.candidates
     }

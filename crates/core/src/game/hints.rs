@@ -76,6 +76,19 @@ impl<G: Game> Hints<G> for () {}
 /// What a plan works towards, such as a colour to gather. Only its [`Puzzle`] knows what the numbers mean.
 pub type Goal = [usize; 2];
 
+/// A legal move in a one-player game, with what is known of it before it is played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Choice {
+    /// The move.
+    pub action: Action,
+    /// How far it lowers [`Game::remaining`].
+    pub progress: u16,
+    /// What it scores, without any bonus or penalty for ending the game.
+    pub points: i32,
+    /// A key of the move and its surroundings. Moves with one key should change a position's value by about as much.
+    pub context: u64,
+}
+
 /// What lets a search vary its plans for a one-player game in which each action is a place, and takes the piece there.
 pub trait Puzzle<G: Game> {
     /// The goal of this rank, from 0 for the most promising. They may repeat.
@@ -95,4 +108,8 @@ pub trait Puzzle<G: Game> {
 
     /// `labels` has one for each place. Moves them as `action` moves the pieces.
     fn move_labels(&self, state: &G::State, action: Action, labels: &mut [Action]);
+
+    /// Appends every legal move, in any order, if the game can describe them. A search then need not play a move
+    /// whose context it has met.
+    fn choices(&self, _state: &G::State, _choices: &mut Vec<Choice>) {}
 }

@@ -33,7 +33,7 @@ pub use evaluator::{Evaluator, Unit};
 pub use grid::{Grid, Symmetry};
 pub use guide::{Guide, Query, evaluate_in_turn, prior_guide, uniform};
 pub use hash::mix;
-pub use hints::{Forcing, Goal, Hints, Puzzle};
+pub use hints::{Choice, Forcing, Goal, Hints, Puzzle};
 pub use identity::{check_same_checksum, check_same_rules};
 pub use move_list::{parse_moves, split_moves};
 pub use patterns::{Feature, HIDDEN, Layout, Patterns, Plan, Row};

@@ -57,6 +57,9 @@ pub struct Plan {
     pub stages: Option<usize>,
     /// Tuples of cells by name, without their symmetric images; none leaves them to the game.
     pub tuples: Vec<Vec<String>>,
+    /// In a game with several sets of features of its own, the name of one; `None` is the game's first.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub features: Option<String>,
     /// Sets of planes that mark one cell together. In tuples, each has a code of its own.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub overlaps: Vec<Vec<usize>>,
@@ -80,6 +83,7 @@ impl Plan {
             rules_checksum: None,
             stages: None,
             tuples: Vec::new(),
+            features: None,
             overlaps: Vec::new(),
             prior_cells: None,
             sliding: false,

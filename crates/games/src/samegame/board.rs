@@ -2,6 +2,7 @@
 //!
 //! Bit 0 of a column is its bottom tile, so gravity is taking bits out.
 
+use crate::bits::ones;
 use crate::word::Word;
 
 /// The most colours that a game can have.
@@ -32,6 +33,8 @@ pub(super) struct Group {
     /// Its first cell in reading order: the leftmost of its highest tiles.
     pub col: usize,
     pub height: u32,
+    /// Its leftmost column and its rightmost.
+    pub columns: [usize; 2],
 }
 
 impl<W: Word, const N: usize> Board<W, N> {
@@ -52,6 +55,17 @@ impl<W: Word, const N: usize> Board<W, N> {
     #[inline(always)]
     pub fn filled(&self) -> Cells<W, N> {
         std::array::from_fn(|col| self.planes.iter().fold(W::ZERO, |filled, plane| filled | plane[col]))
+    }
+
+    /// A key for the tiles of a column, which is 0 if it has none.
+    #[inline(always)]
+    pub fn column_key(&self, col: usize) -> u64 {
+        let [a, b, c, d] = &self.planes;
+        let [a, b, c, d] = [a[col].wide(), b[col].wide(), c[col].wide(), d[col].wide()];
+        if W::BITS <= 16 {
+            return scrambled(a | b << 16 | c << 32 | d << 48);
+        }
+        scrambled(scrambled(scrambled(scrambled(a) ^ b) ^ c) ^ d)
     }
 
     /// The tiles of one colour.
@@ -80,6 +94,13 @@ impl<W: Word, const N: usize> Board<W, N> {
     }
 }
 
+/// A hash that costs one wide product, and keeps 0.
+#[inline(always)]
+pub(super) fn scrambled(word: u64) -> u64 {
+    let product = u128::from(word) * 0x9e37_79b9_7f4a_7c15;
+    product as u64 ^ (product >> 64) as u64
+}
+
 /// Each cell's right-hand neighbour.
 #[inline(always)]
 fn from_the_right<W: Word, const N: usize>(cells: &Cells<W, N>) -> Cells<W, N> {
@@ -98,20 +119,15 @@ impl<W: Word, const N: usize> Links<W, N> {
         (0..N).fold(W::ZERO, |any, col| any | self.up[col] | self.right[col]) != W::ZERO
     }
 
-    /// The tiles that belong to a group.
-    #[inline(always)]
-    pub fn grouped(&self) -> Cells<W, N> {
-        let left = from_the_left(&self.right);
-        std::array::from_fn(|col| self.up[col] | self.up[col] << 1 | self.right[col] | left[col])
-    }
-
     /// Adds to `seen` the tiles joined to the one at `col` and `height`, which it must not hold yet.
     #[inline(always)]
     pub fn flood(&self, col: usize, height: u32, seen: &mut Cells<W, N>) -> Group {
         let mut seeds = [0u64; N];
         seeds[col] = 1 << height;
         let (mut size, mut waiting, mut first) = (0, 1u64 << col, 0);
+        let mut columns = 0;
         while waiting != 0 {
+            columns |= waiting;
             let col = waiting.trailing_zeros() as usize;
             let run = self.vertical_runs(col, seeds[col]) & !seen[col].wide();
             seen[col] |= W::narrow(run);
@@ -125,7 +141,8 @@ impl<W: Word, const N: usize> Links<W, N> {
                 waiting |= u64::from(reached != 0) << side;
             }
         }
-        Group { size, col: 255 - (first & 255) as usize, height: (first >> 8) - 1 }
+        let columns = [columns.trailing_zeros() as usize, columns.ilog2() as usize];
+        Group { size, col: 255 - (first & 255) as usize, height: (first >> 8) - 1, columns }
     }
 
     /// The tiles of a column that are joined to `seeds` within it.
@@ -139,21 +156,54 @@ impl<W: Word, const N: usize> Links<W, N> {
         seeds
     }
 
-    /// Visits every group.
+    /// Visits every group. Most are stars, in which one tile touches all the others, and those need no flood fill.
     #[inline(always)]
     pub fn each_group(&self, mut visit: impl FnMut(Group)) {
-        let grouped = self.grouped();
-        let mut seen = [W::ZERO; N];
-        for col in 0..N {
+        let Self { up, right } = self;
+        let left = from_the_left(right);
+        // The tiles with two links or more.
+        let inner: Cells<W, N> = std::array::from_fn(|col| {
+            let (up, down) = (up[col], up[col] << 1);
+            (up & down) | (left[col] & right[col]) | ((up | down) & (left[col] | right[col]))
+        });
+        let (inner_left, inner_right) = (from_the_left(&inner), from_the_right(&inner));
+        // A pair's centre is its lower or its left tile.
+        let centres: Cells<W, N> = std::array::from_fn(|col| {
+            let vertical = (up[col] & inner[col] >> 1) | (up[col] & inner[col]) << 1;
+            let beside_inner = vertical | (left[col] & inner_left[col]) | (right[col] & inner_right[col]);
+            (inner[col] | up[col] | right[col]) & !beside_inner
+        });
+        for (word, centres) in packed(&centres).enumerate() {
+            for bit in ones(centres) {
+                let (col, height) = place::<W>(word, bit);
+                let has = |links: W| (links.wide() >> height & 1) as usize;
+                let [above, below, before, after] = [has(up[col]), has(up[col] << 1), has(left[col]), has(right[col])];
+                visit(Group {
+                    size: (1 + above + below + before + after) as u32,
+                    col: col - (before & !above),
+                    height: height + above as u32,
+                    columns: [col - before, col + after],
+                });
+            }
+        }
+        // Every other group has two inner tiles side by side.
+        let (mut seen, per_word) = ([W::ZERO; N], (64 / W::BITS) as usize);
+        let seeds: Cells<W, N> = std::array::from_fn(|col| inner[col] & !centres[col]);
+        for (word, mut seeds) in packed(&seeds).enumerate() {
             loop {
-                let unseen = (grouped[col] & !seen[col]).wide();
-                if unseen == 0 {
-                    break;
-                }
-                visit(self.flood(col, unseen.trailing_zeros(), &mut seen));
+                seeds &= !packed(&seen[word * per_word..][..per_word]).sum::<u64>();
+                let Some(bit) = ones(seeds).next() else { break };
+                let (col, height) = place::<W>(word, bit);
+                visit(self.flood(col, height, &mut seen));
             }
         }
     }
+}
+
+/// The column and the height of a bit of a [`packed`] word.
+#[inline(always)]
+fn place<W: Word>(word: usize, bit: usize) -> (usize, u32) {
+    ((word * 64 + bit) / W::BITS as usize, bit as u32 % W::BITS)
 }
 
 /// The number of cells in a set.

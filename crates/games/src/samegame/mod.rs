@@ -2,6 +2,7 @@
 
 mod board;
 mod cells;
+mod columns;
 mod gather;
 mod heuristics;
 mod measures;
@@ -9,6 +10,8 @@ mod notation;
 mod patterns;
 mod puzzle;
 mod rules;
+mod strip;
+mod surroundings;
 mod tiles;
 mod vector;
 

@@ -1,10 +1,12 @@
-//! SameGame's features: a position's [measures](super::measures), and what a move changes.
+//! SameGame's features: a position's [tiles](super::columns) or its [measures](super::measures), and what a move changes.
 
 use super::cells::{Cells, Kernel, fastest};
+use super::columns::{self, ColumnSums};
 use super::measures::{BOARD_MEASURES, COLOUR_MEASURES, MOST_MEASURES, Measuring, Shares, ranking};
 use super::tiles::Tiles;
 use super::{SameGame, Scoring, State};
-use crate::game::{Action, Feature, Layout, Patterns, Plan, Unit};
+use crate::game::{Action, Feature, HIDDEN, Layout, Patterns, Plan, Row, Unit};
+use crate::input::unknown;
 use crate::settings;
 use crate::word::Word;
 use crate::{Error, Result, simd};
@@ -21,21 +23,34 @@ const MOVE_SETS: usize = 3 * 4;
 const MOVE_MEASURES: usize = 9;
 const LEVELS: usize = 25;
 
+/// What the value looks at.
 #[derive(Clone)]
-pub(super) struct TilePatterns<W, const N: usize> {
-    game: SameGame<W, N>,
-    plan: Plan,
-    shares: Shares,
+enum Inputs {
+    Measures(Box<Shares>),
+    Tiles(ColumnSums),
 }
 
-impl<W: Word, const N: usize> TilePatterns<W, N> {
-    pub(super) fn new(game: &SameGame<W, N>, plan: &Plan) -> Result<Self> {
-        let (_, colours, scoring) = super::read(&settings::trained_game(plan, "samegame")?)?;
-        if (colours, scoring) != (game.colours, game.scoring) {
-            return Err(Error::input("a SameGame model plays any size, but only its own `colours` and `scoring`"));
-        }
-        Ok(Self { game: game.clone(), plan: settings::fixed_plan(plan)?, shares: Shares::NONE })
+struct TilePatterns<W, const N: usize> {
+    game: SameGame<W, N>,
+    plan: Plan,
+    inputs: Inputs,
+}
+
+/// The features that `plan` names.
+pub(super) fn by_name<W: Word, const N: usize>(
+    game: &SameGame<W, N>,
+    plan: &Plan,
+) -> Result<Box<dyn Patterns<SameGame<W, N>>>> {
+    let (_, colours, scoring) = super::read(&settings::trained_game(plan, "samegame")?)?;
+    if (colours, scoring) != (game.colours, game.scoring) {
+        return Err(Error::input("a SameGame model plays any size, but only its own `colours` and `scoring`"));
     }
+    let inputs = match plan.features.as_deref() {
+        None | Some("measures") => Inputs::Measures(Box::new(Shares::NONE)),
+        Some("tiles") => Inputs::Tiles(ColumnSums::default()),
+        Some(other) => return Err(unknown("`features`", other, &["tiles", "measures"])),
+    };
+    Ok(Box::new(TilePatterns { game: game.clone(), plan: settings::fixed_plan(plan)?, inputs }))
 }
 
 /// Appends two features for each measure.
@@ -111,7 +126,10 @@ impl<W: Word, const N: usize> Patterns<SameGame<W, N>> for TilePatterns<W, N> {
     fn layout(&self) -> Layout {
         Layout {
             stages: 1,
-            features: (BOARD_MEASURES + self.game.colours * COLOUR_MEASURES) * KNOTS,
+            features: match self.inputs {
+                Inputs::Measures(_) => (BOARD_MEASURES + self.game.colours * COLOUR_MEASURES) * KNOTS,
+                Inputs::Tiles(_) => columns::FEATURES,
+            },
             move_features: MOVE_SETS * MOVE_MEASURES * LEVELS,
             dense_head: true,
             unit: Unit::Points,
@@ -123,23 +141,35 @@ impl<W: Word, const N: usize> Patterns<SameGame<W, N>> for TilePatterns<W, N> {
     }
 
     fn fork(&self) -> Box<dyn Patterns<SameGame<W, N>>> {
-        Box::new(self.clone())
+        let inputs =
+            if let Inputs::Tiles(_) = self.inputs { Inputs::Tiles(ColumnSums::default()) } else { self.inputs.clone() };
+        Box::new(Self { game: self.game.clone(), plan: self.plan.clone(), inputs })
     }
 
     fn features(&mut self, state: &State<W, N>, out: &mut Vec<Feature>) {
-        fastest(Measuring { state, colours: self.game.colours, shares: &mut self.shares });
+        let colours = self.game.colours;
+        let Inputs::Measures(shares) = &mut self.inputs else { return columns::features(state, colours, out) };
+        fastest(Measuring { state, colours, shares });
         simd::widest(
             #[inline(always)]
-            || append(&self.shares, out),
+            || append(shares, out),
         );
+    }
+
+    fn accumulate(&mut self, state: &State<W, N>, rows: &[Row]) -> Option<[i32; HIDDEN]> {
+        let Inputs::Tiles(sums) = &mut self.inputs else { return None };
+        Some(sums.accumulate(state, self.game.colours, rows))
     }
 
     fn move_features(&mut self, state: &State<W, N>, moves: &[Action], out: &mut Vec<Feature>, ends: &mut Vec<u32>) {
         fastest(Moves { game: &self.game, state, moves, out, ends });
     }
 
-    /// Points grow with the square of the commonest colour. The floor leaves room for the bonus.
+    /// Under `measures`, points grow with the square of the commonest colour. The floor leaves room for the bonus.
     fn scale(&self, state: &State<W, N>) -> f32 {
+        if let Inputs::Tiles(_) = self.inputs {
+            return columns::scale(state);
+        }
         let floor = if self.game.scoring == Scoring::Standard { 800.0 } else { 100.0 };
         let main = state.aimed_counts().into_iter().zip(state.counts).max();
         f32::from(main.map_or(0, |(_, count)| count)).powi(2) + floor

@@ -5,7 +5,6 @@ use super::cells::fastest;
 use super::gather::Gather;
 use super::heuristics::{Handcrafted, Prior};
 use super::notation;
-use super::patterns::TilePatterns;
 use super::tiles::Removal;
 use crate::game::{
     Action, Evaluator, Game, Grid, Guide, Hints, Patterns, Plan, Random, Score, Seat, Symmetry, illegal_move, mix,
@@ -99,7 +98,7 @@ impl<W: Word, const N: usize> SameGame<W, N> {
     }
 
     #[inline(always)]
-    fn action(&self, group: Group) -> Action {
+    pub(super) fn action(&self, group: Group) -> Action {
         ((self.grid.rows - 1 - group.height as usize) * self.grid.cols + group.col) as Action
     }
 }
@@ -264,7 +263,7 @@ impl<W: Word, const N: usize> Game for SameGame<W, N> {
         if !plan.tuples.is_empty() {
             return crate::game::tuple_patterns(self, plan, self.colours);
         }
-        Ok(Box::new(TilePatterns::new(self, plan)?))
+        super::patterns::by_name(self, plan)
     }
 }
 

@@ -112,6 +112,23 @@ fn the_update_below_a_dense_head_is_burns_gradient() {
 }
 
 #[test]
+fn the_update_of_siblings_is_burns_gradient_with_a_tenth_of_their_shared_error() {
+    let mut random = Random::new(7);
+    let mut dense = Dense::new(&layout(Unit::Points), 4, &mut random).with_siblings(4);
+    let (lists, counts) = inputs(4, &mut random);
+    let batch: Vec<_> = lists.iter().map(|list| (&list[..], 0.7)).collect();
+    dense.learn(&batch, unit_step(), 0.0);
+    let before = randomise(&mut dense.table, &mut random);
+    let outputs = forward(&head_of(&dense), counts.matmul(before.clone()));
+    let shared = outputs.clone().mean() - 0.7;
+    let loss = value_loss(outputs, 0.7, Unit::Points) - shared.clone() * shared * (0.9 * 4.0 * 0.5);
+    let gradient = floats(before.grad(&loss.backward()).unwrap());
+    dense.learn(&batch, unit_step(), 0.0);
+    let expected = floats(before).into_iter().zip(gradient).map(|(weight, gradient)| weight - gradient);
+    assert!(expected.zip(weights(&dense.table)).all(|(expected, weight)| (expected - weight).abs() < 1e-4));
+}
+
+#[test]
 fn the_head_takes_the_steps_of_burns_adam() {
     let mut random = Random::new(6);
     let (mut dense, (lists, counts)) = (Dense::new(&layout(Unit::Points), 200, &mut random), inputs(5, &mut random));

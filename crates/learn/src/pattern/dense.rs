@@ -17,12 +17,15 @@ const MOST_SHARDS: usize = 8;
 const EXAMPLES_PER_FIRING: usize = 500;
 /// A revived unit's weights lie within ± this many steps.
 const REVIVED_STEPS: f32 = 0.01;
+/// How much the error that siblings share counts, beside their differences.
+const SHARED_ERROR: f32 = 0.1;
 
 pub(super) struct Dense {
     pub(super) table: SparseTable<HIDDEN>,
     pub(super) head: HeadLearner,
     logit: bool,
     batch: usize,
+    siblings: usize,
     /// One for each shard of a batch.
     gradients: Vec<Gradient>,
     /// How many of this round's examples have switched each unit on.
@@ -74,30 +77,45 @@ impl Dense {
             seed: random.bits(),
             head,
             batch,
+            siblings: 1,
         }
+    }
+
+    /// Takes each so many examples in a row for positions that a search compares. It ranks them by the differences
+    /// of their values, while most of a plain gradient would go to the error that they share.
+    pub fn with_siblings(self, siblings: usize) -> Self {
+        Self { siblings, batch: self.batch.next_multiple_of(siblings), ..self }
     }
 
     /// Returns the squared error. The shards' gradients are found in parallel, and added up in a fixed order.
     fn step(&mut self, batch: &[Example<'_>], rule: Rule, head_step: f32) -> f64 {
-        let (table, head, logit) = (&self.table, &self.head, self.logit);
-        let size = batch.len().div_ceil(self.gradients.len());
+        let (table, head, logit, siblings) = (&self.table, &self.head, self.logit, self.siblings);
+        let size = batch.len().div_ceil(self.gradients.len()).next_multiple_of(siblings);
         let by_shard = |(gradient, shard): (&mut Gradient, &[Example<'_>])| {
             let (mut loss, mut by_parameter, mut firings) = (0.0, [0.0; _], [0; HIDDEN]);
             simd::widest(
                 #[inline(always)]
                 || {
-                    for &(features, target) in shard {
-                        let (hidden, output) = head.forward(&table.sum(features));
-                        // This is the output's gradient under both losses: half the squared error, and for a
-                        // logit the cross-entropy.
-                        let error = if logit { simd::tanh(output) } else { output } - target;
-                        let slopes = head.backward(&hidden, error, &mut by_parameter);
-                        for feature in features {
-                            let count = f32::from(feature.count());
-                            gradient.add(feature.index(), (count, &slopes), count);
+                    let mut passes = Vec::with_capacity(siblings);
+                    for row in shard.chunks(siblings) {
+                        passes.clear();
+                        for &(features, target) in row {
+                            let (hidden, output) = head.forward(&table.sum(features));
+                            // This is the output's gradient under both losses: half the squared error, and for a
+                            // logit the cross-entropy.
+                            passes.push((hidden, if logit { simd::tanh(output) } else { output } - target));
                         }
-                        (0..HIDDEN).for_each(|unit| firings[unit] += u32::from(hidden[unit] > 0.0));
-                        loss += f64::from(error * error);
+                        let shared = passes.iter().map(|pass| pass.1).sum::<f32>() / row.len() as f32;
+                        let forgiven = if siblings > 1 { (1.0 - SHARED_ERROR) * shared } else { 0.0 };
+                        for (&(features, _), (hidden, error)) in row.iter().zip(&passes) {
+                            let slopes = head.backward(hidden, error - forgiven, &mut by_parameter);
+                            for feature in features {
+                                let count = f32::from(feature.count());
+                                gradient.add(feature.index(), (count, &slopes), count);
+                            }
+                            (0..HIDDEN).for_each(|unit| firings[unit] += u32::from(hidden[unit] > 0.0));
+                            loss += f64::from(error * error);
+                        }
                     }
                 },
             );

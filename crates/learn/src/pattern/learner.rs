@@ -39,6 +39,8 @@ pub(super) struct PatternLearner {
     stages: Vec<Box<dyn StageLearner>>,
     prior: SparseTable<1>,
     mirrors: Arc<Mirrors>,
+    /// This many examples in a row stay together.
+    siblings: usize,
     seed: u64,
     /// Rounds learned from. Each has its own generator, so this count is all the random state.
     rounds: u64,
@@ -47,15 +49,26 @@ pub(super) struct PatternLearner {
 impl PatternLearner {
     pub fn new(plan: Plan, layout: Layout, mirrors: Arc<Mirrors>, config: &Config) -> Self {
         let mut random = Random::derived(config.seed, Stream::Learner, 0);
+        let siblings = if layout.dense_head { config.learner.siblings.unwrap_or(1) } else { 1 };
         let stage = |_| -> Box<dyn StageLearner> {
             if layout.dense_head {
-                Box::new(dense::Dense::new(&layout, config.learner.batch, &mut random))
+                Box::new(dense::Dense::new(&layout, config.learner.batch, &mut random).with_siblings(siblings))
             } else {
                 Box::new(linear::Linear::new(&layout))
             }
         };
         let (stages, prior) = ((0..layout.stages).map(stage).collect(), SparseTable::new(layout.move_features));
-        Self { plan, layout, config: config.learner.clone(), stages, prior, mirrors, seed: config.seed, rounds: 0 }
+        Self {
+            plan,
+            layout,
+            config: config.learner.clone(),
+            stages,
+            prior,
+            mirrors,
+            siblings,
+            seed: config.seed,
+            rounds: 0,
+        }
     }
 
     /// By stage and shuffled: each example of the newest round, and `reuse` times as many drawn
@@ -75,7 +88,12 @@ impl PatternLearner {
             let (part, index) = replay.draw(random);
             add(part, &part.values[index]);
         }
-        stages.iter_mut().for_each(|examples| random.shuffle(examples));
+        for examples in &mut stages {
+            let mut rows: Vec<_> = examples.chunks_exact(self.siblings).collect();
+            random.shuffle(&mut rows);
+            rows.push(examples.chunks_exact(self.siblings).remainder());
+            *examples = rows.concat();
+        }
         stages
     }
 }

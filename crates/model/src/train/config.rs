@@ -99,6 +99,7 @@ pub struct ModelConfig {
     pub table: Option<bool>,
     pub sliding: Option<bool>,
     pub stages: Option<usize>,
+    pub features: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub tuples: Vec<Vec<String>>,
 }
@@ -146,6 +147,7 @@ pub struct SelfPlayConfig {
     pub radius: usize,
     pub sims: u32,
     pub width: usize,
+    pub beams: Option<usize>,
     pub random_plies: usize,
     pub epsilon: f64,
     pub levelling: f64,
@@ -199,6 +201,7 @@ pub struct LearnerConfig {
     pub final_step: f64,
     pub memory: u32,
     pub batch: usize,
+    pub siblings: Option<usize>,
     pub replay: usize,
     pub replay_mb: Option<usize>,
     pub recent: Option<f64>,
@@ -260,6 +263,7 @@ impl Default for SelfPlayConfig {
             radius: 2,
             sims: 32,
             width: 1,
+            beams: None,
             random_plies: 10,
             epsilon: 0.05,
             levelling: 0.0,
@@ -318,6 +322,7 @@ impl Default for LearnerConfig {
             final_step: 0.1,
             memory: 1000,
             batch: 128,
+            siblings: None,
             replay: 1,
             replay_mb: None,
             recent: None,
@@ -385,6 +390,7 @@ impl Config {
         within("selfplay.radius", play.radius, 0..=50)?;
         within("selfplay.sims", play.sims, 2..=100_000)?;
         within("selfplay.width", play.width, 1..=10_000)?;
+        within("selfplay.beams", play.beams.unwrap_or(0), 0..=100)?;
         within("selfplay.random_plies", play.random_plies, 0..=2500)?;
         within("selfplay.epsilon", play.epsilon, 0.0..=1.0)?;
         within("selfplay.levelling", play.levelling, 0.0..=1.0)?;
@@ -403,6 +409,7 @@ impl Config {
         within("learner.final_step", learner.final_step, 0.0..=1.0)?;
         within("learner.memory", learner.memory, 1..=1_000_000)?;
         within("learner.batch", learner.batch, 1..=65_536)?;
+        within("learner.siblings", learner.siblings.unwrap_or(1), 1..=64)?;
         within("learner.replay", learner.replay, 1..=(1 << 20) / play.round as usize)?;
         within("learner.replay_mb", learner.replay_mb.unwrap_or(1), 1..=1_000_000)?;
         within("selfplay.deepen", play.deepen.unwrap_or(1), 1..=1 << 50)?;
@@ -467,6 +474,7 @@ impl Config {
     pub fn plan(&self, game: String) -> Plan {
         Plan {
             stages: self.model.stages,
+            features: self.model.features.clone(),
             tuples: self.model.tuples.clone(),
             sliding: self.model.sliding.unwrap_or(false),
             is_new: self.version > 1,

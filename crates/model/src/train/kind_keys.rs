@@ -20,6 +20,7 @@ pub fn check(config: &Config) -> Result<()> {
     only_for!([Pattern, Nnue] => model.stages, model.tuples, targets.prior_share, targets.temperature);
     only_for!([Pattern, Nnue] => selfplay.depth, selfplay.quiescence, selfplay.selective, selfplay.solve);
     only_for!([Pattern, Nnue] => selfplay.width, selfplay.levelling, selfplay.detours);
+    only_for!([Pattern, Nnue] => model.features, selfplay.beams, learner.siblings);
     only_for!([Pattern, Nnue] => learner.optimiser, learner.step, learner.prior_step, learner.memory, selfplay.deepen);
 
     if config.model.kind == Resnet && config.selfplay.search != Search::Gumbel {

@@ -230,6 +230,7 @@ impl TupleSet {
         let names = |table: &TupleTable| table.cells.iter().map(|&cell| self.board.grid.cell_name(cell)).collect();
         let (tuples, overlaps) = (self.tables.iter().map(names).collect(), self.board.overlaps.clone());
         Plan {
+            features: None,
             rules_checksum: None,
             game,
             stages: Some(self.stages),

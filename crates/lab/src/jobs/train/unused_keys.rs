@@ -51,7 +51,7 @@ fn why_unused(games: &Games, config: &Config, table: &str, field: &str) -> Optio
         }
         ("selfplay", "random_plies") if config.selfplay.positions.is_some() => "with `selfplay.positions`",
         ("selfplay", "sims") if search != Search::Gumbel => "unless `selfplay.search` is gumbel",
-        ("selfplay", "width") if search != Search::Beam => "unless `selfplay.search` is beam",
+        ("selfplay", "width" | "beams") if search != Search::Beam => "unless `selfplay.search` is beam",
         ("selfplay", "levelling") if games.open(&config.game).ok()?.facts().seats == 1 => "in a game for one player",
         ("targets", "cut") if config.targets.lambda == 0.0 => "while `targets.lambda` is 0",
         ("targets", "temperature") if search == Search::Gumbel => "with Gumbel search, which has its own target",
@@ -62,7 +62,13 @@ fn why_unused(games: &Games, config: &Config, table: &str, field: &str) -> Optio
             "while `learner.reuse` is 0"
         }
         ("learner", "replay_mb" | "recent") if config.learner.replay == 1 => "while `learner.replay` is 1",
-        ("learner", "head_step" | "batch") if is_pattern && !has_dense_head(games, config)? => {
+        ("model", "features")
+            if games.open(&config.game).ok()?.facts().seats == 2 || !config.model.tuples.is_empty() =>
+        {
+            "unless the model has SameGame's own features"
+        }
+        ("learner", "siblings") if !is_pattern => "in an nnue",
+        ("learner", "head_step" | "batch" | "siblings") if is_pattern && !has_dense_head(games, config)? => {
             "in a model with no dense head, whose step size is `learner.step`"
         }
         _ => return None,
