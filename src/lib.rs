@@ -1,5 +1,5 @@
-//! Self-play reinforcement learning for board games on a CPU: Othello, Gomoku, SameGame, Nim and
-//! your own.
+//! Self-play reinforcement learning for board games on a CPU: Othello, Gomoku, SameGame, Nim, 2048,
+//! Pig and your own.
 //!
 //! # Step an environment
 //!

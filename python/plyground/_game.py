@@ -28,6 +28,7 @@ class Description:
     spec: str
     players: int
     actions: int
+    chance: bool
     shape: list[int]
     actions_are_cells: bool
     largest_margin: int
@@ -39,8 +40,8 @@ class Description:
 class Game(ABC):
     """The rules of a game of perfect information for one or two players.
 
-    A state is any value that no method changes, such as a tuple. Chance may enter only through `start`, and every game
-    must end. Turns need not alternate.
+    A state is any value that no method changes, such as a tuple. Chance may enter only through `start` and
+    `chance_outcomes`, and every game must end. Turns need not alternate.
     """
 
     #: The name in specs, records and models, with any settings: "connect:rows=5". The default comes from the class.
@@ -66,7 +67,7 @@ class Game(ABC):
 
     @abstractmethod
     def to_move(self, state: Any) -> int | None:
-        """0 or 1, or None when the game is over."""
+        """0 or 1, or None when the game is over. At a chance node, the player whose side `observation` is from."""
 
     @abstractmethod
     def legal_actions(self, state: Any) -> Iterable[SupportsIndex]:
@@ -74,7 +75,7 @@ class Game(ABC):
 
     @abstractmethod
     def child(self, state: Any, action: int) -> Any:
-        """A new state, after a legal action."""
+        """A new state, after a legal action or an outcome of chance. The same arguments must give the same one."""
 
     @abstractmethod
     def score(self, state: Any) -> int:
@@ -84,6 +85,10 @@ class Game(ABC):
     def observation(self, state: Any) -> ArrayLike:
         """Zeros and ones in `observation_shape`, from the side of the player to move, or who would move next."""
 
+    def chance_outcomes(self, state: Any) -> Iterable[tuple[Any, float]]:
+        """At a chance node, each outcome with its probability, and elsewhere none. `child` applies one."""
+        return []
+
     def observation_for(self, state: Any, player: int) -> ArrayLike | None:
         """What an environment shows `player` off its turn and at the end.
 
@@ -92,7 +97,7 @@ class Game(ABC):
         return None
 
     def move_name(self, action: int) -> str:
-        """Letters and then digits, so that names can run together in a move list."""
+        """Letters and then any digits. Names that end in digits can run together in a move list."""
         rows, cols = _sides(self.observation_shape)[1:]
         if self.actions_are_cells and action < rows * cols and cols <= 26:
             return f"{chr(ord('a') + action % cols)}{action // cols + 1}"
@@ -119,6 +124,9 @@ class Game(ABC):
         name, colon, keys = (self.name or f"python_{type(self).__name__}").partition(":")
         return name.strip().lower() + colon + keys
 
+    def _has_chance(self) -> bool:
+        return getattr(self.chance_outcomes, "__func__", None) is not Game.chance_outcomes
+
     def _describe(self) -> Description:
         def number(key: str, value: Any, lowest: int, highest: int) -> int:
             if not (hasattr(value, "__index__") and lowest <= value <= highest):
@@ -144,6 +152,7 @@ class Game(ABC):
             spec=self._spec(),
             players=number("players", self.players, 1, 2),
             actions=actions,
+            chance=self._has_chance(),
             shape=shape,
             actions_are_cells=bool(self.actions_are_cells),
             largest_margin=number("largest_margin", self.largest_margin, 1, 30_000),
@@ -156,7 +165,8 @@ class Game(ABC):
         """Catches, wherever a game is used, the two slips that would otherwise show far from their cause."""
         start = self.start(0)
         text = self.position(start)
-        action = None if self.to_move(start) is None else next(iter(self.legal_actions(start)), None)
+        is_turn = not list(self.chance_outcomes(start) or ()) and self.to_move(start) is not None
+        action = next(iter(self.legal_actions(start)), None) if is_turn else None
         if self.position(start) == text and isinstance(action, int | np.integer):
             self.child(start, operator.index(action))
             if self.position(start) != text:

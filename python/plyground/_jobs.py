@@ -28,6 +28,14 @@ TWO_PLAYERS = {
     "progress.players": ["policy:model=MODEL", "random"],
     "evaluation.players": ["mcts:sims=100,model=MODEL", "mcts:sims=100"],
 }
+# A game with chance is measured with no search in any case, and luck calls for more games.
+WITH_CHANCE = {
+    "selfplay.round": 16,
+    "learner.reuse": 2.0,
+    "learner.replay": 16,
+    "progress.games": 60,
+    "evaluation.games": 200,
+}
 
 
 class Ticket(Protocol):
@@ -66,7 +74,8 @@ class TrainArguments:
         guests = Guests("" if game is None else game)
         changes = [] if game is None else [f"game={_encode(guests.game)}"]
         if config is None and guests.rules is not None:
-            changes += _changes(SMALLER | (TWO_PLAYERS if guests.rules.players == 2 else {}))
+            without_chance = SMALLER | (TWO_PLAYERS if guests.rules.players == 2 else {})
+            changes += _changes(WITH_CHANCE if guests.rules._has_chance() else without_chance)
         if guests.rules is not None:
             changes.append("threads=1")
         if config is None and game is None and not resume:

@@ -1,5 +1,6 @@
 """A person against a player, through `input` and `print`, so that it works in a terminal and in a notebook."""
 
+import random
 import secrets
 from collections.abc import Mapping
 
@@ -25,7 +26,16 @@ def play(
     `second` takes the second player's side. The opponent also gives hints, and in a one-player game nothing else.
     """
     seed = secrets.randbits(32) if seed is None else seed
-    line = [State(game, position=position, seed=seed)]
+    dice = random.Random(seed)
+
+    def rolled(state: State) -> State:
+        while outcomes := state.chance_outcomes():
+            (outcome, _), *_ = dice.choices(outcomes, [probability for _, probability in outcomes])
+            print(f"Chance gives {state.move_name(outcome)}.")
+            state = state.child(outcome)
+        return state
+
+    line = [rolled(State(game, position=position, seed=seed))]
     is_solo = len(line[0].returns()) == 1
     if second and is_solo:
         raise ValueError("this game has one player; leave out `second`")
@@ -41,13 +51,13 @@ def play(
     while (mover := (state := line[-1]).to_move()) is not None:
         if opponent is not None and mover == computer:
             print(f"The computer plays {(name := best(state, opponent))}.")
-            line.append(state.child(name))
+            line.append(rolled(state.child(name)))
             continue
         names = [state.move_name(action) for action in state.legal_actions()]
         print(f"\n{state.render()}Moves: {' '.join(names)}")
         typed = _ask("Your move: " if is_solo or computer is not None else f"Player {mover + 1}'s move: ")
         if typed in (known := [name.lower() for name in names]):
-            line.append(state.child(state.legal_actions()[known.index(typed)]))
+            line.append(rolled(state.child(state.legal_actions()[known.index(typed)])))
         elif typed in ("quit", "exit", "q"):
             return state
         elif typed == "hint":
@@ -56,7 +66,7 @@ def play(
             turns = [ply for ply, earlier in enumerate(line[:-1]) if earlier.to_move() != computer]
             del line[turns[-1] + 1 if turns else len(line) :]
         elif f"move{typed}" in known:
-            line.append(state.child(f"move{typed}"))
+            line.append(rolled(state.child(f"move{typed}")))
         else:
             print(f"{typed!r} is not a legal move.")
     print(f"\n{state.render()}{_verdict(state.returns(), computer)}")

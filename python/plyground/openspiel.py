@@ -1,4 +1,4 @@
-"""OpenSpiel's deterministic games of perfect information, as Plyground games."""
+"""OpenSpiel's games of perfect information, as Plyground games."""
 
 import math
 import random
@@ -30,13 +30,14 @@ MOST_PLANES = 127
 TINY = float(np.finfo(np.float32).tiny)
 # In OpenSpiel 2.0.2 a copy of one of these games' states can go wrong or crash, so a child is played from the start.
 UNCOPYABLE = {"morpion_solitaire"}
+CHANCE = int(pyspiel.PlayerId.CHANCE)
 
 
 def game(name: str, *, encoding: int = 2, **parameters: Any) -> Game:
     """The game that `pyspiel.load_game` makes of a name like "connect_four" or "breakthrough(rows=6,columns=6)".
 
-    Raises ValueError with the reason for a game that has chance, hidden information, simultaneous moves, more than two
-    players, or two whose interests are not opposed.
+    Raises ValueError with the reason for a game that has hidden information, simultaneous moves, chances that it does
+    not list, more than two players, or two whose interests are not opposed.
 
     `encoding` is the version of the way in which tensors become planes. A model plays only under its own.
     """
@@ -48,7 +49,7 @@ def game(name: str, *, encoding: int = 2, **parameters: Any) -> Game:
         raise ValueError(f"OpenSpiel cannot load {name!r}: {str(error).splitlines()[0]}") from None
     kind, kinds, players = rules.get_type(), pyspiel.GameType, rules.num_players()
     reasons = {
-        "chance moves": kind.chance_mode != kinds.ChanceMode.DETERMINISTIC,
+        "chances that it does not list": kind.chance_mode == kinds.ChanceMode.SAMPLED_STOCHASTIC,
         "hidden information": kind.information == kinds.Information.IMPERFECT_INFORMATION,
         "moves that are not made in turn": kind.dynamics != kinds.Dynamics.SEQUENTIAL,
         f"{players} players": players > 2,
@@ -57,8 +58,7 @@ def game(name: str, *, encoding: int = 2, **parameters: Any) -> Game:
     }
     if found := [reason for reason, holds in reasons.items() if holds]:
         raise ValueError(
-            f"{name} has {' and '.join(found)}; "
-            "choose a deterministic game of perfect information for one player or two opponents"
+            f"{name} has {' and '.join(found)}; choose a game of perfect information for one player or two opponents"
         )
     return OpenSpielGame(rules, encoding)
 
@@ -74,6 +74,7 @@ class OpenSpielGame(Game):
         self.encoding, kind = encoding, rules.get_type()
         keys = _keys(rules) if encoding == 2 else rules.get_parameters()
         self.forfeit_points = int(min(0, rules.min_utility() - max(0, rules.max_utility())))
+        self.has_chance: bool = kind.chance_mode != pyspiel.GameType.ChanceMode.DETERMINISTIC
         self.can_copy = kind.short_name not in UNCOPYABLE
         given: list[int] = rules.observation_tensor_shape() if kind.provides_observation_tensor else [self.num_actions]
         shape = _board(given, keys) if encoding == 2 else given
@@ -108,12 +109,18 @@ class OpenSpielGame(Game):
     def _check_quickly(self) -> None:
         """OpenSpiel tests its own games."""
 
+    def _has_chance(self) -> bool:
+        return self.has_chance
+
     def _survey(self) -> list[Any]:
-        dice, states = random.Random(0), [self.start(0)]
+        dice, state = random.Random(0), self.start(0)
+        states: list[Any] = []
         while len(states) < SURVEYED_POSITIONS:
-            actions = states[-1].legal_actions()
-            child = self.child(states[-1], actions[int(dice.random() * len(actions))])
-            states.append(self.start(0) if child.is_terminal() else child)
+            if not state.is_chance_node():
+                states.append(state)
+            actions = state.legal_actions()
+            state = self.child(state, actions[int(dice.random() * len(actions))])
+            state = self.start(0) if state.is_terminal() else state
         return states
 
     def _tensor(self, state: Any, player: int) -> Floats:
@@ -129,7 +136,15 @@ class OpenSpielGame(Game):
 
     def to_move(self, state: Any) -> int | None:
         player: int = state.current_player()
-        return player if player >= 0 else None
+        if player != CHANCE:
+            return player if player >= 0 else None
+        if self.players == 1:
+            return 0
+        # OpenSpiel names no player at a chance node, so it is the one who moves after the first outcome.
+        return self.to_move(self.child(state, state.legal_actions()[0])) or 0
+
+    def chance_outcomes(self, state: Any) -> Any:
+        return state.chance_outcomes() if state.is_chance_node() else []
 
     def legal_actions(self, state: Any) -> Any:
         return state.legal_actions()
@@ -152,8 +167,8 @@ class OpenSpielGame(Game):
         return round(returns[0]) if self.players == 1 else (returns[0] > returns[1]) - (returns[0] < returns[1])
 
     def observation(self, state: Any) -> NDArray[np.bool_]:
-        player = state.current_player()
-        if player < 0:
+        player = self.to_move(state)
+        if player is None:
             player = sum(step.player + 1 for step in state.full_history()[-1:]) % self.players
         return self.observation_for(state, player)
 

@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use plyground::game::{Game, Random, check_conformance};
+use plyground::game::chance::{check_chance, moves_or_outcomes};
+use plyground::game::{Game, Random, USE_CHANCE_MOVES, check_conformance, has_chance};
 use plyground::{Error, Result};
 use pyo3::prelude::*;
 
@@ -19,21 +20,25 @@ pub fn check_game(game: &Bound<'_, PyAny>, games: usize, seed: u64, quick: bool)
     let rules = PythonGame::new(game, &watch, false)?;
     let (rules, conforming) = if quick { (rules.with_numbered_moves(), 1) } else { (rules, games) };
     watch.aside(game.py(), || {
+        // This finds an endless game in a fraction of the time that the next check would.
+        if has_chance(&rules) {
+            check_chance(&rules, &mut random.clone()).map_err(|error| error.at(rules.spec()))?;
+        }
         (0..games).try_for_each(|_| check_states(&rules, &mut random)).map_err(|error| error.at(rules.spec()))?;
         check_conformance(&rules, conforming, seed).map_err(|error| Error::input(error.to_string()))
     })
 }
 
-/// Plays one random game, in which no state may change or come round again.
+/// Plays one random game, in which no state may change, nor come round again unless the game has dice.
 fn check_states(game: &PythonGame, random: &mut Random) -> Result<()> {
     let (mut state, mut earlier, mut moves) = (game.start(random), HashSet::new(), Vec::new());
     while game.to_move(&state).is_some() {
         let position = game.position(&state);
         let refuse = |problem: &str| Err(Error::input(format!("in the position {position:.400}, {problem}")));
-        if !earlier.insert(position.clone()) {
+        if !has_chance(game) && !earlier.insert(position.clone()) {
             return refuse(REPEATS);
         }
-        game.moves(&state, &mut moves);
+        moves_or_outcomes(game, &state, &mut moves);
         if !state.is_unchanged() {
             return refuse("`legal_actions`, `score` or `observation` changed the state; change a copy");
         }
@@ -48,10 +53,12 @@ fn check_states(game: &PythonGame, random: &mut Random) -> Result<()> {
             if !state.is_unchanged() {
                 return refuse("`child` changed the state that it was given; copy the lists and arrays inside it too");
             } else if first != child(action) {
-                return refuse("`child` gave two different states for one action; chance may enter only in `start`");
+                return refuse(&format!(
+                    "`child` gave two different states for one action, so it is not repeatable; {USE_CHANCE_MOVES}"
+                ));
             }
         }
-        state = child(moves[0]);
+        state = child(if game.is_chance(&state) { game.roll(&state, random) } else { moves[0] });
     }
     Ok(())
 }

@@ -4,7 +4,7 @@ use std::sync::Mutex;
 
 use numpy::{PyArray1, PyReadonlyArray1};
 use plyground::dynamic::{DynEntrant, DynPlayer, DynState};
-use plyground::game::{Action, Random, Seat};
+use plyground::game::{Action, Random, Seat, Stream};
 use plyground::{Error, Result};
 use pyo3::prelude::*;
 
@@ -145,9 +145,10 @@ pub struct Episode {
     agent: Option<Seat>,
     /// The side that the environment's own observation is from.
     side: Seat,
-    /// Decides the start, the agent's seat, the opponent's chance and the next episode's seed.
+    /// Decides the start, the agent's seat, the dice, the opponent's chance and the next episode's seed.
     seed: u64,
     next_seed: u64,
+    dice: Random,
     position: Option<String>,
     steps: u64,
     pub ended: bool,
@@ -157,7 +158,17 @@ impl Episode {
     /// An episode that has ended, so that the first step needs a reset.
     pub fn new(rules: &Rules) -> Self {
         let env = rules.pattern.fork();
-        Self { env, agent: None, side: Seat::First, seed: 0, next_seed: 0, position: None, steps: 0, ended: true }
+        Self {
+            env,
+            agent: None,
+            side: Seat::First,
+            seed: 0,
+            next_seed: 0,
+            dice: Random::new(0),
+            position: None,
+            steps: 0,
+            ended: true,
+        }
     }
 
     /// Starts an episode, and lets the opponent move if it is first. Without `seed`, the last one's
@@ -188,6 +199,8 @@ impl Episode {
             None => self.env.reset_with(&mut random),
         }
         (self.seed, self.next_seed, self.position, self.steps) = (seed, random.bits(), position.map(Into::into), 0);
+        self.dice = Random::derived(seed, Stream::Dice, 0);
+        self.env.roll(&mut self.dice);
         self.side = self.env.to_move().unwrap_or(Seat::First);
         self.agent = rules.has_opponent().then(|| rules.seat.unwrap_or_else(|| random.pick(&Seat::BOTH)));
         Ok(())
@@ -231,7 +244,7 @@ impl Episode {
     /// Returns the mover's reward, and whether the game is over.
     #[inline]
     fn play(&mut self, rules: &Rules, action: Action) -> Result<(f32, bool)> {
-        let step = self.env.step(action)?;
+        let step = self.env.step_and_roll(action, &mut self.dice)?;
         let next = if rules.players == 2 { self.side.other() } else { self.side };
         self.side = self.env.to_move().unwrap_or(next);
         Ok((step.reward, step.terminated))
@@ -263,7 +276,7 @@ impl Episode {
         self.agent.unwrap_or(self.side)
     }
 
-    /// Writes the position as `viewer` sees it. In the built-in games only stones have owners, and theirs are the first
+    /// Writes the position as `viewer` sees it. In the built-in games only stones and scores have owners, and theirs are the first
     /// two planes.
     #[inline]
     pub fn observe(&self, rules: &Rules, viewer: Seat, out: &mut [f32]) {
@@ -305,7 +318,9 @@ impl Episode {
     pub fn restore(rules: &Rules, (seed, position, moves, steps, ended): Saved) -> Result<Self> {
         let mut episode = Self::new(rules);
         episode.begin(rules, seed, position.as_deref())?;
-        moves.into_iter().try_for_each(|action| episode.play(rules, action).map(drop))?;
+        // The same moves roll the same dice again.
+        let mut moves = moves.into_iter().filter(|&action| usize::from(action) < rules.actions);
+        moves.try_for_each(|action| episode.play(rules, action).map(drop))?;
         Ok(Self { steps, ended, ..episode })
     }
 }

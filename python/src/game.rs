@@ -7,6 +7,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
 use numpy::{PyArrayDyn, PyArrayMethods, PyUntypedArrayMethods};
+use plyground::game::chance::{MOST_PLIES, draw_outcome, endless};
 use plyground::game::{Action, Game, Grid, OpeningRule, Random, Score, Seat, Starts, Symmetry};
 use plyground::{Error, Result};
 use pyo3::exceptions::{PyException, PyValueError};
@@ -14,12 +15,12 @@ use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyString};
 
+use crate::chances::Chances;
+use crate::errors::exception;
 use crate::watch::Watch;
 
-/// A game that is longer than this is taken never to end.
-const MOST_PLIES: u32 = 100_000;
 /// From this many plies on, a line of play is watched for a position that comes round again. A power of two.
-const LONG_LINE: u32 = 256;
+const LONG_LINE: usize = 256;
 /// The checksum of the rules is over this many positions.
 const SUMMED_POSITIONS: usize = 300;
 
@@ -32,6 +33,8 @@ struct Description {
     spec: String,
     players: usize,
     actions: usize,
+    /// Whether the game has `chance_outcomes` of its own.
+    chance: bool,
     shape: [usize; 3],
     actions_are_cells: bool,
     largest_margin: i32,
@@ -67,6 +70,8 @@ struct Node {
     rules: Arc<Rules>,
     object: Py<PyAny>,
     mover: Option<Seat>,
+    /// Empty unless it is a chance node.
+    chances: Chances,
     line: Line,
     moves: OnceLock<Vec<Action>>,
     score: OnceLock<i32>,
@@ -77,7 +82,9 @@ struct Node {
 /// The play that led to a state.
 #[derive(Clone, Default)]
 struct Line {
-    plies: u32,
+    plies: usize,
+    /// The last player to move, who stays so at a chance node that names none.
+    mover: Option<Seat>,
     /// In a long line, the position at the last power of two: Brent's way to find a cycle.
     landmark: Option<Arc<str>>,
 }
@@ -93,7 +100,7 @@ impl PythonGame {
             may_repeat,
             checksum: OnceLock::new(),
         });
-        let any_start = rules.state(object.call_method1("start", (0,))?, Line::default())?;
+        let any_start = rules.start(object.py(), 0)?;
         Ok(Self { any_start, rules, has_own_names: true })
     }
 
@@ -103,10 +110,7 @@ impl PythonGame {
     }
 
     fn seeded_start(&self, seed: u32) -> PythonState {
-        let rules = &self.rules;
-        let start =
-            |py: Python<'_>| rules.state(rules.object.bind(py).call_method1("start", (seed,))?, Line::default());
-        rules.watch.call(start).unwrap_or_else(|_| self.any_start.clone())
+        self.rules.watch.call(|py| self.rules.start(py, seed)).unwrap_or_else(|_| self.any_start.clone())
     }
 
     /// Sums up all that the rules say in some games. Stored files have the result, so this must never change.
@@ -118,7 +122,11 @@ impl PythonGame {
             sum.update(&node.score().to_le_bytes());
             node.moves().iter().for_each(|action| sum.update(&action.to_le_bytes()));
             sum.update(&node.observation().iter().map(|&marked| u8::from(marked)).collect::<Vec<_>>());
-            if node.mover.is_some() {
+            if let outcomes @ [_, ..] = &node.chances.outcomes[..] {
+                outcomes.iter().for_each(|&(_, probability)| sum.update(&(probability as f32).to_le_bytes()));
+                let outcome = draw_outcome(outcomes, &mut Random::new(sum.clone().finalize().into()));
+                self.play(&mut state, outcome);
+            } else if node.mover.is_some() {
                 let action = node.moves()[sum.clone().finalize() as usize % node.moves().len()];
                 self.play(&mut state, action);
             } else {
@@ -134,7 +142,8 @@ impl PythonState {
     /// Whether the rules still say of the user's object what they said when they were first asked.
     pub fn is_unchanged(&self) -> bool {
         let before = (self.0.position(), self.0.score(), self.0.observation());
-        let now = self.0.rules.wrap(Python::attach(|py| self.0.object.clone_ref(py)), self.0.mover, Line::default());
+        let object = Python::attach(|py| self.0.object.clone_ref(py));
+        let now = self.0.rules.wrap(object, self.0.mover, Chances::default(), Line::default());
         before == (now.0.position(), now.0.score(), now.0.observation())
     }
 }
@@ -155,25 +164,54 @@ impl Rules {
         )))
     }
 
+    /// The start, after any dice that it begins with.
+    fn start(self: &Arc<Self>, py: Python<'_>, seed: u32) -> PyResult<PythonState> {
+        let mut state = self.state(self.object.bind(py).call_method1("start", (seed,))?, Line::default())?;
+        let mut dice = Random::new(seed.into());
+        while let outcomes @ [_, ..] = &state.0.chances.outcomes[..] {
+            state = self.child(py, &state.0, draw_outcome(outcomes, &mut dice))?;
+        }
+        Ok(state)
+    }
+
+    fn child(self: &Arc<Self>, py: Python<'_>, parent: &Node, action: Action) -> PyResult<PythonState> {
+        let (game, name) = (self.object.bind(py), intern!(py, "child"));
+        let child = match parent.chances.object(action) {
+            Some(outcome) => game.call_method1(name, (&parent.object, outcome))?,
+            None => game.call_method1(name, (&parent.object, action))?,
+        };
+        let line = Line { mover: parent.mover, ..self.extend(&parent.line, &child)? };
+        self.state(child, line)
+    }
+
     fn state(self: &Arc<Self>, object: Bound<'_, PyAny>, line: Line) -> PyResult<PythonState> {
         let (py, object) = (object.py(), object.unbind());
+        let chances = if self.description.chance { self.chances(py, &object)? } else { Chances::default() };
         let answer = self.call(intern!(py, "to_move"), &object)?;
         let mover = match answer.extract::<Option<usize>>() {
-            Ok(None) => None,
-            Ok(Some(_)) if line.plies >= MOST_PLIES => {
-                let fix = format!("None within {MOST_PLIES} moves, since every game must end");
-                return self.refuse("to_move", &object, &answer, &fix);
-            }
             Ok(Some(seat)) if seat < self.description.players => Some(Seat::BOTH[seat]),
+            _ if !chances.outcomes.is_empty() => line.mover.or(Some(Seat::First)),
+            Ok(None) => None,
             _ => return self.refuse("to_move", &object, &answer, "a seat below `players`, or None at the end"),
         };
-        Ok(self.wrap(object, mover, line))
+        if mover.is_some() && line.plies >= MOST_PLIES {
+            let position = self.call(intern!(py, "position"), &object)?.to_string();
+            return Err(exception(endless(&position).at(&self.description.spec)));
+        }
+        Ok(self.wrap(object, mover, chances, line))
+    }
+
+    fn chances(&self, py: Python<'_>, state: &Py<PyAny>) -> PyResult<Chances> {
+        let answer = self.call(intern!(py, "chance_outcomes"), state)?;
+        Chances::read(&answer, self.description.actions)?
+            .or_else(|fix| self.refuse("chance_outcomes", state, &answer, &fix))
     }
 
     /// The line that leads from `parent` to its `child`.
     fn extend(&self, parent: &Line, child: &Bound<'_, PyAny>) -> PyResult<Line> {
         let mut line = Line { plies: parent.plies + 1, ..parent.clone() };
-        if line.plies >= LONG_LINE && !self.may_repeat {
+        // With dice a position may come round again, and yet the game ends.
+        if line.plies >= LONG_LINE && !self.may_repeat && !self.description.chance {
             let position = self.call(intern!(child.py(), "position"), child.as_unbound())?.to_string();
             if line.landmark.as_deref() == Some(&position) {
                 let spec = &self.description.spec;
@@ -185,9 +223,19 @@ impl Rules {
         Ok(line)
     }
 
-    fn wrap(self: &Arc<Self>, object: Py<PyAny>, mover: Option<Seat>, line: Line) -> PythonState {
+    fn wrap(self: &Arc<Self>, object: Py<PyAny>, mover: Option<Seat>, chances: Chances, line: Line) -> PythonState {
         let (moves, score, position, observation) = Default::default();
-        PythonState(Arc::new(Node { rules: self.clone(), object, mover, line, moves, score, position, observation }))
+        PythonState(Arc::new(Node {
+            rules: self.clone(),
+            object,
+            mover,
+            chances,
+            line,
+            moves,
+            score,
+            position,
+            observation,
+        }))
     }
 }
 
@@ -216,7 +264,11 @@ impl Node {
             }
             Ok(moves)
         };
-        if self.mover.is_none() { &[] } else { self.cached(&self.moves, ask).map_or(&[0], Vec::as_slice) }
+        if self.mover.is_none() || !self.chances.outcomes.is_empty() {
+            &[]
+        } else {
+            self.cached(&self.moves, ask).map_or(&[0], Vec::as_slice)
+        }
     }
 
     fn score(&self) -> i32 {
@@ -327,13 +379,22 @@ impl Game for PythonGame {
     }
 
     fn play(&self, state: &mut PythonState, action: Action) {
-        let (rules, Node { object, line, .. }) = (&self.rules, &*state.0);
-        let child = rules.watch.call(|py| {
-            let child = rules.object.bind(py).call_method1(intern!(py, "child"), (object, action))?;
-            let line = rules.extend(line, &child)?;
-            rules.state(child, line)
+        let (rules, parent) = (&self.rules, &*state.0);
+        *state = rules.watch.call(|py| rules.child(py, parent, action)).unwrap_or_else(|_| {
+            rules.wrap(Python::attach(|py| parent.object.clone_ref(py)), None, Chances::default(), Line::default())
         });
-        *state = child.unwrap_or_else(|_| rules.wrap(Python::attach(|py| object.clone_ref(py)), None, Line::default()));
+    }
+
+    fn outcomes(&self) -> usize {
+        if self.rules.description.chance { usize::from(Action::MAX) - self.actions() } else { 0 }
+    }
+
+    fn chance_outcomes(&self, state: &PythonState, outcomes: &mut Vec<(Action, f64)>) {
+        outcomes.clone_from(&state.0.chances.outcomes);
+    }
+
+    fn is_chance(&self, state: &PythonState) -> bool {
+        !state.0.chances.outcomes.is_empty()
     }
 
     fn score(&self, state: &PythonState) -> Score {
@@ -349,7 +410,9 @@ impl Game for PythonGame {
     }
 
     fn move_name(&self, action: Action) -> String {
-        if !self.has_own_names {
+        if let Some(outcome) = usize::from(action).checked_sub(self.actions()) {
+            return format!("chance{outcome}");
+        } else if !self.has_own_names {
             return format!("move{action}");
         }
         let name = self.rules.watch.call(|py| self.rules.object.call_method1(py, "move_name", (action,))?.extract(py));
@@ -407,7 +470,8 @@ impl Game for PythonGame {
         Python::attach(|_| {
             let mut plies = 0;
             while state.0.mover.is_some() {
-                let action = random.pick(state.0.moves());
+                let action =
+                    if self.is_chance(state) { self.roll(state, random) } else { random.pick(state.0.moves()) };
                 self.play(state, action);
                 plies += 1;
             }
@@ -418,7 +482,7 @@ impl Game for PythonGame {
 
 impl Starts<Self> for PythonGame {
     fn opening_rule(&self) -> OpeningRule {
-        OpeningRule::random(if self.players() == 1 { 0 } else { 4 })
+        OpeningRule::random(if self.players() == 1 || self.rules.description.chance { 0 } else { 4 })
     }
 
     fn start_keys(&self) -> &'static [&'static str] {

@@ -3,6 +3,7 @@
 
 mod actions;
 mod batch;
+mod chances;
 mod check;
 mod episode;
 mod errors;

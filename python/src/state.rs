@@ -28,7 +28,7 @@ struct Origin {
 /// A position, which never changes: `child` makes a new one. It is hashable, and can be pickled.
 ///
 /// `game` is a spec or a `plyground.Game`. `moves`, a move list or action ids, are played from `position`, or else
-/// from the start that `seed` gives.
+/// from the start that `seed` gives. A state rolls no dice: at a chance node, `child` takes one of `chance_outcomes`.
 #[pyclass(frozen, module = "plyground")]
 pub struct State {
     origin: Arc<Origin>,
@@ -40,16 +40,29 @@ impl State {
     pub fn reached(py: Python<'_>, rules: Option<&Py<PyAny>>, game: &GameSoFar<'_>) -> PyResult<Self> {
         let named = rules.map_or_else(|| PyString::new(py, game.game).into_any(), |rules| rules.bind(py).clone());
         let mut state = Self::new(&named, None, Some(game.start.into()), 0)?;
-        let played = game.history.iter().try_for_each(|&action| state.env.step(action).map(drop));
+        let played = state.env.follow(game.history);
         state.origin.watch.finish(played)?;
         Ok(state)
+    }
+
+    /// The id in Rust of a move, or at a chance node of an outcome. In Python, outcomes count from 0 too.
+    fn id(&self, action: &Bound<'_, PyAny>, place: &str) -> PyResult<Action> {
+        let (actions, outcomes) = (self.env.game().facts().actions, self.env.chance_outcomes());
+        match outcomes.iter().map(|&(outcome, _)| usize::from(outcome)).max() {
+            Some(highest) => Ok(actions as Action + actions::one(action, highest + 1 - actions, place)?),
+            None => actions::one(action, actions, place),
+        }
+    }
+
+    fn python_id(&self, id: Action) -> Action {
+        id.checked_sub(self.env.game().facts().actions as Action).unwrap_or(id)
     }
 
     /// The action that an id or a name stands for, if it is legal.
     pub fn legal_action(&self, action: &Bound<'_, PyAny>, place: &str) -> PyResult<Action> {
         let found = match action.cast::<PyString>() {
             Ok(name) => self.env.parse_move(&name.to_cow()?),
-            Err(_) => Ok(actions::one(action, self.env.game().facts().actions, place)?),
+            Err(_) => Ok(self.id(action, place)?),
         };
         let legal = found.and_then(|action| match self.env.to_move() {
             None => Err(Error::input("the game is over")),
@@ -81,6 +94,9 @@ impl State {
 
     pub fn setup(&self, seed: u64) -> PyResult<Setup> {
         self.ask(|env| {
+            if !env.chance_outcomes().is_empty() {
+                env.check_turn()?;
+            }
             let mut setup = Setup::new(&self.origin.spec);
             let names: Vec<String> = env.history().iter().map(|&action| env.game().move_name(action)).collect();
             (setup.position, setup.moves, setup.seed) = (Some(env.start()), names.join(" "), seed);
@@ -114,7 +130,7 @@ impl State {
                 Some(position) => env.reset_to(position)?,
                 None => env.reset_with(&mut Random::new(seed)),
             }
-            list.as_ref().map_or(Ok(()), |list| env.play_list(list)).map(|()| env)
+            list.as_ref().map_or(Ok(()), |list| env.play_list(list, None)).map(|()| env)
         }))?;
         let spec = env.game().spec();
         let game = if game.is_instance_of::<PyString>() { PyString::new(py, &spec).into_any() } else { game.clone() };
@@ -138,18 +154,23 @@ impl State {
         self.env.to_move().map(Seat::index)
     }
 
-    /// The legal ids, rising. A forced pass is one.
+    /// The legal ids, rising. A forced pass is one, and a chance node has none.
     fn legal_actions(&self) -> Vec<Action> {
         self.env.legal().iter().collect()
     }
 
-    /// An action's name in move lists.
+    /// At a chance node, each outcome's id with its probability. Elsewhere there are none.
+    fn chance_outcomes(&self) -> Vec<(Action, f64)> {
+        self.env.chance_outcomes().into_iter().map(|(id, probability)| (self.python_id(id), probability)).collect()
+    }
+
+    /// An action's name in move lists, or at a chance node an outcome's.
     fn move_name(&self, action: &Bound<'_, PyAny>) -> PyResult<String> {
-        let action = actions::one(action, self.env.game().facts().actions, "move_name")?;
+        let action = self.id(action, "move_name")?;
         self.ask(|env| Ok(env.game().move_name(action)))
     }
 
-    /// The state after a legal action, given by its id or its name.
+    /// The state after a legal action or outcome, given by its id or its name.
     fn child(&self, action: &Bound<'_, PyAny>) -> PyResult<Self> {
         let (action, mut env) = (self.legal_action(action, "the move")?, self.env.fork());
         self.origin.watch.finish(env.step(action))?;
@@ -186,9 +207,9 @@ impl State {
         Ok(array)
     }
 
-    /// The actions since the start or the given position.
+    /// The actions and outcomes since the start or the given position.
     fn history(&self) -> Vec<Action> {
-        self.env.history().to_vec()
+        self.env.history().iter().map(|&id| self.python_id(id)).collect()
     }
 
     /// The position in the game's notation.

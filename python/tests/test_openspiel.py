@@ -47,7 +47,7 @@ def test_counts_and_the_turn_show_in_an_openspiel_observation():
 @pytest.mark.parametrize(
     ("name", "reason"),
     [
-        ("backgammon", "chance moves"),
+        ("kuhn_poker", "hidden information"),
         ("phantom_ttt", "hidden information"),
         ("oshi_zumo", "not made in turn"),
         ("chinese_checkers(players=3)", "3 players"),

@@ -37,7 +37,7 @@ pub fn positions(data: &[u8]) -> bool {
     if env.reset_to(&found.position).is_ok() && env.to_move().is_some() {
         let decision =
             player.choose(&*env, Default::default(), &mut Random::new(0), &Stop::new()).expect("the game is not over");
-        env.step(decision.action).expect("its move is legal");
+        env.step_and_roll(decision.action, &mut Random::new(0)).expect("its move is legal");
     }
     true
 }

@@ -15,12 +15,13 @@ use super::{Features, GameFacts};
 use crate::env::Reward;
 use crate::export::Subject;
 use crate::game::{
-    Action, Game, Guide, OpeningRule, Query, Random, Solution, Solver, Stream, Symmetry, Unit, Value, may_have_players,
+    Action, Game, Guide, OpeningRule, Query, Random, Solution, Solver, Stream, Symmetry, Unit, Value, has_chance,
+    may_have_players,
 };
 use crate::input::unknown;
 use crate::model::{Body, Model, ProbCut};
 use crate::players::{Catalog, Decision, Player, Turn};
-use crate::search::{Budget, Guidance, Meter, best_solver, fit_probcut, solve_move};
+use crate::search::{Asked, Budget, Guidance, Meter, adapted, best_solver, fit_probcut, solve_move};
 use crate::{Error, Result, Spec, Stop};
 
 /// Every position holds one, so it is cheap to clone.
@@ -87,7 +88,7 @@ impl<G: Game> DynGame for TypedGame<G> {
     }
 
     fn has_solver(&self) -> bool {
-        self.rules().solver().is_some()
+        !has_chance(self.rules()) && self.rules().solver().is_some()
     }
 
     fn env(&self, reward: Reward) -> Box<dyn DynState> {
@@ -111,7 +112,8 @@ impl<G: Game> DynGame for TypedGame<G> {
     }
 
     fn guide(&self, source: ValueSource<'_>) -> Result<Box<dyn DynGuide>> {
-        Ok(Box::new(Typed(self.typed_guide(source)?)))
+        let afterstates = !matches!(source, ValueSource::Model(model) if !model.info().plan.afterstates);
+        Ok(Box::new(Typed(adapted(self.rules(), self.typed_guide(source)?, afterstates, Asked::Afterstates))))
     }
 
     fn solver(&self) -> Box<dyn DynSolver> {
@@ -158,7 +160,7 @@ impl<G: Game> DynGame for TypedGame<G> {
             ValueSource::Model(_) => Guidance::whole(self.typed_guide(source)?),
             ValueSource::Heuristic(_) => Guidance::apart(Some(self.typed_guide(source)?), None),
         };
-        if const { may_have_players::<G>(2) } {
+        if const { may_have_players::<G>(2) && !G::ALWAYS_HAS_CHANCE } {
             fit_probcut(self.rules(), guidance, &Budget::nodes(nodes), stop)
         } else {
             Ok(ProbCut::default())
@@ -167,6 +169,9 @@ impl<G: Game> DynGame for TypedGame<G> {
 
     fn winning_share(&self, player: &str, most: usize, seed: u64, stop: &Stop) -> Result<Option<f64>> {
         let (game, mut meter) = (self.rules(), Meter::new(&Budget::default(), stop));
+        if has_chance(game) {
+            return Ok(None);
+        }
         let (mut winnable, mut solver) = (game.starts().all_positions().unwrap_or_default(), best_solver(game));
         winnable.retain(|state| {
             solver.solve(state, &mut |nodes| meter.spend(nodes)).is_some_and(|solution| solution.margin > 0)
@@ -205,7 +210,7 @@ impl<G: Game> DynPlayer for Typed<dyn Player<G>> {
         random: &mut Random,
         stop: &Stop,
     ) -> Result<Decision> {
-        state.to_move().ok_or_else(|| Error::input("the game is over"))?;
+        state.check_turn()?;
         let (own, TurnOptions { clock, explain, memory }) = (TypedState::<G>::of(state), turn);
         let (start, history) = (&own.start, state.history());
         self.0.choose(&Turn { state: own.state(), start, history, clock, explain, memory, stop }, random)

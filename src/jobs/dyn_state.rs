@@ -6,7 +6,10 @@ use plyground_lab::dynamic::{DynGame, DynState};
 
 use super::dyn_game::TypedGame;
 use crate::env::{Env, Reward, Step};
-use crate::game::{Action, ActionSet, Diagram, Game, Hints, Random, Score, Seat, parse_moves, random_opening};
+use crate::game::chance::{list_outcomes, moves_or_outcomes, roll_dice};
+use crate::game::{
+    Action, ActionSet, Diagram, Game, Hints, Random, Score, Seat, has_chance, parse_moves_rolling, random_opening,
+};
 use crate::{Result, Stop};
 
 #[derive(Clone)]
@@ -37,7 +40,7 @@ impl<G: Game> TypedState<G> {
 
     fn begin(&mut self, start: G::State) {
         self.start = start.clone();
-        self.env.reset_to(start);
+        self.env.reset_unrolled(start);
         self.history.clear();
     }
 }
@@ -68,20 +71,37 @@ impl<G: Game> DynState for TypedState<G> {
     }
 
     fn step(&mut self, action: Action) -> Result<Step> {
-        self.env.step(action).inspect(|_| self.history.push(action))
+        self.env.step_with(action, None).inspect(|_| self.history.push(action))
     }
 
-    fn play_list(&mut self, moves: &str) -> Result<()> {
+    fn step_and_roll(&mut self, action: Action, dice: &mut Random) -> Result<Step> {
+        let step = self.env.step_with(action, Some(dice))?;
+        self.history.push(action);
+        if has_chance(self.env.game()) {
+            self.history.extend(self.env.rolls());
+        }
+        Ok(step)
+    }
+
+    fn roll(&mut self, dice: &mut Random) {
+        if self.rules().is_chance(self.state()) {
+            let mut state = self.state().clone();
+            roll_dice(self.env.game(), &mut state, dice, |outcome| self.history.push(outcome));
+            self.env.reset_unrolled(state);
+        }
+    }
+
+    fn play_list(&mut self, moves: &str, seed: Option<u64>) -> Result<()> {
         let mut state = self.state().clone();
-        self.history.extend(parse_moves(self.env.game(), &mut state, moves)?);
-        self.env.reset_to(state);
+        self.history.extend(parse_moves_rolling(self.env.game(), &mut state, moves, seed)?);
+        self.env.reset_unrolled(state);
         Ok(())
     }
 
     fn play_opening(&mut self, plies: usize, random: &mut Random) {
         let state;
         (state, self.history) = random_opening(self.rules(), &self.start, plies, random);
-        self.env.reset_to(state);
+        self.env.reset_unrolled(state);
     }
 
     fn try_null_move(&mut self) -> bool {
@@ -106,13 +126,19 @@ impl<G: Game> DynState for TypedState<G> {
         self.env.to_move()
     }
 
+    fn chance_outcomes(&self) -> Vec<(Action, f64)> {
+        list_outcomes(self.rules(), self.state())
+    }
+
     fn legal(&self) -> &ActionSet {
         self.env.legal()
     }
 
     fn nearby_moves(&self, radius: usize) -> Vec<Action> {
         let mut moves = Vec::new();
-        self.rules().nearby_moves(self.state(), radius, &mut moves);
+        if !self.rules().is_chance(self.state()) {
+            self.rules().nearby_moves(self.state(), radius, &mut moves);
+        }
         moves
     }
 
@@ -166,7 +192,7 @@ fn leaves<G: Game>(game: &G, parent: &G::State, action: Action, buffers: &mut [V
     let Some((moves, deeper)) = buffers.split_first_mut() else { return 1 };
     let mut state = parent.clone();
     game.play(&mut state, action);
-    game.moves(&state, moves);
+    moves_or_outcomes(game, &state, moves);
     // The last ply's moves are counted and not made.
     if deeper.is_empty() || moves.is_empty() || stop.is_raised() {
         return moves.len().max(1) as u64;

@@ -8,7 +8,8 @@ use plyground_lab::jobs::Games as Registry;
 
 use super::Workers;
 use super::dyn_game::TypedGame;
-use crate::game::Game;
+use crate::game::chance::check_chance;
+use crate::game::{Game, Random, has_chance};
 use crate::games::{About, GAMES, GameTask, dispatch};
 use crate::input::unknown;
 use crate::players::{Catalog, Guests};
@@ -59,7 +60,13 @@ impl Games {
         build: impl Fn(&Spec) -> Result<G> + Send + Sync + 'static,
     ) -> Self {
         self.builders.retain(|(other, _)| other.name != about.name);
-        let builder = move |spec: &str, guests: &Guests| Ok(Erase(guests).run(build(&Spec::parse("game", spec)?)?));
+        let builder = move |spec: &str, guests: &Guests| {
+            let game = build(&Spec::parse("game", spec)?)?;
+            if has_chance(&game) {
+                check_chance(&game, &mut Random::new(0)).map_err(|error| error.at(game.spec()))?;
+            }
+            Ok(Erase(guests).run(game))
+        };
         self.builders.push((about, Arc::new(builder)));
         Self::new(self.builders, self.guests, self.registry.workers)
     }

@@ -7,7 +7,7 @@ use cpu_time::ThreadTime;
 
 use super::{Tally, Workload};
 use crate::env::{Env, VecEnv};
-use crate::game::{Action, Game, Random};
+use crate::game::{Action, Game, Random, play_and_roll};
 use crate::players::{Catalog, Decision, Turn};
 use crate::{Error, Result, Stop};
 
@@ -110,7 +110,7 @@ fn middle_game<G: Game>(game: &G, start: &G::State, random: &mut Random) -> G::S
         line.push(state.clone());
         game.moves(&state, &mut moves);
         game.starts().narrow_opening(&state, &mut moves);
-        game.play(&mut state, random.pick(&moves));
+        play_and_roll(game, &mut state, random.pick(&moves), random);
     }
     let (first, last) = (line.len() / 4, line.len() * 2 / 3);
     line.swap_remove(first + random.below(last - first))

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::Player;
 use super::epsilon::Epsilon;
 use super::guest::Guests;
-use super::kind::{AboutPlayer, Config, KINDS};
-use super::profile::Profile;
+use super::kind::{AboutPlayer, Config, Dice, KINDS};
+use super::profile::{Profile, Suitability};
 use super::reader::{Resources, SpecReader};
+use super::{Player, expectimax, perfect};
 use crate::game::Game;
 use crate::input::{Setting, unknown};
 use crate::model::Model;
@@ -101,7 +101,7 @@ impl<G: Game> Catalog<G> {
 
     /// The kinds of player that suit the game.
     pub(crate) fn players(&self) -> Vec<AboutPlayer> {
-        suited(self.game.players()).collect()
+        suited(Suitability::of(&self.game)).collect()
     }
 
     /// Checks a player spec and loads what it names.
@@ -114,8 +114,12 @@ impl<G: Game> Catalog<G> {
     }
 }
 
-fn suited(players: usize) -> impl Iterator<Item = AboutPlayer> {
-    KINDS.iter().map(|&(about, _)| about).filter(move |about| about.seats.contains(&players))
+fn suited(game: Suitability) -> impl Iterator<Item = AboutPlayer> {
+    let suits = move |&&(about, dice, _): &&(AboutPlayer, Dice, _)| {
+        let handles_dice = matches!(dice, Dice::Handled) || about.name == perfect::ABOUT.name && game.has_exact_values;
+        about.seats.contains(&game.players) && (handles_dice || !game.has_chance)
+    };
+    KINDS.iter().filter(suits).map(|&(about, ..)| about)
 }
 
 fn parse(text: &str, game: &Profile<'_>, resources: &Resources) -> Result<Parsed> {
@@ -123,7 +127,7 @@ fn parse(text: &str, game: &Profile<'_>, resources: &Resources) -> Result<Parsed
     let config = read(&mut reader)?;
     let epsilon = reader.optional("epsilon", 0.0..=1.0)?.unwrap_or(0.0);
     let name = reader.text("name").unwrap_or_else(|| text.trim().into());
-    let deterministic = reader.deterministic && epsilon == 0.0;
+    let deterministic = reader.deterministic && epsilon == 0.0 && !game.suitability.has_chance;
     Ok(Parsed { spec: reader.filled.to_string(), name, deterministic, settings: reader.tunable, epsilon, config })
 }
 
@@ -133,13 +137,19 @@ fn read(reader: &mut SpecReader<'_>) -> Result<Config> {
         reader.allow(&["deterministic"], &[])?;
         return reader.read_deterministic().map(|()| Config::Guest(guest));
     }
-    let names: Vec<&str> = suited(game.players).map(|about| about.name).chain(guests.player_names()).collect();
-    let (about, read) =
-        KINDS.iter().find(|(about, _)| about.name == name).ok_or_else(|| unknown("player", name, &names))?;
-    if !about.seats.contains(&game.players) {
+    let names: Vec<&str> = suited(game.suitability).map(|about| about.name).chain(guests.player_names()).collect();
+    let (about, dice, read) =
+        KINDS.iter().find(|(about, ..)| about.name == name).ok_or_else(|| unknown("player", name, &names))?;
+    let meets_dice = matches!(dice, Dice::Refused) && game.suitability.has_chance;
+    if !names.contains(&name) {
         let (game, names) = (game.name(), names.join(", "));
-        return Err(Error::input(format!("the player `{name}` does not play {game}; these do: {names}")));
+        return Err(Error::input(match meets_dice {
+            true => {
+                format!("the player `{name}` cannot handle the chance in {game}; use `expectimax`, or any of: {names}")
+            }
+            false => format!("the player `{name}` does not play {game}; these do: {names}"),
+        }));
     }
     reader.allow(about.keys, about.settings)?;
-    read(reader)
+    if meets_dice { expectimax::read_perfect(reader).map(Config::Expectimax) } else { read(reader) }
 }

@@ -6,10 +6,10 @@ use super::guest::{self, Typed};
 use super::reader::SpecReader;
 use super::{Network, network_guide};
 use crate::Result;
-use crate::game::{Game, Guide};
+use crate::game::{Game, Guide, Hints};
 use crate::input::{advice, excerpt};
 use crate::model::Model;
-use crate::search::Guidance;
+use crate::search::{Asked, Guidance, adapted};
 
 const HANDCRAFTED: &str = "handcrafted";
 const LEARNED: &str = "learned";
@@ -20,6 +20,8 @@ const CHECKED: &str = "it was made once when the spec was read";
 pub(super) enum Source {
     Heuristic(&'static str),
     HandcraftedPrior,
+    /// The true values of a game with chance.
+    Exact,
     Learned(Model),
     /// These two with whether they have a prior.
     Network(Network, bool),
@@ -49,9 +51,19 @@ impl Source {
         match self {
             Self::Heuristic(name) => game.heuristic(name).expect(CHECKED).into_guide(),
             Self::HandcraftedPrior => game.handcrafted_prior().expect(CHECKED),
+            Self::Exact => game.hints().exact_values().expect(CHECKED).into_guide(),
             Self::Learned(model) => model.guide(game).expect(CHECKED),
             Self::Network(network, _) => guest::checked(game, network_guide(game, network)),
             Self::Guest(typed, _) => guest::make::<G, dyn Guide<G>>(typed, game),
+        }
+    }
+
+    /// The guide for a search that asks so, which matters only in a game with chance.
+    pub fn guide_for<G: Game>(&self, game: &G, asked: Asked) -> Box<dyn Guide<G>> {
+        match self {
+            Self::Heuristic(_) | Self::HandcraftedPrior | Self::Exact => self.guide(game),
+            Self::Learned(model) => adapted(game, self.guide(game), model.info().plan.afterstates, asked),
+            Self::Network(..) | Self::Guest(..) => adapted(game, self.guide(game), false, asked),
         }
     }
 }
@@ -68,7 +80,7 @@ pub(super) struct Sources {
 impl Sources {
     /// The guides for one thread. Where one source gives both, they share their work.
     pub fn guidance<G: Game>(&self, game: &G) -> Guidance<G> {
-        let guide = |source: &Source| source.guide(game);
+        let guide = |source: &Source| source.guide_for(game, Asked::Turns);
         match (&self.value, &self.priors) {
             (Some(value), Some(priors)) if value.is(priors) => Guidance::whole(guide(value)),
             (value, priors) => Guidance::apart(value.as_ref().map(guide), priors.as_ref().map(guide)),

@@ -21,14 +21,21 @@ pub(crate) struct AboutPlayer {
 /// Checks a spec's keys, filling in their defaults, and loads what they name.
 type Read = fn(&mut SpecReader<'_>) -> Result<Config>;
 
-const fn suits<G: Game>(seats: &[usize]) -> bool {
-    seats.len() > 1 || may_have_players::<G>(seats[0])
+/// Whether a kind of player can play a game with chance.
+#[derive(Clone, Copy)]
+pub(super) enum Dice {
+    Handled,
+    Refused,
+}
+
+const fn suits<G: Game>(seats: &[usize], dice: Dice) -> bool {
+    (seats.len() > 1 || may_have_players::<G>(seats[0])) && (matches!(dice, Dice::Handled) || !G::ALWAYS_HAS_CHANCE)
 }
 
 macro_rules! kinds {
-    ($($variant:ident: $file:ident,)*) => {
-        pub(super) const KINDS: &[(AboutPlayer, Read)] =
-            &[$((super::$file::ABOUT, |reader| super::$file::read(reader).map(Config::$variant)),)*];
+    ($($variant:ident: $file:ident, $dice:ident;)*) => {
+        pub(super) const KINDS: &[(AboutPlayer, Dice, Read)] =
+            &[$((super::$file::ABOUT, Dice::$dice, |reader| super::$file::read(reader).map(Config::$variant)),)*];
 
         /// A spec that has been read. Each thread builds a player of its own from it.
         #[allow(clippy::large_enum_variant, reason = "there is one for each spec")]
@@ -41,7 +48,7 @@ macro_rules! kinds {
             /// A kind that cannot suit the game's type is not compiled for it.
             pub fn build<G: Game>(&self, game: &G) -> Box<dyn Player<G>> {
                 match self {
-                    $(Self::$variant(config) => if const { suits::<G>(super::$file::ABOUT.seats) } {
+                    $(Self::$variant(config) => if const { suits::<G>(super::$file::ABOUT.seats, Dice::$dice) } {
                         Box::new(config.build(game))
                     } else {
                         unreachable!("the spec was read for this game")
@@ -54,16 +61,17 @@ macro_rules! kinds {
 }
 
 kinds! {
-    Random: random,
-    Greedy: greedy,
-    MonteCarlo: montecarlo,
-    Minimax: minimax,
-    AlphaBeta: alphabeta,
-    Mcts: mcts,
-    Policy: policy,
-    Beam: beam,
-    Nrpa: nrpa,
-    Perfect: perfect,
-    Human: human,
-    External: external,
+    Random: random, Handled;
+    Greedy: greedy, Handled;
+    MonteCarlo: montecarlo, Handled;
+    Minimax: minimax, Refused;
+    AlphaBeta: alphabeta, Refused;
+    Expectimax: expectimax, Handled;
+    Mcts: mcts, Handled;
+    Policy: policy, Handled;
+    Beam: beam, Refused;
+    Nrpa: nrpa, Refused;
+    Perfect: perfect, Refused;
+    Human: human, Handled;
+    External: external, Handled;
 }

@@ -111,6 +111,8 @@ impl<G: Game> Player<G> for MctsPlayer<G> {
         };
         if turn.explain {
             explain(self.search.tree(), self.search.record(), points_so_far(&self.game, turn.state), &mut decision);
+            // The line ends where the dice take over.
+            decision.pv = decision.pv.iter().copied().take_while(|&id| usize::from(id) < self.game.actions()).collect();
             decision
                 .moves
                 .iter_mut()

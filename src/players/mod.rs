@@ -4,6 +4,7 @@ mod alphabeta;
 mod beam;
 mod catalog;
 mod epsilon;
+mod expectimax;
 mod external;
 mod greedy;
 mod guest;

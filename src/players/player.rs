@@ -15,7 +15,7 @@ pub trait Player<G: Game>: Send {
         Ok(())
     }
 
-    /// Chooses a legal move in an unfinished position. All chance comes from `random`.
+    /// Chooses a legal move in a position where a player is to move. All chance comes from `random`.
     ///
     /// # Errors
     /// [`Error::Interrupted`](crate::Error::Interrupted) once the turn's stop flag is raised, or
@@ -31,7 +31,7 @@ pub struct Turn<'a, G: Game> {
     pub state: &'a G::State,
     /// Where the game began.
     pub start: &'a G::State,
-    /// The moves from `start` to `state`, passes and the opening included.
+    /// The moves from `start` to `state`, passes, the opening and the outcomes of chance included.
     pub history: &'a [Action],
     /// The mover's clock, if the game has one. It caps the player's own budget.
     pub clock: Option<Clock>,

@@ -2,12 +2,28 @@
 
 use super::guest::{self, Typed};
 use super::guides::Sources;
-use crate::game::{Game, Hints, may_have_players};
+use crate::game::{Game, Hints, has_chance, may_have_players};
 use crate::model::{Model, ProbCut};
 use crate::search::{Budget, Switches, fit_probcut};
 use crate::{Result, Stop};
 
+/// What decides which kinds of player can play a game.
+#[derive(Clone, Copy)]
+pub(super) struct Suitability {
+    pub players: usize,
+    pub has_chance: bool,
+    pub has_exact_values: bool,
+}
+
+impl Suitability {
+    pub fn of<G: Game>(game: &G) -> Self {
+        let has_exact_values = game.hints().exact_values().is_some();
+        Self { players: game.players(), has_chance: has_chance(game), has_exact_values }
+    }
+}
+
 pub(super) struct Profile<'a> {
+    pub suitability: Suitability,
     pub spec: String,
     pub players: usize,
     pub has_radius: bool,
@@ -22,6 +38,7 @@ pub(super) struct Profile<'a> {
 impl<'a> Profile<'a> {
     pub fn new<G: Game>(game: &'a G) -> Self {
         Self {
+            suitability: Suitability::of(game),
             spec: game.spec(),
             players: game.players(),
             has_radius: game.has_radius(),
@@ -68,7 +85,7 @@ impl<G: Game> Inquiry for G {
     }
 
     fn fit_probcut(&self, sources: &Sources, budget: &Budget) -> Result<ProbCut> {
-        if const { may_have_players::<G>(2) } {
+        if const { may_have_players::<G>(2) && !G::ALWAYS_HAS_CHANCE } {
             fit_probcut(self, sources.guidance(self), budget, &Stop::new())
         } else {
             Ok(ProbCut::default())

@@ -2,7 +2,8 @@
 
 use super::softmax::sample;
 use super::{Deadline, Guidance};
-use crate::game::{Action, Game, Random, Seat};
+use crate::game::chance::roll_dice;
+use crate::game::{Action, Game, Random, Seat, play_and_roll};
 
 /// A playout looks at the clock each time that it has listed this many moves.
 pub(super) const MOVES_PER_LOOK: usize = 128;
@@ -38,6 +39,7 @@ impl Playouts {
         }
         self.line.clear();
         let mut listed = 0;
+        roll_dice(game, state, random, drop);
         while game.to_move(state).is_some() {
             if listed >= MOVES_PER_LOOK && self.deadline.has_passed() {
                 break;
@@ -50,7 +52,7 @@ impl Playouts {
             } else {
                 random.pick(&self.moves)
             };
-            game.play(state, action);
+            play_and_roll(game, state, action, random);
             self.line.push(action);
         }
         self.line.len() as u64

@@ -34,7 +34,7 @@ impl<G: Game> Levelling<G> {
         for &action in &self.moves {
             let mut next = state.clone();
             self.game.play(&mut next, action);
-            if self.game.to_move(&next).is_some() {
+            if self.game.to_move(&next).is_some() && !self.game.is_chance(&next) {
                 let imbalance = self.guide.try_value(&next)?.0.abs();
                 if imbalance < least {
                     (best, least) = (Some(action), imbalance);

@@ -1,5 +1,6 @@
 //! The part of training that is compiled for each game: making samples, by self-play or from data.
 
+mod afterstates;
 mod data;
 mod levelling;
 mod opponents;

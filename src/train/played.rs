@@ -5,7 +5,7 @@ use std::any::Any;
 use super::examples::{Examples, Span};
 use super::kind::Inputs;
 use super::selfplay::Episode;
-use super::targets::{Labelled, LabelledGame, lambda_returns};
+use super::targets::{Labelled, LabelledGame, PlayedMove, lambda_returns};
 use super::{Played, Positions, SampleRow, Target};
 use crate::game::{Action, Game, Seat};
 use crate::{Error, Result};
@@ -14,6 +14,7 @@ use crate::{Error, Result};
 struct States<G: Game> {
     game: G,
     states: Vec<G::State>,
+    played: Vec<Option<PlayedMove>>,
 }
 
 impl<G: Game> Positions for States<G> {
@@ -35,7 +36,11 @@ pub(super) struct Collector<G: Game> {
 
 impl<G: Game> Collector<G> {
     pub fn new(game: G) -> Self {
-        Self { rows: Vec::new(), priors: Vec::new(), positions: States { game, states: Vec::new() } }
+        Self {
+            rows: Vec::new(),
+            priors: Vec::new(),
+            positions: States { game, states: Vec::new(), played: Vec::new() },
+        }
     }
 
     pub fn add(&mut self, Episode { number, opening, plies, branches, samples, .. }: &Episode<G>) {
@@ -59,7 +64,10 @@ impl<G: Game> Collector<G> {
             self.rows.push(row(sample, branch, self.positions.game.to_move(&sample.state).unwrap_or(Seat::First)));
         }
         self.priors.extend(&samples.priors);
-        self.positions.states.extend(samples.line.iter().chain(&samples.detours).map(|sample| sample.state.clone()));
+        for sample in samples.line.iter().chain(&samples.detours) {
+            self.positions.states.push(sample.state.clone());
+            self.positions.played.push(sample.played);
+        }
     }
 
     pub fn finish(self) -> Played {
@@ -69,7 +77,7 @@ impl<G: Game> Collector<G> {
 
 /// Encodes the `targets` of each game together, as self-play does.
 pub(super) fn encode<G: Game>(inputs: &mut dyn Inputs<G>, played: &Played, targets: &[Target]) -> Result<Examples> {
-    let Some(States::<G> { states, .. }) = (&*played.positions as &dyn Any).downcast_ref() else {
+    let Some(States::<G> { states, played: moves, .. }) = (&*played.positions as &dyn Any).downcast_ref() else {
         return Err(Error::input("these samples are from other rules; play them with this trainer"));
     };
     let mut samples = LabelledGame { line: Vec::new(), detours: Vec::new(), priors: Vec::new() };
@@ -79,8 +87,8 @@ pub(super) fn encode<G: Game>(inputs: &mut dyn Inputs<G>, played: &Played, targe
         for Target { row, value, prior } in game {
             let start = samples.priors.len();
             samples.priors.extend(prior.as_deref().unwrap_or(played.prior(*row)));
-            let sample =
-                Labelled { state: states[*row].clone(), value: *value, prior: Span::new(start, samples.priors.len()) };
+            let prior = Span::new(start, samples.priors.len());
+            let sample = Labelled { state: states[*row].clone(), value: *value, prior, played: moves[*row] };
             let part = if played.rows[*row].is_detour { &mut samples.detours } else { &mut samples.line };
             part.push(sample);
         }

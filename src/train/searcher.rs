@@ -3,8 +3,8 @@
 use super::config::{Search, SelfPlayConfig, TargetConfig};
 use super::levelling::Levelling;
 use super::targets::soften;
-use crate::game::{Action, Game, Guide, Random, Seat, Unit, Value, may_have_players};
-use crate::search::{AlphaBeta, Backup, Beam, Budget, Guidance, Gumbel, Switches, Visit};
+use crate::game::{Action, Game, Guide, Random, Seat, Unit, Value, has_chance, may_have_players};
+use crate::search::{AlphaBeta, Backup, Beam, Budget, Expectimax, Guidance, Gumbel, Switches, Visit};
 use crate::{Error, Result, Stop};
 
 /// What a search says about a position.
@@ -68,9 +68,12 @@ pub(super) trait Searcher<G: Game> {
     }
 }
 
-/// Refuses a search that does not suit a game with this many players.
-pub(super) fn check(search: Search, players: usize) -> Result<()> {
-    match (search, players) {
+/// Refuses a search that does not suit the game.
+pub(super) fn check<G: Game>(search: Search, game: &G) -> Result<()> {
+    match (search, game.players()) {
+        (Search::AlphaBeta | Search::Beam, _) if has_chance(game) => {
+            Err(Error::input("`selfplay.search` cannot handle the game's chance; use expectimax or gumbel"))
+        }
         (Search::AlphaBeta, 1) => {
             Err(Error::input("`selfplay.search`: alphabeta needs two players; use beam or gumbel"))
         }
@@ -91,7 +94,7 @@ pub(super) fn new<G: Game>(
     let (stop, temperature) = (stop.clone(), targets.temperature as f32);
     let value_alone = || guide().map(|guide| Guidance::apart(Some(guide), None));
     let searcher: Box<dyn Searcher<G>> = match play.search {
-        Search::AlphaBeta if const { may_have_players::<G>(2) } => {
+        Search::AlphaBeta if const { may_have_players::<G>(2) && !G::ALWAYS_HAS_CHANCE } => {
             let switches = Switches {
                 tt: play.depth > 3,
                 ordering: play.depth > 1 || play.selective,
@@ -116,6 +119,14 @@ pub(super) fn new<G: Game>(
                 stop,
             })
         }
+        Search::Expectimax => Box::new(ExpectimaxSearcher {
+            game: game.clone(),
+            search: Expectimax::new(value_alone()?),
+            budget: Budget::depth(play.depth),
+            unit,
+            temperature,
+            stop,
+        }),
         Search::Gumbel => Box::new(GumbelSearcher {
             game: game.clone(),
             guide: guide()?,
@@ -125,7 +136,7 @@ pub(super) fn new<G: Game>(
             unit,
             stop,
         }),
-        Search::Beam if const { may_have_players::<G>(1) } => Box::new(BeamSearcher {
+        Search::Beam if const { may_have_players::<G>(1) && !G::ALWAYS_HAS_CHANCE } => Box::new(BeamSearcher {
             beam: Beam::new(game.clone(), value_alone()?),
             guide: guide()?,
             backup: Backup { width: play.width, beams: play.beams.unwrap_or(0), lambda: targets.lambda as f32 },
@@ -196,6 +207,34 @@ impl<G: Game> Searcher<G> for AlphaBetaSearcher<G> {
     }
 }
 
+/// An expected result or points to come, on the scale of the rewards of a model with this unit.
+fn as_reward(expected: f32, unit: Unit) -> Value {
+    if matches!(unit, Unit::Margin { .. }) { unit.value_of(expected) } else { Value(expected) }
+}
+
+struct ExpectimaxSearcher<G: Game> {
+    game: G,
+    search: Expectimax<G>,
+    budget: Budget,
+    unit: Unit,
+    temperature: f32,
+    stop: Stop,
+}
+
+impl<G: Game> Searcher<G> for ExpectimaxSearcher<G> {
+    fn answer(&mut self, requests: &mut [Request<G>]) -> Result<()> {
+        for Request { state, wants_prior, prior, answer, .. } in requests {
+            let found = self.search.search(&self.game, state, &self.budget, &self.stop)?;
+            if *wants_prior {
+                prior.clone_from(&self.search.values);
+                soften(prior, found.action, self.temperature);
+            }
+            *answer = Answer { action: found.action, value: as_reward(found.value.0, self.unit), cut: false };
+        }
+        Ok(())
+    }
+}
+
 struct GumbelSearcher<G: Game> {
     game: G,
     guide: Box<dyn Guide<G>>,
@@ -209,8 +248,6 @@ struct GumbelSearcher<G: Game> {
 
 impl<G: Game> Searcher<G> for GumbelSearcher<G> {
     fn answer(&mut self, requests: &mut [Request<G>]) -> Result<()> {
-        /// Keeps the margin of a sure win finite.
-        const SUREST: f32 = 0.995;
         self.searches
             .resize_with(self.searches.len().max(requests.len()), || Gumbel::new(self.game.clone(), self.radius));
         let searches = &mut self.searches[..requests.len()];
@@ -220,11 +257,7 @@ impl<G: Game> Searcher<G> for GumbelSearcher<G> {
         Gumbel::run(searches, &mut *self.guide, &self.stop)?;
         for (search, request) in searches.iter_mut().zip(requests) {
             let (action, result) = search.conclude(&mut request.prior, &mut request.random);
-            let value = match self.unit {
-                Unit::Margin { scale } => scale * f64::from(result.clamp(-SUREST, SUREST)).atanh() as f32,
-                _ => result,
-            };
-            request.answer = Answer { action, value: Value(value), cut: false };
+            request.answer = Answer { action, value: as_reward(result, self.unit), cut: false };
         }
         Ok(())
     }

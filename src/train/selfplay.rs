@@ -3,19 +3,21 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::config::{Config, Processor};
+use super::config::{Config, Processor, Search};
 use super::examples::{Examples, Span};
 use super::kind::{Inputs, Learner};
 use super::opponents::{self, Opposed};
 use super::played::{self, Collector};
 use super::searcher::{self, Request, Searcher};
-use super::targets::{Labelled, LabelledGame, Ply, lambda_returns};
+use super::targets::{Labelled, LabelledGame, PlayedMove, Ply, lambda_returns};
 use super::trajectory::{Playback, Recording};
-use super::{Lineup, Played, SelfPlay, Target, nnue, pattern, resnet};
+use super::{Lineup, Played, SelfPlay, Target, afterstates, nnue, pattern, resnet};
 use crate::env::{Env, Reward};
-use crate::game::{Action, Game, Guide, Random, Seat, Stream, Unit, Value, random_opening};
+use crate::game::chance::{MOST_PLIES, endless};
+use crate::game::{Action, Game, Guide, Random, Seat, Stream, Unit, Value, has_chance, play_and_roll, random_opening};
 use crate::model::{Cost, Info, Kind, Model};
 use crate::players::{Catalog, Entrant, Network, network_guide};
+use crate::search::{Asked, adapted};
 use crate::{Error, Result, Stop};
 
 /// The trees of the games that share a batch list at most about this many moves, in 400 MB.
@@ -30,7 +32,7 @@ pub(crate) fn self_play<G: Game>(
     starts: &[String],
 ) -> Result<Arc<dyn SelfPlay>> {
     let game = catalog.game();
-    searcher::check(config.selfplay.search, game.players())?;
+    searcher::check(config.selfplay.search, game)?;
     let config = Config { game: game.spec(), ..config.clone() };
     let inputs = match config.model.kind {
         Kind::Pattern => pattern::inputs(game, &config)?,
@@ -40,9 +42,15 @@ pub(crate) fn self_play<G: Game>(
     let ((plan, unit), kind) = (inputs.describe(), config.model.kind.to_string());
     let mut info = Info { kind, plan, unit, config: config.to_toml()?, cost: Cost::default() };
     info.plan.rules_checksum = game.rules_checksum();
+    if config.targets.refresh == Some(true) && (config.data.is_some() || !afterstates::are_learned(game, &config)) {
+        return Err(Error::input(
+            "`targets.refresh` needs self-play by expectimax that learns afterstates; set it to false",
+        ));
+    }
     if config.data.is_some() {
         return super::data::open(game, config, info, inputs);
     }
+    info.plan.afterstates = afterstates::are_learned(game, &config);
     let opponents = opponents::enter(catalog, &config.selfplay).map_err(|error| error.at("`selfplay.opponents`"))?;
     let starts = starts.iter().map(|position| game.parse_position(position)).collect::<Result<_>>()?;
     Ok(Arc::new(Actors { game: game.clone(), config, info, inputs, opponents, starts }))
@@ -85,7 +93,7 @@ impl<G: Game> SelfPlay for Actors<G> {
     }
 
     fn play_with(&self, network: &Network, games: Range<u64>, stop: &Stop) -> Result<Examples> {
-        let mut searcher = self.searcher_with(&|| Ok(network_guide(&self.game, network)), games.start, stop)?;
+        let mut searcher = self.searcher_with(&|| Ok(network_guide(&self.game, network)), false, games.start, stop)?;
         self.encoding(|keep| self.act(&mut *searcher, games.clone(), games.count(), keep, stop))
     }
 
@@ -147,7 +155,9 @@ impl<G: Game> Actors<G> {
     }
 
     fn searcher(&self, lineup: Lineup<'_>, first_game: u64, stop: &Stop) -> Result<Box<dyn Searcher<G>>> {
-        let with = |model: &Model| self.searcher_with(&|| self.inputs.guide(model), first_game, stop);
+        let with = |model: &Model| {
+            self.searcher_with(&|| self.inputs.guide(model), model.info().plan.afterstates, first_game, stop)
+        };
         if self.config.selfplay.opponents.is_empty() {
             return with(lineup.model);
         }
@@ -159,10 +169,14 @@ impl<G: Game> Actors<G> {
     fn searcher_with(
         &self,
         guide: &dyn Fn() -> Result<Box<dyn Guide<G>>>,
+        afterstates: bool,
         first_game: u64,
         stop: &Stop,
     ) -> Result<Box<dyn Searcher<G>>> {
-        searcher::new(&self.game, &self.config.search(first_game), &self.config.targets, self.info.unit, guide, stop)
+        let search = self.config.search(first_game);
+        let asked = if search.search == Search::Expectimax { Asked::Afterstates } else { Asked::Turns };
+        let guide = &|| Ok(adapted(&self.game, guide()?, afterstates, asked));
+        searcher::new(&self.game, &search, &self.config.targets, self.info.unit, guide, stop)
     }
 
     /// The self-play loop. It plays `at_once` games in step, and hands them over when all have ended.
@@ -205,6 +219,9 @@ impl<G: Game> Actors<G> {
             for episode in &mut episodes {
                 let returns = lambda_returns(&episode.plies, targets.lambda as f32, targets.cut);
                 episode.samples.line.iter_mut().rev().zip(returns).for_each(|(sample, value)| sample.value = value);
+                if self.info.plan.afterstates {
+                    follow_moves(&mut episode.samples.line, &episode.plies);
+                }
                 keep(episode);
             }
         }
@@ -231,7 +248,8 @@ impl<G: Game> Actors<G> {
         };
         let (state, opening) = random_opening(&self.game, &start, opening, &mut random);
         episode.env.reset_to(state);
-        (episode.opening, request.start, request.history) = (opening.len(), start, opening);
+        episode.opening = opening.iter().filter(|&&action| usize::from(action) < self.game.actions()).count();
+        (request.start, request.history) = (start, opening);
         let is_opposed =
             !play.opponents.is_empty() && chance(&mut random, play.opponent_share.unwrap_or(OPPONENT_SHARE));
         episode.opponent = is_opposed.then(|| (random.pick(&Seat::BOTH), random.bits()));
@@ -267,43 +285,89 @@ impl<G: Game> Actors<G> {
         if request.wants_prior {
             samples.priors.extend(&request.prior);
         }
-        if chance(random, play.detours)
-            && let Some(state) = self.detour(request.state.clone(), random, moves)
-        {
-            let value = searcher.evaluate(&state, &mut request.random)?;
-            samples.detours.push(Labelled { state, value, prior: Span::default() });
-            branches.push(plies.len());
+        let afterstates = has_chance(&self.game) && self.info.plan.afterstates;
+        if chance(random, play.detours) {
+            let detour = match afterstates {
+                true => Some(self.other_move(env.clone(), request, searcher, random, moves)?),
+                false => self.detour(request, searcher, random, moves)?,
+            };
+            branches.extend(detour.as_ref().map(|_| plies.len()));
+            samples.detours.extend(detour);
         }
         for visit in request.visits.drain(..) {
             let state = visit.state(&self.game, &request.state);
-            samples.detours.push(Labelled { state, value: Value(visit.value), prior: Span::default() });
+            samples.detours.push(Labelled::new(state, Value(visit.value), Span::default()));
             branches.push(plies.len());
         }
         let explores = request.opponent.is_none() && chance(random, play.epsilon);
         let action = if explores { self.random_move(&request.state, random, moves) } else { answer.action };
         let mover = env.to_move().expect("only unfinished games are searched");
-        let reward = env.step(action)?.reward;
+        let reward = env.step_with(action, Some(random))?.reward;
         request.history.push(action);
+        if has_chance(&self.game) {
+            request.history.extend(env.rolls());
+        }
+        if request.history.len() > MOST_PLIES {
+            return Err(endless(&self.game.position(env.state())));
+        }
         plies.push(Ply { mover, estimate: answer.value, reward, cut: answer.cut || action != answer.action });
         let prior = Span::new(start, samples.priors.len());
-        samples.line.push(Labelled { state: request.state.clone(), value: Value(0.0), prior });
+        let played =
+            afterstates.then_some(PlayedMove { action, estimate: (action == answer.action).then_some(answer.value) });
+        samples.line.push(Labelled { state: request.state.clone(), value: Value(0.0), prior, played });
         Ok(())
     }
 
     /// An unfinished position one or two random moves away. Most leaves of a search are like that,
     /// and good play never reaches them.
-    fn detour(&self, mut state: G::State, random: &mut Random, moves: &mut Vec<Action>) -> Option<G::State> {
+    fn detour(
+        &self,
+        request: &mut Request<G>,
+        searcher: &mut dyn Searcher<G>,
+        random: &mut Random,
+        moves: &mut Vec<Action>,
+    ) -> Result<Option<Labelled<G>>> {
+        let mut state = request.state.clone();
         for _ in 0..=random.below(2) {
             let action = self.random_move(&state, random, moves);
-            self.game.play(&mut state, action);
-            self.game.to_move(&state)?;
+            play_and_roll(&self.game, &mut state, action, random);
+            if self.game.to_move(&state).is_none() {
+                return Ok(None);
+            }
         }
-        Some(state)
+        let value = searcher.evaluate(&state, &mut request.random)?;
+        Ok(Some(Labelled::new(state, value, Span::default())))
+    }
+
+    /// The detour of a model of afterstates: a random move, valued by a search after one roll.
+    fn other_move(
+        &self,
+        mut env: Env<G>,
+        request: &mut Request<G>,
+        searcher: &mut dyn Searcher<G>,
+        random: &mut Random,
+        moves: &mut Vec<Action>,
+    ) -> Result<Labelled<G>> {
+        let (action, mover) = (self.random_move(&request.state, random, moves), env.to_move());
+        let mut value = Value(env.step_with(action, Some(random))?.reward);
+        if let Some((next, mover)) = env.to_move().zip(mover) {
+            value.0 += searcher.evaluate(env.state(), &mut request.random)?.seen_by(next, mover).0;
+        }
+        let played = Some(PlayedMove { action, estimate: None });
+        Ok(Labelled { state: request.state.clone(), value, prior: Span::default(), played })
     }
 
     fn random_move(&self, state: &G::State, random: &mut Random, moves: &mut Vec<Action>) -> Action {
         self.game.nearby_moves(state, self.config.selfplay.radius, moves);
         random.pick(moves)
+    }
+}
+
+/// Turns the return of each position into that of the move played in it: its reward, and the next position's return.
+fn follow_moves<G: Game>(line: &mut [Labelled<G>], plies: &[Ply]) {
+    for (index, ply) in plies.iter().enumerate() {
+        let next = plies.get(index + 1).map_or(0.0, |next| line[index + 1].value.seen_by(next.mover, ply.mover).0);
+        line[index].value = Value(ply.reward + next);
     }
 }
 

@@ -5,6 +5,7 @@ mod against_time;
 mod analyze;
 mod bench;
 mod breakthrough;
+mod chance;
 mod command;
 mod conformance;
 mod deep;

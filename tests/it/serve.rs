@@ -164,7 +164,7 @@ fn bad_requests_get_a_status_and_a_reason() {
         (json!({"game": "othello", "player": "external"}), 422, "unknown variant"),
         (json!({"game": "othello", "player": "alphabeta:eval=x"}), 422, "unknown variant"),
         (json!({"game": "othello", "player": "random", "cmd": "x"}), 422, "unknown field"),
-        (json!({"game": "othello", "player": "random", "moves": " ".repeat(65 << 10)}), 413, "64 KiB"),
+        (json!({"game": "othello", "player": "random", "moves": " ".repeat(1 << 20)}), 413, "1 MiB"),
     ] {
         let (found, answer) = server.post("move", &body);
         assert!(found == status && answer["error"].as_str().unwrap().contains(reason), "{reason}: {found} {answer}");

@@ -136,6 +136,8 @@ fn a_key_is_refused_exactly_where_it_would_not_change_the_weights() {
             weights(&run)
         });
         assert_eq!(a == b, refusal.is_some(), "{sweep} in {recipe}");
+        // Together the runs would take a gigabyte.
+        std::fs::remove_dir_all(path(&case.to_string())).unwrap();
     }
     // A key that some of the runs read is a fair part of a grid.
     std::fs::write(path("config.toml"), format!("{OTHELLO}\nbudget.games = 4")).unwrap();

@@ -168,3 +168,11 @@ def tuple_models():
         scrambled("samegame:size=5,colours=3", *own),
         scrambled("connect4"),
     ]
+
+
+def large_tiles():
+    """A file of positions of 2048 with tiles of every size, which random play never reaches."""
+    ranks, out = np.random.default_rng(1).integers(0, 16, (200, 16)), new_folder() / "boards.txt"
+    ranks[:, 5] = 0
+    out.write_text("".join("-".join(map(str, (1 << board) & ~1)) + "\n" for board in ranks))
+    return out

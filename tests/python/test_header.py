@@ -5,7 +5,7 @@ import subprocess
 import unittest
 
 import numpy as np
-from programs import documented, line_models, new_folder, resnets, run, scrambled, tuple_models
+from programs import documented, large_tiles, line_models, new_folder, resnets, run, scrambled, tuple_models
 from safetensors.numpy import load_file
 
 STRICT = ["-Wall", "-Wextra", "-Werror", "-pedantic", "-Wconversion", "-Wshadow"]
@@ -108,6 +108,18 @@ class Headers(unittest.TestCase):
 
     def test_gomokus_lines_give_the_same_integers(self):
         self.check(line_models())
+
+    def test_2048s_tiles_give_the_same_value_and_prior(self):
+        model = scrambled("2048")
+        predictions = model.call("predict", "--positions", large_tiles(), "--inputs")
+        boards = np.arange(1, 16) @ np.reshape([found["observation"] for found in predictions], (-1, 15, 16))
+        rows = zip(boards.astype(np.uint8), predictions, strict=True)
+        given = b"".join(bytes(row) + bytes(np.int32([len(p["actions"]), *p["actions"]])) for row, p in rows)
+        expected = np.concatenate([[p["value"], *p["logits"]] for p in predictions])
+        folder = model.export("m.h").parent
+        for compiler in COMPILERS:
+            (found,) = output(compiled(folder, FOLLOWER.replace("1 + seen % 2", "1"), compiler), given)
+            np.testing.assert_allclose(found, expected, rtol=1e-5, atol=1e-4)
 
     def test_the_documented_program_values_the_start(self):
         model = scrambled("othello", "model.stages=1")

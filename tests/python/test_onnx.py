@@ -5,7 +5,7 @@ import unittest
 import numpy as np
 import onnx
 import onnxruntime
-from programs import documented_function, line_models, resnets, scrambled, trained, tuple_models
+from programs import documented_function, large_tiles, line_models, resnets, scrambled, trained, tuple_models
 
 TOLERANCE = 1e-4
 BATCHES = [slice(0, 1), slice(1, 200), slice(200, 600), slice(600, 1000)]
@@ -52,6 +52,16 @@ class Graphs(unittest.TestCase):
     def test_nims_heaps_are_sorted_in_the_graph(self):
         larger = scrambled("nim:heaps=6-2-7-4-5")
         self.check_from_observations([larger, larger.on("nim:heaps=3-5-4"), larger.on("nim:heaps=0-2-0-3-1-0-4")])
+
+    def test_the_games_with_chance_find_their_features_in_the_graph(self):
+        self.check_from_observations([scrambled("2048"), scrambled("pig"), scrambled("pig:target=7")])
+
+    def test_large_tiles_get_their_codes_in_the_graph(self):
+        model = scrambled("2048")
+        session, predictions = self.export(model)[0], model.call("predict", "--positions", large_tiles(), "--inputs")
+        observations = np.array([found["observation"] for found in predictions], np.float32).reshape(-1, 15, 4, 4)
+        values, logits = session.run(["value", "logits"], {"observation": observations})
+        self.compare(predictions, values, [row[p["actions"]] for row, p in zip(logits, predictions, strict=True)])
 
     def test_a_resnet_of_each_game(self):
         self.check_from_observations([trained("othello:size=4", config="othello-resnet"), *resnets()])

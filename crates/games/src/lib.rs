@@ -4,9 +4,11 @@
 pub mod gomoku;
 pub mod nim;
 pub mod othello;
+pub mod pig;
 pub mod samegame;
 mod settings;
 mod stones;
+pub mod twenty48;
 mod word;
 
 use crate::game::Game;
@@ -42,4 +44,4 @@ macro_rules! games {
     };
 }
 
-games![othello, gomoku, samegame, nim];
+games![othello, gomoku, samegame, nim, twenty48, pig];

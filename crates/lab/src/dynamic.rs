@@ -14,7 +14,7 @@ use crate::jobs::{Features, GameFacts, Tally, Workload};
 use crate::model::{Model, ProbCut};
 use crate::players::{Clock, Decision};
 use crate::train::{Config, SelfPlay};
-use crate::{Result, Stop};
+use crate::{Error, Result, Stop};
 
 /// A game, with the players and models that specs may name in it. Where [`Game`](crate::game::Game) has a
 /// method of the same name, this is that method.
@@ -81,6 +81,17 @@ impl dyn DynGame + '_ {
         moves.iter().map(|&action| self.move_name(action)).collect()
     }
 
+    /// A history in parts, each of which is a move with the outcomes of chance that followed it.
+    pub fn turns<'a>(&self, history: &'a [Action]) -> impl Iterator<Item = &'a [Action]> + use<'a> {
+        let first_outcome = self.facts().actions;
+        history.chunk_by(move |_, &next| usize::from(next) >= first_outcome)
+    }
+
+    /// The name of each of those parts, like `f5` or `roll r4`.
+    pub fn turn_names(&self, history: &[Action]) -> Vec<String> {
+        self.turns(history).map(|turn| self.move_names(turn).join(" ")).collect()
+    }
+
     /// Refuses a model that cannot play the game.
     pub fn check_model(&self, model: &Model) -> Result<()> {
         self.guide(ValueSource::Model(model)).map(drop)
@@ -94,6 +105,8 @@ impl dyn DynGame + '_ {
 
 /// A game in progress: its start, the moves since, and the position. Where [`Env`](crate::env::Env) or
 /// [`Game`](crate::game::Game) has a method of the same name, this is that method. After an error nothing has changed.
+///
+/// It rolls dice only when told to, so it may stand at a chance node. No move is legal there.
 pub trait DynState: Any + Send + Sync {
     fn game(&self) -> &dyn DynGame;
     /// A copy that goes its own way.
@@ -105,8 +118,13 @@ pub trait DynState: Any + Send + Sync {
     /// Begins a game from a position in the game's notation.
     fn reset_to(&mut self, position: &str) -> Result<()>;
     fn check(&self, action: Action) -> Result<()>;
+    /// Makes one move, or at a chance node applies one outcome.
     fn step(&mut self, action: Action) -> Result<Step>;
-    fn play_list(&mut self, moves: &str) -> Result<()>;
+    fn step_and_roll(&mut self, action: Action, dice: &mut Random) -> Result<Step>;
+    /// Rolls for as long as chance moves next.
+    fn roll(&mut self, dice: &mut Random);
+    /// With a `seed`, it rolls the outcomes that the list leaves out.
+    fn play_list(&mut self, moves: &str, seed: Option<u64>) -> Result<()>;
     /// Plays a random opening in a game that has just begun.
     fn play_opening(&mut self, plies: usize, random: &mut Random);
     /// Begins a game from this position with the other side to move, if the rules have a null move.
@@ -114,9 +132,10 @@ pub trait DynState: Any + Send + Sync {
 
     /// The position at the last reset.
     fn start(&self) -> String;
-    /// The moves since the last reset.
+    /// The moves and outcomes since the last reset.
     fn history(&self) -> &[Action];
     fn to_move(&self) -> Option<Seat>;
+    fn chance_outcomes(&self) -> Vec<(Action, f64)>;
     fn legal(&self) -> &ActionSet;
     fn nearby_moves(&self, radius: usize) -> Vec<Action>;
     fn parse_move(&self, name: &str) -> Result<Action>;
@@ -137,6 +156,27 @@ impl dyn DynState {
     /// The legal moves, rising.
     pub fn moves(&self) -> Vec<Action> {
         self.legal().iter().collect()
+    }
+
+    /// The legal moves, or at a chance node the outcomes.
+    pub fn moves_or_outcomes(&self) -> Vec<Action> {
+        self.legal().iter().chain(self.chance_outcomes().into_iter().map(|(outcome, _)| outcome)).collect()
+    }
+
+    /// Refuses a position in which no player is to move.
+    pub fn check_turn(&self) -> Result<()> {
+        match self.to_move() {
+            None => Err(Error::input("the game is over")),
+            Some(_) if self.legal().iter().next().is_none() => {
+                Err(Error::input("chance moves next, and no player; give the position after the roll"))
+            }
+            Some(_) => Ok(()),
+        }
+    }
+
+    /// Applies each of `actions` by [`step`](DynState::step).
+    pub fn follow(&mut self, actions: &[Action]) -> Result<()> {
+        actions.iter().try_for_each(|&action| self.step(action).map(drop))
     }
 
     /// The game after one more move.
@@ -186,7 +226,7 @@ pub trait DynPlayer: Send {
 /// As [`Guide`](crate::game::Guide), a position at a time.
 pub trait DynGuide: Send {
     fn unit(&self) -> Unit;
-    /// The mover's value in an unfinished position. `logits` gets one for each of `moves`.
+    /// The mover's value in an unfinished position, which may be a chance node. `logits` gets one for each of `moves`.
     fn evaluate(&mut self, state: &dyn DynState, moves: &[Action], logits: &mut Vec<f32>) -> Result<Value>;
 
     /// The value for `seat`, unless the game is over.

@@ -105,7 +105,7 @@ mod tests {
                 game.moves(&state, &mut moves);
 
                 let action = random.pick(&moves);
-                let line = vec![Labelled { state, value: Value(0.0), prior: Span(0, 1) }];
+                let line = vec![Labelled::new(state, Value(0.0), Span(0, 1))];
                 inputs.encode(&LabelledGame { line, detours: Vec::new(), priors: vec![(action, 1.0)] }, &mut examples);
                 let (mut batch, mirrored) = (Batch::default(), symmetry.actions[usize::from(action)]);
                 batch.add(&examples, examples.values.len() - 1, &symmetry);

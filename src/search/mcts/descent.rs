@@ -3,7 +3,8 @@
 
 use super::TreeSettings;
 use super::tree::{Next, ROOT, Tree};
-use crate::game::{Action, Game, Random, Seat};
+use crate::game::chance::list_outcomes;
+use crate::game::{Action, Game, Random, Seat, play_and_roll};
 use crate::search::{outcome, softmax};
 
 /// What a descent needs to know about [`Descent::leaf`].
@@ -29,7 +30,7 @@ pub(crate) struct Descent<G: Game> {
 
 impl<G: Game> Descent<G> {
     pub fn new(game: G, settings: TreeSettings) -> Self {
-        let tree = Tree::new(settings, game.players() == 1);
+        let tree = Tree::new(settings, game.players() == 1, game.actions());
         let root = game.start(&mut Random::new(0));
         Self { game, tree, leaf: root.clone(), root, nodes: 0 }
     }
@@ -66,6 +67,12 @@ impl<G: Game> Descent<G> {
                 self.tree.back_up(outcome(&self.game, &self.leaf, Seat::First), Seat::First, true);
                 return Need::Nothing;
             };
+            if self.game.is_chance(&self.leaf) {
+                match self.roll(mover, random) {
+                    Some(need) => return need,
+                    None => continue,
+                }
+            }
             let here = self.tree.here();
             if self.tree.node(here).proved {
                 self.tree.repeat_proof();
@@ -80,6 +87,23 @@ impl<G: Game> Descent<G> {
                 Next::Full => return Need::Outcome(mover),
             }
         }
+    }
+
+    /// Takes a step from a chance node. If the tree has no room for it, says what the position after the dice needs.
+    fn roll(&mut self, mover: Seat, random: &mut Random) -> Option<Need> {
+        if self.tree.is_unlisted(self.tree.here()) {
+            self.tree.list_outcomes(&list_outcomes(&self.game, &self.leaf));
+        }
+        let rolled = self.game.roll(&self.leaf, random);
+        if let Some(child) = self.tree.outcome_child(rolled) {
+            self.step(child, mover);
+            return None;
+        }
+        play_and_roll(&self.game, &mut self.leaf, rolled, random);
+        Some(self.game.to_move(&self.leaf).map(Need::Outcome).unwrap_or_else(|| {
+            self.back_up(outcome(&self.game, &self.leaf, mover), mover);
+            Need::Nothing
+        }))
     }
 
     /// Gives the leaf its moves, and under PUCT their logits, which it overwrites.

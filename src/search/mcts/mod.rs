@@ -1,4 +1,6 @@
 //! Monte-Carlo tree search: UCT and PUCT, with proofs of won and lost positions.
+//!
+//! At a chance node a descent rolls dice of its own, and goes on to the node of that outcome. No proof passes through one.
 
 mod batch;
 mod descent;
@@ -9,7 +11,7 @@ use self::batch::LeafBatch;
 pub(super) use self::descent::{Descent, Need};
 pub(crate) use self::tree::{ROOT, Selection, Tree};
 use super::{Budget, Deadline, Guidance, Meter, Playouts, outcome, points_so_far};
-use crate::game::{Action, Game, Query, Random, Seat};
+use crate::game::{Action, Game, Query, Random, Seat, has_chance};
 use crate::{Result, Stop};
 
 /// How a tree grows.
@@ -56,9 +58,9 @@ pub(crate) struct Choice {
 /// In a one-player game, all the points of the best finished line from the root, and that line.
 type Record = Option<(f32, Vec<Action>)>;
 
-/// Takes `line` as the record if it ends a one-player game in `state`, with more points.
+/// Takes `line` as the record if it ends a one-player game in `state`, with more points. Dice would not repeat it.
 fn note<G: Game>(record: &mut Record, game: &G, state: &G::State, line: impl Iterator<Item = Action>) {
-    if game.players() == 1 && game.to_move(state).is_none() {
+    if game.players() == 1 && !has_chance(game) && game.to_move(state).is_none() {
         let total = outcome(game, state, Seat::First);
         if record.as_ref().is_none_or(|(best, _)| total > *best) {
             *record = Some((total, line.collect()));

@@ -70,12 +70,14 @@ pub(crate) struct Tree {
     first_play_reduction: f32,
     pub(super) cap: usize,
     one_player: bool,
+    /// The ids from this one on are outcomes of chance.
+    first_outcome: usize,
     /// The lowest and highest outcomes of this search, which scale a one-player game's.
     range: (f32, f32),
 }
 
 impl Tree {
-    pub(super) fn new(settings: TreeSettings, one_player: bool) -> Self {
+    pub(super) fn new(settings: TreeSettings, one_player: bool, first_outcome: usize) -> Self {
         let TreeSettings { selection, exploration, first_play_reduction, cap, .. } = settings;
         let (nodes, actions, priors, path, sorted) = Default::default();
         Self {
@@ -89,6 +91,7 @@ impl Tree {
             first_play_reduction,
             cap,
             one_player,
+            first_outcome,
             range: (0.0, 0.0),
         }
     }
@@ -225,9 +228,7 @@ impl Tree {
     pub(super) fn choose(&mut self, mover: Seat, random: &mut Random) -> Next {
         let (index, maker) = self.path[self.path.len() - 1];
         let node = self.nodes[index];
-        let full = index != ROOT
-            && (self.nodes.len() + usize::from(node.moves) > self.cap
-                || self.actions.len() >= self.cap * MOVES_PER_NODE);
+        let full = index != ROOT && self.is_too_full_for(&node);
         if node.moves == 0 {
             return if full { Next::Full } else { Next::Unlisted };
         }
@@ -260,9 +261,38 @@ impl Tree {
         best.map_or(Next::Full, Next::Child)
     }
 
-    /// Gives the next listed move a node. Children stand side by side, and move when they outgrow
-    /// their room.
+    #[inline]
+    fn is_too_full_for(&self, node: &Node) -> bool {
+        self.nodes.len() + usize::from(node.moves) > self.cap || self.actions.len() >= self.cap * MOVES_PER_NODE
+    }
+
+    /// Lists the outcomes of the chance node where the descent stands.
+    pub(super) fn list_outcomes(&mut self, outcomes: &[(Action, f64)]) {
+        let outcomes: Vec<Action> = outcomes.iter().map(|&(outcome, _)| outcome).collect();
+        let priors = if self.selection == Selection::Puct { outcomes.len() } else { 0 };
+        self.list(self.here(), &outcomes, &vec![0.0; priors]);
+    }
+
+    /// The node of one of those outcomes, unless it is new and the tree is at its cap.
+    pub(super) fn outcome_child(&mut self, outcome: Action) -> Option<usize> {
+        let (index, node) = (self.here(), self.nodes[self.here()]);
+        node.opened().find(|&child| self.nodes[child].action == outcome).or_else(|| {
+            let at = node.listed().find(|&at| self.actions[at] == outcome).filter(|_| !self.is_too_full_for(&node))?;
+            Some(self.open_listed(index, at))
+        })
+    }
+
+    /// Gives the next listed move a node, or under UCT a random one of those that have none.
     fn open(&mut self, index: usize, random: &mut Random) -> usize {
+        let Range { start, end } = self.nodes[index].listed();
+        let next = start + usize::from(self.nodes[index].children);
+        self.open_listed(index, if self.selection == Selection::Uct { next + random.below(end - next) } else { next })
+    }
+
+    /// Gives a node to the move at this place of the lists. Children stand side by side, and move when they outgrow
+    /// their room.
+    #[inline]
+    fn open_listed(&mut self, index: usize, place: usize) -> usize {
         let before = self.nodes[index];
         self.nodes[index].children += 1;
         let room = self.nodes[index].room();
@@ -273,9 +303,7 @@ impl Tree {
             self.nodes[index].first_child = start as u32;
         }
         let at = before.listed().start + usize::from(before.children);
-        if self.selection == Selection::Uct {
-            self.actions.swap(at, at + random.below(before.listed().end - at));
-        }
+        self.actions.swap(at, place);
         let child = self.nodes[index].opened().end - 1;
         let prior = self.priors.get(at).copied().unwrap_or(0.0);
         self.nodes[child] = Node { action: self.actions[at], prior, ..Node::default() };
@@ -289,8 +317,9 @@ impl Tree {
         let mut truth = (outcome, seat);
         for step in (0..self.path.len()).rev() {
             let (index, maker) = self.path[step];
-            if certain && let Some(&(_, mover)) = self.path.get(step + 1) {
-                let settled = self.settled(index);
+            if certain && let Some(&(child, mover)) = self.path.get(step + 1) {
+                let settled =
+                    self.settled(index).filter(|_| usize::from(self.nodes[child].action) < self.first_outcome);
                 (certain, truth) = (settled.is_some(), (settled.unwrap_or(0.0), mover));
             }
             let node = &mut self.nodes[index];

@@ -71,6 +71,9 @@ fn row<G: Game>(game: &G, shard: &Shard, index: usize, radius: usize) -> Result<
     let (state, actions) = (state(game, shard, index)?, game.actions());
     let refuse = |problem: String| Err(Error::input(format!("in the position {}, {problem}", game.position(&state))));
     let (mut moves, mut legal) = (Vec::new(), vec![false; actions]);
+    if game.is_chance(&state) {
+        return refuse("chance moves next; give positions in which a player is to move".into());
+    }
     game.moves(&state, &mut moves);
     moves.iter().for_each(|&action| legal[usize::from(action)] = true);
     if moves.is_empty() {

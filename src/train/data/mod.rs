@@ -70,7 +70,7 @@ impl<G: Game> SelfPlay for FromData<G> {
             for row in (first..first + POSITIONS_PER_GAME).map(|index| &rows[index % rows.len()]) {
                 let prior = Span::new(samples.priors.len(), samples.priors.len() + row.prior.len());
                 samples.priors.extend(&row.prior);
-                samples.line.push(Labelled { state: row.state.clone(), value: row.value, prior });
+                samples.line.push(Labelled::new(row.state.clone(), row.value, prior));
             }
             inputs.encode(&samples, &mut examples);
             examples.games += 1;

@@ -9,6 +9,7 @@ use plyground::game::Random;
 use super::{Desk, TINY, TINY_RESNET, has_litter, words};
 use crate::command::{json, plyground};
 use crate::eval::{records, timeless};
+use crate::runs::{newest, weights};
 
 /// Runs a command, and says whether it was still there to be killed after `delay`.
 fn killed_after(arguments: &[String], delay: Duration) -> bool {
@@ -54,7 +55,8 @@ fn assert_kills_change_nothing(config: &str) {
         assert!(!std::fs::exists(&model).unwrap() || plyground::model::Model::load(&model).is_ok());
     };
     kill_and_resume(&|run| desk.arguments(run, "--resume"), &after_kill, &|run| {
-        assert!(desk.weights(run) == desk.weights("whole"), "{run}");
+        // A resumed run offers the model that it had, if that is the stronger. What it learned must be the same.
+        assert!(weights(&newest(&desk.path(run))) == desk.weights("whole"), "{run}");
         // On a slow machine there are also lines for snapshots, which go by CPU time.
         assert_eq!(desk.measured(run).last(), desk.measured("whole").last());
         assert!(desk.measured(run).len() >= 5);

@@ -5,7 +5,8 @@ use std::num::NonZeroU32;
 use ndarray::{Array1, Array3};
 
 use super::{ActionSpace, ObservationSpace, Reward, Step};
-use crate::game::{Action, ActionSet, Game, Random, Seat, illegal_move};
+use crate::game::chance::{list_outcomes, roll_dice};
+use crate::game::{Action, ActionSet, Game, Random, Seat, has_chance, illegal_move};
 use crate::{Error, Result};
 
 /// How often a reset draws a start before it accepts one that is already over. Two tiles of nine
@@ -13,13 +14,17 @@ use crate::{Error, Result};
 const DRAWS: usize = 512;
 
 /// One game, stepped a move at a time. A step allocates nothing and builds no observation.
+///
+/// It rolls any dice itself, so a player is always to move.
 #[derive(Clone, Debug)]
 pub struct Env<G: Game> {
     game: G,
     state: G::State,
     legal: ActionSet,
     scratch: Vec<Action>,
+    /// Draws the starts and rolls the dice.
     random: Random,
+    rolls: Vec<Action>,
     reward: Reward,
     steps: u32,
     step_limit: u32,
@@ -34,6 +39,7 @@ impl<G: Game> Env<G> {
             legal: ActionSet::new(game.actions()),
             scratch: Vec::new(),
             random,
+            rolls: Vec::new(),
             reward: Reward::default(),
             steps: 0,
             step_limit: u32::MAX,
@@ -71,12 +77,23 @@ impl<G: Game> Env<G> {
     /// Starts an episode that is drawn from the caller's generator.
     #[inline]
     pub fn reset_with(&mut self, random: &mut Random) {
+        if has_chance(&self.game) {
+            self.random = Random::new(random.clone().bits());
+        }
         self.reset_to(playable_start(&self.game, random));
     }
 
     /// Starts an episode from a position of this game, which may be over.
     #[inline]
-    pub fn reset_to(&mut self, state: G::State) {
+    pub fn reset_to(&mut self, mut state: G::State) {
+        roll_dice(&self.game, &mut state, &mut self.random, drop);
+        self.reset_unrolled(state);
+    }
+
+    /// As [`reset_to`](Self::reset_to), but a chance node stays one.
+    #[doc(hidden)]
+    #[inline]
+    pub fn reset_unrolled(&mut self, state: G::State) {
         self.state = state;
         self.steps = 0;
         self.list_legal();
@@ -97,21 +114,48 @@ impl<G: Game> Env<G> {
         Ok(self.advance(action))
     }
 
+    /// As [`step`](Self::step) with the caller's dice. With none it stops at a chance node, where `action` is an outcome.
+    #[doc(hidden)]
+    #[inline]
+    pub fn step_with(&mut self, action: Action, dice: Option<&mut Random>) -> Result<Step> {
+        self.check(action)?;
+        Ok(self.advance_with(action, |game, state, _, rolls| {
+            dice.into_iter().for_each(|dice| roll_dice(game, state, dice, |outcome| rolls.push(outcome)));
+        }))
+    }
+
     /// Whether [`step`](Self::step) would accept `action`.
     ///
     /// # Errors
     /// The error that it would give.
     #[inline]
     pub fn check(&self, action: Action) -> Result<()> {
-        if self.legal.contains(action) && self.steps < self.step_limit { Ok(()) } else { Err(self.refusal(action)) }
+        let is_outcome = || list_outcomes(&self.game, &self.state).iter().any(|&(outcome, _)| outcome == action);
+        let is_legal = self.legal.contains(action) || self.game.is_chance(&self.state) && is_outcome();
+        if is_legal && self.steps < self.step_limit { Ok(()) } else { Err(self.refusal(action)) }
     }
 
     /// Makes a move that has been checked.
     #[inline]
     pub(super) fn advance(&mut self, action: Action) -> Step {
+        self.advance_with(action, |game, state, dice, rolls| {
+            roll_dice(game, state, dice, |outcome| rolls.push(outcome))
+        })
+    }
+
+    #[inline(always)]
+    fn advance_with(
+        &mut self,
+        action: Action,
+        roll: impl FnOnce(&G, &mut G::State, &mut Random, &mut Vec<Action>),
+    ) -> Step {
         let mover = self.to_move().unwrap_or(Seat::First);
         let points_before = (self.game.players() == 1).then(|| self.game.score(&self.state).margin(mover));
         self.game.play(&mut self.state, action);
+        if has_chance(&self.game) {
+            self.rolls.clear();
+            roll(&self.game, &mut self.state, &mut self.random, &mut self.rolls);
+        }
         self.steps += 1;
         self.list_legal();
         let terminated = self.to_move().is_none();
@@ -126,7 +170,11 @@ impl<G: Game> Env<G> {
 
     #[inline]
     fn list_legal(&mut self) {
-        self.game.legal_set(&self.state, &mut self.legal, &mut self.scratch);
+        if self.game.is_chance(&self.state) {
+            self.legal.clear();
+        } else {
+            self.game.legal_set(&self.state, &mut self.legal, &mut self.scratch);
+        }
     }
 
     #[cold]
@@ -134,6 +182,8 @@ impl<G: Game> Env<G> {
         let actions = self.game.actions();
         if self.is_done() {
             Error::input("the episode has ended; reset the environment before the next step")
+        } else if self.game.is_chance(&self.state) {
+            Error::input("chance moves next, and that is none of its outcomes")
         } else if usize::from(action) >= actions {
             Error::input(format!("action {action} is out of range; the ids are 0 to {}", actions - 1))
         } else {
@@ -157,6 +207,12 @@ impl<G: Game> Env<G> {
     #[inline]
     pub fn to_move(&self) -> Option<Seat> {
         self.game.to_move(&self.state)
+    }
+
+    /// The outcomes of chance that followed the move of the last step.
+    #[inline]
+    pub fn rolls(&self) -> &[Action] {
+        &self.rolls
     }
 
     /// The steps since the last reset.

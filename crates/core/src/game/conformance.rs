@@ -2,16 +2,20 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::chance::{MOST_PLIES, check_chance, list_outcomes, moves_or_outcomes};
 use super::{Action, ActionSet, Evaluator, Forcing, Game, Hints, Random, Seat, Symmetry, parse_moves};
 use crate::{Error, Result};
 
-/// A game that is longer than this is taken never to end.
-const MOST_PLIES: usize = 100_000;
+/// Each chance node is rolled this often, to see that only its outcomes come up.
+const ROLLS: usize = 4;
 /// A game's solver is compared with a plain search where at most this many plies remain.
 const SOLVED_PLIES: usize = 5;
 
+/// The advice for a game whose moves depend on chance.
+pub const USE_CHANCE_MOVES: &str = "make each roll a chance node, whose outcomes `chance_outcomes` lists";
+
 /// Plays `games` seeded random games, and checks every position on the way: moves, notation,
-/// observations, symmetries, keys, playouts, search hints, evaluations and the solver.
+/// chances, observations, symmetries, keys, playouts, search hints, evaluations and the solver.
 ///
 /// Call it from a test of each new game.
 ///
@@ -42,7 +46,9 @@ impl<'a, G: Game> Checker<'a, G> {
     fn new(game: &'a G, seed: u64) -> Result<Self> {
         ensure(matches!(game.players(), 1 | 2), "`players` must be 1 or 2")?;
         ensure(G::PLAYERS.is_none_or(|players| players == game.players()), "`PLAYERS` must equal `players`")?;
-        ensure((1..=usize::from(Action::MAX)).contains(&game.actions()), "`actions` must be from 1 to 65,535")?;
+        ensure(!G::ALWAYS_HAS_CHANCE || game.outcomes() > 0, "`ALWAYS_HAS_CHANCE` needs `outcomes`")?;
+        let has_ids = game.actions() > 0 && game.actions() + game.outcomes() <= Action::MAX.into();
+        ensure(has_ids, "`actions` must be from 1 to 65,535, `outcomes` included")?;
         ensure(game.grid().is_none_or(|grid| grid.cells() <= game.actions()), "each cell of `grid` must be an action")?;
         let symmetries = game.symmetries();
         check_group(&symmetries, &Symmetry::identity(game.observation_shape(), game.actions()))?;
@@ -61,6 +67,7 @@ impl<'a, G: Game> Checker<'a, G> {
 
     fn play_one(&mut self) -> Result<()> {
         let game = self.game;
+        check_chance(game, &mut self.random.clone())?;
         let again = game.start(&mut self.random.clone());
         let start = game.start(&mut self.random);
         ensure(start == again, "`start` must take all its chance from the generator")?;
@@ -75,35 +82,52 @@ impl<'a, G: Game> Checker<'a, G> {
                 break;
             }
             ensure(played.len() < MOST_PLIES, "every game must end")?;
-            let action = self.random.pick(&moves);
+            let is_chance = game.is_chance(&state);
+            let action = if is_chance { game.roll(&state, &mut self.random) } else { self.random.pick(&moves) };
             self.check_move(&state, action).map_err(|error| error.at(game.position(&state)))?;
             game.play(&mut state, action);
             played.push(action);
         }
 
         let names: Vec<String> = played.iter().map(|&action| game.move_name(action)).collect();
-        // Names like `11-15` cannot run together.
-        let is_numbered =
-            |name: &String| name.starts_with(|c: char| c.is_ascii_digit()) && super::split_moves(name).count() > 1;
+        // Names like `11-15` and `roll` cannot run together.
+        let is_digit = |c: char| c.is_ascii_digit();
+        let stands_apart = |name: &String| {
+            name.starts_with(is_digit) && super::split_moves(name).count() > 1
+                || !name.ends_with(is_digit) && name != "pass"
+        };
         let read =
-            parse_moves(game, &mut start.clone(), &names.join(if names.iter().any(is_numbered) { " " } else { "" }));
+            parse_moves(game, &mut start.clone(), &names.join(if names.iter().any(stands_apart) { " " } else { "" }));
         ensure(read.as_ref() == Ok(&played), "move names must read back when they run together")?;
+        self.check_hidden_chance(&start, &played)?;
         self.check_mirrored_play(&start, &played)?;
         self.check_playout(&start)
     }
 
-    /// Returns the legal moves.
+    /// Returns the legal moves, or the outcomes.
     fn check_position(&mut self, state: &G::State) -> Result<Vec<Action>> {
-        let moves = self.check_moves(state)?;
+        let is_chance = self.game.is_chance(state);
+        let moves = if is_chance { self.check_rolls(state)? } else { self.check_moves(state)? };
         let observation = observe(self.game, state);
         ensure(observation.iter().all(|&x| x == 0.0 || x == 1.0), "`observe` must set every element to 0 or 1")?;
         self.check_notation(state, &moves, &observation)?;
-        if !moves.is_empty() {
+        if is_chance {
+            self.check_baselines(state, &[])?;
+        } else if !moves.is_empty() {
             self.check_hints(state, &moves)?;
             self.check_baselines(state, &moves)?;
             self.check_solver(state, &moves)?;
         }
         Ok(moves)
+    }
+
+    fn check_rolls(&mut self, state: &G::State) -> Result<Vec<Action>> {
+        let outcomes = list_outcomes(self.game, state);
+        let is_possible =
+            |rolled| outcomes.iter().any(|&(outcome, probability)| outcome == rolled && probability > 0.0);
+        let rolls_well = (0..ROLLS).all(|_| is_possible(self.game.roll(state, &mut self.random)));
+        ensure(rolls_well, "`roll` must draw one of `chance_outcomes`")?;
+        Ok(outcomes.into_iter().map(|(outcome, _)| outcome).collect())
     }
 
     fn check_moves(&mut self, state: &G::State) -> Result<Vec<Action>> {
@@ -127,7 +151,7 @@ impl<'a, G: Game> Checker<'a, G> {
         ensure(!text.contains('\n'), "`position` must be one line")?;
         ensure(game.render(state).ends_with('\n'), "`render` must end in a newline")?;
         let read = game.parse_position(&text).map_err(|error| Error::failed(format!("`parse_position`: {error}")))?;
-        game.moves(&read, &mut self.buffer);
+        moves_or_outcomes(game, &read, &mut self.buffer);
         let same = game.position(&read) == text && self.buffer == moves && observe(game, &read) == observation;
         ensure(same, "`parse_position` must read what `position` writes")?;
         ensure(read != *state || game.key(&read) == game.key(state), "equal states must have equal keys")?;
@@ -172,7 +196,7 @@ impl<'a, G: Game> Checker<'a, G> {
             ensure(steady, "a value must be finite, and not depend on earlier calls")
                 .map_err(|error| error.at(name))?;
         }
-        let Some(mut prior) = self.game.handcrafted_prior() else { return Ok(()) };
+        let Some(mut prior) = self.game.handcrafted_prior().filter(|_| !moves.is_empty()) else { return Ok(()) };
         let mut logits = vec![0.0];
         prior.try_logits(state, moves, &mut logits)?;
         let finite = logits.len() == moves.len() && logits.iter().all(|logit| logit.is_finite());
@@ -181,7 +205,9 @@ impl<'a, G: Game> Checker<'a, G> {
 
     fn check_solver(&self, state: &G::State, moves: &[Action]) -> Result<()> {
         let game = self.game;
-        let near_the_end = game.players() == 2 && game.remaining(state).is_some_and(|plies| plies <= SOLVED_PLIES);
+        let near_the_end = game.players() == 2
+            && game.outcomes() == 0
+            && game.remaining(state).is_some_and(|plies| plies <= SOLVED_PLIES);
         let Some((mut solver, mover)) = near_the_end.then(|| game.solver()).flatten().zip(game.to_move(state)) else {
             return Ok(());
         };
@@ -200,6 +226,11 @@ impl<'a, G: Game> Checker<'a, G> {
         let reads_back = [name.to_uppercase(), name].iter().all(|name| game.parse_move(state, name) == Ok(action));
         ensure(reads_back, "`parse_move` must read what `move_name` writes, in any letter case")?;
         let next = after(game, state, action);
+        let repeats = (0..ROLLS).all(|_| after(game, state, action) == next);
+        ensure(repeats, &format!("a move's result is not repeatable; {USE_CHANCE_MOVES}"))?;
+        if game.is_chance(state) {
+            return Ok(());
+        }
         if let Some((before, left)) = game.remaining(state).zip(game.remaining(&next)) {
             ensure(left + usize::from(game.pass() != Some(action)) <= before, "`remaining` must fall with each move")?;
         }
@@ -208,13 +239,38 @@ impl<'a, G: Game> Checker<'a, G> {
         ensure(gains_points, "with one player, `gain` must be the move's points")
     }
 
-    /// Only a symmetry that leaves the start as it is can be followed by playing moves.
+    /// A start that looks like another must play like it. If not, it hides a seed, from which a search would read
+    /// every roll to come.
+    fn check_hidden_chance(&mut self, start: &G::State, played: &[Action]) -> Result<()> {
+        let game = self.game;
+        let look = |state: &G::State| {
+            let mut moves = Vec::new();
+            moves_or_outcomes(game, state, &mut moves);
+            (observe(game, state), game.to_move(state), moves)
+        };
+        let (mut state, mut twin) = (start.clone(), game.start(&mut self.random.clone()));
+        if twin == state || look(&twin) != look(&state) {
+            return Ok(());
+        }
+        for &action in played {
+            let before = state.clone();
+            [&mut state, &mut twin].into_iter().for_each(|state| game.play(state, action));
+            if look(&twin) != look(&state) {
+                let problem = "a move's result is not repeatable, since it depends on something that `start` drew and \
+                               no player sees, and that searches would read";
+                return Err(Error::failed(format!("{problem}; {USE_CHANCE_MOVES}")).at(game.position(&before)));
+            }
+        }
+        Ok(())
+    }
+
+    /// Only a symmetry that leaves the start as it is can be followed by playing moves, up to the first roll.
     fn check_mirrored_play(&mut self, start: &G::State, played: &[Action]) -> Result<()> {
         let game = self.game;
-        for symmetry in self.symmetries[1..].iter().filter(|symmetry| is_image(game, symmetry, start, start)) {
+        'all: for symmetry in self.symmetries[1..].iter().filter(|symmetry| is_image(game, symmetry, start, start)) {
             let (mut state, mut mirrored) = (start.clone(), start.clone());
             for &action in played {
-                let image = symmetry.actions[usize::from(action)];
+                let Some(&image) = symmetry.actions.get(usize::from(action)) else { continue 'all };
                 game.moves(&mirrored, &mut self.buffer);
                 ensure(self.buffer.contains(&image), "a symmetry must map legal moves to legal moves")?;
                 game.play(&mut state, action);

@@ -35,6 +35,18 @@ impl Unit {
             Self::Points => value.0,
         }
     }
+
+    /// The value that has this [`expected_result`](Self::expected_result), or nearly so if the result is sure.
+    #[inline]
+    pub fn value_of(self, expected: f32) -> Value {
+        const SUREST: f32 = 0.995;
+        let logit = || f64::from(expected.clamp(-SUREST, SUREST)).atanh() as f32;
+        Value(match self {
+            Self::Margin { scale } => scale * logit(),
+            Self::Logit => logit(),
+            Self::Result | Self::Points => expected,
+        })
+    }
 }
 
 /// An evaluation function, with its scratch. Each thread has its own.

@@ -1,6 +1,6 @@
 //! What some games know that makes a search faster or stronger.
 
-use super::{Action, Game, Random};
+use super::{Action, Evaluator, Game, Random};
 
 /// What the moves listed by [`Hints::forcing`] mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,6 +62,11 @@ pub trait Hints<G: Game> {
     /// A code that a legal move shares with the same move in other positions, by which NRPA learns.
     fn move_code(&self, _state: &G::State, action: Action) -> u64 {
         action.into()
+    }
+
+    /// In a game with chance, the true value of each unfinished position, by which `perfect` plays.
+    fn exact_values(&self) -> Option<Box<dyn Evaluator<G>>> {
+        None
     }
 
     /// Ways for beam search to vary the plans of a one-player game.

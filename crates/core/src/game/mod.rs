@@ -6,6 +6,7 @@
 mod about;
 mod action_set;
 mod bitboards;
+pub mod chance;
 mod conformance;
 mod diagram;
 mod evaluator;
@@ -27,6 +28,9 @@ mod value;
 pub use about::About;
 pub use action_set::ActionSet;
 pub use bitboards::Bitboards;
+pub use chance::{has_chance, play_and_roll};
+#[doc(hidden)]
+pub use conformance::USE_CHANCE_MOVES;
 pub use conformance::check_conformance;
 pub use diagram::Diagram;
 pub use evaluator::{Evaluator, Unit};
@@ -35,7 +39,7 @@ pub use guide::{Guide, Query, evaluate_in_turn, prior_guide, uniform};
 pub use hash::mix;
 pub use hints::{Choice, Forcing, Goal, Hints, Puzzle};
 pub use identity::{check_same_checksum, check_same_rules};
-pub use move_list::{parse_moves, split_moves};
+pub use move_list::{parse_moves, parse_moves_rolling, split_moves};
 pub use patterns::{Feature, HIDDEN, Layout, Patterns, Plan, Row};
 pub use random::Random;
 pub use random::Stream;

@@ -1,6 +1,6 @@
 //! Move lists as people write them.
 
-use super::{Action, Game};
+use super::{Action, Game, Random, Stream};
 use crate::Result;
 
 /// Plays the moves of `text` from `state`, and returns them.
@@ -10,23 +10,51 @@ use crate::Result;
 /// out is played and returned too, but not after the last move. On an error, which names
 /// the move by its number, `state` is unchanged.
 pub fn parse_moves<G: Game>(game: &G, state: &mut G::State, text: &str) -> Result<Vec<Action>> {
-    let mut current = state.clone();
+    parse_moves_rolling(game, state, text, None)
+}
+
+/// As [`parse_moves`]. With a `seed`, the outcomes of chance that the list leaves out are rolled, after its last
+/// move too. Each roll depends only on the seed and on how many came before it.
+pub fn parse_moves_rolling<G: Game>(
+    game: &G,
+    state: &mut G::State,
+    text: &str,
+    seed: Option<u64>,
+) -> Result<Vec<Action>> {
+    let (mut current, mut rolls) = (state.clone(), 0);
+    let roll = |current: &mut G::State, played: &mut Vec<Action>, rolls: &mut u64| {
+        while let Some(seed) = seed.filter(|_| game.is_chance(current)) {
+            let outcome = game.roll(current, &mut Random::derived(seed, Stream::Dice, *rolls));
+            game.play(current, outcome);
+            played.push(outcome);
+            *rolls += 1;
+        }
+    };
     let (mut played, mut legal) = (Vec::new(), Vec::new());
     let (mut parts, mut index) = (split_moves(text), 0);
     while let Some(first) = parts.next() {
         let mut action = read_move(game, &current, text, first, &mut parts);
-        if let (Err(_), Some(pass)) = (&action, game.pass()) {
+        if action.is_err() && game.is_chance(&current) {
+            roll(&mut current, &mut played, &mut rolls);
+            action = read_move(game, &current, text, first, &mut parts);
+        }
+        if let (Err(_), Some(pass), false) = (&action, game.pass(), game.is_chance(&current)) {
             game.moves(&current, &mut legal);
             if legal == [pass] {
                 game.play(&mut current, pass);
                 played.push(pass);
+                roll(&mut current, &mut played, &mut rolls);
                 action = read_move(game, &current, text, first, &mut parts);
             }
         }
         index += 1;
         let action = action.map_err(|error| error.at(format_args!("move {index}")))?;
+        rolls += u64::from(game.is_chance(&current));
         game.play(&mut current, action);
         played.push(action);
+    }
+    if !played.is_empty() {
+        roll(&mut current, &mut played, &mut rolls);
     }
     *state = current;
     Ok(played)

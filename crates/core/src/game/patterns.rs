@@ -69,6 +69,9 @@ pub struct Plan {
     /// Whether each tuple is also read wherever else on the board it fits, with the same weights.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub sliding: bool,
+    /// Whether the model values afterstates: the positions just after a move, before any dice are rolled.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub afterstates: bool,
     /// Whether `overlaps` and `prior_cells` are still to be chosen. They are not in a stored plan, nor in that of a
     /// config of version 1, which had neither.
     #[serde(skip)]
@@ -87,6 +90,7 @@ impl Plan {
             overlaps: Vec::new(),
             prior_cells: None,
             sliding: false,
+            afterstates: false,
             is_new: true,
         }
     }

@@ -25,6 +25,8 @@ pub enum Stream {
     Players = 5,
     /// The members of a vector environment.
     Environments = 6,
+    /// The dice of a game that is given as a list of moves.
+    Dice = 7,
     /// The openings and boards of a tuning.
     TuningOpenings = 30,
     /// The players' own choices in a tuning.

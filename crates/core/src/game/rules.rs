@@ -3,6 +3,7 @@
 use std::fmt::Debug;
 use std::hash::{Hash, Hasher};
 
+use super::chance::{draw_outcome, has_chance, list_outcomes, moves_or_outcomes, play_and_roll, roll_dice};
 use super::hash::WordHasher;
 use super::{
     ActionSet, Diagram, Evaluator, Grid, Guide, Hints, OpeningRule, Patterns, Plan, Random, Score, Seat, Solver,
@@ -11,14 +12,14 @@ use super::{
 use crate::input::excerpt;
 use crate::{Error, Result};
 
-/// A move's id, below [`Game::actions`].
+/// A move's id, below [`Game::actions`]. The ids of the outcomes of chance come after those.
 pub type Action = u16;
 
 /// The rules of a game of perfect information for one or two players, with its settings.
 ///
-/// Chance may enter only through [`start`](Self::start). Every game must end. Turns need not
-/// alternate, and the last mover may lose. Listing and making moves allocate nothing once the
-/// caller's buffers have grown.
+/// Chance may enter only through [`start`](Self::start) and [`chance_outcomes`](Self::chance_outcomes). Every game
+/// must end. Turns need not alternate, and the last mover may lose. Listing and making moves allocate nothing once
+/// the caller's buffers have grown.
 pub trait Game: Clone + Send + Sync + 'static {
     /// A position. Searches copy it for every move, so keep it small and off the heap.
     type State: Clone + Eq + Hash + Debug + Send + Sync + 'static;
@@ -26,6 +27,9 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// [`players`](Self::players), if the settings cannot change it. Searches that need another number
     /// are then not compiled for the game.
     const PLAYERS: Option<usize> = None;
+
+    /// Likewise, `true` if the game has [`outcomes`](Self::outcomes) under all settings.
+    const ALWAYS_HAS_CHANCE: bool = false;
 
     /// The spec that names this game and its settings, like `othello:rows=8,cols=8`.
     fn spec(&self) -> String;
@@ -44,16 +48,19 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// The number of action ids.
     fn actions(&self) -> usize;
 
-    /// A starting position. It may already be over, as a SameGame board with no group is.
+    /// A starting position, which is no chance node. It may already be over, as a SameGame board with no group is.
     fn start(&self, random: &mut Random) -> Self::State;
 
-    /// The player to move, or `None` when the game is over.
+    /// The player to move, or `None` when the game is over. At a chance node it is the player whose side
+    /// the observation and values are from.
     fn to_move(&self, state: &Self::State) -> Option<Seat>;
 
     /// Replaces the contents of `moves` with the legal moves in rising order; none when over.
+    /// It is not asked at a chance node.
     fn moves(&self, state: &Self::State, moves: &mut Vec<Action>);
 
-    /// Makes a move, which must be legal: this is the hot path, and does not check.
+    /// Makes a move or applies an outcome, always with the same result. It must be legal: this is the hot path,
+    /// and does not check.
     fn play(&self, state: &mut Self::State, action: Action);
 
     /// With two players, the final margin of a finished game. With one, the points so far.
@@ -66,17 +73,18 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// In a finished game that is the side that would have moved next.
     fn observe(&self, state: &Self::State, out: &mut [f32]);
 
-    /// A move's name: letters, then digits, so that a list can run together. A move from one place to
-    /// another may name both, as `a2a3` and `11-15` do; an nnue's prior then has weights for each place.
+    /// The name of a move or an outcome: letters, then any digits. Names that end in digits can run together in a
+    /// list. A move from one place to another may name both, as `a2a3` and `11-15` do; an nnue's prior then has
+    /// weights for each place.
     fn move_name(&self, action: Action) -> String;
 
-    /// The legal move that `name` stands for, in any letter case.
+    /// The legal move or outcome that `name` stands for, in any letter case.
     ///
     /// # Errors
     /// If there is none.
     fn parse_move(&self, state: &Self::State, name: &str) -> Result<Action> {
         let mut moves = Vec::new();
-        self.moves(state, &mut moves);
+        moves_or_outcomes(self, state, &mut moves);
         let found = moves.into_iter().find(|&action| self.move_name(action).eq_ignore_ascii_case(name.trim()));
         found.ok_or_else(|| illegal_move(self, state, name))
     }
@@ -100,6 +108,31 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// cell: `X`, `O` or `-`, or with one player a digit or `-`.
     fn diagram(&self, state: &Self::State) -> Option<Diagram> {
         Diagram::from_cells(self.grid()?, self.players(), &self.position(state))
+    }
+
+    // Chance. A game with dice implements the first two, and may speed up the others.
+
+    /// The number of outcome ids, which begin at [`actions`](Self::actions); 0 in a game with no chance nodes.
+    #[inline(always)]
+    fn outcomes(&self) -> usize {
+        0
+    }
+
+    /// Replaces the contents of `outcomes` with what chance may do in this position, each with its probability.
+    /// There are none unless it is a chance node. [`play`](Self::play) applies one.
+    fn chance_outcomes(&self, _state: &Self::State, outcomes: &mut Vec<(Action, f64)>) {
+        outcomes.clear();
+    }
+
+    /// Whether chance moves next.
+    #[inline(always)]
+    fn is_chance(&self, state: &Self::State) -> bool {
+        has_chance(self) && !list_outcomes(self, state).is_empty()
+    }
+
+    /// Draws one outcome of a chance node, with one number from `dice`.
+    fn roll(&self, state: &Self::State, dice: &mut Random) -> Action {
+        draw_outcome(&list_outcomes(self, state), dice)
     }
 
     // Optional facts.
@@ -171,12 +204,13 @@ pub trait Game: Clone + Send + Sync + 'static {
         hasher.finish()
     }
 
-    /// Plays uniform moves to the end, and returns how many. `scratch` is any buffer.
+    /// Plays uniform moves to the end, rolling any dice, and returns how many. `scratch` is any buffer.
     fn playout(&self, state: &mut Self::State, random: &mut Random, scratch: &mut Vec<Action>) -> u32 {
         let mut plies = 0;
+        roll_dice(self, state, random, drop);
         while self.to_move(state).is_some() {
             self.moves(state, scratch);
-            self.play(state, random.pick(scratch));
+            play_and_roll(self, state, random.pick(scratch), random);
             plies += 1;
         }
         plies
@@ -213,7 +247,7 @@ pub trait Game: Clone + Send + Sync + 'static {
         &[]
     }
 
-    /// The hand-written evaluation of that name.
+    /// The hand-written evaluation of that name. It is asked at chance nodes too.
     fn heuristic(&self, _name: &str) -> Option<Box<dyn Evaluator<Self>>> {
         None
     }
@@ -225,9 +259,13 @@ pub trait Game: Clone + Send + Sync + 'static {
 
     // Openings and learning.
 
-    /// Where matches and self-play games start. By default a match for two opens with four random plies.
+    /// Where matches and self-play games start. By default a match for two opens with four random plies,
+    /// unless dice vary its games.
     fn starts(&self) -> &dyn Starts<Self> {
-        if self.players() == 1 { &const { OpeningRule::random(0) } } else { &const { OpeningRule::random(4) } }
+        match self.players() == 1 || has_chance(self) {
+            true => &const { OpeningRule::random(0) },
+            false => &const { OpeningRule::random(4) },
+        }
     }
 
     /// The features of a pattern model with this plan, for use in this game. By default they are
@@ -254,12 +292,13 @@ pub const fn may_have_players<G: Game>(players: usize) -> bool {
 pub fn illegal_move<G: Game>(game: &G, state: &G::State, name: &str) -> Error {
     const SHOWN: usize = 20;
     let mut moves = Vec::new();
-    game.moves(state, &mut moves);
+    moves_or_outcomes(game, state, &mut moves);
     let names: Vec<String> = moves.iter().take(SHOWN).map(|&action| game.move_name(action)).collect();
+    let listed = if game.is_chance(state) { "chance moves next, and its outcomes" } else { "the legal moves" };
     let fix = match moves.len() {
         0 => "the game is over".into(),
-        1..=SHOWN => format!("the legal moves are {}", names.join(" ")),
-        more => format!("the legal moves are {} and {} more", names.join(" "), more - SHOWN),
+        1..=SHOWN => format!("{listed} are {}", names.join(" ")),
+        more => format!("{listed} are {} and {} more", names.join(" "), more - SHOWN),
     };
     Error::input(format!("`{}` is not a legal move; {fix}", excerpt(name)))
 }

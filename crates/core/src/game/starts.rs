@@ -1,5 +1,6 @@
 //! Where a game's matches and self-play games start.
 
+use super::chance::roll_dice;
 use super::{Action, Game, Random};
 
 /// How a game's matches start when the user does not say.
@@ -62,7 +63,7 @@ impl<G: Game> Starts<G> for OpeningRule {
 }
 
 /// Plays `plies` random opening moves from `start`, drawing again while they end the game, and
-/// returns the position and the moves. Where that many plies always seem to end it, plays fewer.
+/// returns the position and the moves with their rolls. Where that many plies always seem to end it, plays fewer.
 pub fn random_opening<G: Game>(
     game: &G,
     start: &G::State,
@@ -76,17 +77,21 @@ pub fn random_opening<G: Game>(
         for _ in 0..TRIES {
             let mut state = start.clone();
             played.clear();
-            while played.len() < plies && game.to_move(&state).is_some() {
+            let mut made = 0;
+            roll_dice(game, &mut state, random, |outcome| played.push(outcome));
+            while made < plies && game.to_move(&state).is_some() {
                 game.moves(&state, &mut moves);
                 game.starts().narrow_opening(&state, &mut moves);
                 let action = random.pick(&moves);
                 game.play(&mut state, action);
                 played.push(action);
+                made += 1;
+                roll_dice(game, &mut state, random, |outcome| played.push(outcome));
             }
             if plies == 0 || game.to_move(&state).is_some() {
                 return (state, played);
             }
-            longest = longest.max(played.len());
+            longest = longest.max(made);
         }
         plies = longest.saturating_sub(1);
     }

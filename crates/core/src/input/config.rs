@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_value::DeserializerError::{UnknownField, UnknownVariant};
 
@@ -67,6 +68,15 @@ impl ConfigText {
 pub fn from_table<T: DeserializeOwned>(table: &toml::Table) -> Result<T> {
     let text = table.to_string();
     toml::from_str(&text).map_err(|error| Error::input(problem::<T>(&error, &text)))
+}
+
+/// Reads a game's spec, which to TOML is a number if the game is 2048.
+pub fn game_spec<'de, D: serde::Deserializer<'de>>(deserializer: D) -> std::result::Result<String, D::Error> {
+    match toml::Value::deserialize(deserializer)? {
+        toml::Value::String(spec) => Ok(spec),
+        toml::Value::Integer(name) => Ok(name.to_string()),
+        _ => Err(serde::de::Error::custom("expected a game's spec, like \"othello\"")),
+    }
 }
 
 /// What is wrong in `text`. For an unknown name, a second reading gives the known ones, and so the nearest.

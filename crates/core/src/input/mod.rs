@@ -7,7 +7,7 @@ mod spec;
 mod suggest;
 mod text;
 
-pub use config::{ConfigText, from_table};
+pub use config::{ConfigText, from_table, game_spec};
 pub use duration::{format_duration, parse_duration};
 pub use setting::{Setting, SettingKind, SettingValue, Settings};
 pub use spec::Spec;

@@ -43,6 +43,11 @@ pub struct Accuracy {
     pub notes: Vec<String>,
 }
 
+fn refuse_chance(arena: &dyn DynGame) -> Result<()> {
+    let problem = "accuracy counts proved results, and a game with chance has none; compare players with `eval`";
+    if arena.facts().chance { Err(Error::input(problem)) } else { Ok(()) }
+}
+
 /// Distinct positions to measure on.
 pub(crate) struct TestPositions {
     positions: Vec<Opening>,
@@ -61,6 +66,7 @@ impl TestPositions {
     /// Up to `count` positions with a choice of moves, each the first of a random game in which at
     /// most `remaining` plies are left.
     pub fn drawn(arena: &dyn DynGame, count: usize, remaining: usize, mut random: Random, stop: &Stop) -> Result<Self> {
+        refuse_chance(arena)?;
         let mut board = Roster::new(arena, &[], false)?.board();
         let (mut positions, mut seen, mut misses) = (Vec::new(), HashSet::new(), 0);
         while positions.len() < count && misses < MOST_MISSES {
@@ -99,6 +105,7 @@ impl TestPositions {
         progress: &mut dyn FnMut(f64),
         stop: &Stop,
     ) -> Result<Accuracy> {
+        refuse_chance(arena)?;
         let (facts, roster) = (arena.facts(), Roster::new(arena, &[player.into(), "perfect".into()], false)?);
         let one_player = facts.seats == 1;
         let worker = || -> Worker<'_, Option<Answer>> {

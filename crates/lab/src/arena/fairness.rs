@@ -18,6 +18,7 @@ const STARTS_TRIED: u64 = 32;
 pub(super) struct FirstMoverTotals {
     seat: Seat,
     /// The position that the game always starts from, as long as every game has begun there with no opening.
+    /// With dice, no one game shows what the start is worth, so there is none.
     own_start: Option<String>,
     counts: Counts,
     /// Of its points and its games in a round. Those games share an opening, and so are one sample.
@@ -31,7 +32,7 @@ impl FirstMoverTotals {
             board.reset_to_first_draw(&mut Random::new(seed));
             board.position()
         });
-        let own_start = starts.next().filter(|first| starts.all(|other| other == *first));
+        let own_start = starts.next().filter(|first| !game.facts().chance && starts.all(|other| other == *first));
         let seat = board.to_move().unwrap_or(Seat::First);
         Self { seat, own_start, counts: Counts::default(), rounds: Covariance::new(2) }
     }

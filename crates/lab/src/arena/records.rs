@@ -269,7 +269,7 @@ fn read_rounds(
 fn replay(record: Record, board: &mut Board) -> Result<PlayedGame> {
     let Record { players, start, moves, opening_plies, score, forfeit, efforts, by_chance, .. } = record;
     board.reset_to(&start)?;
-    board.play_list(&moves)?;
+    board.play_list(&moves, None)?;
     let score = Score::favouring(Seat::First, score);
     let fits = match &forfeit {
         Some(forfeit) => forfeit.seat < players.len(),

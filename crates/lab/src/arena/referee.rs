@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::board::Board;
 use super::openings::Opening;
 use super::timing::Timing;
+use crate::game::chance::{MOST_PLIES, endless};
 use crate::game::{Action, Random, Score, Seat};
 use crate::input::{excerpt, format_duration, parse_duration};
 use crate::players::Clock;
@@ -71,7 +72,7 @@ pub(super) struct PlayedGame {
     /// The player in each seat.
     pub players: Vec<usize>,
     pub start: String,
-    /// The opening included.
+    /// The opening and the outcomes of chance included.
     pub moves: Vec<Action>,
     pub opening_plies: usize,
     /// With two players, a forfeit loses by 1. With one, it scores no more than playing on could.
@@ -79,7 +80,7 @@ pub(super) struct PlayedGame {
     pub forfeit: Option<(Seat, String)>,
     /// For each seat.
     pub efforts: Vec<SearchCost>,
-    /// Whether a player is known to have used chance.
+    /// Whether a player is known to have used chance, or the game has it.
     pub by_chance: bool,
 }
 
@@ -96,16 +97,18 @@ pub(super) fn play(
     random: &mut Random,
     stop: &Stop,
 ) -> Result<PlayedGame> {
-    let opening = opening.begin(board)?;
+    let (mut dice, opening) = (Random::new(opening.dice), opening.begin(board)?);
     let start = board.position();
     for &action in opening {
         board.try_play(action);
     }
+    board.roll(&mut dice);
+    let opening_plies = board.history().len();
     let mut efforts = vec![SearchCost::default(); players.len()];
     // A generator each, so that one player's use of chance does not shift the other's.
     let unused = Seat::BOTH.map(|_| Random::new(random.bits()));
     let mut randoms = unused.clone();
-    let forfeit = play_out(board, players, timing, &mut efforts, &mut randoms, stop)?;
+    let forfeit = play_out(board, players, timing, &mut efforts, (&mut randoms, &mut dice), stop)?;
     let score = match forfeit {
         Some((seat, _)) if players.len() == 2 => Score::favouring(seat.other(), 1),
         Some((seat, _)) => Score::favouring(seat, board.score().margin(seat) + board.forfeit_points()),
@@ -116,11 +119,11 @@ pub(super) fn play(
         players,
         start,
         moves,
-        opening_plies: opening.len(),
+        opening_plies,
         score,
         forfeit,
         efforts,
-        by_chance: randoms != unused,
+        by_chance: randoms != unused || board.game().facts().chance,
     })
 }
 
@@ -130,7 +133,7 @@ fn play_out(
     players: &[usize],
     timing: &Timing,
     efforts: &mut [SearchCost],
-    randoms: &mut [Random; 2],
+    (randoms, dice): (&mut [Random; 2], &mut Random),
     stop: &Stop,
 ) -> Result<Option<(Seat, String)>> {
     let failure = |seat, error: Error| Ok(Some((seat, error.to_string().chars().take(LONGEST_REASON).collect())));
@@ -145,6 +148,9 @@ fn play_out(
     let mut clocks = [clock; 2];
     while let Some(seat) = board.to_move() {
         stop.check()?;
+        if board.history().len() > MOST_PLIES {
+            return Err(endless(&board.position()));
+        }
         let at = seat.index();
         let (decision, spent) =
             timing.timers[players[at]].measure(|| board.choose(players[at], clocks[at], &mut randoms[at], stop));
@@ -161,7 +167,7 @@ fn play_out(
             };
             clock.remaining = left + clock.increment;
         }
-        if !board.try_play(decision.action) {
+        if board.step_and_roll(decision.action, dice).is_err() {
             return Ok(Some((seat, format!("played the illegal move {}", board.move_name(decision.action)))));
         }
     }

@@ -33,6 +33,7 @@ struct Task {
     players: Vec<usize>,
     start: String,
     opening: Vec<Action>,
+    dice: u64,
 }
 
 impl MatchBrief {
@@ -58,8 +59,8 @@ pub(super) fn play(
     number: u64,
     stop: &Stop,
 ) -> Result<PlayedGame> {
-    let opening = opening.begin(board)?.to_vec();
-    let task = Task { number, players: players.to_vec(), start: board.position(), opening };
+    let (dice, opening) = (opening.dice, opening.begin(board)?.to_vec());
+    let task = Task { number, players: players.to_vec(), start: board.position(), opening, dice };
     decode(&mut &workers.run(&encode(&task), stop)?[..])
 }
 
@@ -82,11 +83,13 @@ impl MatchWorker {
     }
 
     pub fn run(&mut self, mut task: &[u8], stop: &Stop) -> Result<Vec<u8>> {
-        let Task { number, players, start, opening } = decode(&mut task)?;
+        let Task { number, players, start, opening, dice } = decode(&mut task)?;
         if players.iter().any(|&player| player >= self.players) {
             return Err(garbled("it is from another match"));
         }
-        let (opening, mut random) = (Opening::at(start, opening), Random::derived(self.seed, Stream::Players, number));
+        let (mut opening, mut random) =
+            (Opening::at(start, opening), Random::derived(self.seed, Stream::Players, number));
+        opening.dice = dice;
         Ok(encode(&referee::play(&mut self.board, &opening, &players, &self.timing, &mut random, stop)?))
     }
 }

@@ -76,7 +76,7 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
         return Err(Error::input("this game has one player; leave out --second"));
     }
     let (hint_player, stand_in) =
-        Opponent { threads: args.threads, ..Opponent::strongest(seats, MOVE_TIME) }.spec(games, &setup)?;
+        Opponent { threads: args.threads, ..Opponent::strongest(&scene, MOVE_TIME) }.spec(games, &setup)?;
     let two_people = args.player.as_deref().is_some_and(|player| player.trim().eq_ignore_ascii_case("human"));
     if args.player.is_none() && stand_in.is_some() {
         log("note: no shipped model fits this board, so the hand-written player stands in");
@@ -125,16 +125,19 @@ impl Session<'_> {
         if let Some(computer) = self.computer {
             self.say(&format!("You are {}.", self.name(1 - computer)))?;
         }
-        let form = if self.scene.rows == 0 { "a heap's letter and how many to take" } else { "a cell" };
-        self.say(&format!("Type a move ({form}, like b2), or hint, undo, moves or quit."))?;
+        let form = match self.scene.rows {
+            _ if self.scene.chance => format!("like {}", self.scene.replay.legal.join(" or ")),
+            0 => "a heap's letter and how many to take, like b2".into(),
+            _ => "a cell, like b2".into(),
+        };
+        self.say(&format!("Type a move ({form}), or hint, undo, moves or quit."))?;
         while let Some(seat) = self.scene.replay.to_move {
             if let Some(pass) = self.scene.forced_pass().map(String::from) {
                 self.say(&format!("{} has no move, and passes.", self.name(seat)))?;
                 self.play_move(&pass)?;
             } else if self.computer == Some(seat) {
-                let best = self.ask(&self.player)?.best;
-                self.say(&format!("The computer plays {best}."))?;
-                self.play_move(&best)?;
+                self.play_move(&self.ask(&self.player)?.best)?;
+                self.say(&format!("The computer plays {}.", self.last_move()))?;
             } else if !self.take_turn(seat)? {
                 return self.say(format!("moves: {}", self.scene.replay.moves.join(" ")).trim_end());
             }
@@ -159,6 +162,9 @@ impl Session<'_> {
                 "undo" if self.undo()? => return Ok(true),
                 "undo" => self.say("There is nothing to undo.")?,
                 name => match self.play_move(name) {
+                    Ok(()) if self.scene.chance => {
+                        return self.say(&format!("Played: {}.", self.last_move())).map(|()| true);
+                    }
                     Ok(()) => return Ok(true),
                     Err(error) => self.say(&format!("{error}. Try again."))?,
                 },
@@ -171,11 +177,21 @@ impl Session<'_> {
         let played = &self.scene.replay.moves;
         let setup = Setup { moves: format!("{} {name}", played.join(" ")), ..self.setup.clone() };
         let scene = play::scene(&self.context.games, &setup)?;
-        if scene.replay.moves.len() != played.len() + 1 {
+        // The dice are not the player's to choose.
+        if scene.replay.moves.len() != played.len() + 1
+            || scene.chance
+                && crate::game::split_moves(name).count() > 1
+                && !self.scene.replay.legal.iter().any(|legal| legal.eq_ignore_ascii_case(name))
+        {
             return Err(Error::input("Type one move at a time"));
         }
         (self.setup, self.scene) = (setup, scene);
         Ok(())
+    }
+
+    /// With any rolls that followed it.
+    fn last_move(&self) -> &str {
+        self.scene.replay.moves.last().map_or("", String::as_str)
     }
 
     /// Goes back to the last time that a person had a choice, if there was one.
@@ -202,6 +218,7 @@ impl Session<'_> {
     fn verdict(&self) -> Result<String> {
         let returns = &self.scene.replay.returns;
         Ok(match (&returns[..], returns.iter().position(|&result| result > 0), self.computer) {
+            (&[points], ..) if self.scene.chance => format!("You scored {points}."),
             (&[points], ..) => {
                 let rival = play::solo_score(&self.context.games, &self.setup, &self.player, &self.context.stop)?;
                 format!("You scored {points}. On the same board, {} scores {rival}.", self.player)

@@ -88,7 +88,7 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
         };
         output::log(&format!("The model so far is in {}. To go on: {how}", folder.display()));
     }
-    context.show(&training?, |training| describe(training, &context.program))
+    context.show(&training?, |training| describe(training, context))
 }
 
 struct Display {
@@ -133,7 +133,7 @@ fn word_score(score: &Score) -> String {
     }
 }
 
-fn describe(training: &Training, program: &str) -> String {
+fn describe(training: &Training, Context { program, games, .. }: &Context) -> String {
     let mut text = format!("{}\n\n", eval::plain(&training.verdict));
     for run in &training.runs {
         text.extend(run.warnings.iter().map(|warning| format!("Warning, in {}: {warning}\n", run.folder.display())));
@@ -152,7 +152,8 @@ fn describe(training: &Training, program: &str) -> String {
         return format!("{text}\nReport: {}\n", training.report.display());
     }
     let path = |path: &Path| quote(&path.to_string_lossy());
-    let mut player = crate::Spec::new("player", "mcts");
+    let search = if games.open(game).is_ok_and(|game| game.facts().chance) { "expectimax" } else { "mcts" };
+    let mut player = crate::Spec::new("player", search);
     player.set("model", folder.display());
     let longer = format_duration(Duration::from_secs((4.0 * run.cost.seconds).ceil() as u64));
     let go_on = format!(
@@ -165,7 +166,7 @@ fn describe(training: &Training, program: &str) -> String {
         text,
         "\nReport: {}\n\nTo play it:\n  {program} play --game {game} --player {player}\n{go_on}\n\
          Or try:\n  {program} inspect {run}\n  {program} analyze --game {game} --player {player}\n  \
-         {program} eval --game {game} --player {player} --player mcts --games 100\n  \
+         {program} eval --game {game} --player {player} --player {search} --games 100\n  \
          {program} export {run} --format npz --out {}\n",
         training.report.display(),
         path(&folder.join("weights.npz")),

@@ -56,8 +56,16 @@ pub struct Rate {
     pub per_second: f64,
 }
 
-const NAMES: [&str; 7] =
-    ["env_steps", "vec_env_steps", "playouts", "alphabeta_nodes", "beam_nodes", "mcts_sims", "selfplay_games"];
+const NAMES: [&str; 8] = [
+    "env_steps",
+    "vec_env_steps",
+    "playouts",
+    "alphabeta_nodes",
+    "beam_nodes",
+    "expectimax_nodes",
+    "mcts_sims",
+    "selfplay_games",
+];
 /// Training goes in rounds, so it needs longer for a steady rate.
 const SELF_PLAY_TIMES: u32 = 4;
 
@@ -145,8 +153,11 @@ fn measurements(facts: &GameFacts) -> Vec<(&'static str, Measurement)> {
         ("vec_env_steps", Workload::VecEnvSteps),
         ("playouts", Workload::Playouts),
     ];
-    let (name, search) =
-        if facts.seats == 1 { ("beam_nodes", "beam:width=20") } else { ("alphabeta_nodes", "alphabeta:nodes=200000") };
+    let (name, search) = match facts.seats {
+        _ if facts.chance => ("expectimax_nodes", "expectimax:nodes=200000"),
+        1 => ("beam_nodes", "beam:width=20"),
+        _ => ("alphabeta_nodes", "alphabeta:nodes=200000"),
+    };
     for eval in std::iter::once("learned").chain(facts.heuristics.iter().map(String::as_str)) {
         loops.push((name, Workload::Nodes(format!("{search},eval={eval}"))));
     }

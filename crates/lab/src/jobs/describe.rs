@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::Games;
 use crate::Result;
-use crate::game::{About, Action, Game, Grid};
+use crate::game::{About, Action, Game, Grid, has_chance};
 
 /// A game, as `plyground games` lists it.
 #[derive(Clone, Debug, Serialize)]
@@ -26,6 +26,8 @@ pub struct GameFacts {
     pub spec: String,
     /// How many take part: 1 or 2.
     pub seats: usize,
+    /// Whether it has chance nodes, such as rolls of dice.
+    pub chance: bool,
     /// The number of action ids.
     pub actions: usize,
     /// `[planes, rows, cols]`.
@@ -61,6 +63,7 @@ impl GameFacts {
         Self {
             spec: game.spec(),
             seats: game.players(),
+            chance: has_chance(game),
             actions: game.actions(),
             observation_shape: game.observation_shape(),
             heuristics: game.heuristics().iter().map(|&name| name.into()).collect(),

@@ -26,8 +26,11 @@ pub(crate) fn fingerprint(games: &Games, specs: &[String], stop: &Stop) -> Resul
     let mut marks = Vec::new();
     for spec in specs {
         let game = games.open(spec)?;
-        let searches: &[_] =
-            if game.facts().seats == 1 { &["beam:width=4"] } else { &["alphabeta:depth=3", "alphabeta:nodes=20000"] };
+        let searches: &[_] = match game.facts().seats {
+            _ if game.facts().chance => &["expectimax:depth=2"],
+            1 => &["beam:width=4"],
+            _ => &["alphabeta:depth=3", "alphabeta:nodes=20000"],
+        };
         let guided = |eval| searches.iter().map(move |search| format!("{search},eval={eval}"));
         let players = ["learned", "handcrafted"].into_iter().flat_map(guided);
         for of in players.chain(["mcts:sims=200".into(), "mcts:sims=200,model=learned".into()]) {

@@ -15,7 +15,7 @@ const DEEPEST: usize = 128;
 pub struct Perft {
     /// The game's spec, with its defaults filled in.
     pub game: String,
-    /// The depth in plies. A pass is a ply.
+    /// The depth in plies. A pass is a ply, and so is an outcome of chance.
     pub depth: usize,
     /// The leaves. A game that ends early is one.
     pub nodes: u64,
@@ -47,7 +47,7 @@ pub fn perft(games: &Games, setup: &Setup, depth: usize, stop: &Stop) -> Result<
     let (state, started) = (setup.play(games)?, Instant::now());
     let game = state.game();
     let branch = |action| PerftBranch { name: game.move_name(action), nodes: state.leaves(action, depth - 1, stop) };
-    let moves: Vec<_> = state.legal().iter().filter(|_| depth > 0).map(branch).collect();
+    let moves: Vec<_> = state.moves_or_outcomes().into_iter().filter(|_| depth > 0).map(branch).collect();
     stop.check()?;
     let nodes = moves.iter().map(|branch| branch.nodes).sum::<u64>().max(1);
     Ok(Perft { game: game.spec(), depth, nodes, seconds: started.elapsed().as_secs_f64(), moves })

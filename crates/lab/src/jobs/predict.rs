@@ -118,7 +118,7 @@ pub fn predict(games: &Games, model: &Model, settings: &PredictSettings, stop: &
     let predict = |state: Box<dyn DynState>| {
         stop.check()?;
         let (actions, mut logits) = (state.moves(), Vec::new());
-        if actions.is_empty() {
+        if state.to_move().is_none() {
             return Err(Error::input("the game is already over, and a model values only unfinished positions"));
         }
         let value = guide.evaluate(&*state, &actions, &mut logits)?.0;
@@ -151,7 +151,7 @@ fn random_positions(game: &dyn DynGame, count: usize, random: &mut Random) -> Re
         if random.below(SPACING) == 0 {
             states.push(state.fork());
         }
-        if state.step(random.pick(&state.nearby_moves(RADIUS)))?.terminated {
+        if state.step_and_roll(random.pick(&state.nearby_moves(RADIUS)), random)?.terminated {
             state.reset_with(random);
         }
     }

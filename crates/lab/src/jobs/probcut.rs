@@ -30,7 +30,8 @@ pub(crate) fn probcut(
     force: bool,
     stop: &Stop,
 ) -> Result<ProbCut> {
-    let one_player = || Error::input("ProbCut is part of alpha-beta, which needs a game for two players");
+    let one_player =
+        || Error::input("ProbCut is part of alpha-beta, which needs a game for two players with no chance");
     let opened = game.map(|game| games.open(game)).transpose()?;
     if let Some(game) = opened.filter(|game| game.facts().heuristics.iter().any(|known| **known == *name)) {
         if out.is_some() {
@@ -57,7 +58,7 @@ pub(crate) fn probcut(
     file.write(&fit.added_to(&bytes)?).map(|()| fit)
 }
 
-/// `None` for a one-player game.
+/// `None` for a game that alpha-beta cannot play.
 fn fit(game: &dyn DynGame, source: ValueSource, nodes: u64, stop: &Stop) -> Result<Option<ProbCut>> {
-    (game.facts().seats == 2).then(|| game.fit_probcut(source, nodes, stop)).transpose()
+    (game.facts().seats == 2 && !game.facts().chance).then(|| game.fit_probcut(source, nodes, stop)).transpose()
 }

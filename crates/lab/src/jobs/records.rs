@@ -55,6 +55,7 @@ impl GameRecord {
             event: &self.name,
             players: &self.players,
             margin: self.replay.margin.or(self.recorded_margin),
+            is_solo: self.replay.returns.len() == 1,
             is_over: self.replay.over,
         })
     }
@@ -129,6 +130,14 @@ fn check(games: &Games, record: Record, game: String, seed: u64) -> Result<GameR
         let moves = setup.moves.trim_end_matches("pass ").into();
         GameRecord::new(games, Setup { moves, ..setup }).ok().filter(|found| found.replay.over).ok_or(error)
     })?;
+    if found.replay.moves.iter().any(|turn| turn.contains(' ')) {
+        // Rolls from the seed would make it another game than the one that was played.
+        let mut state = found.setup.start_in(&*found.setup.open(games)?)?;
+        state.play_list(&found.setup.moves, None)?;
+        if !state.chance_outcomes().is_empty() {
+            return Err(Error::input("the record ends where chance moves next; add the last roll"));
+        }
+    }
     if must_be_over && !found.replay.over {
         return Err(Error::input(
             "the file ends before the game does, so it may be cut off; if play stopped there, end the file with a \

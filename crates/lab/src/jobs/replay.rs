@@ -13,7 +13,7 @@ use crate::game::{Action, Seat};
 pub struct Replay {
     /// The game's spec, with its defaults filled in.
     pub game: String,
-    /// The moves played, forced passes included.
+    /// The moves played, forced passes included. Each is followed by any outcomes of chance, as in `roll r4`.
     pub moves: Vec<String>,
     /// The position in the game's notation.
     pub position: String,
@@ -45,7 +45,7 @@ pub(super) fn describe(state: &dyn DynState) -> Replay {
     let (game, actions, to_move, score) = (state.game(), state.moves(), state.to_move(), state.score());
     Replay {
         game: game.spec(),
-        moves: game.move_names(state.history()),
+        moves: game.turn_names(state.history()),
         position: state.position(),
         to_move: to_move.map(Seat::index),
         legal: game.move_names(&actions),

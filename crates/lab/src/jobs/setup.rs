@@ -18,7 +18,7 @@ pub struct Setup {
     pub position: Option<String>,
     /// A move list, which may be empty.
     pub moves: String,
-    /// The seed of the start, and of a player's chance.
+    /// The seed of the start, of the rolls that `moves` leaves out, and of a player's chance.
     pub seed: u64,
 }
 
@@ -49,7 +49,7 @@ impl Setup {
 
     pub(super) fn play_in(&self, game: &dyn DynGame) -> Result<Box<dyn DynState>> {
         let mut state = self.start_in(game)?;
-        state.play_list(&self.moves).map(|()| state)
+        state.play_list(&self.moves, Some(self.seed)).map(|()| state)
     }
 
     pub(super) fn start_in(&self, game: &dyn DynGame) -> Result<Box<dyn DynState>> {

@@ -30,6 +30,8 @@ pub struct Transcript<'a> {
     pub players: &'a [String; 2],
     /// The first player's, if the game has a result.
     pub margin: Option<i32>,
+    /// Whether the game has one player, and so no winner.
+    pub is_solo: bool,
     /// Whether the moves reach the end of the game.
     pub is_over: bool,
 }
@@ -70,7 +72,7 @@ fn pgn(transcript: &Transcript) -> String {
         grid_of(game).filter(|_| game.name() == "othello" && !transcript.is_conceded()).map(|grid| grid.cells() as i32);
     let result = match (*margin, discs) {
         (None, _) => "*".into(),
-        _ if game.name() == "samegame" => "*".into(),
+        _ if transcript.is_solo => "*".into(),
         (Some(margin), Some(discs)) if (-discs..=discs).contains(&margin) && (discs + margin) % 2 == 0 => {
             format!("{}-{}", (discs + margin) / 2, (discs - margin) / 2)
         }

@@ -58,7 +58,7 @@ pub(crate) fn heat_maps(game: &dyn DynGame, model: &Model, seed: u64) -> Result<
         totals.add(&moves, &values, &logits);
         let best = (0..moves.len()).max_by(|&a, &b| values[a].total_cmp(&values[b])).unwrap_or(0);
         let action = if random.unit() < EXPLORATION { random.pick(&moves) } else { moves[best] };
-        state.step(action)?;
+        state.step_and_roll(action, &mut random)?;
     }
     Ok(totals.maps(facts.grid, facts.observation_shape[1]))
 }

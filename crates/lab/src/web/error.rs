@@ -26,7 +26,7 @@ impl From<JsonRejection> for ApiError {
     fn from(rejection: JsonRejection) -> Self {
         let reason = match rejection.status() {
             StatusCode::PAYLOAD_TOO_LARGE => {
-                format!("the body is over the limit of {} KiB", super::MAX_BODY_BYTES >> 10)
+                format!("the body is over the limit of {} MiB", super::MAX_BODY_BYTES >> 20)
             }
             _ => rejection.body_text(),
         };

@@ -18,8 +18,8 @@ use crate::jobs::Games;
 use crate::{Error, Result};
 use workers::WorkerPool;
 
-/// Three times the longest move list: 26 heaps of 255 matches, taken one by one.
-const MAX_BODY_BYTES: usize = 64 << 10;
+/// Three times the longest move list: a game of 2048 that reaches the largest tile.
+const MAX_BODY_BYTES: usize = 1 << 20;
 /// The limit on concurrent requests that need no search. They have their own pool, so searches never delay them.
 const MAX_LOOKUPS: usize = 64;
 /// A solver recurses with a position in each frame, to the end of the longest game.

@@ -252,7 +252,7 @@ impl Learner for NnueLearner {
 
     fn freeze(&mut self, _: bool) -> Result<Body> {
         let table: Option<_> = self.table.par_iter().map(|table| table.quantise(&self.mirrors)).collect();
-        let net = table.and_then(|table| self.parameters.quantise(&self.layout, &self.mirrors.0, table));
+        let net = table.and_then(|table| self.parameters.quantise(&self.layout, &self.mirrors.indices, table));
         Ok(Body::Nnue(Arc::new(net.ok_or_else(|| diverged(STEP_KEYS))?)))
     }
 

@@ -163,7 +163,7 @@ fn the_quantised_head_gives_burns_output() {
     let mut random = Random::new(3);
     let mut dense = Dense::new(&layout(Unit::Points), 8, &mut random);
     let (table, (lists, counts)) = (randomise(&mut dense.table, &mut random), inputs(20, &mut random));
-    let stage = dense.quantise(&Folding((0..FEATURES as u32).collect())).unwrap();
+    let stage = dense.quantise(&Folding::new((0..FEATURES as u32).collect())).unwrap();
     for (list, expected) in lists.iter().zip(floats(forward(&head_of(&dense), counts.matmul(table)))) {
         let accumulator: [i32; HIDDEN] = stage.table.accumulate(crate::simd::baseline(), list);
         assert!((stage.head.as_ref().unwrap().apply(&accumulator, stage.table.step) - expected).abs() < 1e-3);

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::mirrors::{Folding, Mirrors};
 use super::stored::Stored;
 use super::table::{Rule, SparseTable};
-use super::{dense, linear, prior};
+use super::{coherence, dense, linear, prior};
 use crate::game::{Feature, Layout, Plan, Random, Stream};
 use crate::model::pattern::{Stage, WeightTable, Weights};
 use crate::model::{Body, Model};
@@ -28,6 +28,11 @@ pub(super) trait StageLearner: Stored + Send {
     /// Takes a step on each example in turn, and returns the sum of their squared errors.
     fn learn(&mut self, examples: &[Example<'_>], rule: Rule, head_step: f64) -> f64;
 
+    /// The output for these features, if the stage is a plain sum.
+    fn output(&self, _features: &[Feature]) -> Option<f32> {
+        None
+    }
+
     /// The weights for searches; `None` if they have diverged.
     fn quantise(&self, mirrors: &Folding) -> Option<Stage>;
 }
@@ -41,6 +46,8 @@ pub(super) struct PatternLearner {
     mirrors: Arc<Mirrors>,
     /// This many examples in a row stay together.
     siblings: usize,
+    /// With `targets.refresh`, the λ of the returns.
+    refreshed_lambda: Option<f32>,
     seed: u64,
     /// Rounds learned from. Each has its own generator, so this count is all the random state.
     rounds: u64,
@@ -53,22 +60,16 @@ impl PatternLearner {
         let stage = |_| -> Box<dyn StageLearner> {
             if layout.dense_head {
                 Box::new(dense::Dense::new(&layout, config.learner.batch, &mut random).with_siblings(siblings))
+            } else if config.learner.optimiser == Optimiser::Coherence {
+                Box::new(coherence::Coherence::new(&layout))
             } else {
                 Box::new(linear::Linear::new(&layout))
             }
         };
         let (stages, prior) = ((0..layout.stages).map(stage).collect(), SparseTable::new(layout.move_features));
-        Self {
-            plan,
-            layout,
-            config: config.learner.clone(),
-            stages,
-            prior,
-            mirrors,
-            siblings,
-            seed: config.seed,
-            rounds: 0,
-        }
+        let refreshed_lambda = (config.targets.refresh == Some(true)).then_some(config.targets.lambda as f32);
+        let (seed, config) = (config.seed, config.learner.clone());
+        Self { plan, layout, config, stages, prior, mirrors, siblings, refreshed_lambda, seed, rounds: 0 }
     }
 
     /// By stage and shuffled: each example of the newest round, and `reuse` times as many drawn
@@ -98,6 +99,26 @@ impl PatternLearner {
     }
 }
 
+/// Backward TD(λ): learns each game from its end to its start, and moves each return by as much as the later values
+/// that it draws on have moved since the game was played. So what is learned of a game's end reaches its start in
+/// one round. Returns the sum of the squared errors.
+fn learn_backwards(stages: &mut [Box<dyn StageLearner>], round: &[Examples], lambda: f32, rule: Rule) -> f64 {
+    let (mut loss, mut correction) = (0.0, 0.0);
+    for part in round {
+        for (value, trace) in part.values.iter().zip(&part.traces) {
+            let (stage, features) = (&mut stages[value.stage], value.features.of(&part.features));
+            if trace.is_last {
+                correction = 0.0;
+            }
+            loss += stage.learn(&[(features, value.target + correction)], rule, 0.0);
+            if let Some((then, now)) = trace.estimate.zip(stage.output(features)) {
+                correction = lambda * correction + (1.0 - lambda) * (now - then);
+            }
+        }
+    }
+    loss
+}
+
 impl Learner for PatternLearner {
     /// Sparse updates are so quick that one step takes in a whole round.
     fn steps_for(&self, _: usize) -> u64 {
@@ -109,20 +130,25 @@ impl Learner for PatternLearner {
         let (config, annealing) = (&self.config, self.config.annealing(spent));
         let rule = |step: f64, optimiser: Optimiser| Rule::new(optimiser, step * annealing, config.memory);
         let mut random = Random::derived(self.seed, Stream::Learner, self.rounds);
-        let examples = self.value_examples(replay, &mut random);
+        let examples =
+            if self.refreshed_lambda.is_none() { self.value_examples(replay, &mut random) } else { Vec::new() };
         let mut positions: Vec<_> =
             replay.newest().iter().flat_map(|part| part.priors.iter().map(move |&moves| (part, moves))).collect();
         random.shuffle(&mut positions);
         let (value, prior): (Vec<f64>, f64) = rayon::join(
             || {
                 let (rule, head_step) = (rule(config.step, config.optimiser), config.head_step * annealing);
+                if let Some(lambda) = self.refreshed_lambda {
+                    return vec![learn_backwards(&mut self.stages, replay.newest(), lambda, rule)];
+                }
                 let stages = self.stages.par_iter_mut().zip(&examples);
                 stages.map(|(stage, examples)| stage.learn(examples, rule, head_step)).collect()
             },
             || prior::learn(&mut self.prior, &positions, rule(config.prior_step, Optimiser::Adaptive)),
         );
         let value: f64 = value.iter().sum();
-        let losses = [(value, examples.iter().map(Vec::len).sum()), (prior, positions.len())];
+        let count = examples.iter().map(Vec::len).chain(replay.newest().iter().map(|part| part.traces.len())).sum();
+        let losses = [(value, count), (prior, positions.len())];
         if (value + prior).is_finite() { Ok(losses) } else { Err(diverged(STEP_KEYS)) }
     }
 

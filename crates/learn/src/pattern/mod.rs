@@ -2,6 +2,7 @@
 
 #[cfg(test)]
 mod against_burn;
+mod coherence;
 mod dense;
 mod head;
 mod inputs;

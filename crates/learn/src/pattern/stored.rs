@@ -37,15 +37,23 @@ impl<const WIDTH: usize> SparseTable<WIDTH> {
         }
     }
 
-    /// The weights lie between the optimiser's numbers, so `visit` gets copies, a cacheful at a time.
     pub fn visit_weights(&mut self, visit: &mut dyn FnMut(&mut [f32])) {
-        let mut rows = Vec::new();
-        for entries in self.entries.chunks_mut(2048 / WIDTH) {
-            rows.clear();
-            rows.extend(entries.iter().map(|entry| entry.weights));
-            visit(rows.as_flattened_mut());
-            entries.iter_mut().zip(&rows).for_each(|(entry, &row)| entry.weights = row);
-        }
+        visit_in_chunks(&mut self.entries, |entry| &mut entry.weights, visit);
+    }
+}
+
+/// The weights lie between the optimiser's numbers, so `visit` gets copies, a cacheful at a time.
+pub(super) fn visit_in_chunks<E, const WIDTH: usize>(
+    entries: &mut [E],
+    weights: impl Fn(&mut E) -> &mut [f32; WIDTH],
+    visit: &mut dyn FnMut(&mut [f32]),
+) {
+    let mut rows = Vec::new();
+    for entries in entries.chunks_mut(2048 / WIDTH) {
+        rows.clear();
+        rows.extend(entries.iter_mut().map(|entry| *weights(entry)));
+        visit(rows.as_flattened_mut());
+        entries.iter_mut().zip(&rows).for_each(|(entry, &row)| *weights(entry) = row);
     }
 }
 

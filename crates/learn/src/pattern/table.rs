@@ -13,7 +13,7 @@ use crate::train::config::Optimiser;
 /// Weights past this have diverged.
 const LARGEST_WEIGHT: f32 = 1e6;
 /// The largest weight of a plain sum is this many steps. Finer ones play no better, and compress worse.
-const LINEAR_STEPS: i16 = 1023;
+pub(super) const LINEAR_STEPS: i16 = 1023;
 /// Keeps a step finite when all gradients so far were zero.
 const TINY: f32 = 1e-12;
 
@@ -52,7 +52,9 @@ impl<const WIDTH: usize> Entry<WIDTH> {
     pub fn descend(&mut self, gradient: [f32; WIDTH], rule: Rule) {
         let lanes = self.weights.iter_mut().zip(&mut self.squares).zip(gradient);
         match rule.optimiser {
-            Optimiser::Sgd => lanes.for_each(|((weight, _), gradient)| *weight -= rule.step * gradient),
+            Optimiser::Sgd | Optimiser::Coherence => {
+                lanes.for_each(|((weight, _), gradient)| *weight -= rule.step * gradient)
+            }
             Optimiser::Adaptive => lanes.for_each(|((weight, squares), gradient)| {
                 *squares = *squares * rule.decay + gradient * gradient + TINY;
                 *weight -= rule.step * gradient / squares.sqrt();
@@ -81,17 +83,30 @@ impl<const WIDTH: usize> SparseTable<WIDTH> {
         sums
     }
 
-    /// Integer weights, in steps that follow the largest; `None` if the weights have diverged.
+    /// See [`quantise`].
     pub fn quantise(&self, mirrors: &Folding) -> Option<WeightTable> {
-        // The bits of a float's magnitude order like the magnitude, with NaN above all.
-        let magnitudes = self.entries.iter().flat_map(|entry| entry.weights).map(|weight| weight.abs().to_bits());
-        let largest = Some(f32::from_bits(magnitudes.max()?)).filter(|&largest| largest < LARGEST_WEIGHT)?;
-        let step = largest.max(TINY) / f32::from(if WIDTH == 1 { LINEAR_STEPS } else { i16::MAX });
-        let per_step = 1.0 / step;
-        let row =
-            |&canonical: &u32| self.entries[canonical as usize].weights.map(|weight| rounded(weight * per_step) as i16);
-        Some(WeightTable { weights: mirrors.0.iter().map(row).collect::<Vec<_>>().into_flattened(), step })
+        quantise(&self.entries, |entry| entry.weights, mirrors, if WIDTH == 1 { LINEAR_STEPS } else { i16::MAX })
     }
+}
+
+/// Integer weights, of which the largest is this many `steps`; `None` if the weights have diverged.
+pub(super) fn quantise<E, const WIDTH: usize>(
+    entries: &[E],
+    weights: impl Fn(&E) -> [f32; WIDTH],
+    mirrors: &Folding,
+    steps: i16,
+) -> Option<WeightTable> {
+    // The bits of a float's magnitude order like the magnitude, with NaN above all.
+    let magnitudes = entries.iter().flat_map(&weights).map(|weight| weight.abs().to_bits());
+    let largest = Some(f32::from_bits(magnitudes.max()?)).filter(|&largest| largest < LARGEST_WEIGHT)?;
+    let step = largest.max(TINY) / f32::from(steps);
+    let per_step = 1.0 / step;
+    let row = |entry: &E| weights(entry).map(|weight| rounded(weight * per_step) as i16);
+    let rows: Vec<_> = match mirrors.canonical() {
+        Some(indices) => indices.iter().map(|&index| row(&entries[index as usize])).collect(),
+        None => entries.iter().map(row).collect(),
+    };
+    Some(WeightTable { weights: rows.into_flattened(), step })
 }
 
 impl SparseTable<1> {
@@ -114,11 +129,11 @@ mod tests {
         for (entry, weight) in table.entries.iter_mut().zip([-7.25, 0.123_456, 0.0, 7.25]) {
             entry.weights = [weight];
         }
-        let quantised = table.quantise(&Folding(vec![0, 1, 1, 3])).unwrap();
+        let quantised = table.quantise(&Folding::new(vec![0, 1, 1, 3])).unwrap();
         for (&integer, weight) in quantised.weights.iter().zip([-7.25, 0.123_456, 0.123_456, 7.25]) {
             assert!((f32::from(integer) * quantised.step - weight).abs() <= quantised.step / 2.0);
         }
         table.entries[2].weights = [f32::NAN];
-        assert!(table.quantise(&Folding(vec![0, 1, 1, 3])).is_none());
+        assert!(table.quantise(&Folding::new(vec![0, 1, 1, 3])).is_none());
     }
 }

@@ -12,7 +12,7 @@ pub use format::Format;
 use crate::blueprint::graph::Array;
 use crate::blueprint::{Blueprint, MovesBlueprint};
 use crate::game::tuples::find_overlaps;
-use crate::game::{Diagram, Game, Random};
+use crate::game::{Diagram, Game, Random, play_and_roll};
 use crate::model::{Body, Model, Tensor};
 use crate::{Error, Result};
 
@@ -47,7 +47,7 @@ fn has_stones<G: Game>(game: &G) -> bool {
             return false;
         }
         game.moves(&state, &mut moves);
-        game.play(&mut state, random.pick(&moves));
+        play_and_roll(game, &mut state, random.pick(&moves), &mut random);
     }
     true
 }
@@ -72,20 +72,21 @@ impl Subject {
             }
         };
         let moves = game.bitboards().and_then(|bitboards| bitboards.blueprint);
-        let (observation, actions) = (game.observation_shape(), game.actions());
+        let (observation, actions, has_stones) = (game.observation_shape(), game.actions(), has_stones(game));
         let digits =
             blueprint.iter().flat_map(|blueprint| blueprint.definitions()).find(|(name, _)| *name == "tuples.digits");
         let planes = match (digits, model.body()) {
             (Some((_, digits)), _) => digits.values.len() - 1 - overlaps.len(),
             (_, Body::Nnue(net)) => net.shape.planes,
-            _ => observation[0].min(2),
+            _ if has_stones => 2,
+            _ => observation[0],
         };
         Ok(Self {
             model: model.clone(),
             game: game.spec(),
             observation,
             actions,
-            has_stones: has_stones(game),
+            has_stones,
             planes,
             blueprint,
             overlaps,

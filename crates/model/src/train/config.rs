@@ -25,6 +25,7 @@ pub const SNAPSHOTS: &str = "snapshots";
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
     pub version: u32,
+    #[serde(deserialize_with = "crate::input::game_spec")]
     pub game: String,
     pub seed: u64,
     /// 0 means every core.
@@ -134,6 +135,7 @@ pub enum Search {
     AlphaBeta,
     Gumbel,
     Beam,
+    Expectimax,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -178,6 +180,7 @@ fn one_or_many<'de, D: serde::Deserializer<'de>>(deserializer: D) -> std::result
 pub struct TargetConfig {
     pub lambda: f64,
     pub cut: bool,
+    pub refresh: Option<bool>,
     pub prior_share: f64,
     pub temperature: f64,
 }
@@ -188,6 +191,8 @@ pub enum Optimiser {
     /// Each weight's step shrinks with the gradients that it has seen lately.
     Adaptive,
     Sgd,
+    /// Each weight's step shrinks as its errors stop agreeing.
+    Coherence,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -308,7 +313,7 @@ impl LearnerConfig {
 
 impl Default for TargetConfig {
     fn default() -> Self {
-        Self { lambda: 0.7, cut: true, prior_share: 0.1, temperature: 0.0 }
+        Self { lambda: 0.7, cut: true, refresh: None, prior_share: 0.1, temperature: 0.0 }
     }
 }
 

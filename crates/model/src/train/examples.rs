@@ -7,6 +7,8 @@ use crate::game::{Action, Feature};
 pub struct Examples {
     pub games: u64,
     pub values: Vec<ValueExample>,
+    /// With `targets.refresh`, one for each of `values`. A game's examples then run from its end to its start.
+    pub traces: Vec<Trace>,
     /// Each is a position's candidate moves. All are legal, so no illegal move counts in the loss.
     pub priors: Vec<Span>,
     pub features: Vec<Feature>,
@@ -25,6 +27,15 @@ pub struct ValueExample {
     /// What the model's output should be, for the player to move. Where the output is a logit,
     /// what its tanh should be.
     pub target: f32,
+}
+
+/// What a learner needs to bring a λ-return up to date with its own weights.
+#[derive(Clone, Copy)]
+pub struct Trace {
+    /// The output of the model that played the game, if it is known.
+    pub estimate: Option<f32>,
+    /// Whether the target draws on no other example.
+    pub is_last: bool,
 }
 
 pub struct MoveTarget {
@@ -65,6 +76,7 @@ impl Examples {
     /// The memory that the examples take.
     pub fn bytes(&self) -> usize {
         size_of_val(&self.values[..])
+            + size_of_val(&self.traces[..])
             + size_of_val(&self.priors[..])
             + size_of_val(&self.features[..])
             + size_of_val(&self.moves[..])

@@ -10,6 +10,21 @@ pub struct Labelled<G: Game> {
     pub value: Value,
     /// Its part of [`LabelledGame::priors`], which is empty if it trains no prior.
     pub prior: Span,
+    /// For a model of afterstates: the move that was played, whose return `value` is.
+    pub played: Option<PlayedMove>,
+}
+
+#[derive(Clone, Copy)]
+pub struct PlayedMove {
+    pub action: Action,
+    /// What the search made of the move, unless it chose another.
+    pub estimate: Option<Value>,
+}
+
+impl<G: Game> Labelled<G> {
+    pub fn new(state: G::State, value: Value, prior: Span) -> Self {
+        Self { state, value, prior, played: None }
+    }
 }
 
 /// The samples of one game.

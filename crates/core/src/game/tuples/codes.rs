@@ -6,6 +6,7 @@
 use std::collections::BTreeSet;
 
 use super::Board;
+use crate::game::chance::moves_or_outcomes;
 use crate::game::{Game, Random};
 
 /// Overlaps are looked for in this many positions of random games.
@@ -28,7 +29,7 @@ pub fn find_overlaps<G: Game>(game: &G, planes: usize) -> Vec<Vec<usize>> {
         sets.extend(
             (0..rows * cols).filter(|&cell| marks(cell).count() > 1).map(|cell| marks(cell).collect::<Vec<_>>()),
         );
-        game.moves(&state, &mut moves);
+        moves_or_outcomes(game, &state, &mut moves);
         if moves.is_empty() { state = game.start(&mut random) } else { game.play(&mut state, random.pick(&moves)) }
     }
     let symmetries = game.symmetries();

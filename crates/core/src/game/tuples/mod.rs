@@ -63,7 +63,8 @@ pub fn tuples_within<G: Game>(game: &G, plan: &Plan, planes: usize, entries: usi
 pub fn default_unit<G: Game>(game: &G) -> (Unit, usize) {
     match (game.players(), game.largest_margin()) {
         (1, _) => (Unit::Points, game.observation_shape()[1..].iter().product()),
-        (_, ..=1) => (Unit::Logit, 1),
+        // Searches average results over the dice, and a mean margin says little of those.
+        (_, largest) if largest <= 1 || super::has_chance(game) => (Unit::Logit, 1),
         (_, i32::MAX) => (Unit::Margin { scale: 1.0 }, 1),
         (_, largest) => (Unit::Margin { scale: largest as f32 / 4.0 }, (largest as usize).div_ceil(4)),
     }

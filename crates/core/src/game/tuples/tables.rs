@@ -238,6 +238,7 @@ impl TupleSet {
             overlaps,
             prior_cells: self.prior_cells,
             sliding: self.sliding,
+            afterstates: false,
             is_new: false,
         }
     }

@@ -63,6 +63,12 @@ impl Drawn {
         let rule = arena.opening_rule();
         let (judges, balance) = match arena.handcrafted().map(|guide| guide.unit()) {
             _ if !balanced => (Vec::new(), None),
+            _ if facts.chance => {
+                return Err(Error::input(format!(
+                    "the dice vary the games of {}; use random openings or none",
+                    facts.spec
+                )));
+            }
             Some(unit) if facts.seats == 2 => (
                 // The shallower search turns most candidates away at a hundredth of the cost.
                 [rule.depth.saturating_sub(2).max(1), rule.depth]
@@ -85,6 +91,9 @@ impl Drawn {
     /// As [`Book::get`](super::Book::get); `None` if no opening is acceptable.
     pub fn get(&self, index: u64, strict: bool, scratch: &mut Scratch, stop: &Stop) -> Result<Option<(Opening, bool)>> {
         let board = scratch.0.get_or_insert_with(|| self.roster.board());
+        if board.game().facts().chance {
+            return Ok(Some((self.set_up(index, board), false)));
+        }
         let last = if strict { index } else { index.min(REMEMBERED - 1) };
         self.extend(last, board, stop)?;
         let search = lock(&self.search);
@@ -154,7 +163,7 @@ impl Drawn {
         let start = Start::Drawn(random.clone());
         board.reset_to_first_draw(&mut random);
         board.play_opening(self.plies, &mut random);
-        Opening { start, moves: board.history().to_vec() }
+        Opening { start, moves: board.history().to_vec(), dice: 0 }
     }
 
     /// A hash that all images of an observation share.

@@ -72,6 +72,6 @@ fn set_up(board: &mut Board, record: Record, random: Random) -> Result<Opening> 
         board.reset_to_first_draw(&mut random.clone());
         Start::Drawn(random)
     };
-    board.play_list(&record.moves)?;
-    Ok(Opening { start, moves: board.history().to_vec() })
+    board.play_list(&record.moves, None)?;
+    Ok(Opening { start, moves: board.history().to_vec(), dice: 0 })
 }

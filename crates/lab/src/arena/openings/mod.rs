@@ -68,6 +68,8 @@ impl OpeningSource {
 pub(super) struct Opening {
     start: Start,
     moves: Vec<Action>,
+    /// The seed of the dice after it, which all games from this opening share.
+    pub dice: u64,
 }
 
 #[derive(Clone, Debug)]
@@ -80,7 +82,7 @@ enum Start {
 impl Opening {
     /// These moves from this position.
     pub fn at(position: String, moves: Vec<Action>) -> Self {
-        Self { start: Start::Position(position), moves }
+        Self { start: Start::Position(position), moves, dice: 0 }
     }
 
     /// Sets up the start alone, and returns the moves to play from it.
@@ -97,6 +99,8 @@ impl Opening {
 /// when first asked for and then remembered, so matches that share a book share that work.
 pub struct Book {
     kind: Kind,
+    /// In a game with chance, what each opening's dice derive from.
+    dice: Option<u64>,
     /// As results show it.
     pub(super) source: String,
     pub(super) notes: Vec<String>,
@@ -121,13 +125,14 @@ impl Book {
     /// A bad file, or balanced openings where there are none.
     pub fn new(arena: &dyn DynGame, source: &OpeningSource, seed: u64, stream: Stream, stop: &Stop) -> Result<Self> {
         let rule = arena.opening_rule();
+        let dice = arena.facts().chance.then(|| Random::derived(seed, stream, u64::MAX).bits());
         let (plies, balanced) = match source {
             OpeningSource::Default => (rule.plies, rule.balanced),
             OpeningSource::None => (0, false),
             OpeningSource::Drawn { plies, balanced } => (plies.unwrap_or(rule.plies), *balanced),
             OpeningSource::File(path, form) => {
                 let (listed, notes) = Listed::read(arena, path, form.as_deref(), seed, stream)?;
-                return Ok(Self { kind: Kind::Listed(listed), source: path.display().to_string(), notes });
+                return Ok(Self { kind: Kind::Listed(listed), dice, source: path.display().to_string(), notes });
             }
         };
         let drawn = Drawn::new(arena, plies, balanced, seed, stream)?;
@@ -153,7 +158,7 @@ impl Book {
             OpeningSource::None => "none".into(),
             _ => format!("{}:{plies}", if balanced { "balanced" } else { "random" }),
         };
-        Ok(Self { kind: Kind::Drawn(Box::new(drawn)), source, notes })
+        Ok(Self { kind: Kind::Drawn(Box::new(drawn)), dice, source, notes })
     }
 
     /// The number of openings, if they come from a file.
@@ -174,13 +179,19 @@ impl Book {
 
     /// Opening `index`, and whether it repeats an earlier one because the distinct ones ran out.
     /// Unless `strict`, drawn openings past the first 100,000 are not checked for repeats, which
-    /// keeps memory constant.
+    /// keeps memory constant. With dice of its own, no opening repeats another.
     pub(super) fn get(&self, index: u64, strict: bool, scratch: &mut Scratch, stop: &Stop) -> Result<(Opening, bool)> {
-        match &self.kind {
-            Kind::Drawn(drawn) => drawn.get(index, strict, scratch, stop)?.ok_or_else(|| Error::failed("no openings")),
-            Kind::Listed(Listed { openings, distinct, .. }) => {
-                Ok((openings[(index % openings.len() as u64) as usize].clone(), index >= *distinct as u64))
+        let (opening, repeat) = match &self.kind {
+            Kind::Drawn(drawn) => {
+                drawn.get(index, strict, scratch, stop)?.ok_or_else(|| Error::failed("no openings"))?
             }
-        }
+            Kind::Listed(Listed { openings, distinct, .. }) => {
+                (openings[(index % openings.len() as u64) as usize].clone(), index >= *distinct as u64)
+            }
+        };
+        Ok(match self.dice {
+            Some(seed) => (Opening { dice: Random::derived(seed, Stream::Dice, index).bits(), ..opening }, false),
+            None => (opening, repeat),
+        })
     }
 }

@@ -25,6 +25,7 @@ const MOST_THREADS: usize = 1024;
 pub struct EvalSettings {
     format: u32,
     /// The game's spec.
+    #[serde(deserialize_with = "crate::input::game_spec")]
     pub game: String,
     /// The players' specs. One whose model is `RUN@*` stands for a player for each snapshot,
     /// and one whose model is a study's folder plays a match for each of its runs.

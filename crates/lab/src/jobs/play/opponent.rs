@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::Scene;
 use crate::dynamic::DynGame;
 use crate::input::format_duration;
 use crate::jobs::{Games, Question, Setup, analyze_with};
@@ -24,6 +25,7 @@ pub(crate) enum Kind {
     MonteCarlo,
     Minimax,
     AlphaBeta,
+    Expectimax,
     Mcts,
     Policy,
     Beam,
@@ -38,7 +40,7 @@ pub(crate) struct Opponent {
     /// `learned` or a path; `None` for the hand-written player.
     pub model: Option<String>,
     pub time: Duration,
-    /// Replaces `time` in `minimax` and `alphabeta`.
+    /// Replaces `time` in `minimax`, `alphabeta` and `expectimax`.
     pub depth: Option<u32>,
     pub width: Option<u32>,
     /// The share of random moves.
@@ -60,20 +62,24 @@ pub(crate) struct Reply {
 }
 
 impl Opponent {
-    /// The strongest player for a game with this many seats.
-    pub fn strongest(seats: usize, time: Duration) -> Self {
-        let kind = if seats == 1 { Kind::Beam } else { Kind::AlphaBeta };
+    /// The strongest player for the game of a scene.
+    pub fn strongest(scene: &Scene, time: Duration) -> Self {
+        let kind = match scene.replay.returns.len() {
+            _ if scene.chance => Kind::Expectimax,
+            1 => Kind::Beam,
+            _ => Kind::AlphaBeta,
+        };
         Self { kind, model: Some("learned".into()), time, depth: None, width: None, epsilon: 0.0, threads: 1 }
     }
 
     /// The player's spec in the game of `setup`, and why it has no model if its own does not fit.
     pub fn spec(&self, games: &Games, setup: &Setup) -> Result<(String, Option<String>)> {
-        use Kind::{AlphaBeta, Beam, Greedy, Mcts, Minimax, Perfect, Policy, Random};
+        use Kind::{AlphaBeta, Beam, Expectimax, Greedy, Mcts, Minimax, Perfect, Policy, Random};
         let mut spec = Spec::new("player", &format!("{:?}", self.kind));
         match (self.kind, self.depth) {
             (Random | Policy, _) => {}
             (Greedy, _) => spec.set("by", "gain"),
-            (Minimax | AlphaBeta, Some(depth)) => {
+            (Minimax | AlphaBeta | Expectimax, Some(depth)) => {
                 spec.set("depth", depth);
                 spec.set("nodes", FIXED_DEPTH_NODE_LIMIT);
             }
@@ -95,7 +101,8 @@ impl Opponent {
                 Err(reason) => stand_in = Some(reason),
             }
         }
-        let needs_evaluation = matches!(self.kind, Minimax | AlphaBeta | Beam) && spec.text("model").is_none();
+        let needs_evaluation =
+            matches!(self.kind, Minimax | AlphaBeta | Expectimax | Beam) && spec.text("model").is_none();
         if needs_evaluation && setup.open(games)?.facts().heuristics.is_empty() {
             // Playouts need nothing but the rules.
             return Ok((with_threads(&format!("mcts:time={}", format_duration(self.time)), self.threads)?, None));

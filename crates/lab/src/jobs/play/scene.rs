@@ -14,6 +14,8 @@ pub(crate) struct Scene {
     /// The board's size; both are 0 in a game with no board of cells.
     pub rows: usize,
     pub cols: usize,
+    /// Whether the game has dice.
+    pub chance: bool,
     /// The name of the pass, in a game that has one.
     pub pass: Option<String>,
     /// The seat that made each of `moves`.
@@ -37,14 +39,23 @@ pub(crate) fn scene(games: &Games, setup: &Setup) -> Result<Scene> {
     let game = setup.open(games)?;
     let (end, facts) = (setup.play_in(&*game)?, game.facts());
     let (mut state, mut movers, mut groups) = (setup.start_in(&*game)?, Vec::new(), Vec::new());
-    for &action in end.history() {
+    for turn in game.turns(end.history()) {
         movers.push(state.to_move().map_or(0, Seat::index));
-        state.step(action)?;
+        state.follow(turn)?;
     }
     if let Some(grid) = facts.grid.filter(|_| facts.seats == 1) {
         groups.extend((0..grid.cells()).map(|cell| end.parse_move(&grid.cell_name(cell)).ok()));
     }
     let (rows, cols) = facts.grid.map_or((0, 0), |grid| (grid.rows, grid.cols));
     let (replay, gains) = (describe(&*end), end.legal().iter().map(|action| end.gain(action)).collect());
-    Ok(Scene { replay, rows, cols, pass: facts.pass.map(|pass| game.move_name(pass)), movers, gains, groups })
+    Ok(Scene {
+        replay,
+        rows,
+        cols,
+        chance: facts.chance,
+        pass: facts.pass.map(|pass| game.move_name(pass)),
+        movers,
+        gains,
+        groups,
+    })
 }

@@ -98,7 +98,11 @@ pub(crate) fn review(
 pub(crate) fn review_one(games: &Games, setup: Setup, stop: &Stop) -> Result<GameReview> {
     // The seed may draw the start, but the player's chance is that of the default seed.
     let start = replay(games, &Setup { moves: String::new(), ..setup.clone() })?;
-    let setup = Setup { position: Some(start.position), moves: setup.moves, ..Setup::new(start.game) };
+    let setup = Setup {
+        position: Some(start.position),
+        moves: replay(games, &setup)?.moves.join(" "),
+        ..Setup::new(start.game)
+    };
     let record = GameRecord::new(games, setup)?;
     Ok(GameReview { number: 1, ..Session::open(games, &record, None)?.review(&record, SOLVE_NODES, true, stop)? })
 }
@@ -117,6 +121,8 @@ impl Session {
         let model = if learned.is_some() { ",model=learned" } else { "" };
         let default = if learned.is_none() && game.facts().heuristics.is_empty() {
             format!("mcts:sims={SIMULATIONS}")
+        } else if game.facts().chance {
+            format!("expectimax:depth=2{model}")
         } else if record.replay.returns.len() == 1 {
             format!("beam:width={BEAM_WIDTH}{model}")
         } else {
@@ -128,9 +134,9 @@ impl Session {
     fn review(&mut self, record: &GameRecord, solve: u64, with_opinions: bool, stop: &Stop) -> Result<GameReview> {
         let mut reviewed = self.reviewer.review(&record.setup, solve, stop)?;
         let mut state = record.setup.start_in(&*self.game)?;
-        for played in reviewed.moves.iter_mut().filter(|_| with_opinions) {
+        for (played, turn) in reviewed.moves.iter_mut().zip(&record.replay.moves).filter(|_| with_opinions) {
             let rows = values_of_moves(&*state, self.learned.as_ref(), stop)?;
-            state.step(state.parse_move(&played.name)?)?;
+            state.play_list(turn, None)?;
             let opinion = |value: fn(&MoveValues) -> Option<f32>| {
                 let all = rows.iter().filter_map(|row| Some(Opinion { best: row.name.clone(), value: value(row)? }));
                 all.min_by(|a, b| b.value.total_cmp(&a.value))

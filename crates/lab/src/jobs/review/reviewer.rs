@@ -1,7 +1,8 @@
 //! Judging the moves of one game.
 //!
 //! Each position gets one value: from the solver, which works back from the end until it runs out
-//! of nodes, or else from the player. A move's loss is the fall in value across it.
+//! of nodes, or else from the player. A move's loss is the fall in value across it. Where dice follow a
+//! move, it is how far the player rates the move below its best, so that bad luck is no mistake.
 
 use std::sync::Arc;
 
@@ -51,21 +52,26 @@ impl Reviewer {
     /// The game has no number and no names yet. `solve` is the solver's nodes for each position.
     pub fn review(&mut self, setup: &Setup, solve: u64, stop: &Stop) -> Result<GameReview> {
         let (end, mut states) = (setup.play_in(&*self.game)?, vec![setup.start_in(&*self.game)?]);
-        for (ply, &action) in end.history().iter().enumerate() {
-            states.push(states[ply].child(action)?);
+        let turns: Vec<&[Action]> = self.game.turns(end.history()).collect();
+        for (ply, turn) in turns.iter().enumerate() {
+            states.push(states[ply].fork());
+            states[ply + 1].follow(turn)?;
         }
-        let solved = self.solve_backwards(&states, solve, stop)?;
-        let mut verdicts = self.estimate(&states[..states.len() - solved.len()], setup.seed, stop)?;
+        let has_chance = self.game.facts().chance;
+        let solved = self.solve_backwards(&states, if has_chance { 0 } else { solve }, stop)?;
+        let (mut verdicts, rated) = self.estimate(&states[..states.len() - solved.len()], &turns, setup.seed, stop)?;
         verdicts.extend(solved.into_iter().rev());
 
-        for (ply, &action) in end.history().iter().enumerate().rev() {
+        for (ply, turn) in turns.iter().enumerate().rev() {
             // A forced move leads to a position whose search saw one ply further.
-            if states[ply].moves().len() == 1 && !verdicts[ply].exact {
-                verdicts[ply] = Verdict { best: Some(action), ..verdicts[ply + 1] };
+            if states[ply].moves().len() == 1 && !verdicts[ply].exact && !has_chance {
+                verdicts[ply] = Verdict { best: Some(turn[0]), ..verdicts[ply + 1] };
             }
         }
-        let judge = |(ply, &action): (usize, _)| self.judge(&*states[ply], action, [verdicts[ply], verdicts[ply + 1]]);
-        let (game, moves) = (&self.game, end.history().iter().enumerate().map(judge));
+        let judge = |(ply, turn): (usize, &&[Action])| {
+            self.judge(&*states[ply], turn[0], [verdicts[ply], rated.get(ply).copied().unwrap_or(verdicts[ply + 1])])
+        };
+        let (game, moves) = (&self.game, turns.iter().enumerate().map(judge));
         Ok(GameReview {
             number: 0,
             game: game.spec(),
@@ -102,14 +108,22 @@ impl Reviewer {
         stop.check().map(|()| verdicts)
     }
 
-    /// The player's verdicts on the first positions of a game, in order, as an outside engine needs them.
-    fn estimate(&mut self, states: &[Box<dyn DynState>], seed: u64, stop: &Stop) -> Result<Vec<Verdict>> {
-        let mut verdicts = Vec::new();
+    /// The player's verdicts on the first positions of a game, in order, as an outside engine needs them. In a game
+    /// with chance, also those on the moves that were played.
+    fn estimate(
+        &mut self,
+        states: &[Box<dyn DynState>],
+        turns: &[&[Action]],
+        seed: u64,
+        stop: &Stop,
+    ) -> Result<(Vec<Verdict>, Vec<Verdict>)> {
+        let (mut verdicts, mut rated) = (Vec::new(), Vec::new());
+        let turn = TurnOptions { explain: self.game.facts().chance, ..TurnOptions::default() };
         self.player.new_game()?;
         for (ply, state) in states.iter().map(Box::as_ref).enumerate() {
             stop.check()?;
             let mut random = Random::derived(seed, Stream::Players, ply as u64);
-            let decision = self.player.choose(state, TurnOptions::default(), &mut random, stop)?;
+            let decision = self.player.choose(state, turn, &mut random, stop)?;
             let Some(value) = decision.value.or((state.moves().len() == 1).then_some(Value(0.0))) else {
                 let fix = "review with a player that has them, such as alphabeta, mcts or beam";
                 return Err(Error::input(format!("the player {} gives no values; {fix}", self.spec)));
@@ -119,8 +133,17 @@ impl Reviewer {
             let unit = decision.unit.unwrap_or(Unit::Margin { scale: self.game.facts().largest_margin as f32 / 4.0 });
             let unit = Some(unit).filter(|_| !decision.exact && !decision.decided);
             verdicts.push(self.verdict(state, mover, decision.action, value, unit, decision.exact));
+            if let Some(&&[played, ..]) = turns.get(ply).filter(|_| turn.explain) {
+                let report = decision.moves.iter().find(|report| report.action == played);
+                let value = report.and_then(|report| report.value).or((played == decision.action).then_some(value));
+                let fix = "review with one that does, such as expectimax";
+                let value = value.ok_or_else(|| {
+                    Error::input(format!("the player {} does not value every move; {fix}", self.spec))
+                })?;
+                rated.push(self.verdict(state, mover, played, value, unit, false));
+            }
         }
-        Ok(verdicts)
+        Ok((verdicts, rated))
     }
 
     fn verdict(

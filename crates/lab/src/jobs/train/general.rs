@@ -10,6 +10,7 @@ use crate::{Error, Result};
 
 const ONE_PLAYER: &str = include_str!(concat!("../../../", env!("CONFIGS"), "/general/one-player.toml"));
 const TWO_PLAYERS: &str = include_str!(concat!("../../../", env!("CONFIGS"), "/general/two-players.toml"));
+const CHANCE: &str = include_str!(concat!("../../../", env!("CONFIGS"), "/general/chance.toml"));
 const NNUE: &str = include_str!(concat!("../../../", env!("CONFIGS"), "/general/nnue.toml"));
 const NNUE_SUFFIX: &str = "-nnue";
 
@@ -34,15 +35,17 @@ pub(super) fn find_config(
         let is_game = games.about().iter().any(|game| game.name.eq_ignore_ascii_case(&name));
         let name = if is_game { &name } else { name.trim_end_matches(NNUE_SUFFIX) };
         let game = changed(Config { game: name.into(), ..Config::default() }, changes)?.game;
-        let settings = match (games.open(&game)?.facts().seats, is_game) {
-            (1, true) => ONE_PLAYER,
-            (_, true) => TWO_PLAYERS,
-            (1, false) => {
+        let game = games.open(&game)?;
+        let settings = match (game.facts().seats, game.facts().chance, is_game) {
+            (_, true, true) => CHANCE,
+            (1, _, true) => ONE_PLAYER,
+            (_, _, true) => TWO_PLAYERS,
+            (1, ..) | (_, true, _) => {
                 return Err(Error::input(format!(
-                    "`{name}{NNUE_SUFFIX}` is for games of two players; use `{name}` with --set model.kind=nnue"
+                    "`{name}{NNUE_SUFFIX}` is for games of two players with no chance; use `{name}` with --set model.kind=nnue"
                 )));
             }
-            (_, false) => NNUE,
+            _ => NNUE,
         };
         found.text = format!("game = {}\n{settings}", toml::Value::from(name));
     }

@@ -100,6 +100,7 @@ impl Measurer {
         }
         let player = match selfplay.search {
             Search::AlphaBeta => format!("alphabeta:depth=2,eval={MODEL}"),
+            Search::Expectimax => format!("expectimax:depth=1,eval={MODEL}"),
             Search::Beam => format!("beam:width=1,eval={MODEL}"),
             Search::Gumbel => format!("mcts:sims={},model={MODEL}", selfplay.sims.min(MOST_DUEL_SIMS)),
         };

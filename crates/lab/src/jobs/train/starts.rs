@@ -26,7 +26,7 @@ fn read_starts(games: &Games, config: &Config, file: &Path) -> Result<Vec<String
             state.reset_to(&first.position)?;
             for name in &record.replay.moves {
                 starts.push(state.position());
-                state.step(state.parse_move(name)?)?;
+                state.play_list(name, None)?;
             }
         } else {
             starts.push(record.replay.position);

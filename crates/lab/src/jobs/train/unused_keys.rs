@@ -46,6 +46,10 @@ fn why_unused(games: &Games, config: &Config, table: &str, field: &str) -> Optio
         ("selfplay", "round" | "radius") => return None,
         ("selfplay" | "targets" | "warmup", _) if config.data.is_some() => "with --data, which plays no games",
         ("budget", "games") if config.data.is_some() => "with --data, whose budget is `data.passes`",
+        ("selfplay", "depth" | "deepen") if search == Search::Expectimax => return None,
+        ("learner", "reuse" | "replay" | "replay_mb" | "recent") if config.targets.refresh == Some(true) => {
+            "with `targets.refresh`, which learns from each game once"
+        }
         ("selfplay", _) if OF_ALPHABETA.contains(&field) && search != Search::AlphaBeta => {
             "unless `selfplay.search` is alphabeta"
         }

@@ -57,7 +57,7 @@ export class AnalysisPanel {
       el("tr", {}, el("th", {}, move.move), ...cells("td", move)),
     );
     const unit = solo
-      ? "Values estimate the points to come. Rings mark the best groups; point at any for its values."
+      ? `Values estimate the points to come.${view.annotate ? " Rings mark the best groups; point at any for its values." : ""}`
       : "Values run from −100, a sure loss, to +100, a sure win.";
     const summary = reply.stand_in
       ? `There are no values from ${source}: ${reply.stand_in}.`

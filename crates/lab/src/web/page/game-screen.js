@@ -176,7 +176,8 @@ export function gameScreen(game, start, open, left) {
     if (document.querySelector("dialog") || event.ctrlKey || event.metaKey || event.altKey) return;
     if (ARROWS[event.key]) {
       byKeyboard = true;
-      if (!event.defaultPrevented) view?.focus();
+      if (view?.arrow) view.arrow(event.key);
+      else if (!event.defaultPrevented) view?.focus();
       event.preventDefault();
     }
     if (event.repeat && event.key === "Enter") event.preventDefault();

@@ -28,7 +28,7 @@ export function homeScreen(open) {
   const element = box(
     "home",
     el("h1", {}, "Play against what it taught itself"),
-    el("p", { className: "lead" }, "Four games, each learned from nothing by self-play. Pick one."),
+    el("p", { className: "lead" }, "Six games, each learned from nothing by self-play. Pick one."),
     box("games", ...cards),
   );
   return { title: "", element, menu: [el("a", { href: "#runs" }, "Runs"), button("About", showAbout)] };

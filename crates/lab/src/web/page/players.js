@@ -13,10 +13,14 @@ const PLAYERS = [
   ["mcts", "Tree search (MCTS)", [1, 2]],
   ["minimax", "Minimax", [2]],
   ["alphabeta", "Alpha-beta", [2]],
+  ["expectimax", "Expectimax", [1, 2]],
   ["beam", "Beam search", [1]],
   ["nrpa", "NRPA", [1]],
   ["perfect", "Solver (small positions)", [1, 2]],
 ];
+
+/** Those that cannot handle dice, and the one that is only worth offering with them. */
+const [NO_DICE, ONLY_DICE] = [["minimax", "alphabeta", "beam", "nrpa", "perfect"], ["expectimax"]];
 
 /** @type {Seat} */
 export const HUMAN = { player: "human", model: "learned" };
@@ -46,7 +50,9 @@ export function searchLevels(epsilons) {
 /** @param {Game} game @returns {[string, string][]} */
 export const playerOptions = (game) => [
   ...game.levels.map(({ note }, index) => pair(LEVEL_NAMES[index].toLowerCase(), `${LEVEL_NAMES[index]}: ${note}`)),
-  ...PLAYERS.filter(([, , seats]) => seats.includes(game.sides.length)).map(([name, title]) => pair(name, title)),
+  ...PLAYERS.filter(
+    ([name, , seats]) => seats.includes(game.sides.length) && !(game.dice ? NO_DICE : ONLY_DICE).includes(name),
+  ).map(([name, title]) => pair(name, title)),
 ];
 
 /** @param {Game} game @param {Run[]} runs @returns {[string, string][]} */

@@ -114,7 +114,8 @@ export class Session {
   /** Whether this is a finished one-player game to compare with the computer's on the same board. */
   get comparable() {
     const { scene, players } = this;
-    return Boolean(scene?.over && scene.moves.length && players.length === 1 && !isTheComputer(players, 0));
+    const isPuzzle = players.length === 1 && !this.game.dice;
+    return Boolean(scene?.over && scene.moves.length && isPuzzle && !isTheComputer(players, 0));
   }
 
   /** The model that analyses: the opponent's, if it has one. */
@@ -296,8 +297,19 @@ export class Session {
     this.#change({ moves: this.saved.moves.slice(0, ply), lineups, cursor: ply, paused: false });
   }
 
-  /** @param {string} move @param {string[]} [plan] */
+  /** A move is stored with the dice that followed it, which the server rolls.
+   * @param {string} move @param {string[]} [plan] */
   #advance(move, plan = this.saved.plan) {
+    if (!this.game.dice) return this.#append(move, plan);
+    this.loading = true;
+    this.#attempt(async (signal) => {
+      const { moves } = await api.position({ ...this.setup, moves: `${this.setup.moves} ${move}` }, signal);
+      this.#append(moves[moves.length - 1], plan);
+    });
+  }
+
+  /** @param {string} move @param {string[] | undefined} plan */
+  #append(move, plan) {
     const { cursor } = this.saved;
     const [moves, lineups] = [[...this.saved.moves.slice(0, cursor), move], withMove(this.lineups, cursor, this.seats)];
     this.#change({ moves, lineups, plan, cursor: moves.length, paused: false }, true);
@@ -307,7 +319,7 @@ export class Session {
   async #reply(scene, side, signal) {
     let { plan = [] } = this.saved;
     const onPlan = scene.moves.every((move, ply) => move === plan[ply]);
-    const pause = sleep(this.mustPass ? 2 * PAUSE_MS : PAUSE_MS);
+    const pause = sleep(this.mustPass ? 2 * PAUSE_MS : (this.game.pauseMs ?? PAUSE_MS));
     let move = this.mustPass ? scene.pass : onPlan && plan[scene.moves.length];
     if (!move) {
       const seat = this.seats[side];

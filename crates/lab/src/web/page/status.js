@@ -64,7 +64,7 @@ function soloResult({ game, players, saved, comparable, error }, scene) {
   const [points, { computerGame }] = [scene.returns[0], saved];
   const onePlayer = isYou(players, 0) || isTheComputer(players, 0);
   const headline = onePlayer ? `${name(game, players, 0)} scored ${points}` : `Final score: ${points}`;
-  if (!comparable || (error && !computerGame)) return [headline, "No group is left."];
+  if (!comparable || (error && !computerGame)) return [headline, game.ending?.(scene, "") ?? "No group is left."];
   if (!computerGame) return [headline, "The computer is trying the same board…"];
   const player = computerGame.stand_in ? "The hand-written player" : "The learned model";
   return [headline, `${player} scores ${computerGame.value} on the same board.`];

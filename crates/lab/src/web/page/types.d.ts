@@ -178,6 +178,8 @@ interface View {
   anchor(move: string): HTMLElement | undefined;
   /** For a board whose pieces the analysis must not cover: takes each move's label, to show in its own way. */
   annotate?(labels: Map<string, HTMLElement>): void;
+  /** For a game in which an arrow key is a move. */
+  arrow?(key: string): void;
   focus(): void;
 }
 
@@ -194,6 +196,10 @@ interface Game {
   ending?(scene: Scene, lastMover: string): string | undefined;
   /** The sides' names, one for each seat. */
   sides: string[];
+  /** Whether chance acts during the game. */
+  dice?: boolean;
+  /** The least time before the computer's move, in a game that has very many. */
+  pauseMs?: number;
   fields: Field[];
   /** From beginner to strongest. */
   levels: Level[];

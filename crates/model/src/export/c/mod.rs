@@ -50,6 +50,13 @@ fn introduction(subject: &Subject, prefix: &str) -> String {
         Unit::Result => "the expected result, from -1 to 1".into(),
         Unit::Points => "the points still to come".into(),
     };
+    let meaning = match subject.model.info().plan.afterstates {
+        true => {
+            meaning
+                + ".\n * Give it the board just after a move, before chance has acted; its value leaves out that move's points"
+        }
+        false => meaning,
+    };
     // Nothing that is left can end a comment, join two lines or form a trigraph.
     let plain = |c: char| if c.is_ascii_alphanumeric() || ":=,.-_ ".contains(c) { c } else { '_' };
     let codes: String = codes(subject).iter().map(|line| format!(" * {line}\n")).collect();

@@ -3,7 +3,7 @@
 use super::{Saver, State, unfit};
 use crate::Result;
 use crate::game::{Action, Feature};
-use crate::train::examples::{Examples, Limits, MoveTarget, Span, ValueExample};
+use crate::train::examples::{Examples, Limits, MoveTarget, Span, Trace, ValueExample};
 use crate::train::kind::Losses;
 use crate::train::packed::add_example;
 use crate::train::replay::ReplayBuffer;
@@ -54,7 +54,8 @@ impl Backlog {
 
 fn put_round(state: &mut Saver<'_>, name: &str, round: &[Examples]) {
     state.put(name, round.iter().map(|part| part.games));
-    for (task, Examples { games: _, positions: _, values, priors, features, moves }) in round.iter().enumerate() {
+    for (task, Examples { games: _, positions: _, values, traces, priors, features, moves }) in round.iter().enumerate()
+    {
         let name = |part: &str| format!("{name}.{task}.{part}");
         let feature = |feature: &Feature| (feature.index() as u32) << 8 | u32::from(feature.count());
         let value = |&ValueExample { features: Span(start, end), stage, target }: &ValueExample| {
@@ -64,6 +65,10 @@ fn put_round(state: &mut Saver<'_>, name: &str, round: &[Examples]) {
             |&MoveTarget { features: Span(start, end), probability }: &MoveTarget| [start, end, probability.to_bits()];
         state.put(&name("features"), features.iter().map(feature));
         state.put(&name("values"), values.iter().flat_map(value));
+        if !traces.is_empty() {
+            let trace = |trace: &Trace| [trace.estimate.unwrap_or(f32::NAN).to_bits(), trace.is_last.into()];
+            state.put(&name("traces"), traces.iter().flat_map(trace));
+        }
         state.put(&name("priors"), priors.iter().flat_map(|&Span(start, end)| [start, end]));
         state.put(&name("moves"), moves.iter().flat_map(target));
     }
@@ -72,8 +77,13 @@ fn put_round(state: &mut Saver<'_>, name: &str, round: &[Examples]) {
 fn round(state: &State, name: &str) -> Result<Vec<Examples>> {
     let part = |(task, games): (usize, u64)| {
         let name = |part: &str| format!("{name}.{task}.{part}");
+        let trace = |[estimate, is_last]: [u32; 2]| Trace {
+            estimate: Some(f32::from_bits(estimate)).filter(|estimate| !estimate.is_nan()),
+            is_last: is_last != 0,
+        };
         Ok(Examples {
             games,
+            traces: if state.has(&name("traces")) { rows(state, &name("traces"), trace)? } else { Vec::new() },
             positions: Vec::new(),
             features: rows(state, &name("features"), |[bits]| Feature::times(bits as usize >> 8, bits as u8))?,
             values: rows(state, &name("values"), |[start, end, stage, target]| ValueExample {
