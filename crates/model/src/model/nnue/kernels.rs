@@ -78,14 +78,22 @@ pub(super) fn dot<S: Simd>(simd: S, units: &[Block], row: &[Block]) -> i32 {
 pub(super) fn dense<S: Simd>(simd: S, units: &[Block], weights: &[Block]) -> [i32; HIDDEN_STEP] {
     let mut sums = [i32x16::splat(simd, 0); 4];
     for (units, weights) in units.iter().zip(weights.as_chunks::<HIDDEN_STEP>().0) {
-        for (stretch, weights) in units.0.as_chunks::<STRETCH>().0.iter().zip(weights.as_chunks::<4>().0) {
-            let repeated = i16x32::block_splat(i16x8::load_array_ref(simd, stretch));
-            for (sums, four_rows) in sums.iter_mut().zip(weights) {
-                *sums += products(repeated, four_rows);
-            }
-        }
+        let (units, weights) = (units.0.as_chunks().0, weights.as_chunks().0);
+        // For NEON the compiler would keep a loop here, which takes a tenth more instructions.
+        add_stretch(&mut sums, &units[0], &weights[0]);
+        add_stretch(&mut sums, &units[1], &weights[1]);
+        add_stretch(&mut sums, &units[2], &weights[2]);
+        add_stretch(&mut sums, &units[3], &weights[3]);
     }
     add_neighbours(add_neighbours(sums[0], sums[1]), add_neighbours(sums[2], sums[3])).to_array()
+}
+
+#[inline(always)]
+fn add_stretch<S: Simd>(sums: &mut [i32x16<S>; 4], units: &[i16; STRETCH], weights: &[Block; 4]) {
+    let repeated = i16x32::block_splat(i16x8::load_array_ref(sums[0].simd, units));
+    for (sums, four_rows) in sums.iter_mut().zip(weights) {
+        *sums += products(repeated, four_rows);
+    }
 }
 
 /// The products of the lanes, added two by two within each stretch. Which two differs, as each processor finds fastest.
