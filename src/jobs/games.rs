@@ -63,7 +63,10 @@ impl Games {
         let builder = move |spec: &str, guests: &Guests| {
             let game = build(&Spec::parse("game", spec)?)?;
             if has_chance(&game) {
-                check_chance(&game, &mut Random::new(0)).map_err(|error| error.at(game.spec()))?;
+                // One short game may end before any roll.
+                for seed in 0..8 {
+                    check_chance(&game, &mut Random::new(seed)).map_err(|error| error.at(game.spec()))?;
+                }
             }
             Ok(Erase(guests).run(game))
         };

@@ -20,7 +20,7 @@ fn every_measurement_counts_something_and_a_missing_model_is_said_to_be_skipped(
 fn without_a_game_it_measures_each() {
     let bench = json(&["bench", "--only", "env_steps", "--time", "1ms"]);
     let games: Vec<_> = bench["results"].as_array().unwrap().iter().map(|rate| &rate["game"]).collect();
-    assert_eq!(games, ["othello", "gomoku", "samegame", "nim"]);
+    assert_eq!(games, ["othello", "gomoku", "samegame", "nim", "2048", "pig"]);
 }
 
 #[test]

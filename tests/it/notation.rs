@@ -18,7 +18,10 @@ fn data_lines(file: &str) -> Vec<&str> {
 #[test]
 fn every_listed_game_opens_by_its_spec_and_its_aliases() {
     let games = json(&["games"])["games"].as_array().unwrap().clone();
-    assert_eq!(games.iter().map(|game| &game["name"]).collect::<Vec<_>>(), ["othello", "gomoku", "samegame", "nim"]);
+    assert_eq!(
+        games.iter().map(|game| &game["name"]).collect::<Vec<_>>(),
+        ["othello", "gomoku", "samegame", "nim", "2048", "pig"]
+    );
     for game in &games {
         for spec in game["aliases"].as_array().unwrap().iter().chain([&game["spec"]]) {
             assert_eq!(replay(spec.as_str().unwrap(), &[])["game"], game["spec"]);

@@ -155,7 +155,7 @@ fn the_general_config_learns_to_gamble_and_the_searches_agree() {
     (settings.set, settings.out) = (vec!["budget.games=6000".into()], Some(folder.path().into()));
     jobs::train(&games, &settings, &mut |_| {}, &stop).unwrap();
     let model = folder.path().display();
-    let players = [format!("expectimax:depth=1,eval={model}"), format!("expectimax:depth=3,eval={model}")];
+    let players = [format!("expectimax:depth=1,eval={model}"), format!("expectimax:depth=4,eval={model}")];
     let others = [format!("mcts:sims=5000,model={model}"), "greedy:by=gain".into()];
     for (player, tolerance) in players.iter().chain(&others).zip([0.7, 0.01, 0.7, 0.0]) {
         let found = jobs::analyze(&games, &[Setup::new("gamble")], player, &mut |_| {}, &stop).unwrap().remove(0);

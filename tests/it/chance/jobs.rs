@@ -45,14 +45,14 @@ fn records_replay_with_their_rolls_and_a_missing_roll_is_an_error() {
         json(&["eval", "--game", game, "--player", "random", "--player", "greedy", "--games", "4", "--out", &out]);
         let played: Vec<Value> =
             records(out.as_ref()).into_iter().filter_map(|line| line.get("score").cloned()).collect();
-        text(&["replay", "--records", &format!("{out}/games.jsonl"), "--out", &pgn]);
-        let replayed = json(&["replay", "--records", &pgn, "--seed", "7"]);
+        text(&["replay", "--game", game, "--records", &format!("{out}/games.jsonl"), "--out", &pgn]);
+        let replayed = json(&["replay", "--game", game, "--records", &pgn, "--seed", "7"]);
         assert_eq!(replayed.as_array().unwrap().iter().map(|game| game["margin"].clone()).collect::<Vec<_>>(), played);
     }
     let file = path(&folder, "lost.pgn");
     for (moves, words) in [("roll r3 roll hold", "r1 r2"), ("roll r3 roll", "last roll")] {
         std::fs::write(&file, format!("[Plyground \"pig\"]\n{moves}\n*\n")).unwrap();
-        refused(&["replay", "--records", &file], &[words]);
+        refused(&["replay", "--game", "pig", "--records", &file], &[words]);
     }
 }
 

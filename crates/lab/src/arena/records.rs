@@ -179,7 +179,7 @@ impl Records {
         for game in &round.games {
             let mut moves = String::new();
             for &action in &game.moves {
-                moves.push_str(self.names.entry(action).or_insert_with(|| self.board.move_name(action)));
+                moves.push_str(self.names.entry(action).or_insert_with(|| self.board.game().move_name(action)));
                 moves.push(' ');
             }
             moves.pop();
