@@ -74,7 +74,7 @@ class TwoDice(plyground.Game):
         return np.arange(13) == (state[0] or 0)
 
 
-def assert_same_play(ours, theirs, dice, check=lambda ours, theirs: None):
+def assert_same_play(ours, theirs, dice, check=lambda ours, theirs: None, moves=lambda state: state.legal_actions()):
     while not theirs.is_terminal():
         check(ours, theirs)
         if theirs.is_chance_node():
@@ -83,8 +83,8 @@ def assert_same_play(ours, theirs, dice, check=lambda ours, theirs: None):
             assert [pair[0] for pair in found] == [pair[0] for pair in expected]
             assert max(abs(a[1] - b[1]) for a, b in zip(found, expected, strict=True)) < 1e-12
         else:
-            assert (ours.to_move(), ours.legal_actions()) == (theirs.current_player(), theirs.legal_actions())
-        action = dice.choice(theirs.legal_actions())
+            assert (ours.to_move(), ours.legal_actions()) == (theirs.current_player(), moves(theirs))
+        action = dice.choice(ours.legal_actions() or theirs.legal_actions())
         ours = ours.child(action)
         theirs.apply_action(action)
     assert ours.to_move() is None and ours.returns() == theirs.returns()
@@ -112,10 +112,16 @@ def test_2048_agrees_with_openspiel():
         assert ours.position().replace("/", " ").replace("-", " ").split()[:16] == str(theirs).split()
         assert ours.returns() == theirs.returns()
 
+    # OpenSpiel 2.0 plays a move that only merges a tile which the last move made, but leaves it out of its list.
+    def slides(theirs):
+        found = [action for action in range(4) if theirs.child(action).is_chance_node()]
+        assert set(theirs.legal_actions()) <= set(found)
+        return found
+
     rules, dice = pyspiel.load_game("2048"), random.Random(1)
     for _ in range(1000):
         theirs = after_the_first_rolls(rules, dice)
-        assert_same_play(State("2048", position=str(theirs)), theirs, dice, check)
+        assert_same_play(State("2048", position=str(theirs)), theirs, dice, check, slides)
 
 
 @pytest.mark.parametrize("name", ["pig(winscore=20)", "backgammon", "2048", "einstein_wurfelt_nicht"])
@@ -169,7 +175,7 @@ def test_pig_in_python_is_searched_and_learned_as_value_iteration_plays_it(tmp_p
     assert found["expected"] == pytest.approx(exact, abs=1e-3) and not found["exact"]
     assert run["evaluation"]["pairings"][-1]["score_ci"][0] > 0.5
     # An evaluation sees only positions in which a player is to move.
-    found = plyground.analyze(State(game), "expectimax:depth=1,eval=own", evaluators={"own": lambda seen, mask: 0.6})
+    found = plyground.analyze(State(game), "expectimax:depth=1,eval=own", evaluators={"own": lambda seen: 0.6})
     assert found["expected"] == pytest.approx(0.6 * (5 - 1) / 6)
 
 
