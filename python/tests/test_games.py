@@ -89,7 +89,7 @@ def marks_late_moves(game, state, action):
         ({"legal_actions": lambda _, state: (np.arange(3) < state[0]).astype(int)}, "each once; for a mask"),
         ({"legal_actions": lambda *_: [False, True]}, "for a mask"),
         ({"legal_actions": lambda *_: np.array([False, True])}, "for a mask"),
-        ({"child": lambda _, state, a: (max(state[0] - random.randint(1, 9), 0), 0)}, "chance may enter only"),
+        ({"child": lambda _, state, a: (max(state[0] - random.randint(1, 9), 0), 0)}, "not repeatable"),
         ({"child": lambda _, state, a: (max(state[0] + a - 2, 0), 0)}, "repeats an earlier position"),
         ({"start": lambda *_: (9, 0, []), "child": marks_late_moves}, r"position \(\d, ., \[\]\), `child` changed"),
         ({"start": lambda *_: [9, 0], "legal_actions": lambda _, state: state.append(0) or [0]}, "`legal_actions`, "),

@@ -98,7 +98,7 @@ fn a_bad_spec_is_refused_with_the_fix() {
         ("mcts:c=nan", "use a number"),
         ("random:epsilon=2", "from 0 to 1"),
         ("montecarlo:sims=5,playouts=5", "keep one"),
-        ("beam", "does not play othello; these do: random, greedy, montecarlo, minimax, alphabeta, mcts"),
+        ("beam", "does not play othello; these do: random, greedy, montecarlo, minimax, alphabeta, expectimax, mcts"),
         ("human", "plyground play"),
     ];
     for (spec, fix) in cases {
