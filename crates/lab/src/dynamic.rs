@@ -167,7 +167,7 @@ impl dyn DynState {
     pub fn check_turn(&self) -> Result<()> {
         match self.to_move() {
             None => Err(Error::input("the game is over")),
-            Some(_) if self.legal().iter().next().is_none() => {
+            Some(_) if self.game().facts().chance && self.legal().iter().next().is_none() => {
                 Err(Error::input("chance moves next, and no player; give the position after the roll"))
             }
             Some(_) => Ok(()),
