@@ -1,9 +1,10 @@
-//! Whether a run learns the values of afterstates: the positions just after a move, before the dice.
+//! Learning the values of afterstates: the positions just after a move, before the dice.
 //!
 //! A move then costs one evaluation and not one for each outcome, of which 2048 has up to 30.
 
 use super::config::{Config, Search};
-use crate::game::{Game, Random, has_chance, play_and_roll};
+use super::targets::{Labelled, Ply};
+use crate::game::{Game, Random, Value, has_chance, play_and_roll};
 use crate::model::Kind;
 
 /// The moves of random games that are looked at.
@@ -34,4 +35,12 @@ pub(super) fn are_learned<G: Game>(game: &G, config: &Config) -> bool {
         play_and_roll(game, &mut state, action, &mut random);
         is_shown
     })
+}
+
+/// Turns the return of each position into that of the move played in it: its reward, and the next position's return.
+pub(super) fn follow_moves<G: Game>(line: &mut [Labelled<G>], plies: &[Ply]) {
+    for (index, ply) in plies.iter().enumerate() {
+        let next = plies.get(index + 1).map_or(0.0, |next| line[index + 1].value.seen_by(next.mover, ply.mover).0);
+        line[index].value = Value(ply.reward + next);
+    }
 }

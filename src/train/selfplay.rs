@@ -220,7 +220,7 @@ impl<G: Game> Actors<G> {
                 let returns = lambda_returns(&episode.plies, targets.lambda as f32, targets.cut);
                 episode.samples.line.iter_mut().rev().zip(returns).for_each(|(sample, value)| sample.value = value);
                 if self.info.plan.afterstates {
-                    follow_moves(&mut episode.samples.line, &episode.plies);
+                    afterstates::follow_moves(&mut episode.samples.line, &episode.plies);
                 }
                 keep(episode);
             }
@@ -360,14 +360,6 @@ impl<G: Game> Actors<G> {
     fn random_move(&self, state: &G::State, random: &mut Random, moves: &mut Vec<Action>) -> Action {
         self.game.nearby_moves(state, self.config.selfplay.radius, moves);
         random.pick(moves)
-    }
-}
-
-/// Turns the return of each position into that of the move played in it: its reward, and the next position's return.
-fn follow_moves<G: Game>(line: &mut [Labelled<G>], plies: &[Ply]) {
-    for (index, ply) in plies.iter().enumerate() {
-        let next = plies.get(index + 1).map_or(0.0, |next| line[index + 1].value.seen_by(next.mover, ply.mover).0);
-        line[index].value = Value(ply.reward + next);
     }
 }
 

@@ -80,8 +80,14 @@ impl Random {
 
     /// Puts `items` in a uniform order.
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
-        for last in (1..items.len()).rev() {
-            items.swap(last, self.below(last + 1));
+        self.shuffle_rows(items, 1);
+    }
+
+    /// Shuffles the whole rows of `width` items. Each keeps its order, and the items after the last one stay.
+    pub fn shuffle_rows<T>(&mut self, items: &mut [T], width: usize) {
+        for last in (1..items.len() / width).rev() {
+            let other = self.below(last + 1);
+            (0..width).for_each(|at| items.swap(last * width + at, other * width + at));
         }
     }
 }

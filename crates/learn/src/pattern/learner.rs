@@ -90,10 +90,7 @@ impl PatternLearner {
             add(part, &part.values[index]);
         }
         for examples in &mut stages {
-            let mut rows: Vec<_> = examples.chunks_exact(self.siblings).collect();
-            random.shuffle(&mut rows);
-            rows.push(examples.chunks_exact(self.siblings).remainder());
-            *examples = rows.concat();
+            random.shuffle_rows(examples, self.siblings);
         }
         stages
     }
