@@ -24,15 +24,15 @@ crate::settings! {
     /// How a solver uses its evaluation. They change its work and its selective answers, but never an exact margin.
     pub struct SolverSettings {
         /// From this many plies left, the solver orders moves by a short search
-        solver_order_from: i32 = 14, 8..=24;
+        solver_order_from: i32 = 13, 8..=24;
         /// In an exact solve, that search is a ply deeper for each 3 plies left past this
-        solver_deepen_from: i32 = 13, 8..=28;
+        solver_deepen_from: i32 = 17, 8..=28;
         /// The same in a selective solve
-        solver_selective_deepen_from: i32 = 13, 8..=28;
+        solver_selective_deepen_from: i32 = 18, 8..=28;
         /// A selective solve drops unlikely lines from this many plies left
         solver_cut_from: i32 = 10, 7..=20;
         /// The search that finds them unlikely is two plies deeper for each 6 plies left past this
-        solver_cut_search_after: i32 = 8, 2..=24;
+        solver_cut_search_after: i32 = 12, 2..=24;
         /// The share by which the evaluation's error grows with each ply left past 12
         solver_error_growth: f32 = 0.02, 0.0..=0.1;
         /// The share of that error that each ply of search takes off

@@ -1,5 +1,8 @@
 //! The shape of a board, and the move generator for boards past 8×8, which walks along each line.
 
+use std::array::from_fn;
+use std::sync::LazyLock;
+
 use super::bitboard::Bitboard;
 use crate::game::Grid;
 
@@ -17,7 +20,27 @@ pub struct Geometry<B> {
     pub(super) inner: [B; 4],
     /// The cells with a neighbour on their left, and those with one on their right.
     sides: [B; 2],
+    /// Up to 8×8.
+    pub(super) rays: &'static Rays,
 }
+
+/// For each cell and each line through it, the cells after it and those before it.
+type Rays = [[[u64; 2]; 4]; 64];
+
+/// By the number of columns, from 4 to 8. Cells past the last row are never taken, so the rows do not matter.
+static RAYS: LazyLock<[Rays; 5]> = LazyLock::new(|| {
+    from_fn(|wider| {
+        let cols = 4 + wider as isize;
+        let ray = |cell: usize, down: isize, right: isize| {
+            let places = (1..8).map(|step| (cell as isize / cols + step * down, cell as isize % cols + step * right));
+            let inside = places.filter(|&(row, col)| (0..cols).contains(&col) && (0..64).contains(&(row * cols + col)));
+            inside.fold(0, |ray, (row, col)| ray | 1 << (row * cols + col))
+        };
+        from_fn(|cell| {
+            [(0, 1), (1, 0), (1, 1), (1, -1)].map(|(down, right)| [ray(cell, down, right), ray(cell, -down, -right)])
+        })
+    })
+});
 
 impl<B: Bitboard> Geometry<B> {
     pub(super) fn new(grid: Grid) -> Self {
@@ -37,6 +60,7 @@ impl<B: Bitboard> Geometry<B> {
                 middle,
             ],
             sides: [cells_where(grid, |_, col| col > 0), cells_where(grid, |_, col| col < grid.cols - 1)],
+            rays: &RAYS[grid.cols.clamp(4, 8) - 4],
         }
     }
 

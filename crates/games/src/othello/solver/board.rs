@@ -33,7 +33,6 @@ pub(super) struct Board {
     pub cells: i32,
     /// The quarter of the board that each cell lies in.
     pub quarter: [u64; 64],
-    pub neighbours: [u64; 64],
     /// The cells diagonally beside a corner.
     pub x_squares: u64,
 }
@@ -46,7 +45,6 @@ impl Board {
         Self {
             cells: grid.cells() as i32,
             quarter: std::array::from_fn(|cell| quarters[which(cell / grid.cols, cell % grid.cols)]),
-            neighbours: std::array::from_fn(|cell| geometry.around(1 << cell)),
             x_squares: geometry.around(geometry.corners) & geometry.inner[2],
             geometry,
         }

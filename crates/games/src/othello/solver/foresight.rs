@@ -10,23 +10,25 @@ use crate::simd;
 
 /// The search that orders moves is a ply deeper for each so many further empty cells.
 const EMPTIES_PER_PLY: i32 = 3;
+/// With no guide, that search starts at the first of these counts of empty cells, and deepens past the second.
+const UNGUIDED_FROM: (i32, i32) = (14, 13);
 /// The search that drops a line is two plies deeper for each so many.
 const EMPTIES_PER_TWO_PLIES: i32 = 6;
 /// A disc of a guide's margin, in the unit of a move's cost.
-const COST_PER_DISC: f32 = 6.0;
+const COST_PER_DISC: f32 = 3.0;
 
 impl Endgame {
     /// Adds a short search's opinion to the cost of each move from `base` up.
     #[inline(always)]
     pub(super) fn look_ahead(&mut self, base: usize, empties: i32, spend: Spend) -> Option<()> {
         let settings = &self.settings;
-        if empties >= settings.solver_order_from && self.stack.len() > base + 1 {
-            let from = if self.selectivity.is_some() {
-                settings.solver_selective_deepen_from
-            } else {
-                settings.solver_deepen_from
-            };
-            let depth = ((empties - from).max(0) / EMPTIES_PER_PLY).min(6);
+        let (order_from, deepen_from) = match (&self.guide, self.selectivity) {
+            (None, _) => UNGUIDED_FROM,
+            (_, None) => (settings.solver_order_from, settings.solver_deepen_from),
+            _ => (settings.solver_order_from, settings.solver_selective_deepen_from),
+        };
+        if empties >= order_from && self.stack.len() > base + 1 {
+            let depth = ((empties - deepen_from).max(0) / EMPTIES_PER_PLY).min(6);
             for index in base..self.stack.len() {
                 let next = self.stack[index];
                 self.stack[index].cost += self.guess(next.next, next.replies, depth, (BELOW_ALL, -BELOW_ALL), spend)?;

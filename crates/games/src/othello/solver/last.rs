@@ -55,9 +55,6 @@ impl Endgame {
     /// The position after a move at `cell`, if that is legal.
     #[inline(always)]
     fn attempt(&mut self, discs: Discs, cell: usize) -> Option<Discs> {
-        if self.board.neighbours[cell] & discs.opponent == 0 {
-            return None;
-        }
         let flips = self.board.flips(discs, cell);
         self.nodes += u64::from(flips != 0);
         (flips != 0).then(|| discs.placed(cell, flips))
@@ -92,12 +89,12 @@ impl Endgame {
         for sign in [1, -1] {
             let mut best = BELOW_ALL;
             if let Some(next) = self.attempt(discs, a) {
-                best = -self.last_one(next, b);
+                best = -self.last_one(next, b, -alpha - 1);
             }
             if best <= alpha
                 && let Some(next) = self.attempt(discs, b)
             {
-                best = best.max(-self.last_one(next, a));
+                best = best.max(-self.last_one(next, a, -alpha - 1));
             }
             if best != BELOW_ALL {
                 return sign * best;
@@ -108,14 +105,19 @@ impl Endgame {
     }
 
     #[inline(always)]
-    fn last_one(&mut self, discs: Discs, cell: usize) -> i32 {
+    fn last_one(&mut self, discs: Discs, cell: usize, alpha: i32) -> i32 {
+        let flipped = |own: u64| self.board.flips(Discs { own, opponent: !own }, cell).count();
         let lead = 2 * discs.own.count() - (self.board.cells - 1);
-        let won = self.board.flips(discs, cell).count();
+        let won = flipped(discs.own);
         if won > 0 {
             self.nodes += 1;
             return lead + 2 * won + 1;
         }
-        let lost = self.board.flips(discs.passed(), cell).count();
+        // Whatever the opponent then flips only lowers a margin that is already too low.
+        if lead < alpha {
+            return lead + 1;
+        }
+        let lost = flipped(discs.opponent);
         self.nodes += u64::from(lost > 0);
         if lost > 0 { lead - 2 * lost - 1 } else { lead + lead.signum() }
     }

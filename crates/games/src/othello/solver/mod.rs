@@ -25,7 +25,7 @@ const DIVIDE_FROM: i32 = SHARED_FROM;
 /// A selective solve needs this many to be worth its cost.
 const ESTIMATE_FROM: i32 = 15;
 /// From this many, an exact solve starts with a selective one, which finds it the moves to try first.
-const SCOUT_FROM: i32 = 19;
+const SCOUT_FROM: i32 = 16;
 const SCOUT: Selectivity = Selectivity { slope: 1.0, error: 8.0 };
 /// Nodes are reported in batches. Those grow from the first size to the second, so a small budget is kept too.
 const BATCHES: (u64, u64) = (8, 2048);
