@@ -311,8 +311,10 @@ impl Node {
                     let fix = format!("an array of the shape in `observation_shape`, not {sides:?}");
                     return rules.refuse("observation", &self.object, &answer, &fix);
                 }
-                if numbers.as_slice()?.iter().all(|&number| number == 0.0 || number == 1.0) {
-                    return Ok(numbers.as_slice()?.iter().map(|&number| number == 1.0).collect());
+                // With no early exit, this vectorises.
+                let numbers = numbers.as_slice()?;
+                if numbers.iter().fold(true, |all, &number| all & ((number == 0.0) | (number == 1.0))) {
+                    return Ok(numbers.iter().map(|&number| number == 1.0).collect());
                 }
             }
             rules.refuse("observation", &self.object, &answer, "zeros and ones, with a plane for each value of a count")

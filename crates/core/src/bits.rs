@@ -37,11 +37,19 @@ const fn byte_table<T: Copy>(clear: T, set: T) -> [[T; 8]; 256] {
 
 #[inline]
 fn spread_with<T: Copy>(table: &[[T; 8]; 256], words: &[u64], out: &mut [T]) {
-    let byte = |index: usize| &table[(words[index / 8] >> (index % 8 * 8)) as usize & 0xff];
-    let (whole, rest) = out.as_chunks_mut::<8>();
-    whole.iter_mut().enumerate().for_each(|(index, chunk)| *chunk = *byte(index));
+    let (whole, rest) = out.as_chunks_mut::<64>();
+    for (out, word) in whole.iter_mut().zip(words) {
+        out.as_chunks_mut::<8>()
+            .0
+            .iter_mut()
+            .zip(word.to_le_bytes())
+            .for_each(|(out, byte)| *out = table[usize::from(byte)]);
+    }
     if !rest.is_empty() {
-        rest.copy_from_slice(&byte(whole.len())[..rest.len()]);
+        let byte = |index: usize| &table[(words[whole.len()] >> (index * 8)) as usize & 0xff];
+        let (bytes, rest) = rest.as_chunks_mut::<8>();
+        bytes.iter_mut().enumerate().for_each(|(index, out)| *out = *byte(index));
+        rest.iter_mut().zip(byte(bytes.len())).for_each(|(out, bit)| *out = *bit);
     }
 }
 

@@ -16,6 +16,7 @@ pub struct ObservationSpace {
 
 impl ObservationSpace {
     /// The number of elements in one observation.
+    #[inline]
     pub fn size(&self) -> usize {
         self.shape.iter().product()
     }

@@ -46,6 +46,7 @@ impl ActionSet {
     }
 
     /// Sets `mask[a]` to whether `a` is in the set.
+    #[inline]
     pub fn write_mask(&self, mask: &mut [bool]) {
         crate::bits::spread_flags(&self.words, mask);
     }

@@ -225,6 +225,7 @@ pub trait Game: Clone + Send + Sync + 'static {
 
     /// As [`moves`](Self::moves), but only those within `radius` of the play so far; 0 means all.
     /// There is at least one in an unfinished game.
+    #[inline]
     fn nearby_moves(&self, state: &Self::State, _radius: usize, moves: &mut Vec<Action>) {
         self.moves(state, moves);
     }

@@ -23,7 +23,12 @@ pub(super) struct HeapPatterns {
 #[inline]
 fn sorted(game: &Nim, state: &State) -> [u8; super::rules::MOST_HEAPS] {
     let mut heaps = state.heaps;
-    heaps[..game.heaps(state).len()].sort_unstable_by(|a, b| b.cmp(a));
+    // An insertion sort with no branch on the sizes, which for a few heaps beats the library's.
+    for last in 1..game.heaps(state).len() {
+        let (before, rest) = heaps.split_at_mut(last);
+        rest[0] =
+            before.iter_mut().fold(rest[0], |carried, heap| std::mem::replace(heap, carried.max(*heap)).min(carried));
+    }
     heaps
 }
 

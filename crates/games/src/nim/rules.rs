@@ -105,11 +105,16 @@ impl Game for Nim {
 
     #[inline]
     fn moves(&self, state: &State, moves: &mut Vec<Action>) {
-        moves.clear();
-        let heaps = self.heaps(state);
+        // Every move is written and only the legal ones are kept, since a branch here is often mispredicted.
+        moves.resize(usize::from(state.matches) + 1, 0);
+        let (heaps, mut count) = (self.heaps(state), 0);
         for take in 1..=heaps.iter().copied().max().unwrap_or(0) {
-            moves.extend((0..heaps.len()).filter(|&heap| heaps[heap] >= take).map(|heap| self.action(heap, take)));
+            for (heap, &size) in heaps.iter().enumerate() {
+                moves[count] = self.action(heap, take);
+                count += usize::from(size >= take);
+            }
         }
+        moves.truncate(count);
     }
 
     #[inline]
@@ -130,10 +135,10 @@ impl Game for Nim {
         [1, self.count, self.largest]
     }
 
+    #[inline]
     fn observe(&self, state: &State, out: &mut [f32]) {
-        out.fill(0.0);
         for (row, &size) in out.chunks_exact_mut(self.largest).zip(&state.heaps) {
-            row[..size.into()].fill(1.0);
+            row.iter_mut().zip(0..).for_each(|(out, place)| *out = f32::from(place < u32::from(size)));
         }
     }
 
