@@ -93,7 +93,8 @@ class OpenSpielGame(Game):
         self.is_binary = bool(np.isin(seen, (0, 1)).all())
         # Where both players see one tensor, it may not say whose turn it is. Then each player gets planes of its own.
         alike = sum(np.array_equal(self._tensor(state, 0), self._tensor(state, self.players - 1)) for state in states)
-        self.views = self.players if 2 * alike > len(states) else 1
+        # Nor need it turn the board: in backgammon it puts the player's own pieces first, but not the way that they go.
+        self.views = self.players if 2 * alike > len(states) or self.has_chance else 1
         self.observation_shape = (self.views * len(self.sources), rows, cols)
 
         keys = {key: f'"{value}"' if "," in str(value) else value for key, value in sorted(keys.items()) if value != ""}
