@@ -96,6 +96,9 @@ impl<G: Game> AlphaBeta<G> {
         if !obliged && let Some(win) = self.forced_win(state, depth, meter).filter(|&win| win >= beta) {
             return win;
         }
+        // Internal iterative reduction: a position that no earlier depth has reached is seldom important.
+        let is_new = switches.selective && switches.tt && known.is_none();
+        let (asked, depth) = (depth, depth - i32::from(is_new && self.settings.selective.reduces_unknown(depth)));
         if !threatened {
             if let Some(bound) = self.pruned(state, mover, depth, ply, window, meter) {
                 return bound;
@@ -161,7 +164,7 @@ impl<G: Game> AlphaBeta<G> {
             if best <= window.0 && self.settings.ordering.keep_table_move {
                 best_action = known.map_or(Action::MAX, |entry| entry.action);
             }
-            self.table.put(key, Entry::new(best, window, best_action, depth as u8, unproved == self.unproved));
+            self.table.put(key, Entry::new(best, window, best_action, asked as u8, unproved == self.unproved));
         }
         best
     }

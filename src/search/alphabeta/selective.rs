@@ -22,6 +22,11 @@ impl SelectiveSettings {
         moves as i32 > self.wide_moves
     }
 
+    #[inline(always)]
+    pub(super) fn reduces_unknown(&self, depth: i32) -> bool {
+        self.unknown_from > 0 && depth >= self.unknown_from.max(2)
+    }
+
     /// Late move pruning: whether to drop one of a position's `moves`, and all after it.
     #[inline(always)]
     pub(super) fn drops(&self, moves: usize, tried: usize, depth: i32, reduction: i32, is_null_window: bool) -> bool {
@@ -39,8 +44,8 @@ impl SelectiveSettings {
 
 impl<G: Game> AlphaBeta<G> {
     /// The bound to return from a null-window node with no move searched, if there is one: by reverse
-    /// futility pruning, where the evaluation is far above beta; by ProbCut; or by null-move pruning,
-    /// where even a pass stays above beta.
+    /// futility pruning, where the evaluation is far above beta; by razoring, where it is far below; by ProbCut;
+    /// or by null-move pruning, where even a pass stays above beta.
     #[inline]
     pub(super) fn pruned(
         &mut self,
@@ -51,7 +56,8 @@ impl<G: Game> AlphaBeta<G> {
         (alpha, beta): Window,
         meter: &mut Meter,
     ) -> Option<i32> {
-        let SelectiveSettings { futility_margin, futility_per_ply, .. } = self.settings.selective;
+        let SelectiveSettings { futility_margin, futility_per_ply, razor_depth, razor_margin, .. } =
+            self.settings.selective;
         let null_reduction = self.settings.nullmove.null_reduction;
         let logit = self.logit_score.filter(|_| self.switches.selective);
         let may_pass = self.switches.nullmove && self.game.hints().null_move_is_sound() && depth > null_reduction;
@@ -63,6 +69,9 @@ impl<G: Game> AlphaBeta<G> {
         let lead = evaluation - beta;
         if futile.is_some_and(|futile| lead >= futile) {
             return Some(beta);
+        }
+        if depth <= razor_depth && logit.is_some_and(|logit| -lead as f32 > logit * razor_margin * depth as f32) {
+            return Some(alpha);
         }
         if self.switches.probcut
             && let Some(bound) = self.probcut(state, mover, (depth, ply), evaluation, (alpha, beta), meter)

@@ -51,6 +51,12 @@ settings! {
         futility_margin: f32 = 0.1, 0.0..=1.0;
         /// What that margin gains for each ply of depth
         futility_per_ply: f32 = 0.3, 0.0..=1.0;
+        /// Razoring gives up a null-window node with at most this much depth left, if it is far below alpha
+        razor_depth: i32 = 0, 0..=8;
+        /// How far: this many logits for each ply of depth
+        razor_margin: f32 = 0.2, 0.0..=2.0;
+        /// From this depth, a position that is not in the table is searched a ply less deeply; 0 is never
+        unknown_from: i32 = 0, 0..=20;
         /// Just above the leaves, at a null window, evaluate before trying any move
         frontier_cuts: bool = false, false..=true;
         /// Such a node returns beta from this many logits above it

@@ -389,7 +389,8 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Hints<Self> for Gomoku<W, 
 
     /// The threat search costs more depth than its wins are worth.
     fn timed_settings(&self) -> &'static str {
-        "threats=off"
+        "threats=off,nullmove=off,cache_bits=15,aspiration=0.15,razor_depth=6,futility_per_ply=0.1,\
+         open_window_plies=1,reduced_depth=0,probcut_static=1.2"
     }
 
     /// With a shorter winning line, a single stone can make a threat.

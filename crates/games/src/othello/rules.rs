@@ -297,9 +297,9 @@ impl<B: Bitboard> Hints<Self> for Othello<B> {
             return "";
         }
         "keep_table_move=on,cache_bits=15,aspiration=0.125,frontier_cuts=on,\
-         reduction=0.7,root_reduction=0.5,open_window_plies=1,reduced_depth=0,drop_reduced=on,\
-         probcut_shallow=0.7,probcut_gate=0.3,\
-         solve_gap=10,solve_partial=on,solver_cut_search_after=12,solver_selective_deepen_from=18"
+         reduction=0.7,root_reduction=0.35,open_window_plies=1,reduced_depth=0,drop_reduced=on,\
+         unknown_from=4,futility_per_ply=0.15,probcut_shallow=0.7,probcut_gate=0.6,\
+         solve_gap=10,solve_partial=on"
     }
 
     fn rank_moves(&self, state: &State<B>, moves: &[Action], ranks: &mut Vec<i32>) {
