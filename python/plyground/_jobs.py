@@ -25,7 +25,9 @@ TWO_PLAYERS = {
     "targets.prior_share": 1.0,
     "learner.reuse": 2.0,
     "learner.replay": 16,
-    "progress.players": ["policy:model=MODEL", "random"],
+    # An untrained prior plays the first legal move, as `greedy` does. In some games that alone beats `random`.
+    "progress.players": ["policy:model=MODEL", "greedy:name=untrained"],
+    "progress.games": 100,
     "evaluation.players": ["mcts:sims=100,model=MODEL", "mcts:sims=100"],
 }
 # A game with chance is measured with no search in any case, and luck calls for more games.

@@ -142,8 +142,7 @@ impl<G: Game> DynGame for TypedGame<G> {
 
     fn features(&self, model: &Model) -> Result<Option<FeatureReader>> {
         let patterns = match model.body() {
-            Body::Pattern(_) => Some(self.rules().patterns(&model.info().plan)?),
-            Body::Nnue(net) => model.encoder(self.rules(), net)?.patterns,
+            Body::Sparse(weights) => model.encoder(self.rules(), weights)?.patterns,
             Body::Resnet(_) => None,
         };
         Ok(patterns.map(|mut patterns| -> FeatureReader {

@@ -1,5 +1,7 @@
-//! Keeping self-play games close. Where the first player wins with ease, as in Gomoku, the model
-//! would otherwise never see a long, even game.
+//! Moves that the model picks with no search.
+//!
+//! Levelling keeps games close. Where the first player wins with ease, as in Gomoku, the model would otherwise never see
+//! a long, even game. In a [lopsided](super::lopsided) game it plays its first choice, and so walks into what it misjudges.
 
 use super::searcher::{Request, Searcher};
 use crate::Result;
@@ -8,7 +10,8 @@ use crate::game::{Action, Game, Guide, Random, Unit, Value};
 /// The expected result from which a player is clearly ahead.
 const AHEAD: f32 = 0.4;
 
-/// A searcher that, now and then, has a player who is clearly ahead give the lead away.
+/// A searcher that, now and then, has a player who is clearly ahead give the lead away. It also answers a request
+/// that `is_hasty`.
 pub(super) struct Levelling<G: Game> {
     pub game: G,
     pub searcher: Box<dyn Searcher<G>>,
@@ -28,16 +31,19 @@ impl<G: Game> Levelling<G> {
         }
     }
 
-    fn most_even_move(&mut self, state: &G::State) -> Result<Option<Action>> {
+    /// The move with the least `cost`, which is given the model's value of the position after it, for the mover.
+    fn cheapest_move(&mut self, state: &G::State, cost: fn(f32) -> f32) -> Result<Option<Action>> {
         self.game.nearby_moves(state, self.radius, &mut self.moves);
         let (mut best, mut least) = (None, f32::INFINITY);
         for &action in &self.moves {
             let mut next = state.clone();
             self.game.play(&mut next, action);
-            if self.game.to_move(&next).is_some() && !self.game.is_chance(&next) {
-                let imbalance = self.guide.try_value(&next)?.0.abs();
-                if imbalance < least {
-                    (best, least) = (Some(action), imbalance);
+            if let Some((owner, mover)) = self.game.to_move(&next).zip(self.game.to_move(state))
+                && !self.game.is_chance(&next)
+            {
+                let cost = cost(self.guide.try_value(&next)?.seen_by(owner, mover).0);
+                if cost < least {
+                    (best, least) = (Some(action), cost);
                 }
             }
         }
@@ -52,11 +58,16 @@ impl<G: Game> Searcher<G> for Levelling<G> {
 
     fn answer(&mut self, requests: &mut [Request<G>]) -> Result<()> {
         self.searcher.answer(requests)?;
-        for Request { state, random, answer, .. } in requests {
-            if !answer.cut && self.is_ahead(answer.value) && f64::from(random.unit()) < self.share {
-                let action = self.most_even_move(state)?.unwrap_or(answer.action);
-                (answer.cut, answer.action) = (action != answer.action, action);
-            }
+        for Request { state, random, answer, is_hasty, .. } in requests.iter_mut().filter(|one| !one.answer.cut) {
+            let cost: fn(f32) -> f32 = if *is_hasty {
+                |value| -value
+            } else if self.share > 0.0 && self.is_ahead(answer.value) && f64::from(random.unit()) < self.share {
+                f32::abs
+            } else {
+                continue;
+            };
+            let action = self.cheapest_move(state, cost)?.unwrap_or(answer.action);
+            (answer.cut, answer.action) = (action != answer.action, action);
         }
         Ok(())
     }

@@ -3,6 +3,7 @@
 mod afterstates;
 mod data;
 mod levelling;
+mod lopsided;
 mod opponents;
 mod played;
 mod searcher;
@@ -13,7 +14,6 @@ mod trajectory;
 
 use plyground_lab::train::samples::{Played, Positions, SampleRow, Target};
 use plyground_lab::train::{Lineup, SelfPlay, metrics};
-use plyground_learn::{nnue, pattern};
 use plyground_model::train::{config, examples, kind, targets};
 use plyground_resnet as resnet;
 pub(crate) use selfplay::self_play;

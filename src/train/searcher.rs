@@ -26,6 +26,8 @@ pub(super) struct Request<G: Game> {
     pub history: Vec<Action>,
     /// If the move is an opponent's, the random number that chooses the opponent.
     pub opponent: Option<u64>,
+    /// Whether to play the move that the model likes best at a glance. The search still gives the targets.
+    pub is_hasty: bool,
     /// The search's own generator.
     pub random: Random,
     pub wants_prior: bool,
@@ -44,6 +46,7 @@ impl<G: Game> Request<G> {
             start,
             history,
             opponent: None,
+            is_hasty: false,
             random,
             wants_prior: false,
             prior,
@@ -108,6 +111,7 @@ pub(super) fn new<G: Game>(
             };
             let guidance = if play.reads_prior() { Guidance::whole(guide()?) } else { value_alone()? };
             Box::new(AlphaBetaSearcher {
+                guide_unit: guidance.unit(),
                 search: AlphaBeta::new(game.clone(), guidance, switches),
                 budget: Budget::depth(play.depth),
                 radius: play.radius,
@@ -150,7 +154,7 @@ pub(super) fn new<G: Game>(
         }),
         _ => unreachable!("`check` refuses a search that does not suit the game"),
     };
-    if play.levelling == 0.0 {
+    if play.levelling == 0.0 && play.lopsided.unwrap_or(0.0) == 0.0 {
         return Ok(searcher);
     }
     let (share, radius) = (play.levelling, play.radius);
@@ -163,6 +167,8 @@ struct AlphaBetaSearcher<G: Game> {
     budget: Budget,
     radius: usize,
     unit: Unit,
+    /// A model of another kind, which teaches, may have another unit.
+    guide_unit: Unit,
     temperature: f32,
     stop: Stop,
     values: Vec<(Action, Value)>,
@@ -199,8 +205,12 @@ impl<G: Game> Searcher<G> for AlphaBetaSearcher<G> {
                 let mixed = found.exact && self.unit == Unit::Logit;
                 soften(prior, found.action, if mixed { 0.0 } else { self.temperature });
             }
-            let logit = self.unit == Unit::Logit && !found.exact;
-            let value = if logit { Value(self.unit.expected_result(found.value)) } else { found.value };
+            let is_reward = found.exact || self.guide_unit == self.unit && self.unit != Unit::Logit;
+            let value = if is_reward {
+                found.value
+            } else {
+                as_reward(self.guide_unit.expected_result(found.value), self.unit)
+            };
             *answer = Answer { action: found.action, value, cut: found.exact };
         }
         Ok(())

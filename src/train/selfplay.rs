@@ -6,12 +6,13 @@ use std::sync::Arc;
 use super::config::{Config, Processor, Search};
 use super::examples::{Examples, Span};
 use super::kind::{Inputs, Learner};
+use super::lopsided::Whim;
 use super::opponents::{self, Opposed};
 use super::played::{self, Collector};
 use super::searcher::{self, Request, Searcher};
 use super::targets::{Labelled, LabelledGame, PlayedMove, Ply, lambda_returns};
 use super::trajectory::{Playback, Recording};
-use super::{Lineup, Played, SelfPlay, Target, afterstates, nnue, pattern, resnet};
+use super::{Lineup, Played, SelfPlay, Target, afterstates, resnet};
 use crate::env::{Env, Reward};
 use crate::game::chance::{MOST_PLIES, endless};
 use crate::game::{Action, Game, Guide, Random, Seat, Stream, Unit, Value, has_chance, play_and_roll, random_opening};
@@ -35,8 +36,7 @@ pub(crate) fn self_play<G: Game>(
     searcher::check(config.selfplay.search, game)?;
     let config = Config { game: game.spec(), ..config.clone() };
     let inputs = match config.model.kind {
-        Kind::Pattern => pattern::inputs(game, &config)?,
-        Kind::Nnue => nnue::inputs(game, &config)?,
+        Kind::Pattern | Kind::Nnue => plyground_learn::inputs(game, &config)?,
         Kind::Resnet => resnet::inputs(game, &config),
     };
     let ((plan, unit), kind) = (inputs.describe(), config.model.kind.to_string());
@@ -79,6 +79,14 @@ impl<G: Game> SelfPlay for Actors<G> {
         self.inputs.learner(&self.config)
     }
 
+    fn grown(&self) -> Option<Arc<dyn SelfPlay>> {
+        // A net cannot value one position and give the prior of another.
+        let inputs = self.inputs.grown().filter(|_| !self.info.plan.afterstates)?;
+        let (game, opponents, starts) = (self.game.clone(), self.opponents.clone(), self.starts.clone());
+        let info = Info { kind: Kind::Nnue.to_string(), ..self.info.clone() };
+        Some(Arc::new(Self { game, config: self.config.grown(), info, inputs, opponents, starts }))
+    }
+
     fn play(&self, lineup: Lineup<'_>, games: Range<u64>, stop: &Stop) -> Result<Examples> {
         self.encoding(|keep| self.play_games(lineup, games, keep, stop))
     }
@@ -114,6 +122,8 @@ pub(super) struct Episode<G: Game> {
     random: Random,
     /// The seat that an opponent has, and a random number that chooses the opponent.
     opponent: Option<(Seat, u64)>,
+    /// In a lopsided game, the side that does not search.
+    whim: Option<Whim>,
     /// The number of random moves before `plies`.
     pub opening: usize,
     pub plies: Vec<Ply>,
@@ -234,7 +244,7 @@ impl<G: Game> Actors<G> {
         let request = Request::new(env.state().clone(), Random::new(0));
         let samples = LabelledGame { line: Vec::new(), detours: Vec::new(), priors: Vec::new() };
         let (random, plies, branches) = (Random::new(0), Vec::new(), Vec::new());
-        (Episode { number: 0, env, random, opponent: None, opening: 0, plies, branches, samples }, request)
+        (Episode { number: 0, env, random, opponent: None, whim: None, opening: 0, plies, branches, samples }, request)
     }
 
     fn begin(&self, episode: &mut Episode<G>, request: &mut Request<G>, number: u64) {
@@ -253,6 +263,9 @@ impl<G: Game> Actors<G> {
         let is_opposed =
             !play.opponents.is_empty() && chance(&mut random, play.opponent_share.unwrap_or(OPPONENT_SHARE));
         episode.opponent = is_opposed.then(|| (random.pick(&Seat::BOTH), random.bits()));
+        let is_lopsided =
+            !is_opposed && self.game.players() == 2 && play.lopsided.is_some_and(|share| chance(&mut random, share));
+        episode.whim = is_lopsided.then(|| Whim::new(&self.game, &mut random));
         // The search has a generator apart from the game's, so that a game can be replayed without it.
         request.random = Random::new(random.clone().bits());
         (episode.number, episode.random) = (number, random);
@@ -268,6 +281,7 @@ impl<G: Game> Actors<G> {
             request.wants_prior = chance(&mut episode.random, self.config.prior_share());
             request.opponent =
                 episode.opponent.filter(|&(seat, _)| episode.env.to_move() == Some(seat)).map(|(_, draw)| draw);
+            request.is_hasty = episode.whim.as_ref().is_some_and(|whim| episode.env.to_move() != Some(whim.seat));
         }
         !episode.env.is_done()
     }
@@ -280,7 +294,7 @@ impl<G: Game> Actors<G> {
         searcher: &mut dyn Searcher<G>,
         moves: &mut Vec<Action>,
     ) -> Result<()> {
-        let (Episode { env, random, plies, branches, samples, .. }, play) = (episode, &self.config.selfplay);
+        let (Episode { env, random, plies, branches, samples, whim, .. }, play) = (episode, &self.config.selfplay);
         let (answer, start) = (request.answer, samples.priors.len());
         if request.wants_prior {
             samples.priors.extend(&request.prior);
@@ -299,9 +313,16 @@ impl<G: Game> Actors<G> {
             samples.detours.push(Labelled::new(state, Value(visit.value), Span::default()));
             branches.push(plies.len());
         }
-        let explores = request.opponent.is_none() && chance(random, play.epsilon);
-        let action = if explores { self.random_move(&request.state, random, moves) } else { answer.action };
         let mover = env.to_move().expect("only unfinished games are searched");
+        let explores = request.opponent.is_none() && chance(random, play.epsilon);
+        let action = match whim {
+            _ if explores => self.random_move(&request.state, random, moves),
+            Some(whim) if whim.seat == mover => {
+                self.game.nearby_moves(&request.state, play.radius, moves);
+                whim.choose(&self.game, &request.state, moves, random)
+            }
+            _ => answer.action,
+        };
         let reward = env.step_with(action, Some(random))?.reward;
         request.history.push(action);
         if has_chance(&self.game) {

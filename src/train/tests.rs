@@ -30,6 +30,15 @@ const NNUE: &str = r#"
     learner = { batch = 200, replay = 3, recent = 0.5, reuse = 20.0 }
 "#;
 
+const GROWING: &str = r#"
+    game = "othello"
+    budget.games = 64
+    model = { width = 64, stages = 3 }
+    growth = { games = 16, reuse = 20.0, replay = 3 }
+    selfplay = { round = 8, random_plies = 2, lopsided = 0.3, opponents = "snapshots" }
+    learner = { batch = 200, smoothing = 1.0 }
+"#;
+
 fn game() -> Othello<u64> {
     Othello::new(4, 4).unwrap()
 }
@@ -48,7 +57,7 @@ fn parameters(trainer: &mut Trainer) -> Vec<u8> {
 
 #[test]
 fn stopping_anywhere_and_resuming_on_other_threads_gives_the_weights_of_an_unbroken_run() {
-    [CONFIG, NNUE].into_iter().for_each(stop_and_resume);
+    [CONFIG, NNUE, GROWING].into_iter().for_each(stop_and_resume);
 }
 
 fn stop_and_resume(config: &str) {
@@ -137,6 +146,18 @@ fn games_are_the_same_alone_in_step_and_replayed() {
     assert!(alone.0 == 6 && alone == in_step && alone == replayed);
 }
 
+#[test]
+fn lopsided_games_reach_the_early_ends_that_self_play_misses() {
+    let game = Othello::<u64>::new(8, 8).unwrap();
+    let model = crate::model::Model::open(&game, "learned").unwrap();
+    let [usual, lopsided] = [0.0, 1.0].map(|share| {
+        let config = toml::from_str(&format!("selfplay = {{ depth = 2, lopsided = {share:?} }}")).unwrap();
+        let rows = actors(game.clone(), &config).sample((&model).into(), 0..300, &Stop::new()).unwrap().rows;
+        rows.chunk_by(|a, b| a.game == b.game).filter(|game| game[game.len() - 1].ply < 40).count()
+    });
+    assert!(usual <= 1 && lopsided >= 8, "{usual} and {lopsided}");
+}
+
 /// Workers in this process, with any number of slots.
 struct InProcess(usize, std::sync::Mutex<crate::jobs::Worker>);
 
@@ -158,7 +179,7 @@ impl crate::remote::Workers for InProcess {
 fn the_weights_of_any_kind_do_not_depend_on_the_number_of_workers() {
     let pattern = "game = 'othello'\nbudget.games = 300\nlearner = { reuse = 2.0, replay = 2 }\n\
                    selfplay = { round = 60, opponents = ['snapshots', 'random'] }";
-    for config in [pattern, CONFIG, NNUE] {
+    for config in [pattern, CONFIG, NNUE, GROWING] {
         let [alone, few, many] = [None, Some(2), Some(40)].map(|slots| {
             let mut trainer = Trainer::new(actors(game(), &toml::from_str(config).unwrap()), None).unwrap();
             if let Some(slots) = slots {

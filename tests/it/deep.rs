@@ -110,7 +110,8 @@ fn a_run_is_resumed_started_from_inspected_and_played_by_every_player() {
     assert!(
         weights(&newest(&train(&folder, "still", &[&from, "budget.games=1", "learner.head_step=0"]))) == weights(&run)
     );
-    refused(&arguments(&path(&folder, "wider"), &[&from, "model.channels=32"]), &["model.channels=16"]);
+    let wider = train(&folder, "wider", &[&from, "budget.games=2", "model.channels=32"]);
+    assert!(weights(&newest(&wider)).len() > first.len());
 
     let inspection = json(&["inspect", &run]);
     // The stem, two convolutions, the value's two layers, the cells' logits and the pass's.
@@ -152,7 +153,7 @@ fn divergence_ends_training_and_the_last_good_model_stays() {
 fn bad_settings_are_refused_before_any_work() {
     let folder = TempDir::new().unwrap();
     let out = path(&folder, "run");
-    let cases: [(&[&str], &[&str]); 10] = [
+    let cases: [(&[&str], &[&str]); 9] = [
         (&["model.kind=resnit"], &["resnit", "resnet"]),
         (&["model.channels=20"], &["`channels`", "multiple of 16"]),
         (&["model.channels=512", "model.blocks=60"], &["parameters", "fewer"]),
@@ -162,7 +163,6 @@ fn bad_settings_are_refused_before_any_work() {
         (&["selfplay.search=alphabeta"], &["gumbel"]),
         (&["warmup.games=10"], &["`warmup.model` is missing"]),
         (&["warmup.model=learned"], &["`warmup.model`", "no shipped model"]),
-        (&["game=othello", "from=learned"], &["warmup.model"]),
     ];
     for (settings, words) in cases {
         refused(&arguments(&out, settings), words);

@@ -18,6 +18,7 @@ mod export;
 #[cfg(unix)]
 mod external;
 mod formats;
+mod growth;
 mod help;
 mod kalah;
 mod monte_carlo;

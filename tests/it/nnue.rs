@@ -109,8 +109,7 @@ fn a_run_is_repeated_on_any_threads_started_from_and_played_by_every_player() {
     let still = run("still", &[&from, "learner.head_step=0", "learner.step=0"]);
     assert!(values(&first).iter().any(|value| value.abs() > 1.0));
     assert!(values(&first).iter().zip(values(&newest(&still))).all(|(first, still)| (first - still).abs() < 0.1));
-    let wider = ["game.size=6", "model.tuples=[]", &from, "model.width=256"];
-    refused(&arguments("othello-nnue", &path(&folder, "wider"), &wider), &["`[model]`"]);
+    assert!(weights(&newest(&run("wider", &[&from, "model.width=256"]))).len() > weights(&first).len());
 
     let legal = json(&["replay", "--game", "othello:size=6"])["legal"].clone();
     for player in ["minimax:depth=2,eval", "alphabeta:time=5ms,model", "mcts:sims=20,model", "montecarlo:sims=8,priors"]
@@ -137,7 +136,8 @@ fn a_limit_in_megabytes_bounds_the_buffer_and_so_the_checkpoint() {
 fn a_pattern_model_starts_from_the_table_of_a_net() {
     let folder = TempDir::new().unwrap();
     let net = train(&folder, "othello-nnue", "net", &["game.size=6", "budget.games=2000", "learner.head_step=0"]);
-    let settings = ["game.size=6", "budget.games=1", "model.tuples=[]", "model.stages=2", "learner.step=0"];
+    let settings =
+        ["game.size=6", "budget.games=1", "model.tuples=[]", "model.stages=2", "learner.step=0", "growth.games=0"];
     let from = format!("from={net}");
     let [blank, taken] = [("blank", "seed=1"), ("taken", &from[..])].map(|(name, start)| {
         let run = train(&folder, "othello", name, &[&settings[..], &[start]].concat());

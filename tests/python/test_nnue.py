@@ -124,7 +124,7 @@ class Nets(unittest.TestCase):
         path, predictions, value = (
             model.export("m.npz"),
             model.predictions(COUNT),
-            documented_function("net_value", "nnue.md"),
+            documented_function("net_value", "export.md"),
         )
         assert_close([value(path, np.array(p["observation"])) for p in predictions], [p["value"] for p in predictions])
 

@@ -1,5 +1,7 @@
 //! Walking and choosing among the set bits of words.
 
+use crate::simd::{SimdBase, SimdMask, f32x16, with_simd};
+
 /// The positions of the set bits, lowest first.
 #[inline]
 pub fn ones(mut word: u64) -> impl Iterator<Item = usize> {
@@ -15,6 +17,19 @@ pub fn ones(mut word: u64) -> impl Iterator<Item = usize> {
 pub fn spread(words: &[u64], out: &mut [f32]) {
     static BYTES: [[f32; 8]; 256] = byte_table(0.0, 1.0);
     spread_with(&BYTES, words, out);
+}
+
+/// Sets bit `i` of `words` where `marks[i]` is above a half. Words past the marks stay as they are.
+pub fn gather(marks: &[f32], words: &mut [u64]) {
+    with_simd!(|simd| {
+        for (word, marks) in words.iter_mut().zip(marks.chunks(64)) {
+            let (whole, rest) = marks.as_chunks::<16>();
+            *word = rest.iter().rev().fold(0, |word, &mark| word << 1 | u64::from(mark > 0.5));
+            for marks in whole.iter().rev() {
+                *word = *word << 16 | f32x16::load_array_ref(simd, marks).simd_gt(0.5).to_bitmask();
+            }
+        }
+    });
 }
 
 /// Writes bit `i` of `words` to `out[i]`.
@@ -122,6 +137,18 @@ fn choose_one_with(words: &[u64], entropy: u64, select: impl Fn(u64, u32) -> usi
 mod tests {
     use super::*;
     use crate::game::Random;
+
+    #[test]
+    fn every_level_gathers_the_bits_that_were_spread() {
+        let mut random = Random::new(1);
+        for length in 0..192 {
+            let (words, mut marks, mut found) = ([(); 3].map(|()| random.bits()), vec![0.0; length], [0; 3]);
+            spread(&words, &mut marks);
+            gather(&marks, &mut found);
+            let bit = |words: [u64; 3], at: usize| words[at / 64] >> (at % 64) & 1 == 1;
+            assert!((0..192).all(|at| bit(found, at) == (at < length && bit(words, at))));
+        }
+    }
 
     #[test]
     fn every_level_chooses_the_bit_that_counting_finds() {

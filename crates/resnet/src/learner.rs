@@ -8,6 +8,7 @@ use burn::tensor::{Device, Tensor};
 use rayon::prelude::*;
 
 use super::network::{Convolutions, Network, device_of, flat, floats};
+use crate::Result;
 use crate::game::{Random, Stream, Symmetry};
 use crate::model::resnet::{Net, Shape};
 use crate::model::{Body, Model};
@@ -17,7 +18,6 @@ use crate::train::kind::{Learner, Losses, diverged};
 use crate::train::packed::Batch;
 use crate::train::replay::ReplayBuffer;
 use crate::train::state::{Saver, State};
-use crate::{Error, Result};
 
 const WEIGHT_DECAY: f64 = 0.01;
 /// The step size rises from zero over this many steps, while AdamW's moments are still rough.
@@ -161,20 +161,12 @@ impl Learner for ResnetLearner {
         self.parameters = flat(parameters, &self.device);
     }
 
-    fn start_from(&mut self, model: &Model) -> Result<()> {
-        let Body::Resnet(net) = model.body() else {
-            return Err(Error::input(
-                "a resnet cannot take another kind's weights; to learn from its games, give it as `warmup.model`",
-            ));
-        };
-        if net.shape != self.shape {
-            return Err(Error::input(format!(
-                "its net is not this run's; set model.channels={} and model.blocks={}",
-                net.shape.channels, net.shape.blocks
-            )));
+    fn start_from(&mut self, model: &Model) -> bool {
+        let Body::Resnet(net) = model.body() else { return false };
+        if net.shape == self.shape {
+            (self.parameters, self.points_scale) = (flat(net.parameters.clone(), &self.device), net.points_scale);
         }
-        (self.parameters, self.points_scale) = (flat(net.parameters.clone(), &self.device), net.points_scale);
-        Ok(())
+        net.shape == self.shape
     }
 
     fn limits(&self) -> Limits {

@@ -128,11 +128,10 @@ fn a_new_run_starts_from_an_existing_model() {
 }
 
 #[test]
-fn a_model_that_does_not_fit_is_no_start() {
+fn a_model_of_another_board_is_no_start() {
     let desk = Desk::new(TINY);
     desk.train("parent", "");
     let from = format!("--from {}", desk.path("parent"));
-    desk.refused("child", &format!("{from} --set model.stages=3"), &["cannot start from", "features"]);
     desk.refused("child", &format!("{from} --set game.size=6"), &["cannot start from", "rows=4"]);
     assert!(!std::fs::exists(desk.path("child")).unwrap());
 }

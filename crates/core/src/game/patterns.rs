@@ -94,6 +94,12 @@ impl Plan {
             is_new: true,
         }
     }
+
+    /// Whether the two make the same choices of stages and tuples.
+    pub fn has_tuples_of(&self, other: &Self) -> bool {
+        (self.stages, &self.tuples, &self.overlaps, self.prior_cells, self.sliding)
+            == (other.stages, &other.tuples, &other.overlaps, other.prior_cells, other.sliding)
+    }
 }
 
 /// The sizes and meaning of a pattern model's tables.
@@ -155,6 +161,12 @@ pub trait Patterns<G: Game>: Send + Sync {
     /// A faster way to the sum of `weights` over the features of `state`, if the game has one.
     fn sum(&mut self, _state: &G::State, _weights: &[i16]) -> Option<i32> {
         None
+    }
+
+    /// The [`stage`](Self::stage), and the [`sum`](Self::sum) of that stage's weights. Write it where the two share work.
+    fn stage_and_sum<'w>(&mut self, state: &G::State, weights: &dyn Fn(usize) -> &'w [i16]) -> (usize, Option<i32>) {
+        let stage = self.stage(state);
+        (stage, self.sum(state, weights(stage)))
     }
 
     /// A faster way to the sum of `rows` over the features of `state`, if the game has one. It may

@@ -3,6 +3,7 @@
 use crate::Result;
 use crate::game::tuples::{Board, PriorInputs, TABLE_ENTRIES, TupleSet};
 use crate::game::{Grid, Plan};
+use crate::input::unknown;
 
 /// Priors have fewer samples to learn from than values.
 pub(super) const PRIOR_STAGES: usize = 3;
@@ -12,11 +13,30 @@ const WHOLE_LINE: usize = 8;
 /// Longer lines are covered by overlapping pieces of this length.
 const PIECE: usize = 6;
 const SHORTEST_DIAGONAL: usize = 4;
+/// The features `wide`, on 8×8. Short diagonals also see the edge cells beside their ends, and each corner has a triangle.
+const WIDE: [&str; 11] = [
+    "a1 b1 c1 d1 e1 f1 g1 h1 b2 g2",
+    "a1 b1 c1 a2 b2 c2 a3 b3 c3",
+    "a1 b1 c1 d1 e1 a2 b2 c2 d2 e2",
+    "a2 b2 c2 d2 e2 f2 g2 h2",
+    "a3 b3 c3 d3 e3 f3 g3 h3",
+    "a4 b4 c4 d4 e4 f4 g4 h4",
+    "a1 b2 c3 d4 e5 f6 g7 h8",
+    "b1 c2 d3 e4 f5 g6 h7 a1 h8",
+    "c1 d2 e3 f4 g5 h6 b1 h7",
+    "d1 e2 f3 g4 h5 c1 h6",
+    "a1 b1 c1 d1 a2 b2 c2 a3 b3 a4",
+];
 
 /// The plan's tuples, or else the default ones.
 pub(super) fn lay_out(grid: Grid, plan: &Plan) -> Result<TupleSet> {
     let mut plan = Plan { stages: plan.stages.or(Some(DEFAULT_STAGES)), ..plan.clone() };
-    if plan.tuples.is_empty() {
+    if let Some(name) = plan.features.as_deref().filter(|name| !["lines", "wide"].contains(name)) {
+        return Err(unknown("`features`", name, &["lines", "wide"]));
+    }
+    if plan.tuples.is_empty() && plan.features.as_deref() == Some("wide") && grid == (Grid { rows: 8, cols: 8 }) {
+        plan.tuples = WIDE.map(|tuple| tuple.split(' ').map(String::from).collect()).into();
+    } else if plan.tuples.is_empty() {
         let names = |tuple: Vec<usize>| tuple.into_iter().map(|cell| grid.cell_name(cell)).collect();
         plan.tuples = default_tuples(grid).into_iter().map(names).collect();
     }

@@ -104,7 +104,7 @@ mod tests {
             unreachable!()
         }
 
-        fn start_from(&mut self, _: &Model) -> Result<()> {
+        fn start_from(&mut self, _: &Model) -> bool {
             unreachable!()
         }
 

@@ -30,7 +30,7 @@ pub(crate) fn heat_maps(game: &dyn DynGame, model: &Model, seed: u64) -> Result<
     let (mut state, mut seen) = (game.start(), 0);
     state.reset_to_first_draw(&mut random);
     let wanted = match model.body() {
-        Body::Pattern(_) | Body::Nnue(_) => MOVES,
+        Body::Sparse(_) => MOVES,
         Body::Resnet(net) => (MULTIPLICATIONS / net.parameters.len() / net.shape.cells()).clamp(1, MOVES / 10),
     };
     // A short run must not spend longer on its picture than on learning.

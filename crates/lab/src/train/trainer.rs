@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use super::actors::{Lineup, SelfPlay, tasks};
 use super::average::Average;
 use super::config::{Config, Processor, TrainBudget};
-use super::examples::Examples;
+use super::examples::{Examples, Limits};
 use super::kind::Learner;
 use super::metrics::HeldOut;
 use super::remote::RemoteActors;
@@ -28,6 +28,12 @@ use crate::{Error, Result, Stop};
 
 /// The model meets this many of its earlier selves, each of about half the games of the next.
 const SNAPSHOTS: usize = 4;
+/// A starting model teaches for as many games as it was trained on, and at most this share of the budget.
+const LONGEST_TEACHING: f64 = 0.5;
+/// Tables level off after about this many games for each of their weights.
+const GAMES_PER_WEIGHT: u64 = 2;
+/// A net slows searches at once and repays that only later, so it joins only while at most this share of the budget is spent.
+const LATEST_GROWTH: f64 = 1.0 / 3.0;
 /// No clock cuts short a step that a caller asks for.
 const NO_LIMIT: TrainBudget = TrainBudget { time: None, cpu: None, games: None };
 /// A round is split into this many tasks for each thread or worker, so that none waits long for the last.
@@ -35,10 +41,15 @@ const NO_LIMIT: TrainBudget = TrainBudget { time: None, cpu: None, games: None }
 const TASKS_PER_THREAD: usize = 16;
 
 pub struct Trainer {
+    config: Config,
     selfplay: Arc<dyn SelfPlay>,
+    /// What takes its place when the model gains a net.
+    grown: Option<Arc<dyn SelfPlay>>,
     learning: Learning,
     /// The model that plays the first games, if another does.
     warmup: Option<Model>,
+    /// A starting model whose weights did not fit. It plays the next games, so that its values are distilled.
+    teacher: Option<Model>,
     /// Who plays the games in place of this process.
     remote: Option<RemoteActors>,
     pool: rayon::ThreadPool,
@@ -73,16 +84,15 @@ impl Trainer {
     /// A trainer with untrained weights. `warmup` is the model that the config's `warmup` names.
     pub fn new(selfplay: Arc<dyn SelfPlay>, warmup: Option<Model>) -> Result<Self> {
         Ok(Self {
-            learning: Learning {
-                learner: selfplay.learner()?,
-                backlog: Backlog::default(),
-                average: Average::default(),
-            },
+            config: selfplay.config().clone(),
+            grown: selfplay.grown(),
+            learning: Learning::new(&*selfplay)?,
             pool: thread_pool(selfplay.config().threads)?,
             cost: Cost::default(),
             ancestors: warmup.as_ref().map(|model| model.info().cost).unwrap_or_default(),
             selfplay,
             warmup,
+            teacher: None,
             remote: None,
             frozen: None,
             is_ahead: false,
@@ -90,10 +100,39 @@ impl Trainer {
         })
     }
 
-    /// Takes the weights of a model that can play the game.
+    /// Takes the weights of a model that can play the game, or where they do not fit, has it teach.
     pub fn start_from(&mut self, model: &Model) -> Result<()> {
         self.ancestors = self.ancestors + model.info().cost;
-        self.pool.install(|| self.learning.learner.start_from(model))
+        if model.is_nnue() {
+            self.grow()?;
+        }
+        let fits = self.pool.install(|| self.learning.learner.start_from(model));
+        if !fits && self.config.data.is_some() {
+            return Err(Error::input(
+                "its weights do not fit this run's; use the `[model]` of its own config, which `plyground inspect` shows",
+            ));
+        }
+        self.teacher = (!fits).then(|| model.clone());
+        Ok(())
+    }
+
+    /// Gives the tables their net, if the config has one for them. The optimiser and the buffer start afresh.
+    fn grow(&mut self) -> Result<()> {
+        let Some(grown) = self.grown.take() else { return Ok(()) };
+        let (tables, mut learning) = (self.model()?, Learning::new(&*grown)?);
+        learning.learner.start_from(&tables);
+        (self.selfplay, self.learning, self.frozen, self.is_ahead) = (grown, learning, None, false);
+        self.snapshots.clear();
+        Ok(())
+    }
+
+    /// Returns whether growth waits for the tables to learn from the last round, whose examples no net can read.
+    fn grow_if_ripe(&mut self) -> Result<bool> {
+        let Limits { stages, features, .. } = self.learning.learner.limits();
+        let games = self.config.growth.as_ref().and_then(|growth| growth.games);
+        let has_played = self.cost.games >= games.unwrap_or(GAMES_PER_WEIGHT * (stages * features) as u64);
+        let is_ripe = self.grown.is_some() && has_played && self.spent() <= LATEST_GROWTH;
+        if is_ripe && self.learning.backlog.played.is_empty() { self.grow().map(|()| false) } else { Ok(is_ripe) }
     }
 
     /// Lets `workers` play the games. Each task in flight has a thread that waits for it.
@@ -105,7 +144,7 @@ impl Trainer {
 
     /// The settings as used.
     pub fn config(&self) -> &Config {
-        self.selfplay.config()
+        &self.config
     }
 
     pub fn cost(&self) -> Cost {
@@ -144,8 +183,9 @@ impl Trainer {
     /// After [`Error::Interrupted`] the model and the state are still good, and the run goes on
     /// exactly as if it had never stopped. After any other error they are not.
     pub fn round(&mut self, stop: &Stop) -> Result<()> {
+        let is_waiting = self.grow_if_ripe()?;
         let (selfplay, spent) = (&*self.selfplay.clone(), self.spent());
-        let games = if spent < 1.0 { self.round_size() } else { 0 };
+        let games = if spent < 1.0 && !is_waiting { self.round_size() } else { 0 };
         let round = Round::begin(games, &selfplay.config().budget, self.cost, stop);
         let model = self.playing_model()?;
         let lineup = Lineup { model: &model, snapshots: &self.snapshots };
@@ -184,6 +224,7 @@ impl Trainer {
     /// The playing half of a [`round`](Self::round), by the run's own self-play or by `variant`. An error leaves
     /// the state good.
     pub fn play(&mut self, games: u64, variant: Option<&dyn SelfPlay>, stop: &Stop) -> Result<Samples> {
+        self.grow_if_ripe()?;
         let round = Round::begin(games, &NO_LIMIT, self.cost, stop);
         let (model, own) = (self.playing_model()?, self.selfplay.clone());
         let (selfplay, lineup) = (variant.unwrap_or(&*own), Lineup { model: &model, snapshots: &self.snapshots });
@@ -229,7 +270,9 @@ impl Trainer {
     fn playing_model(&mut self) -> Result<Model> {
         let own = self.frozen.take().map_or_else(|| self.pool.install(|| self.learning.freeze(&*self.selfplay)), Ok)?;
         let own = self.frozen.insert(own).clone();
-        Ok(self.warmup.clone().filter(|_| self.warmup_left().is_some()).unwrap_or(own))
+        let is_late = self.spent() >= LONGEST_TEACHING;
+        self.teacher.take_if(|teacher| is_late || self.cost.games > teacher.info().cost.games);
+        Ok(self.warmup.clone().filter(|_| self.warmup_left().is_some()).or(self.teacher.clone()).unwrap_or(own))
     }
 
     /// Counts games that `frozen` has played. It joins the snapshots whenever the run's games have doubled.
@@ -270,6 +313,7 @@ impl Trainer {
     pub fn save(&self, state: &mut Saver<'_>) -> Result<()> {
         state.put_value("run.cost", &self.cost);
         state.put_value("run.ancestors", &self.ancestors);
+        state.put_model("teacher", self.teacher.as_ref())?;
         state.put_model("frozen", self.frozen.as_ref().filter(|_| self.is_ahead))?;
         for (index, model) in self.snapshots.iter().enumerate() {
             state.put_model(&format!("snapshot.{index}"), Some(model))?;
@@ -281,7 +325,11 @@ impl Trainer {
 
     /// Goes on from what a trainer with the same settings saved. Its budget may have been another.
     pub fn restore(&mut self, state: &State) -> Result<()> {
+        if state.has("net.parameters") {
+            self.grow()?;
+        }
         (self.cost, self.frozen) = (state.value("run.cost")?, state.model("frozen")?);
+        self.teacher = state.model("teacher")?;
         if state.has("run.ancestors") {
             self.ancestors = state.value("run.ancestors")?;
         }
@@ -301,6 +349,10 @@ impl Trainer {
 }
 
 impl Learning {
+    fn new(selfplay: &dyn SelfPlay) -> Result<Self> {
+        Ok(Self { learner: selfplay.learner()?, backlog: Backlog::default(), average: Average::default() })
+    }
+
     /// The learner's weights, for self-play.
     fn freeze(&mut self, selfplay: &dyn SelfPlay) -> Result<Model> {
         Ok(Model::new(selfplay.info().clone(), self.learner.freeze(selfplay.config().selfplay.reads_prior())?))

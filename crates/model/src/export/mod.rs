@@ -58,26 +58,25 @@ impl Subject {
     pub fn new<G: Game>(game: &G, model: &Model) -> Result<Self> {
         model.check(game)?;
         let mut overlaps = model.info().plan.overlaps.clone();
-        let (blueprint, parts) = match model.body() {
-            Body::Pattern(_) => (game.patterns(&model.info().plan)?.blueprint(), None),
+        let (patterns, bits) = match model.body() {
+            Body::Sparse(weights) => model.encoder(game, weights).map(|encoder| (encoder.patterns, encoder.bits))?,
             Body::Resnet(_) => (None, None),
-            Body::Nnue(net) => {
-                let (encoder, each) = (model.encoder(game, net)?, net.shape.parts_per_action);
-                let parts =
-                    Array::from_fn([game.actions(), each], |[action, at]| encoder.parts[action * each + at] as usize);
-                if encoder.patterns.is_none() {
-                    overlaps = find_overlaps(game, net.shape.planes);
-                }
-                (encoder.patterns.and_then(|patterns| patterns.blueprint()), Some(parts))
-            }
         };
+        if let (None, Some(bits)) = (&patterns, &bits) {
+            overlaps = find_overlaps(game, bits.shape.planes);
+        }
+        let blueprint = patterns.and_then(|patterns| patterns.blueprint());
+        let parts = bits.as_ref().map(|bits| {
+            let each = bits.shape.parts_per_action;
+            Array::from_fn([game.actions(), each], |[action, at]| bits.parts[action * each + at] as usize)
+        });
         let moves = game.bitboards().and_then(|bitboards| bitboards.blueprint);
         let (observation, actions, has_stones) = (game.observation_shape(), game.actions(), has_stones(game));
         let digits =
             blueprint.iter().flat_map(|blueprint| blueprint.definitions()).find(|(name, _)| *name == "tuples.digits");
-        let planes = match (digits, model.body()) {
+        let planes = match (digits, bits) {
             (Some((_, digits)), _) => digits.values.len() - 1 - overlaps.len(),
-            (_, Body::Nnue(net)) => net.shape.planes,
+            (_, Some(bits)) => bits.shape.planes,
             _ if has_stones => 2,
             _ => observation[0],
         };

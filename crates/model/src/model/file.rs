@@ -11,9 +11,8 @@ use safetensors::tensor::TensorView;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::nnue::Nnue;
-use super::pattern::Weights;
 use super::resnet::Net;
+use super::sparse::Sparse;
 use super::{Body, Info, Kind, Model, Tensor};
 use crate::game::Unit;
 
@@ -25,9 +24,8 @@ const LARGEST_FILE: u64 = 2 << 30;
 impl Model {
     pub fn tensors(&self) -> Vec<Tensor> {
         match &self.body {
-            Body::Pattern(weights) => weights.tensors(),
+            Body::Sparse(weights) => weights.tensors(),
             Body::Resnet(net) => net.tensors(),
-            Body::Nnue(net) => net.tensors(),
         }
     }
 
@@ -44,8 +42,7 @@ impl Model {
             ("cost", serde_json::json!(info.cost).to_string()),
         ];
         let net = match &self.body {
-            Body::Pattern(_) => None,
-            Body::Nnue(net) => Some(("net", serde_json::json!(net.shape).to_string())),
+            Body::Sparse(weights) => weights.shape().map(|shape| ("net", serde_json::json!(shape).to_string())),
             Body::Resnet(net) => Some(("net", serde_json::json!(net.shape).to_string())),
         };
         let probcut = self.probcut.as_deref().map(|fit| ("probcut", fit.to_json()));
@@ -85,8 +82,8 @@ impl Model {
         let info = info(bytes).map_err(|error| other_kind(bytes).map_or(error, not_a_model))?;
         let file = SafeTensors::deserialize(bytes).map_err(damaged)?;
         let body = match kind(&info.kind)? {
-            Kind::Pattern => Body::Pattern(Arc::new(Weights::from_tensors(&file)?)),
-            Kind::Nnue => Body::Nnue(Arc::new(Nnue::from_tensors(&file, field(&metadata(bytes)?, "net")?)?)),
+            Kind::Pattern => Body::Sparse(Arc::new(Sparse::from_tensors(&file, None)?)),
+            Kind::Nnue => Body::Sparse(Arc::new(Sparse::from_tensors(&file, Some(field(&metadata(bytes)?, "net")?))?)),
             Kind::Resnet => {
                 Body::Resnet(Arc::new(Net::from_tensors(&file, field(&metadata(bytes)?, "net")?, info.unit)?))
             }

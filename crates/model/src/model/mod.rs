@@ -2,11 +2,10 @@
 
 mod file;
 mod locate;
-pub mod nnue;
-pub mod pattern;
 mod probcut;
 pub mod resnet;
 mod shipped;
+pub mod sparse;
 pub mod tensor;
 
 use std::path::Path;
@@ -18,11 +17,10 @@ pub use locate::{MODEL_FILE, snapshot_path, snapshots};
 pub use probcut::{ProbCut, Regression};
 pub use tensor::Tensor;
 
-use crate::game::{Game, Guide, Patterns, Plan, Unit, check_same_checksum, check_same_rules};
+use crate::game::{Game, Guide, Plan, Unit, check_same_checksum, check_same_rules};
 use crate::{Error, Result};
-use nnue::{Encoder, Nnue, NnueGuide};
-use pattern::{PatternGuide, Weights};
 use resnet::{Net, ResnetGuide};
+use sparse::{Encoder, Sparse, SparseGuide};
 
 /// The kinds of model, as configs and model files name them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -52,9 +50,8 @@ pub struct Model {
 /// A model's weights, by its kind.
 #[derive(Clone, Debug)]
 pub enum Body {
-    Pattern(Arc<Weights>),
+    Sparse(Arc<Sparse>),
     Resnet(Arc<Net>),
-    Nnue(Arc<Nnue>),
 }
 
 /// What a model is, and where it came from.
@@ -146,27 +143,27 @@ impl Model {
     pub fn guide<G: Game>(&self, game: &G) -> Result<Box<dyn Guide<G>>> {
         check_same_checksum(self.info.plan.rules_checksum.as_deref(), || game.rules_checksum())?;
         Ok(match &self.body {
-            Body::Pattern(weights) => Box::new(PatternGuide::new(self.patterns(game, weights)?, weights.clone())),
+            Body::Sparse(weights) => Box::new(SparseGuide::new(self.encoder(game, weights)?, weights.clone())),
             Body::Resnet(net) => {
                 check_same_rules(&self.info.plan.game, &game.spec(), game.starts().start_keys())
                     .and_then(|()| net.check(game))
                     .map_err(|why| self.unfit(&game.spec(), &why))?;
                 Box::new(ResnetGuide::new(game, net, self.info.unit))
             }
-            Body::Nnue(net) => Box::new(NnueGuide::new(game, self.encoder(game, net)?, net.clone())),
         })
     }
 
-    /// The inputs of this model's `net` in `game`.
-    pub fn encoder<G: Game>(&self, game: &G, net: &Nnue) -> Result<Encoder<G>> {
-        let encoder = check_same_rules(&self.info.plan.game, &game.spec(), game.starts().start_keys())
-            .and_then(|()| Encoder::new(game, &net.shape.design, &self.info.plan));
-        let fits = |encoder: Encoder<G>| {
-            Some(encoder)
-                .filter(|encoder| encoder.shape == net.shape)
-                .ok_or_else(|| Error::input("its inputs are not this game's"))
-        };
-        encoder.and_then(fits).map_err(|why| self.unfit(&game.spec(), &why))
+    /// The inputs of this model's `weights` in `game`. Tables may play other rules than their own, but no net does.
+    pub fn encoder<G: Game>(&self, game: &G, weights: &Sparse) -> Result<Encoder<G>> {
+        let (net, plan) = (weights.shape().map(|shape| &shape.design), &self.info.plan);
+        let rules = net.map_or(Ok(()), |_| check_same_rules(&plan.game, &game.spec(), game.starts().start_keys()));
+        let encoder =
+            rules.and_then(|()| Encoder::new(game, net, plan)).map_err(|why| self.unfit(&game.spec(), &why))?;
+        let move_features = encoder.layout().filter(|_| net.is_none()).map_or(0, |layout| layout.move_features);
+        if weights.fits(&encoder) && weights.prior.weights.len() == move_features {
+            return Ok(encoder);
+        }
+        Err(self.unfit(&game.spec(), &Error::input("its tensors do not have the sizes that the game's inputs need")))
     }
 
     pub fn body(&self) -> &Body {
@@ -178,27 +175,14 @@ impl Model {
         Arc::ptr_eq(&self.info, &other.info)
     }
 
-    /// The tables of a pattern model.
-    pub fn pattern_weights(&self) -> Result<&Arc<Weights>> {
-        match &self.body {
-            Body::Pattern(weights) => Ok(weights),
-            _ => Err(Error::input(format!("this is a {} model; give a pattern model", self.info.kind))),
-        }
+    /// Whether it is a sparse model with a net.
+    pub fn is_nnue(&self) -> bool {
+        matches!(&self.body, Body::Sparse(weights) if weights.net.is_some())
     }
 
     /// Refuses a game that the model cannot play.
     pub fn check<G: Game>(&self, game: &G) -> Result<()> {
         self.guide(game).map(drop)
-    }
-
-    fn patterns<G: Game>(&self, game: &G, weights: &Weights) -> Result<Box<dyn Patterns<G>>> {
-        let patterns = game.patterns(&self.info.plan).map_err(|why| self.unfit(&game.spec(), &why))?;
-        if !weights.fits(&patterns.layout()) {
-            return Err(Error::input(
-                "the model's tensors do not have the sizes that its patterns need; train it again",
-            ));
-        }
-        Ok(patterns)
     }
 
     fn unfit(&self, spec: &str, why: &Error) -> Error {

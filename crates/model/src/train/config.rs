@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::game::Plan;
 use crate::input::{ConfigText, format_duration, parse_duration};
-use crate::model::nnue::Input;
+use crate::model::sparse::{Design, Input};
 use crate::model::{Cost, Kind};
 use crate::{Error, Result};
 
@@ -25,6 +25,9 @@ pub const SNAPSHOTS: &str = "snapshots";
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
     pub version: u32,
+    /// The built-in config that gives the keys which this one leaves out. A stored config has them all.
+    #[serde(skip_serializing)]
+    pub based_on: Option<String>,
     #[serde(deserialize_with = "crate::input::game_spec")]
     pub game: String,
     pub seed: u64,
@@ -35,6 +38,7 @@ pub struct Config {
     pub budget: TrainBudget,
     pub checkpoint: CheckpointConfig,
     pub model: ModelConfig,
+    pub growth: Option<Growth>,
     pub warmup: Option<Warmup>,
     pub selfplay: SelfPlayConfig,
     pub targets: TargetConfig,
@@ -105,6 +109,16 @@ pub struct ModelConfig {
     pub tuples: Vec<Vec<String>>,
 }
 
+/// When a pattern model gains a net, and the learner's settings that change then.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Growth {
+    /// 0 means never, and `None` leaves it to the size of the tables.
+    pub games: Option<u64>,
+    pub reuse: Option<f64>,
+    pub replay: Option<usize>,
+}
+
 /// The run's first games are played by another model.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -152,6 +166,7 @@ pub struct SelfPlayConfig {
     pub beams: Option<usize>,
     pub random_plies: usize,
     pub epsilon: f64,
+    pub lopsided: Option<f64>,
     pub levelling: f64,
     pub detours: f64,
     pub round: u64,
@@ -205,6 +220,7 @@ pub struct LearnerConfig {
     pub head_step: f64,
     pub final_step: f64,
     pub memory: u32,
+    pub smoothing: Option<f64>,
     pub batch: usize,
     pub siblings: Option<usize>,
     pub replay: usize,
@@ -238,6 +254,7 @@ impl Default for Config {
     fn default() -> Self {
         Self {
             version: UNSTATED_VERSION,
+            based_on: None,
             game: String::new(),
             seed: 1,
             threads: 0,
@@ -245,6 +262,7 @@ impl Default for Config {
             budget: TrainBudget::default(),
             checkpoint: CheckpointConfig::default(),
             model: ModelConfig::default(),
+            growth: None,
             warmup: None,
             selfplay: SelfPlayConfig::default(),
             targets: TargetConfig::default(),
@@ -271,6 +289,7 @@ impl Default for SelfPlayConfig {
             beams: None,
             random_plies: 10,
             epsilon: 0.05,
+            lopsided: None,
             levelling: 0.0,
             detours: 0.0,
             round: 256,
@@ -326,6 +345,7 @@ impl Default for LearnerConfig {
             head_step: 0.001,
             final_step: 0.1,
             memory: 1000,
+            smoothing: None,
             batch: 128,
             siblings: None,
             replay: 1,
@@ -398,6 +418,7 @@ impl Config {
         within("selfplay.beams", play.beams.unwrap_or(0), 0..=100)?;
         within("selfplay.random_plies", play.random_plies, 0..=2500)?;
         within("selfplay.epsilon", play.epsilon, 0.0..=1.0)?;
+        within("selfplay.lopsided", play.lopsided.unwrap_or(0.0), 0.0..=1.0)?;
         within("selfplay.levelling", play.levelling, 0.0..=1.0)?;
         within("selfplay.detours", play.detours, 0.0..=1.0)?;
         within("selfplay.round", play.round, 1..=65_536)?;
@@ -413,15 +434,28 @@ impl Config {
         within("learner.head_step", learner.head_step, 0.0..=1000.0)?;
         within("learner.final_step", learner.final_step, 0.0..=1.0)?;
         within("learner.memory", learner.memory, 1..=1_000_000)?;
+        within("learner.smoothing", learner.smoothing.unwrap_or(0.0), 0.0..=1000.0)?;
         within("learner.batch", learner.batch, 1..=65_536)?;
         within("learner.siblings", learner.siblings.unwrap_or(1), 1..=64)?;
-        within("learner.replay", learner.replay, 1..=(1 << 20) / play.round as usize)?;
+        within("learner.replay", learner.replay, 1..=self.most_replay())?;
         within("learner.replay_mb", learner.replay_mb.unwrap_or(1), 1..=1_000_000)?;
         within("selfplay.deepen", play.deepen.unwrap_or(1), 1..=1 << 50)?;
         within("learner.recent", learner.recent.unwrap_or(1.0), 0.0..=1.0)?;
         within("learner.reuse", learner.reuse, 0.0..=100.0)?;
         within("learner.weight_decay", learner.weight_decay.unwrap_or(0.0), 0.0..=10.0)?;
         super::kind_keys::check(self)?;
+        if self.may_grow() {
+            let (design, grown) = (self.design(), self.grown().learner);
+            design.check().map_err(|error| error.at("[model]"))?;
+            if design.has_features() {
+                return Err(Error::input(
+                    "a net that joins the tables reads observation and moves; drop the other `model.inputs`, or set \
+                     model.kind = \"nnue\"",
+                ));
+            }
+            within("growth.reuse", grown.reuse, 0.0..=100.0)?;
+            within("growth.replay", grown.replay, 1..=self.most_replay())?;
+        }
         if let Some(warmup) = &self.warmup {
             if warmup.model.is_empty() {
                 return Err(Error::input("`warmup.model` is missing; give a run folder, a model file or `learned`"));
@@ -473,6 +507,35 @@ impl Config {
     /// The share of positions that train the prior. A resnet's pass gives it anyway.
     pub fn prior_share(&self) -> f64 {
         if self.model.kind == Kind::Resnet { 1.0 } else { self.targets.prior_share }
+    }
+
+    /// Whether the model is to gain a net, if the run is long enough.
+    pub fn may_grow(&self) -> bool {
+        self.model.kind == Kind::Pattern && self.growth.as_ref().is_some_and(|growth| growth.games != Some(0))
+    }
+
+    fn most_replay(&self) -> usize {
+        (1 << 20) / self.selfplay.round as usize
+    }
+
+    /// The settings once the net has joined.
+    pub fn grown(&self) -> Self {
+        let (mut grown, growth) = (self.clone(), self.growth.clone().unwrap_or_default());
+        grown.learner.reuse = growth.reuse.unwrap_or(self.learner.reuse);
+        grown.learner.replay = growth.replay.unwrap_or(self.learner.replay).min(self.most_replay());
+        grown
+    }
+
+    /// The net of an nnue, or the one that a pattern model may gain.
+    pub fn design(&self) -> Design {
+        let model = &self.model;
+        Design {
+            inputs: model.inputs.clone().unwrap_or(vec![Input::Observation, Input::Moves]),
+            table: model.table.unwrap_or(model.kind == Kind::Pattern),
+            width: model.width.unwrap_or(128),
+            hidden: model.hidden.unwrap_or(16),
+            stages: model.heads.unwrap_or(1),
+        }
     }
 
     /// The features to train, in the game with this spec.

@@ -18,6 +18,11 @@ pub trait Inputs<G: Game>: Send + Sync {
     /// A copy with fresh scratch.
     fn fork(&self) -> Box<dyn Inputs<G>>;
 
+    /// Those of the model with the net that it may gain.
+    fn grown(&self) -> Option<Box<dyn Inputs<G>>> {
+        None
+    }
+
     /// The plan to store with the model, and the unit of its value.
     fn describe(&self) -> (Plan, Unit);
 
@@ -46,9 +51,9 @@ pub trait Learner: Send {
     /// Hands every weight to `visit`, some at a time and always in the same order, and keeps what it changes.
     fn visit_weights(&mut self, visit: &mut dyn FnMut(&mut [f32]));
 
-    /// Takes a model's weights in place of untrained ones, or says why they do not fit the
-    /// settings. The model is known to play the game.
-    fn start_from(&mut self, model: &Model) -> Result<()>;
+    /// Takes what fits of a model's weights in place of untrained ones, and says whether that was all of its value.
+    /// The model is known to play the game.
+    fn start_from(&mut self, model: &Model) -> bool;
 
     /// What its examples may hold.
     fn limits(&self) -> Limits;

@@ -1,6 +1,6 @@
 //! The config keys that only some kinds of model read. Every other key serves them all.
 
-use super::config::{Config, Optimiser, Search};
+use super::config::{Config, Search};
 use crate::model::Kind::{self, Nnue, Pattern, Resnet};
 use crate::{Error, Result};
 
@@ -15,18 +15,18 @@ pub fn check(config: &Config) -> Result<()> {
         };
     }
     only_for!([Resnet] => model.channels, model.blocks, learner.device, warmup);
-    only_for!([Resnet, Nnue] => learner.weight_decay);
     only_for!([Pattern] => targets.refresh);
-    only_for!([Nnue] => model.inputs, model.width, model.hidden, model.heads, model.table, model.sliding);
-    only_for!([Pattern, Nnue] => model.stages, model.tuples, targets.prior_share, targets.temperature);
+    only_for!([Nnue] => model.table, model.sliding);
+    if config.growth.is_none() {
+        only_for!([Resnet, Nnue] => learner.weight_decay);
+        only_for!([Nnue] => model.inputs, model.width, model.hidden, model.heads);
+    }
+    only_for!([Pattern, Nnue] => growth, model.stages, model.tuples, targets.prior_share, targets.temperature);
     only_for!([Pattern, Nnue] => selfplay.depth, selfplay.quiescence, selfplay.selective, selfplay.solve);
     only_for!([Pattern, Nnue] => selfplay.width, selfplay.levelling, selfplay.detours);
     only_for!([Pattern, Nnue] => model.features, selfplay.beams, learner.siblings);
     only_for!([Pattern, Nnue] => learner.optimiser, learner.step, learner.prior_step, learner.memory, selfplay.deepen);
 
-    if config.learner.optimiser == Optimiser::Coherence && config.model.kind != Pattern {
-        return Err(Error::input("`learner.optimiser`: coherence is for a pattern model; use adaptive"));
-    }
     if config.model.kind == Resnet && config.selfplay.search != Search::Gumbel {
         return Err(Error::input("a resnet learns by Gumbel search; set `selfplay.search` to \"gumbel\""));
     }

@@ -165,6 +165,12 @@ impl<G: Game> Patterns<G> for TuplePatterns<G> {
         Some(self.follow(state).0.sum(weights))
     }
 
+    fn stage_and_sum<'w>(&mut self, state: &G::State, weights: &dyn Fn(usize) -> &'w [i16]) -> (usize, Option<i32>) {
+        let (seen, tables) = self.follow(state);
+        let stage = if tables.stages == 1 { 0 } else { tables.stage(seen.marked()) };
+        (stage, Some(seen.sum(weights(stage))))
+    }
+
     fn blueprint(&self) -> Option<Box<dyn Blueprint>> {
         let column = |part: fn(&(u32, u32)) -> u32| {
             self.tables.concerns.iter().map(|pairs| pairs.iter().map(|pair| part(pair) as usize).collect()).collect()

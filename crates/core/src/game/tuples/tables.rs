@@ -346,6 +346,12 @@ impl Indices {
         }
     }
 
+    /// The cells whose digit is not 0.
+    #[inline]
+    pub fn marked(&self) -> usize {
+        self.digits.iter().filter(|&&digit| digit != 0).count()
+    }
+
     #[inline(always)]
     pub fn sum(&self, weights: &[i16]) -> i32 {
         self.features.iter().map(|&feature| i32::from(weights[feature as usize])).sum()

@@ -135,8 +135,7 @@ impl TrainSettings {
 
     /// Every run that these settings ask for, checked.
     pub(super) fn siblings(&self, games: &crate::jobs::Games) -> Result<Vec<Sibling>> {
-        let source = super::general::find_config(games, &self.config, &self.set, &configs::built_in(""))?;
-        let base: Config = Config::parse(&source)?;
+        let (base, origin) = super::general::read_config(games, &self.config, &self.set)?;
         let seeds: Vec<String> = self.seeds.iter().map(|seed| format!("seed={seed}")).collect();
         let mut axes =
             self.sweep.iter().chain(&self.sweeps).map(|sweep| sweep_points(sweep)).collect::<Result<Vec<_>>>()?;
@@ -160,7 +159,7 @@ impl TrainSettings {
         for own in grid {
             let changes = [&self.set[..], &own].concat();
             let config = changed(base.clone(), &changes)?;
-            config.check().map_err(|error| error.at(&source.origin))?;
+            config.check().map_err(|error| error.at(&origin))?;
             let name = folder_name(&own.join("_"));
             if siblings.iter().any(|other| other.name == name) {
                 return Err(Error::input(format!("the run `{name}` is asked for twice; drop the repeated value")));

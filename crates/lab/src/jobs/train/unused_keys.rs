@@ -41,7 +41,13 @@ fn why_unused(games: &Games, config: &Config, table: &str, field: &str) -> Optio
     let (search, is_pattern) = (config.selfplay.search, config.model.kind == Kind::Pattern);
     let no_prior = config.data.is_none() && config.prior_share() == 0.0;
     let no_table = config.model.kind == Kind::Nnue && config.model.table != Some(true);
+    let has_named_features = ["othello", "samegame"].contains(&Spec::parse("game", &config.game).ok()?.name());
+    let has_no_net = is_pattern && !config.may_grow();
     Some(match (table, field) {
+        ("growth", _) if !is_pattern => "in an nnue, which has its net from the start",
+        ("growth", "reuse" | "replay") | ("model", "inputs" | "width" | "hidden" | "heads") if has_no_net => {
+            "while `growth.games` is 0"
+        }
         ("selfplay", "radius") if !has_radius(games, config)? => "in a game whose moves have no radius",
         ("selfplay", "round" | "radius") => return None,
         ("selfplay" | "targets" | "warmup", _) if config.data.is_some() => "with --data, which plays no games",
@@ -56,22 +62,26 @@ fn why_unused(games: &Games, config: &Config, table: &str, field: &str) -> Optio
         ("selfplay", "random_plies") if config.selfplay.positions.is_some() => "with `selfplay.positions`",
         ("selfplay", "sims") if search != Search::Gumbel => "unless `selfplay.search` is gumbel",
         ("selfplay", "width" | "beams") if search != Search::Beam => "unless `selfplay.search` is beam",
-        ("selfplay", "levelling") if games.open(&config.game).ok()?.facts().seats == 1 => "in a game for one player",
+        ("selfplay", "levelling" | "lopsided") if games.open(&config.game).ok()?.facts().seats == 1 => {
+            "in a game for one player"
+        }
         ("targets", "cut") if config.targets.lambda == 0.0 => "while `targets.lambda` is 0",
         ("targets", "temperature") if search == Search::Gumbel => "with Gumbel search, which has its own target",
         ("targets", "temperature") | ("learner", "prior_step") if no_prior => "while `targets.prior_share` is 0",
         ("learner", "step" | "optimiser" | "optimizer" | "memory") if no_table => "in an nnue with no table",
         ("learner", "memory") if !is_pattern && config.learner.optimiser == Optimiser::Sgd => "with `sgd`",
-        ("learner", "replay" | "replay_mb" | "recent") if is_pattern && config.learner.reuse == 0.0 => {
+        ("learner", "replay" | "replay_mb" | "recent") if has_no_net && config.learner.reuse == 0.0 => {
             "while `learner.reuse` is 0"
         }
-        ("learner", "replay_mb" | "recent") if config.learner.replay == 1 => "while `learner.replay` is 1",
-        ("model", "features")
-            if games.open(&config.game).ok()?.facts().seats == 2 || !config.model.tuples.is_empty() =>
-        {
-            "unless the model has SameGame's own features"
+        ("learner", "replay_mb" | "recent") if config.grown().learner.replay == 1 => "while `learner.replay` is 1",
+        ("model", "features") if !has_named_features || !config.model.tuples.is_empty() => {
+            "unless the model has SameGame's or Othello's own features"
+        }
+        ("learner", "smoothing") if !is_pattern || config.learner.optimiser != Optimiser::Adaptive => {
+            "unless a pattern model learns by `adaptive`"
         }
         ("learner", "siblings") if !is_pattern => "in an nnue",
+        ("learner", "head_step" | "batch") if config.may_grow() => return None,
         ("learner", "head_step" | "batch" | "siblings") if is_pattern && !has_dense_head(games, config)? => {
             "in a model with no dense head, whose step size is `learner.step`"
         }
@@ -87,6 +97,6 @@ fn has_radius(games: &Games, config: &Config) -> Option<bool> {
 
 fn has_dense_head(games: &Games, config: &Config) -> Option<bool> {
     let self_play = games.open(&config.game).ok()?.self_play(&Config { data: None, ..config.clone() }, &[]).ok()?;
-    let Body::Pattern(weights) = self_play.learner().ok()?.freeze(false).ok()? else { return None };
+    let Body::Sparse(weights) = self_play.learner().ok()?.freeze(false).ok()? else { return None };
     Some(weights.stages[0].head.is_some())
 }

@@ -19,7 +19,7 @@ const LONGEST_PREFIX: usize = 40;
 pub(super) fn encode(subject: &Subject, name: &str) -> Option<String> {
     let (tensors, [_, rows, cols]) = (subject.model.tensors(), subject.observation);
     let (constants, functions) = match subject.model.body() {
-        Body::Nnue(net) => nnue::source(subject, &net.shape)?,
+        Body::Sparse(weights) if weights.net.is_some() => nnue::source(subject, weights.shape()?)?,
         _ => pattern_source(subject, &tensors)?,
     };
     let code = format!(

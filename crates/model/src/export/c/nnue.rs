@@ -2,7 +2,7 @@
 
 use super::{Subject, float};
 use crate::blueprint::{C_FROM_BITS, c_array, c_constants, c_lists};
-use crate::model::nnue::{Input, Shape};
+use crate::model::sparse::{Input, Shape};
 
 /// The net's constants and functions. `None` if it reads features that the game cannot give in C.
 pub(super) fn source(subject: &Subject, shape: &Shape) -> Option<(String, String)> {

@@ -64,8 +64,10 @@ pub(super) fn encode(subject: &Subject) -> Vec<u8> {
     let graph = Graph::default();
     let builder = Builder { graph: &graph, subject, tensors: subject.model.tensors() };
     let Outputs { value, logits, moves } = match subject.model.body() {
-        Body::Pattern(_) => pattern::build(&builder),
-        Body::Nnue(net) => nnue::build(&builder, &net.shape),
+        Body::Sparse(weights) => match weights.shape() {
+            Some(shape) => nnue::build(&builder, shape),
+            None => pattern::build(&builder),
+        },
         Body::Resnet(net) => resnet::build(&builder, &net.shape),
     };
     let outputs = [(value.node, "value", &[BATCH][..]), (logits.node, "logits", &[BATCH, moves])];

@@ -1,10 +1,10 @@
-//! An nnue's graph, as `docs/nnue.md` specifies the net. It works in float32 on the stored integers.
+//! An nnue's graph, as `docs/export.md` specifies the net. It works in float32 on the stored integers.
 
 use super::pattern::listed_sums;
 use super::{Builder, Outputs};
 use crate::blueprint::WeightTables;
 use crate::blueprint::graph::{Attribute, Element, Side, Wire};
-use crate::model::nnue::{Input, Shape};
+use crate::model::sparse::{Input, Shape};
 
 pub(super) fn build<'g>(builder: &Builder<'g>, shape: &Shape) -> Outputs<'g> {
     let (graph, design, subject, cells) = (builder.graph, &shape.design, builder.subject, shape.cells());

@@ -1,15 +1,12 @@
-//! Quantised weights, as searches read them.
+//! Tables of quantised weights.
 
-use crate::game::{Feature, HIDDEN, Layout, Row};
-use crate::simd::{Bytes, Simd, SimdBase, SimdCombine, SimdIntWiden, i16x16, i16x32, i32x16, swap_middle_quarters};
+use crate::game::{Feature, HIDDEN, Row};
+use crate::simd::{
+    Bytes, Simd, SimdBase, SimdCombine, SimdIntWiden, i16x16, i16x32, i32x16, rounded, swap_middle_quarters,
+};
 
-/// A whole pattern model.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Weights {
-    pub stages: Vec<Stage>,
-    /// One weight for each move feature. A move's logit is their sum.
-    pub prior: WeightTable,
-}
+/// Weights past this have diverged.
+const LARGEST_WEIGHT: f32 = 1e6;
 
 /// The value weights of one stage of the game.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,7 +17,7 @@ pub struct Stage {
 }
 
 /// Integers that stand for multiples of `step`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct WeightTable {
     pub weights: Vec<i16>,
     pub step: f32,
@@ -34,16 +31,17 @@ pub struct Head {
     pub output_bias: f32,
 }
 
-impl Weights {
-    pub fn fits(&self, layout: &Layout) -> bool {
-        let width = if layout.dense_head { HIDDEN } else { 1 };
-        let fits = |stage: &Stage| {
-            stage.head.is_some() == layout.dense_head && stage.table.weights.len() == layout.features * width
-        };
-        self.stages.len() == layout.stages
-            && self.stages.iter().all(fits)
-            && self.prior.weights.len() == layout.move_features
-    }
+/// `None` if the weights have diverged.
+pub fn largest_magnitude(weights: impl Iterator<Item = f32>) -> Option<f32> {
+    // The bits of a float's magnitude order like the magnitude, with NaN above all.
+    let largest = weights.map(|weight| weight.abs().to_bits()).max().unwrap_or(0);
+    Some(f32::from_bits(largest)).filter(|&largest| largest < LARGEST_WEIGHT)
+}
+
+/// The multiples of `step` that are nearest to `floats`.
+#[inline(always)]
+pub fn multiples<const N: usize>(floats: [f32; N], step: f32) -> [i16; N] {
+    floats.map(|float| rounded(float * (1.0 / step)) as i16)
 }
 
 impl WeightTable {

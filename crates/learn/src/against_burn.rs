@@ -5,7 +5,7 @@ use burn::tensor::activation::{log_softmax, relu};
 use burn::tensor::{Device, Tensor, TensorData};
 
 use super::dense::Dense;
-use super::learner::StageLearner;
+use super::learner::{Example, StageLearner};
 use super::linear::Linear;
 use super::mirrors::Folding;
 use super::prior;
@@ -84,10 +84,10 @@ fn assert_descended(before: Tensor<2>, loss: Tensor<1>, after: Vec<f32>) {
 #[test]
 fn the_linear_update_is_burns_gradient() {
     for unit in [Unit::Result, Unit::Logit] {
-        let (mut random, mut linear) = (Random::new(1), Linear::new(&layout(unit)));
+        let (mut random, mut linear) = (Random::new(1), Linear::<1>::new(&layout(unit)));
         let (before, (lists, counts)) = (randomise(&mut linear.table, &mut random), inputs(1, &mut random));
         let loss = value_loss(counts.matmul(before.clone()), 0.7, unit);
-        linear.learn(&[(&lists[0], 0.7)], unit_step(), 0.0);
+        linear.learn(&[Example::new(&lists[0], 0.7)], unit_step(), 0.0);
         assert_descended(before, loss, weights(&linear.table));
     }
 }
@@ -99,7 +99,7 @@ fn the_update_below_a_dense_head_is_burns_gradient() {
         let mut dense = Dense::new(&layout(unit), 200, &mut random);
         // They fall into two shards.
         let (lists, counts) = inputs(5, &mut random);
-        let batch: Vec<_> = lists.iter().map(|list| (&list[..], 0.7)).collect();
+        let batch: Vec<_> = lists.iter().map(|list| Example::new(list, 0.7)).collect();
         // The first use of a row draws its weights.
         dense.learn(&batch, unit_step(), 0.0);
         let before = randomise(&mut dense.table, &mut random);
@@ -116,7 +116,7 @@ fn the_update_of_siblings_is_burns_gradient_with_a_tenth_of_their_shared_error()
     let mut random = Random::new(7);
     let mut dense = Dense::new(&layout(Unit::Points), 4, &mut random).with_siblings(4);
     let (lists, counts) = inputs(4, &mut random);
-    let batch: Vec<_> = lists.iter().map(|list| (&list[..], 0.7)).collect();
+    let batch: Vec<_> = lists.iter().map(|list| Example::new(list, 0.7)).collect();
     dense.learn(&batch, unit_step(), 0.0);
     let before = randomise(&mut dense.table, &mut random);
     let outputs = forward(&head_of(&dense), counts.matmul(before.clone()));
@@ -132,7 +132,7 @@ fn the_update_of_siblings_is_burns_gradient_with_a_tenth_of_their_shared_error()
 fn the_head_takes_the_steps_of_burns_adam() {
     let mut random = Random::new(6);
     let (mut dense, (lists, counts)) = (Dense::new(&layout(Unit::Points), 200, &mut random), inputs(5, &mut random));
-    let batch: Vec<_> = lists.iter().map(|list| (&list[..], 0.7)).collect();
+    let batch: Vec<_> = lists.iter().map(|list| Example::new(list, 0.7)).collect();
     let (adam, mut state) = (AdamConfig::new().build(), None);
     for _ in 0..4 {
         let (head, table) = (head_of(&dense), randomise(&mut dense.table, &mut random));
@@ -150,7 +150,7 @@ fn units_that_are_never_on_start_afresh_and_help_to_fit_what_the_others_cannot()
     let mut random = Random::new(5);
     let mut dense = Dense::new(&layout(Unit::Points), 256, &mut random);
     let lists = inputs(2000, &mut random).0;
-    let batch: Vec<_> = lists.iter().map(|list| (&list[..], list[0].index() as f32 / 10.0)).collect();
+    let batch: Vec<_> = lists.iter().map(|list| Example::new(list, list[0].index() as f32 / 10.0)).collect();
     dense.head.parameters[..HIDDEN].fill(-1000.0);
     let losses: Vec<f64> =
         (0..30).map(|_| dense.learn(&batch, Rule::new(Optimiser::Adaptive, 0.1, 1000), 0.01)).collect();

@@ -1,4 +1,4 @@
-//! From a position to a net's inputs.
+//! From a position to a sparse model's inputs.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -6,20 +6,28 @@ use std::sync::Arc;
 use super::{Design, Input, Shape};
 use crate::Result;
 use crate::game::tuples::{default_unit, tuples_within};
-use crate::game::{Action, Bitboards, Game, Patterns, Plan, Random, Symmetry, Unit, split_moves};
+use crate::game::{Action, Bitboards, Game, Layout, Patterns, Plan, Random, Symmetry, Unit, split_moves};
 
 /// Each entry of a tuple is a whole row, and the net can combine short tuples, so the default ones have few.
 const TUPLE_ENTRIES: usize = 100;
 
-/// A game's inputs for nets of one shape, with the scratch of one thread.
+/// A game's inputs for one design of model, with the scratch of one thread.
 pub struct Encoder<G: Game> {
+    /// The tables' features, and the accumulator's if it takes any.
+    pub patterns: Option<Box<dyn Patterns<G>>>,
+    /// The net's other inputs.
+    pub bits: Option<BitReader<G>>,
+    pub unit: Unit,
+    /// The size of a usual output, before the patterns' scale.
+    pub gain: f32,
+}
+
+/// Reads the observation and the legal moves as bits.
+pub struct BitReader<G: Game> {
     game: G,
     pub shape: Shape,
-    pub unit: Unit,
     /// `[actions, parts_per_action]`.
     pub parts: Arc<[u32]>,
-    /// The table's features, and the accumulator's if it takes any.
-    pub patterns: Option<Box<dyn Patterns<G>>>,
     bitboards: Option<Bitboards<G>>,
     /// The bits of the last position that was read. Some past [`Shape::bits`] may be unused.
     words: Vec<u64>,
@@ -28,31 +36,66 @@ pub struct Encoder<G: Game> {
 }
 
 impl<G: Game> Encoder<G> {
+    /// The inputs of a model with this `net`, or of tables alone.
+    ///
     /// # Errors
     /// Sizes past the limits, or a plan that the game refuses.
-    pub fn new(game: &G, design: &Design, plan: &Plan) -> Result<Self> {
-        design.check()?;
-        let (observation @ [all_planes, rows, cols], bitboards) = (game.observation_shape(), game.bitboards());
-        let planes = bitboards.as_ref().map_or(all_planes, |bitboards| bitboards.planes);
-        let patterns = match design.has(Input::Tuples) {
-            true => Some(tuples_within(game, plan, planes, TUPLE_ENTRIES)?),
-            false => (design.table || design.has(Input::Features)).then(|| game.patterns(plan)).transpose()?,
+    pub fn new(game: &G, net: Option<&Design>, plan: &Plan) -> Result<Self> {
+        net.map_or(Ok(()), Design::check)?;
+        let patterns = match net {
+            Some(net) if net.has(Input::Tuples) => Some(tuples_within(game, plan, read_planes(game), TUPLE_ENTRIES)?),
+            Some(net) if !net.table && !net.has(Input::Features) => None,
+            _ => Some(game.patterns(plan)?),
         };
-        let (layout, (default_unit, typical)) =
-            (patterns.as_ref().map(|patterns| patterns.layout()), default_unit(game));
-        let unit = layout.as_ref().map_or(default_unit, |layout| layout.unit);
-        // The net's output should be about 1, and patterns may bring their own scale.
+        let (default_unit, typical) = default_unit(game);
+        let unit = patterns.as_ref().map_or(default_unit, |patterns| patterns.layout().unit);
         let gain = match (unit, &patterns) {
             (Unit::Margin { scale }, Some(patterns)) => scale / patterns.scale(&game.start(&mut Random::new(0))),
             (_, Some(_)) => 1.0,
             (_, None) => typical as f32,
         };
+        let tables = Self { patterns, bits: None, unit, gain };
+        match net {
+            Some(net) => tables.with_net(game, net),
+            None => Ok(tables),
+        }
+    }
+
+    /// The same patterns, beside a net.
+    pub fn with_net(self, game: &G, design: &Design) -> Result<Self> {
+        Ok(Self { bits: Some(BitReader::new(game, design, self.layout(), self.gain)?), ..self })
+    }
+
+    /// A copy with fresh scratch, for another thread.
+    pub fn fork(&self) -> Self {
+        let patterns = self.patterns.as_ref().map(|patterns| patterns.fork());
+        let bits = self.bits.as_ref().map(|bits| BitReader::of(&bits.game, bits.shape.clone(), bits.parts.clone()));
+        Self { patterns, bits, ..*self }
+    }
+
+    pub fn layout(&self) -> Option<Layout> {
+        self.patterns.as_ref().map(|patterns| patterns.layout())
+    }
+
+    pub fn shape(&self) -> Option<&Shape> {
+        self.bits.as_ref().map(|bits| &bits.shape)
+    }
+}
+
+/// How many of the observation's planes a net reads.
+fn read_planes<G: Game>(game: &G) -> usize {
+    game.bitboards().map_or(game.observation_shape()[0], |bitboards| bitboards.planes)
+}
+
+impl<G: Game> BitReader<G> {
+    fn new(game: &G, design: &Design, layout: Option<Layout>, gain: f32) -> Result<Self> {
+        let (observation @ [_, rows, cols], bitboards) = (game.observation_shape(), game.bitboards());
         let parts = action_parts(game);
         let shape = Shape {
             design: design.clone(),
             observation,
             actions: game.actions(),
-            planes,
+            planes: read_planes(game),
             stride: if bitboards.is_some() { (rows * cols).next_multiple_of(64) } else { rows * cols },
             move_planes: bitboards.as_ref().map_or(0, |bitboards| bitboards.move_planes),
             parts: parts.iter().max().map_or(0, |&last| last as usize + 1),
@@ -62,35 +105,18 @@ impl<G: Game> Encoder<G> {
             by_parity: game.players() == 2,
             gain,
         };
-        shape.check()?;
-        let words = vec![0; shape.bits().max((planes + shape.move_planes) * shape.stride).div_ceil(64)];
-        let observation = vec![0.0; observation.iter().product()];
-        Ok(Self {
-            game: game.clone(),
-            shape,
-            unit,
-            parts: parts.into(),
-            patterns,
-            bitboards,
-            words,
-            observation,
-            moves: Vec::new(),
-        })
+        shape.check().map(|()| Self::of(game, shape, parts.into()))
     }
 
-    /// A copy with fresh scratch, for another thread.
-    pub fn fork(&self) -> Self {
-        Self {
-            game: self.game.clone(),
-            shape: self.shape.clone(),
-            unit: self.unit,
-            parts: self.parts.clone(),
-            patterns: self.patterns.as_ref().map(|patterns| patterns.fork()),
-            bitboards: self.game.bitboards(),
-            words: self.words.clone(),
-            observation: self.observation.clone(),
-            moves: Vec::new(),
-        }
+    fn of(game: &G, shape: Shape, parts: Arc<[u32]>) -> Self {
+        let words = vec![0; shape.bits().max((shape.planes + shape.move_planes) * shape.stride).div_ceil(64)];
+        let observation = vec![0.0; shape.observation.iter().product()];
+        Self { game: game.clone(), shape, parts, bitboards: game.bitboards(), words, observation, moves: Vec::new() }
+    }
+
+    #[inline]
+    pub(super) fn mover(&self, state: &G::State) -> usize {
+        self.game.to_move(state).map_or(0, |mover| mover.index())
     }
 
     /// The bits of an unfinished position, and the number of marks in its observation.
@@ -102,9 +128,7 @@ impl<G: Game> Encoder<G> {
             (bitboards.write)(game, state, words);
         } else {
             game.observe(state, &mut self.observation);
-            for (word, marks) in words.iter_mut().zip(self.observation.chunks(64)) {
-                *word = marks.iter().enumerate().fold(0, |word, (bit, &mark)| word | u64::from(mark > 0.5) << bit);
-            }
+            crate::bits::gather(&self.observation, words);
         }
         if shape.move_planes == 0 && words.len() > observed {
             words[observed..].fill(0);

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use burn::tensor::activation::{log_softmax, relu};
 use burn::tensor::{Device, Tensor, TensorData};
 
-use super::net::{Gradient, Layout, Parameters, Pass};
+use super::floats::{Gradient, Layout, Parameters, Pass};
 use crate::bits::ones;
 use crate::game::{Feature, Game, Guide, Plan, Random};
 use crate::games::othello::Othello;
-use crate::model::nnue::{Design, Encoder, Input, NnueGuide};
+use crate::model::sparse::{Design, Encoder, Input, Sparse, SparseGuide};
 
 fn tensor(numbers: Vec<f32>, rows: usize) -> Tensor<2> {
     let shape = [rows, numbers.len() / rows];
@@ -44,17 +44,19 @@ fn the_gradient_and_the_quantised_incremental_net_are_burns() {
         [(vec![Input::Observation, Input::Moves], 192, 32), (vec![Input::Moves, Input::Features], 64, 16)]
     {
         let mut encoder =
-            Encoder::new(&game, &Design { inputs, table: false, width, hidden, stages: 4 }, &plan).unwrap();
-        let layout = Layout::new(&encoder.shape);
+            Encoder::new(&game, Some(&Design { inputs, table: false, width, hidden, stages: 4 }), &plan).unwrap();
+        let layout = Layout::new(encoder.shape().unwrap());
         let mut parameters = Parameters::untrained(&layout, &mut random);
         parameters.set(0, (0..layout.singles[4]).map(|_| 0.4 * random.unit() - 0.2));
-        let net = parameters.quantise(&layout, &Vec::from_iter(0..layout.shape.features as u32), Vec::new()).unwrap();
+        let net = parameters.quantise(&layout, &Vec::from_iter(0..layout.shape.features as u32)).unwrap();
         assert!(net.cannot_overflow());
-        let mut guide = NnueGuide::new(&game, encoder.fork(), Arc::new(net));
+        let weights = Sparse { stages: Vec::new(), prior: Default::default(), net: Some(Arc::new(net)) };
+        let mut guide = SparseGuide::new(encoder.fork(), Arc::new(weights));
+        let bits = encoder.bits.as_mut().unwrap();
         let (mut state, mut moves, mut logits) = (game.start(&mut random), Vec::new(), Vec::new());
         while game.to_move(&state).is_some() {
             let (mut pass, mut gradient, mut features) = (Pass::default(), Gradient::new(&layout), Vec::new());
-            let (words, marks) = encoder.read(&state);
+            let (words, marks) = bits.read(&state);
             pass.rows.extend(
                 words.iter().enumerate().flat_map(|(at, &word)| ones(word).map(move |bit| Feature::new(64 * at + bit))),
             );
@@ -83,7 +85,7 @@ fn the_gradient_and_the_quantised_incremental_net_are_burns() {
             let illegal = (0..game.actions()).map(|action| if moves.contains(&(action as u16)) { 0.0 } else { -1e9 });
             let cross_entropy = -log_softmax(all_logits + tensor(illegal.collect(), 1), 1).narrow(1, played.into(), 1);
             let expected = floats(all.grad(&(output * 0.7 + cross_entropy * 0.3).sum().backward()).unwrap());
-            pass.backward(&parameters, &layout, &encoder.parts, [0.7, 0.3], &mut gradient);
+            pass.backward(&parameters, &layout, &bits.parts, [0.7, 0.3], &mut gradient);
             assert!(gradient.sums.numbers().iter().zip(&expected).all(|(ours, burns)| (ours - burns).abs() < 1e-4));
             game.play(&mut state, played);
         }

@@ -2,14 +2,15 @@
 
 use rayon::prelude::*;
 
-use super::head::{HeadLearner, spread};
-use super::learner::{Example, StageLearner};
-use super::mirrors::Folding;
-use super::table::{Rule, SparseTable};
-use crate::game::{HIDDEN, Layout, Random, Unit};
-use crate::model::pattern::Stage;
-use crate::simd;
+use crate::game::{Feature, HIDDEN, Layout, Random, Unit};
+use crate::head::{HeadLearner, spread};
+use crate::learner::{Example, StageLearner, error};
+use crate::mirrors::Folding;
+use crate::model::sparse::Stage;
+use crate::table::{Rule, SparseTable};
 use crate::train::kind::SHARD;
+use crate::train::state::{Saver, State};
+use crate::{Result, simd};
 
 /// Each shard has a gradient as large as the table.
 const MOST_SHARDS: usize = 8;
@@ -23,7 +24,7 @@ const SHARED_ERROR: f32 = 0.1;
 pub(super) struct Dense {
     pub(super) table: SparseTable<HIDDEN>,
     pub(super) head: HeadLearner,
-    logit: bool,
+    unit: Unit,
     batch: usize,
     siblings: usize,
     /// One for each shard of a batch.
@@ -68,7 +69,7 @@ impl Dense {
         let head = HeadLearner::new(random);
         Self {
             table: SparseTable::new(layout.features),
-            logit: layout.unit == Unit::Logit,
+            unit: layout.unit,
             gradients: (0..batch.div_ceil(SHARD).min(MOST_SHARDS))
                 .map(|_| Gradient { rows: vec![None; layout.features], touched: Vec::new() })
                 .collect(),
@@ -88,8 +89,8 @@ impl Dense {
     }
 
     /// Returns the squared error. The shards' gradients are found in parallel, and added up in a fixed order.
-    fn step(&mut self, batch: &[Example<'_>], rule: Rule, head_step: f32) -> f64 {
-        let (table, head, logit, siblings) = (&self.table, &self.head, self.logit, self.siblings);
+    fn step(&mut self, batch: &[Example<'_>], rule: Rule, head_step: f64) -> f64 {
+        let (table, head, unit, siblings) = (&self.table, &self.head, self.unit, self.siblings);
         let size = batch.len().div_ceil(self.gradients.len()).next_multiple_of(siblings);
         let by_shard = |(gradient, shard): (&mut Gradient, &[Example<'_>])| {
             let (mut loss, mut by_parameter, mut firings) = (0.0, [0.0; _], [0; HIDDEN]);
@@ -99,15 +100,13 @@ impl Dense {
                     let mut passes = Vec::with_capacity(siblings);
                     for row in shard.chunks(siblings) {
                         passes.clear();
-                        for &(features, target) in row {
+                        for &Example { features, target, .. } in row {
                             let (hidden, output) = head.forward(&table.sum(features));
-                            // This is the output's gradient under both losses: half the squared error, and for a
-                            // logit the cross-entropy.
-                            passes.push((hidden, if logit { simd::tanh(output) } else { output } - target));
+                            passes.push((hidden, error(output, target, unit)));
                         }
                         let shared = passes.iter().map(|pass| pass.1).sum::<f32>() / row.len() as f32;
                         let forgiven = if siblings > 1 { (1.0 - SHARED_ERROR) * shared } else { 0.0 };
-                        for (&(features, _), (hidden, error)) in row.iter().zip(&passes) {
+                        for (&Example { features, .. }, (hidden, error)) in row.iter().zip(&passes) {
                             let slopes = head.backward(hidden, error - forgiven, &mut by_parameter);
                             for feature in features {
                                 let count = f32::from(feature.count());
@@ -157,7 +156,7 @@ impl Dense {
     fn revive(&mut self, unit: usize, step: f32, random: &mut Random) {
         for (entry, _) in self.table.entries.iter_mut().zip(&self.started).filter(|&(_, &started)| started) {
             entry.weights[unit] = spread(random, REVIVED_STEPS * step);
-            entry.squares[unit] = entry.squares.iter().sum::<f32>() / HIDDEN as f32;
+            entry.sums[0][unit] = entry.sums[0].iter().sum::<f32>() / HIDDEN as f32;
         }
         self.head.reset(unit, random);
     }
@@ -165,7 +164,7 @@ impl Dense {
 
 impl StageLearner for Dense {
     fn learn(&mut self, examples: &[Example<'_>], rule: Rule, head_step: f64) -> f64 {
-        let loss = examples.chunks(self.batch).map(|batch| self.step(batch, rule, head_step as f32)).sum();
+        let loss = examples.chunks(self.batch).map(|batch| self.step(batch, rule, head_step)).sum();
         // Seeded by the loss, it leaves no random state to save.
         let mut random = Random::new(self.seed ^ f64::to_bits(loss));
         for (unit, firings) in std::mem::take(&mut self.firings).into_iter().enumerate() {
@@ -176,7 +175,37 @@ impl StageLearner for Dense {
         loss
     }
 
+    fn output(&self, features: &[Feature]) -> f32 {
+        self.head.forward(&self.table.sum(features)).1
+    }
+
     fn quantise(&self, mirrors: &Folding) -> Option<Stage> {
-        Some(Stage { table: self.table.quantise(mirrors)?, head: Some(self.head.frozen()?) })
+        Some(Stage { table: self.table.quantise(mirrors, i16::MAX)?, head: Some(self.head.frozen()?) })
+    }
+
+    fn save(&self, name: &str, state: &mut Saver<'_>) {
+        self.table.save(name, state);
+        state.put(&format!("{name}.started"), self.started.iter().map(|&started| u8::from(started)));
+        self.head.save(name, state);
+    }
+
+    fn restore(&mut self, name: &str, state: &State) -> Result<()> {
+        self.table.restore(name, state)?;
+        let started: Vec<u8> = state.get_exactly(&format!("{name}.started"), self.started.len())?;
+        self.started = started.into_iter().map(|started| started != 0).collect();
+        self.head.restore(name, state)
+    }
+
+    fn start_from(&mut self, stage: &Stage, _: f32) {
+        self.table.start_from(&stage.table, 0.0);
+        self.started =
+            self.table.entries.iter().map(|entry| entry.weights.iter().any(|&weight| weight != 0.0)).collect();
+        let Some(head) = &stage.head else { return };
+        self.head.parameters.copy_from_slice(&[&head.hidden_bias[..], &head.output, &[head.output_bias]].concat());
+    }
+
+    fn visit_weights(&mut self, visit: &mut dyn FnMut(&mut [f32])) {
+        self.table.visit_weights(visit);
+        visit(&mut self.head.parameters);
     }
 }

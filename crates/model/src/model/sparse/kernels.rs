@@ -116,7 +116,7 @@ fn add_neighbours<S: Simd>(low: i32x16<S>, high: i32x16<S>) -> i32x16<S> {
 mod tests {
     use super::*;
     use crate::game::Random;
-    use crate::model::nnue::{Layer, Rows};
+    use crate::model::sparse::{Layer, Rows};
     use crate::simd::{Level, with_simd};
 
     #[test]

@@ -1,7 +1,10 @@
-//! The small dense layer above an accumulator, and Adam (Kingma and Ba, 2015) for it.
+//! The small dense layer above an accumulator.
 
+use crate::Result;
+use crate::adam::Adam;
 use crate::game::{HIDDEN, Random};
-use crate::model::pattern::Head;
+use crate::model::sparse::Head;
+use crate::train::state::{Number, Saver, State, unfit};
 
 /// Initial output weights lie within ± this.
 const OUTPUT_SPREAD: f32 = 0.2;
@@ -9,7 +12,7 @@ const OUTPUT_SPREAD: f32 = 0.2;
 const HIDDEN_BIAS: f32 = 0.1;
 /// Adam's decays of its two moments, and what it adds to the root of the second.
 const DECAYS: [f32; 2] = [0.9, 0.999];
-const EPSILON: f32 = 1e-5;
+const EPSILON: f64 = 1e-5;
 
 /// A number for each hidden bias, then for each output weight, and then for the output's bias.
 pub(super) type Parameters = [f32; 2 * HIDDEN + 1];
@@ -53,15 +56,30 @@ impl HeadLearner {
         slopes
     }
 
-    pub fn descend(&mut self, gradient: &Parameters, step: f32) {
+    pub fn descend(&mut self, gradient: &Parameters, step: f64) {
         self.steps += 1;
-        let corrections = DECAYS.map(|decay| 1.0 - decay.powi(self.steps.try_into().unwrap_or(i32::MAX)));
         let [first, second] = &mut self.moments;
-        for (at, slope) in gradient.iter().enumerate() {
-            first[at] = DECAYS[0] * first[at] + (1.0 - DECAYS[0]) * slope;
-            second[at] = DECAYS[1] * second[at] + (1.0 - DECAYS[1]) * slope * slope;
-            self.parameters[at] -= step * first[at] / corrections[0] / ((second[at] / corrections[1]).sqrt() + EPSILON);
-        }
+        Adam::new(self.steps, step, DECAYS, EPSILON, 0.0).descend([&mut self.parameters, first, second], gradient);
+    }
+
+    pub fn save(&self, name: &str, state: &mut Saver<'_>) {
+        state.put(&format!("{name}.head.values"), self.parameters);
+        state.put(&format!("{name}.head.moments"), self.moments.into_iter().flatten());
+        state.put_value(&format!("{name}.head.steps"), &self.steps);
+    }
+
+    pub fn restore(&mut self, name: &str, state: &State) -> Result<()> {
+        let (size, entry) = (self.parameters.len(), |part: &str| format!("{name}.head.{part}"));
+        self.parameters.copy_from_slice(&state.get_exactly(&entry("values"), size)?);
+        let moments;
+        (moments, self.steps) = if state.has(&entry("optimiser")) {
+            let burns = moments_of_burn(&state.get(&entry("ids"))?, state.bytes(&entry("optimiser"))?, size);
+            burns.ok_or_else(|| unfit(entry("optimiser")))?
+        } else {
+            (state.get_exactly(&entry("moments"), 2 * size)?, state.value(&entry("steps"))?)
+        };
+        self.moments.as_flattened_mut().copy_from_slice(&moments);
+        Ok(())
     }
 
     /// `None` if training has diverged.
@@ -75,4 +93,20 @@ impl HeadLearner {
 /// A uniform number within ± `most`.
 pub(super) fn spread(random: &mut Random, most: f32) -> f32 {
     most * (2.0 * random.unit() - 1.0)
+}
+
+/// Formats 1 and 2 hold Adam's moments and steps in burn's own file, under the ids of the head's three tensors.
+fn moments_of_burn(ids: &[u64], file: &[u8], size: usize) -> Option<(Vec<f32>, u64)> {
+    let file = burn_pack::Reader::from_bytes(burn_pack::Bytes::from_bytes_vec(file.into())).ok()?;
+    // Before its first step, Adam has stored nothing.
+    let Some(&steps) = file.scalars().get(&format!("{}.momentum.time", ids.first()?)) else {
+        return file.tensor_names().is_empty().then(|| (vec![0.0; 2 * size], 0));
+    };
+    let mut moments = Vec::new();
+    for moment in [1, 2] {
+        for id in ids {
+            moments.extend(f32::read_all(&file.tensor_data(&format!("{id}.momentum.moment_{moment}")).ok()?)?);
+        }
+    }
+    (moments.len() == 2 * size).then_some((moments, usize::try_from(steps).ok()? as u64))
 }

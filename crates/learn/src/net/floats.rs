@@ -6,8 +6,7 @@
 use std::ops::Range;
 
 use crate::game::{Feature, Random};
-use crate::model::nnue::{Layer, Nnue, Rows, Shape};
-use crate::model::pattern::WeightTable;
+use crate::model::sparse::{Layer, Nnue, Rows, Shape, largest_magnitude};
 use crate::simd::total;
 use crate::softmax::softmax;
 
@@ -125,12 +124,9 @@ impl Parameters {
     }
 
     /// `canonical` gives the feature whose row each feature shares. `None` if the weights have diverged.
-    pub fn quantise(&self, layout: &Layout, canonical: &[u32], table: Vec<WeightTable>) -> Option<Nnue> {
-        let (all, shape, width) = (
-            Some(self.numbers()).filter(|all| all.iter().all(|weight| weight.abs() < 1e6))?,
-            &layout.shape,
-            layout.shape.design.width,
-        );
+    pub fn quantise(&self, layout: &Layout, canonical: &[u32]) -> Option<Nnue> {
+        let (all, shape, width) = (self.numbers(), &layout.shape, layout.shape.design.width);
+        largest_magnitude(all.iter().copied())?;
         let rows = |rows: &Range<usize>| &all[rows.start * width..rows.end * width];
         let singles = |which: usize| all[layout.singles[which]..layout.singles[which + 1]].to_vec();
         let (bits, biases) = (rows(&(0..layout.features.start)), rows(&layout.biases));
@@ -152,7 +148,6 @@ impl Parameters {
             output_biases: singles(2),
             prior: Layer::quantised(rows(&layout.prior), width, unit_step),
             prior_biases: singles(3),
-            table,
         })
     }
 

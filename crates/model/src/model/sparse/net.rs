@@ -1,10 +1,8 @@
-//! Quantised weights, as searches read them, and the bounds that keep their sums from overflowing.
+//! A net's quantised weights, and the bounds that keep their sums from overflowing.
 
-use super::Shape;
 use super::kernels::{BLOCK, Block, STRETCH};
 use super::shape::HIDDEN_STEP;
-use crate::model::pattern::WeightTable;
-use crate::simd::rounded;
+use super::{Shape, multiples};
 
 /// An accumulator's unit is at most `i16::MAX`, so a row whose magnitudes add up to this keeps its sum in an `i32`.
 const LARGEST_ROW: i32 = u16::MAX as i32;
@@ -41,8 +39,6 @@ pub struct Nnue {
     /// A row for each part of an action, and a bias for each action.
     pub prior: Layer,
     pub prior_biases: Vec<f32>,
-    /// One for each of the table's stages; none without a table.
-    pub table: Vec<WeightTable>,
     /// `dense` in the order that the kernels read it; see [`Layer::interleaved`].
     pub interleaved: Rows,
 }
@@ -55,15 +51,7 @@ impl Rows {
 
     /// The multiples of `step` that are nearest to `floats`.
     pub fn quantised(floats: &[f32], step: f32) -> Self {
-        let per_step = 1.0 / step;
-        Self(
-            floats
-                .as_chunks::<BLOCK>()
-                .0
-                .iter()
-                .map(|lanes| Block(lanes.map(|float| rounded(float * per_step) as i16)))
-                .collect(),
-        )
+        Self(floats.as_chunks().0.iter().map(|&lanes| Block(multiples(lanes, step))).collect())
     }
 
     pub fn numbers(&self) -> impl Iterator<Item = i16> {

@@ -1,31 +1,24 @@
-//! A net as a guide, with accumulators that follow positions by difference.
+//! A net's forward pass, with accumulators that follow positions by difference.
 
 use std::sync::Arc;
 
+use super::Nnue;
 use super::kernels::{self, BLOCK, Block, Change};
 use super::shape::HIDDEN_STEP;
-use super::{Encoder, Nnue};
-use crate::Result;
 use crate::bits::ones;
-use crate::game::{Action, Feature, Game, Guide, Query, Unit, Value, evaluate_in_turn};
+use crate::game::{Action, Feature};
 use crate::simd::{Level, with_simd};
 
-pub struct NnueGuide<G: Game> {
-    game: G,
-    encoder: Encoder<G>,
-    pass: Pass,
-}
-
 /// The forward pass and its scratch. It names no game's type, so it is compiled once.
-struct Pass {
+pub(super) struct Pass {
     net: Arc<Nnue>,
     level: Level,
     /// One for each player to move, since inputs are seen from the mover's side.
     accumulators: [Accumulator; 2],
-    /// The position's sparse features, if the accumulator or the table needs them listed.
-    features: Vec<Feature>,
     changes: Vec<Change>,
+    /// Those of the last position that was followed.
     units: Vec<Block>,
+    stage: usize,
 }
 
 /// The sums for the last position that was seen.
@@ -40,9 +33,8 @@ struct Accumulator {
     swaps: Vec<[Feature; 2]>,
 }
 
-impl<G: Game> NnueGuide<G> {
-    /// `encoder` must have the shape of `net`.
-    pub fn new(game: &G, encoder: Encoder<G>, net: Arc<Nnue>) -> Self {
+impl Pass {
+    pub fn new(net: Arc<Nnue>) -> Self {
         let (bits, blocks) = (net.shape.bits(), net.shape.design.width / BLOCK);
         let (units, feature_sums) = (vec![Block::default(); blocks], vec![[0; BLOCK]; blocks]);
         let blank = Accumulator {
@@ -53,42 +45,11 @@ impl<G: Game> NnueGuide<G> {
             swaps: Vec::new(),
         };
         let accumulators = [blank.clone(), blank];
-        let pass =
-            Pass { net, level: Level::best(), accumulators, features: Vec::new(), changes: vec![(0, 0); bits], units };
-        Self { game: game.clone(), encoder, pass }
+        Self { net, level: Level::best(), accumulators, changes: vec![(0, 0); bits], units, stage: 0 }
     }
 
-    /// Brings the units to `state`, and returns its stage.
-    #[inline]
-    fn follow(&mut self, state: &G::State) -> usize {
-        if let Some(patterns) = self.encoder.patterns.as_mut().filter(|_| self.pass.net.shape.features > 0) {
-            self.pass.features.clear();
-            patterns.features(state, &mut self.pass.features);
-        }
-        let (words, marks) = self.encoder.read(state);
-        self.pass.follow(self.game.to_move(state).map_or(0, |mover| mover.index()), words, marks)
-    }
-
-    /// The table's output, and what the sum of that and the net's is multiplied by.
-    #[inline(always)]
-    fn table(&mut self, state: &G::State) -> (f32, f32) {
-        let Some(patterns) = &mut self.encoder.patterns else { return (0.0, 1.0) };
-        if self.pass.net.table.is_empty() {
-            return (0.0, patterns.scale(state));
-        }
-        let table = &self.pass.net.table[patterns.stage(state)];
-        let sum = patterns.sum(state, &table.weights).unwrap_or_else(|| {
-            self.pass.features.clear();
-            patterns.features(state, &mut self.pass.features);
-            table.sum(&self.pass.features)
-        });
-        (sum as f32 * table.step, patterns.scale(state))
-    }
-}
-
-impl Pass {
-    fn follow(&mut self, mover: usize, words: &[u64], marks: usize) -> usize {
-        let Self { net, accumulators, features, changes, units, .. } = self;
+    pub fn follow(&mut self, mover: usize, words: &[u64], marks: usize, features: &[Feature]) {
+        let Self { net, accumulators, changes, units, .. } = self;
         let (accumulator, stage) = (&mut accumulators[mover], net.shape.stage(marks));
         let biases = &net.biases.0[stage * units.len()..];
         with_simd!(self.level, |_| {
@@ -107,11 +68,11 @@ impl Pass {
                 accumulator.activate_with_features(biases, units);
             }
         });
-        stage
+        self.stage = stage;
     }
 
-    fn output(&self, stage: usize) -> f32 {
-        let (net, hidden, blocks) = (&*self.net, self.net.shape.design.hidden, self.units.len());
+    pub fn output(&self) -> f32 {
+        let (net, stage, hidden, blocks) = (&*self.net, self.stage, self.net.shape.design.hidden, self.units.len());
         with_simd!(self.level, |simd| {
             let mut totals = [0.0; HIDDEN_STEP];
             for first in (stage * hidden..(stage + 1) * hidden).step_by(HIDDEN_STEP) {
@@ -134,7 +95,7 @@ impl Pass {
         })
     }
 
-    fn logits(&self, parts: &[u32], moves: &[Action], logits: &mut Vec<f32>) {
+    pub fn logits(&self, parts: &[u32], moves: &[Action], logits: &mut Vec<f32>) {
         let (net, per_action) = (&*self.net, self.net.shape.parts_per_action);
         logits.resize(moves.len(), 0.0);
         with_simd!(self.level, |simd| {
@@ -194,30 +155,5 @@ impl Accumulator {
                     .clamp(0, i16::MAX.into()) as i16;
             }
         }
-    }
-}
-
-impl<G: Game> Guide<G> for NnueGuide<G> {
-    fn unit(&self) -> Unit {
-        self.encoder.unit
-    }
-
-    fn evaluate(&mut self, batch: &mut [Query<'_, G>]) -> Result<()> {
-        evaluate_in_turn(self, batch)
-    }
-
-    fn is_joint(&self) -> bool {
-        false
-    }
-
-    fn try_value(&mut self, state: &G::State) -> Result<Value> {
-        let ((table, scale), stage) = (self.table(state), self.follow(state));
-        Ok(Value((table + self.pass.output(stage)) * scale))
-    }
-
-    fn try_logits(&mut self, state: &G::State, moves: &[Action], logits: &mut Vec<f32>) -> Result<()> {
-        self.follow(state);
-        self.pass.logits(&self.encoder.parts, moves, logits);
-        Ok(())
     }
 }

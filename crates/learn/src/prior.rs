@@ -1,6 +1,6 @@
 //! Learning the prior: cross-entropy over a position's candidate moves.
 
-use super::table::{Rule, SparseTable};
+use crate::table::{Rule, SparseTable};
 use crate::train::examples::{Examples, Span};
 
 /// Takes a step on each position in turn, and returns the sum of their cross-entropies.

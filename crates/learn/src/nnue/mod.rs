@@ -1,9 +1,0 @@
-//! Training an nnue.
-
-#[cfg(test)]
-mod against_burn;
-mod inputs;
-mod learner;
-mod net;
-
-pub use inputs::inputs;
