@@ -158,6 +158,19 @@ fn lopsided_games_reach_the_early_ends_that_self_play_misses() {
     assert!(usual <= 1 && lopsided >= 8, "{usual} and {lopsided}");
 }
 
+#[test]
+fn a_stopped_run_offers_its_tables_while_their_net_is_young() {
+    let mut trainer = Trainer::new(actors(game(), &toml::from_str(GROWING).unwrap()), None).unwrap();
+    let mut offered = Vec::new();
+    while trainer.cost().games < 40 {
+        trainer.round(&Stop::new()).unwrap();
+        let model = trainer.model().unwrap();
+        offered.push((trainer.cost().games, model.info().cost.games, model.is_nnue()));
+    }
+    offered.dedup();
+    assert_eq!(offered, [(8, 8, false), (16, 16, false), (24, 16, false), (32, 32, true), (40, 40, true)]);
+}
+
 /// Workers in this process, with any number of slots.
 struct InProcess(usize, std::sync::Mutex<crate::jobs::Worker>);
 

@@ -387,7 +387,7 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Hints<Self> for Gomoku<W, 
         self.answer_threats(state, moves)
     }
 
-    /// The threat search costs more depth than its wins are worth.
+    /// From self-play at 4 to 10 ms. The threat search and null moves cost more depth than they are worth.
     fn timed_settings(&self) -> &'static str {
         "threats=off,nullmove=off,cache_bits=15,aspiration=0.15,razor_depth=6,futility_per_ply=0.1,\
          open_window_plies=1,reduced_depth=0,probcut_static=1.2"

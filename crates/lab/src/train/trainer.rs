@@ -34,6 +34,8 @@ const LONGEST_TEACHING: f64 = 0.5;
 const GAMES_PER_WEIGHT: u64 = 2;
 /// A net slows searches at once and repays that only later, so it joins only while at most this share of the budget is spent.
 const LATEST_GROWTH: f64 = 1.0 / 3.0;
+/// Until the run has played this many times the games of its tables alone, they are still its model.
+const YOUNG_NET: f64 = 1.5;
 /// No clock cuts short a step that a caller asks for.
 const NO_LIMIT: TrainBudget = TrainBudget { time: None, cpu: None, games: None };
 /// A round is split into this many tasks for each thread or worker, so that none waits long for the last.
@@ -45,6 +47,8 @@ pub struct Trainer {
     selfplay: Arc<dyn SelfPlay>,
     /// What takes its place when the model gains a net.
     grown: Option<Arc<dyn SelfPlay>>,
+    /// The model as it was when the net joined, while that is young.
+    tables: Option<Model>,
     learning: Learning,
     /// The model that plays the first games, if another does.
     warmup: Option<Model>,
@@ -92,6 +96,7 @@ impl Trainer {
             ancestors: warmup.as_ref().map(|model| model.info().cost).unwrap_or_default(),
             selfplay,
             warmup,
+            tables: None,
             teacher: None,
             remote: None,
             frozen: None,
@@ -132,7 +137,11 @@ impl Trainer {
         let games = self.config.growth.as_ref().and_then(|growth| growth.games);
         let has_played = self.cost.games >= games.unwrap_or(GAMES_PER_WEIGHT * (stages * features) as u64);
         let is_ripe = self.grown.is_some() && has_played && self.spent() <= LATEST_GROWTH;
-        if is_ripe && self.learning.backlog.played.is_empty() { self.grow().map(|()| false) } else { Ok(is_ripe) }
+        if !is_ripe || !self.learning.backlog.played.is_empty() {
+            return Ok(is_ripe);
+        }
+        self.tables = Some(self.model()?);
+        self.grow().map(|()| false)
     }
 
     /// Lets `workers` play the games. Each task in flight has a thread that waits for it.
@@ -283,12 +292,17 @@ impl Trainer {
             self.snapshots.drain(..self.snapshots.len().saturating_sub(SNAPSHOTS));
         }
         self.cost.games += games;
+        let own_games = |model: &Model| model.info().cost.games.saturating_sub(self.ancestors.games);
+        self.tables.take_if(|tables| self.cost.games as f64 > YOUNG_NET * own_games(tables) as f64);
     }
 
     /// The model as it stands: the averaged weights, or the learner's own once the budget is spent and the steps
     /// are small. Asking does not change what is learned later.
     pub fn model(&mut self) -> Result<Model> {
         let (is_done, mut info) = (self.is_done(), self.selfplay.info().clone());
+        if let Some(tables) = self.tables.as_ref().filter(|_| !is_done) {
+            return Ok(tables.clone());
+        }
         info.cost = self.total_cost();
         let Learning { learner, average, .. } = &mut self.learning;
         let body = self.pool.install(|| if is_done { learner.freeze(true) } else { average.freeze(&mut **learner) })?;
@@ -313,6 +327,7 @@ impl Trainer {
     pub fn save(&self, state: &mut Saver<'_>) -> Result<()> {
         state.put_value("run.cost", &self.cost);
         state.put_value("run.ancestors", &self.ancestors);
+        state.put_model("tables", self.tables.as_ref())?;
         state.put_model("teacher", self.teacher.as_ref())?;
         state.put_model("frozen", self.frozen.as_ref().filter(|_| self.is_ahead))?;
         for (index, model) in self.snapshots.iter().enumerate() {
@@ -329,7 +344,7 @@ impl Trainer {
             self.grow()?;
         }
         (self.cost, self.frozen) = (state.value("run.cost")?, state.model("frozen")?);
-        self.teacher = state.model("teacher")?;
+        (self.tables, self.teacher) = (state.model("tables")?, state.model("teacher")?);
         if state.has("run.ancestors") {
             self.ancestors = state.value("run.ancestors")?;
         }
