@@ -12,6 +12,8 @@ use crate::simd;
 
 /// Threads divide the moves of nodes with at least this much depth left.
 const DIVIDED_FROM: i32 = 4;
+/// The least depth of an internal iterative reduction.
+const UNKNOWN_REDUCED_FROM: i32 = 4;
 /// One logit, on the scale of [`Hints::rank_moves`].
 pub(super) const RANKS_PER_LOGIT: f32 = 100.0;
 
@@ -97,8 +99,8 @@ impl<G: Game> AlphaBeta<G> {
             return win;
         }
         // Internal iterative reduction: a position that no earlier depth has reached is seldom important.
-        let is_new = switches.selective && switches.tt && known.is_none();
-        let (asked, depth) = (depth, depth - i32::from(is_new && self.settings.selective.reduces_unknown(depth)));
+        let is_new = depth >= UNKNOWN_REDUCED_FROM && switches.selective && switches.tt && known.is_none();
+        let (asked, depth) = (depth, depth - i32::from(is_new && self.settings.selective.reduce_unknown));
         if !threatened {
             if let Some(bound) = self.pruned(state, mover, depth, ply, window, meter) {
                 return bound;

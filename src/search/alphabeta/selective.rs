@@ -22,11 +22,6 @@ impl SelectiveSettings {
         moves as i32 > self.wide_moves
     }
 
-    #[inline(always)]
-    pub(super) fn reduces_unknown(&self, depth: i32) -> bool {
-        self.unknown_from > 0 && depth >= self.unknown_from.max(2)
-    }
-
     /// Late move pruning: whether to drop one of a position's `moves`, and all after it.
     #[inline(always)]
     pub(super) fn drops(&self, moves: usize, tried: usize, depth: i32, reduction: i32, is_null_window: bool) -> bool {
