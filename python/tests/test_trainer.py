@@ -24,7 +24,7 @@ def weights(model):
 
 
 def small(tmp_path, name="run", **changes):
-    return Trainer("othello", out=tmp_path / name, evaluate=False, set={**SMALL, **changes})
+    return Trainer("othello", out=tmp_path / name, evaluate=False, set={**SMALL, "selfplay.detours": 0, **changes})
 
 
 @pytest.mark.parametrize("config", RECIPES)

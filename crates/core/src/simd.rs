@@ -27,13 +27,13 @@ pub enum Level {
 impl Level {
     /// Those that this processor has, widest first.
     pub fn available() -> Vec<Self> {
-        let mut levels = Vec::new();
+        let mut levels = vec![Self::Baseline];
         #[cfg(target_arch = "x86_64")]
         if let Some(avx2) = avx2() {
             levels.extend(fearless_simd::Level::new().as_avx512().map(Self::Avx512));
             levels.push(Self::Avx2(avx2));
         }
-        levels.push(Self::Baseline);
+        levels.rotate_left(1);
         levels
     }
 

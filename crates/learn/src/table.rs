@@ -50,19 +50,23 @@ pub(crate) struct Entry<const WIDTH: usize, const SUMS: usize> {
 impl<const WIDTH: usize, const SUMS: usize> Entry<WIDTH, SUMS> {
     #[inline(always)]
     pub fn descend(&mut self, gradient: [f32; WIDTH], rule: Rule) {
-        let lanes = self.weights.iter_mut().zip(gradient).enumerate();
+        let weights = &mut self.weights;
         match &mut self.sums[..] {
-            [squares] if rule.optimiser == Optimiser::Adaptive => lanes.for_each(|(lane, (weight, gradient))| {
-                squares[lane] = squares[lane] * rule.decay + gradient * gradient + TINY;
-                *weight -= rule.step * gradient / squares[lane].sqrt();
-            }),
+            [squares] if rule.optimiser == Optimiser::Adaptive => {
+                for lane in 0..WIDTH {
+                    squares[lane] = squares[lane] * rule.decay + gradient[lane] * gradient[lane] + TINY;
+                    weights[lane] -= rule.step * gradient[lane] / squares[lane].sqrt();
+                }
+            }
             // The step stays large while the gradients agree, and dies away once they are only noise.
-            [total, sizes] => lanes.for_each(|(lane, (weight, gradient))| {
-                let coherence = if sizes[lane] > 0.0 { (total[lane].abs() / sizes[lane]).min(1.0) } else { 1.0 };
-                *weight -= rule.step * coherence * gradient;
-                (total[lane], sizes[lane]) = (total[lane] + gradient, sizes[lane] + gradient.abs());
-            }),
-            _ => lanes.for_each(|(_, (weight, gradient))| *weight -= rule.step * gradient),
+            [total, sizes] => {
+                for lane in 0..WIDTH {
+                    let coherence = if sizes[lane] > 0.0 { (total[lane].abs() / sizes[lane]).min(1.0) } else { 1.0 };
+                    weights[lane] -= rule.step * coherence * gradient[lane];
+                    (total[lane], sizes[lane]) = (total[lane] + gradient[lane], sizes[lane] + gradient[lane].abs());
+                }
+            }
+            _ => (0..WIDTH).for_each(|lane| weights[lane] -= rule.step * gradient[lane]),
         }
     }
 }

@@ -12,8 +12,6 @@ use crate::simd;
 
 /// Threads divide the moves of nodes with at least this much depth left.
 const DIVIDED_FROM: i32 = 4;
-/// The least depth of an internal iterative reduction.
-const UNKNOWN_REDUCED_FROM: i32 = 4;
 /// One logit, on the scale of [`Hints::rank_moves`].
 pub(super) const RANKS_PER_LOGIT: f32 = 100.0;
 
@@ -98,9 +96,6 @@ impl<G: Game> AlphaBeta<G> {
         if !obliged && let Some(win) = self.forced_win(state, depth, meter).filter(|&win| win >= beta) {
             return win;
         }
-        // Internal iterative reduction: a position that no earlier depth has reached is seldom important.
-        let is_new = depth >= UNKNOWN_REDUCED_FROM && switches.selective && switches.tt && known.is_none();
-        let (asked, depth) = (depth, depth - i32::from(is_new && self.settings.selective.reduce_unknown));
         if !threatened {
             if let Some(bound) = self.pruned(state, mover, depth, ply, window, meter) {
                 return bound;
@@ -166,7 +161,7 @@ impl<G: Game> AlphaBeta<G> {
             if best <= window.0 && self.settings.ordering.keep_table_move {
                 best_action = known.map_or(Action::MAX, |entry| entry.action);
             }
-            self.table.put(key, Entry::new(best, window, best_action, asked as u8, unproved == self.unproved));
+            self.table.put(key, Entry::new(best, window, best_action, depth as u8, unproved == self.unproved));
         }
         best
     }

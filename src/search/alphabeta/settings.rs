@@ -55,8 +55,6 @@ settings! {
         razor_depth: i32 = 0, 0..=8;
         /// How far: this many logits for each ply of depth
         razor_margin: f32 = 0.2, 0.0..=2.0;
-        /// From depth 4, search a position that is not in the table a ply less deeply
-        reduce_unknown: bool = false, false..=true;
         /// Just above the leaves, at a null window, evaluate before trying any move
         frontier_cuts: bool = false, false..=true;
         /// Such a node returns beta from this many logits above it

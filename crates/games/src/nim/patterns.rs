@@ -20,15 +20,9 @@ pub(super) struct HeapPatterns {
 }
 
 /// The heaps, largest first.
-#[inline]
 fn sorted(game: &Nim, state: &State) -> [u8; super::rules::MOST_HEAPS] {
     let mut heaps = state.heaps;
-    // An insertion sort with no branch on the sizes, which for a few heaps beats the library's.
-    for last in 1..game.heaps(state).len() {
-        let (before, rest) = heaps.split_at_mut(last);
-        rest[0] =
-            before.iter_mut().fold(rest[0], |carried, heap| std::mem::replace(heap, carried.max(*heap)).min(carried));
-    }
+    heaps[..game.heaps(state).len()].sort_unstable_by(|a, b| b.cmp(a));
     heaps
 }
 
@@ -59,7 +53,15 @@ impl HeapPatterns {
     /// The position's rank among all sorted positions.
     #[inline]
     fn index(&self, state: &State) -> usize {
-        self.below.iter().zip(sorted(&self.game, state)).map(|(below, size)| below[usize::from(size)] as usize).sum()
+        let heaps = self.game.heaps(state);
+        // Counting the heaps that would come first is quicker than sorting so few.
+        let share = |(heap, &size): (usize, &u8)| {
+            let comes_first =
+                |&(other, &its): &(usize, &u8)| usize::from(its) + usize::from(other < heap) > size.into();
+            let place = heaps.iter().enumerate().filter(comes_first).count();
+            self.below.get(place).map_or(0, |below| below[usize::from(size)] as usize)
+        };
+        heaps.iter().enumerate().map(share).sum()
     }
 }
 

@@ -137,8 +137,13 @@ impl Game for Nim {
 
     #[inline]
     fn observe(&self, state: &State, out: &mut [f32]) {
+        if out.len() < 64 {
+            let marks = self.heaps(state).iter().rfold(0, |marks, &size| marks << self.largest | ((1 << size) - 1));
+            return crate::bits::spread(&[marks], out);
+        }
+        out.fill(0.0);
         for (row, &size) in out.chunks_exact_mut(self.largest).zip(&state.heaps) {
-            row.iter_mut().zip(0..).for_each(|(out, place)| *out = f32::from(place < u32::from(size)));
+            row[..size.into()].fill(1.0);
         }
     }
 
