@@ -240,14 +240,17 @@ impl Tree {
         let visits = node.visits.max(1) as f32;
         let weight =
             self.exploration * scale * if self.selection == Selection::Uct { visits.ln() } else { visits }.sqrt();
-        let (mut best, mut best_score, mut tried_prior) = (None, f32::NEG_INFINITY, 0.0);
+        let (mut best_at, mut best_score, mut tried_prior) = (0, f32::NEG_INFINITY, 0.0);
         for (at, child) in self.nodes[node.opened()].iter().enumerate() {
-            let score = child.mean + weight * child.exploration;
             tried_prior += child.prior;
-            if score > best_score && !child.closed {
-                (best, best_score) = (Some(node.first_child as usize + at), score);
+            if !child.closed {
+                // The search keeps the scores close, so a branch on them would often be mispredicted.
+                let score = child.mean + weight * child.exploration;
+                best_at = std::hint::select_unpredictable(score > best_score, at, best_at);
+                best_score = if score > best_score { score } else { best_score };
             }
         }
+        let best = (best_score > f32::NEG_INFINITY).then_some(node.first_child as usize + best_at);
         if untried && !full {
             if node.children == 0 {
                 self.sort(index, random);
