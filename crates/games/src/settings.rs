@@ -56,5 +56,5 @@ pub(super) fn fixed_plan(plan: &Plan) -> Result<Plan> {
             "this game's own features have one stage; leave out `stages`, or on a board list `tuples` too",
         ));
     }
-    Ok(Plan { stages: Some(1), is_new: false, ..plan.clone() })
+    Ok(Plan { stages: Some(1), head: false, is_new: false, ..plan.clone() })
 }

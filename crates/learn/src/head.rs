@@ -1,98 +1,122 @@
-//! The small dense layer above an accumulator.
+//! Learning the small dense heads above a table of rows.
 
 use crate::Result;
 use crate::adam::Adam;
-use crate::game::{HIDDEN, Random};
+use crate::game::Random;
 use crate::model::sparse::Head;
+use crate::simd::{Select, Simd, SimdBase, f32x16};
 use crate::train::state::{Number, Saver, State, unfit};
 
-/// Initial output weights lie within ± this.
-const OUTPUT_SPREAD: f32 = 0.2;
-/// Every hidden unit starts switched on, so that it gets a gradient.
+/// Initial output weights lie within ± this, and the skip's within a fifth of it.
+const OUTPUT_SPREAD: f32 = 0.25;
+/// Initial hidden biases, in usual outputs. The rows start at zero, so these are what sets the units apart.
 const HIDDEN_BIAS: f32 = 0.1;
+const BIAS_SPREAD: f32 = 0.3;
 /// Adam's decays of its two moments, and what it adds to the root of the second.
 const DECAYS: [f32; 2] = [0.9, 0.999];
 const EPSILON: f64 = 1e-5;
 
-/// A number for each hidden bias, then for each output weight, and then for the output's bias.
-pub(super) type Parameters = [f32; 2 * HIDDEN + 1];
-
-pub(super) struct HeadLearner {
-    pub parameters: Parameters,
-    pub moments: [Parameters; 2],
+pub(super) struct HeadLearner<const WIDTH: usize> {
+    /// Head after head, each in the order of [`Head`].
+    pub parameters: Vec<f32>,
+    moments: [Vec<f32>; 2],
     pub steps: u64,
 }
 
-impl HeadLearner {
-    pub fn new(random: &mut Random) -> Self {
-        let mut head = Self { parameters: [0.0; _], moments: [[0.0; _]; 2], steps: 0 };
-        (0..HIDDEN).for_each(|unit| head.reset(unit, random));
-        head
+impl<const WIDTH: usize> HeadLearner<WIDTH> {
+    const SIZE: usize = Head::size(WIDTH);
+
+    /// All start as the same head, so that neighbouring stages agree on what a unit means. `gain` is a usual output.
+    pub fn new(heads: usize, gain: f32, random: &mut Random) -> Self {
+        let mut spread = |most: f32| -> [f32; WIDTH] { std::array::from_fn(|_| most * (2.0 * random.unit() - 1.0)) };
+        let biases = spread(BIAS_SPREAD).map(|bias| gain * (HIDDEN_BIAS + bias));
+        let parameters =
+            [&biases[..], &spread(OUTPUT_SPREAD), &[0.0], &spread(OUTPUT_SPREAD / 5.0)].concat().repeat(heads);
+        Self { moments: [(); 2].map(|()| vec![0.0; parameters.len()]), parameters, steps: 0 }
     }
 
-    /// Gives a hidden unit new initial weights.
-    pub fn reset(&mut self, unit: usize, random: &mut Random) {
-        (self.parameters[unit], self.parameters[HIDDEN + unit]) = (HIDDEN_BIAS, spread(random, OUTPUT_SPREAD));
-    }
-
-    /// The hidden units and the output.
+    /// Turns the accumulators into hidden units, and returns the output.
     #[inline(always)]
-    pub fn forward(&self, accumulator: &[f32; HIDDEN]) -> ([f32; HIDDEN], f32) {
-        let hidden: [f32; HIDDEN] = std::array::from_fn(|unit| (accumulator[unit] + self.parameters[unit]).max(0.0));
-        let sum: f32 = hidden.iter().zip(&self.parameters[HIDDEN..]).map(|(unit, weight)| unit * weight).sum();
-        (hidden, sum + self.parameters[2 * HIDDEN])
-    }
-
-    /// Adds one example to `gradient`, given the output's own, and returns the accumulator's.
-    #[inline(always)]
-    pub fn backward(&self, hidden: &[f32; HIDDEN], error: f32, gradient: &mut Parameters) -> [f32; HIDDEN] {
-        let mut slopes = [0.0; HIDDEN];
-        for unit in 0..HIDDEN {
-            slopes[unit] = if hidden[unit] > 0.0 { error * self.parameters[HIDDEN + unit] } else { 0.0 };
-            gradient[unit] += slopes[unit];
-            gradient[HIDDEN + unit] += error * hidden[unit];
+    pub fn forward(&self, simd: impl Simd, head: usize, groups: &mut [[f32; WIDTH]]) -> f32 {
+        let [bias, output, output_bias, skip] = Head::split(&self.parameters[head * Self::SIZE..], WIDTH);
+        let mut sums = f32x16::splat(simd, 0.0);
+        for (at, units) in groups.as_flattened_mut().as_chunks_mut().0.iter_mut().enumerate() {
+            let hidden = f32x16::load_array_ref(simd, units) + Self::lanes(simd, bias, at);
+            sums += hidden.max(0.0) * Self::lanes(simd, output, at) + hidden * Self::lanes(simd, skip, at);
+            *units = hidden.to_array();
         }
-        gradient[2 * HIDDEN] += error;
-        slopes
+        sums.reduce_sum() + output_bias[0]
     }
 
-    pub fn descend(&mut self, gradient: &Parameters, step: f64) {
+    /// Turns the hidden units into the accumulators' gradients, given the output's. Adds the head's own to `gradient`.
+    #[inline(always)]
+    pub fn backward(
+        &self,
+        simd: impl Simd,
+        head: usize,
+        groups: &mut [[f32; WIDTH]],
+        error: f32,
+        gradient: &mut [f32],
+    ) {
+        let [_, output, _, skip] = Head::split(&self.parameters[head * Self::SIZE..], WIDTH);
+        let (gradient, zero) = (&mut gradient[head * Self::SIZE..][..Self::SIZE], f32x16::splat(simd, 0.0));
+        for (at, units) in groups.as_flattened_mut().as_chunks_mut().0.iter_mut().enumerate() {
+            let hidden = f32x16::load_array_ref(simd, units);
+            let slopes = (hidden.simd_gt(zero).select(Self::lanes(simd, output, at), zero)
+                + Self::lanes(simd, skip, at))
+                * error;
+            for (first, slopes) in [(0, slopes), (WIDTH, hidden.max(0.0) * error), (2 * WIDTH + 1, hidden * error)] {
+                let sums = &mut gradient[first + 16 * at % WIDTH..][..16];
+                (f32x16::from_slice(simd, sums) + slopes).store_slice(sums);
+            }
+            *units = slopes.to_array();
+        }
+        gradient[2 * WIDTH] += error;
+    }
+
+    /// The `parameters` of the vector with this place among all groups' units.
+    #[inline(always)]
+    fn lanes<S: Simd>(simd: S, parameters: &[f32], at: usize) -> f32x16<S> {
+        f32x16::from_slice(simd, &parameters[16 * at % WIDTH..][..16])
+    }
+
+    #[inline(always)]
+    pub fn descend(&mut self, gradient: &[f32], step: f64) {
         self.steps += 1;
-        let [first, second] = &mut self.moments;
-        Adam::new(self.steps, step, DECAYS, EPSILON, 0.0).descend([&mut self.parameters, first, second], gradient);
+        let (adam, [first, second]) = (Adam::new(self.steps, step, DECAYS, EPSILON, 0.0), &mut self.moments);
+        for (((weight, first), second), &slope) in self.parameters.iter_mut().zip(first).zip(second).zip(gradient) {
+            adam.descend([weight, first, second].map(std::array::from_mut), &[slope]);
+        }
     }
 
     pub fn save(&self, name: &str, state: &mut Saver<'_>) {
-        state.put(&format!("{name}.head.values"), self.parameters);
-        state.put(&format!("{name}.head.moments"), self.moments.into_iter().flatten());
+        state.put(&format!("{name}.head.values"), self.parameters.iter().copied());
+        state.put(&format!("{name}.head.moments"), self.moments.iter().flatten().copied());
         state.put_value(&format!("{name}.head.steps"), &self.steps);
     }
 
-    pub fn restore(&mut self, name: &str, state: &State) -> Result<()> {
+    /// Up to format 2 there is no skip. It then starts at zero.
+    pub fn restore(&mut self, name: &str, state: &State, has_skip: bool) -> Result<()> {
         let (size, entry) = (self.parameters.len(), |part: &str| format!("{name}.head.{part}"));
-        self.parameters.copy_from_slice(&state.get_exactly(&entry("values"), size)?);
+        let stored = if has_skip { size } else { size - WIDTH };
         let moments;
         (moments, self.steps) = if state.has(&entry("optimiser")) {
-            let burns = moments_of_burn(&state.get(&entry("ids"))?, state.bytes(&entry("optimiser"))?, size);
+            let burns = moments_of_burn(&state.get(&entry("ids"))?, state.bytes(&entry("optimiser"))?, stored);
             burns.ok_or_else(|| unfit(entry("optimiser")))?
         } else {
-            (state.get_exactly(&entry("moments"), 2 * size)?, state.value(&entry("steps"))?)
+            (state.get_exactly(&entry("moments"), 2 * stored)?, state.value(&entry("steps"))?)
         };
-        self.moments.as_flattened_mut().copy_from_slice(&moments);
+        let padded = |numbers: &[f32]| [numbers, &vec![0.0; size - stored]].concat();
+        self.parameters = padded(&state.get_exactly(&entry("values"), stored)?);
+        self.moments = [&moments[..stored], &moments[stored..]].map(padded);
         Ok(())
     }
 
     /// `None` if training has diverged.
-    pub fn frozen(&self) -> Option<Head> {
-        let ([hidden_bias, output], [output_bias]) = self.parameters.as_chunks() else { return None };
-        let head = Head { hidden_bias: *hidden_bias, output: *output, output_bias: *output_bias };
-        self.parameters.iter().all(|value| value.is_finite()).then_some(head)
+    pub fn frozen(&self) -> Option<Vec<Head>> {
+        let heads = self.parameters.chunks(Self::SIZE).map(|head| Head(head.into()));
+        self.parameters.iter().all(|value| value.is_finite()).then(|| heads.collect())
     }
-}
-
-/// A uniform number within ± `most`.
-pub(super) fn spread(random: &mut Random, most: f32) -> f32 {
-    most * (2.0 * random.unit() - 1.0)
 }
 
 /// Formats 1 and 2 hold Adam's moments and steps in burn's own file, under the ids of the head's three tensors.

@@ -35,7 +35,7 @@ pub fn inputs<G: Game>(game: &G, config: &Config) -> Result<Box<dyn Inputs<G>>> 
         Kind::Nnue => Encoder::new(game, Some(&design), &config.plan(game.spec())).map_err(|error| error.at("[model]")),
         _ => Encoder::new(game, None, &config.plan(game.spec())),
     }?;
-    let has_head = model.kind == Kind::Pattern && encoder.layout().is_some_and(|layout| layout.dense_head);
+    let has_head = encoder.form.is_some_and(|form| form.heads > 0);
     let keeps_traces = config.targets.refresh == Some(true);
     let refusals = [
         (
@@ -77,10 +77,9 @@ impl<G: Game> SparseInputs<G> {
     /// Returns the scale of the model's output.
     fn add_value(&mut self, state: &G::State, value: Value, examples: &mut Examples) -> f32 {
         let (start, features) = (examples.features.len(), &mut examples.features);
-        let (mut stage, scale) = self.encoder.patterns.as_mut().map_or((0, 1.0), |patterns| {
-            patterns.features(state, features);
-            (patterns.stage(state), patterns.scale(state))
-        });
+        let patterns = self.encoder.patterns.as_mut();
+        let (mut stage, scale) =
+            patterns.map_or((0, 1.0), |patterns| (patterns.features_and_stage(state, features), patterns.scale(state)));
         self.mirrors.fold_values(features, start);
         if let Some(bits) = &mut self.encoder.bits {
             let (words, marks) = bits.read(state);
@@ -197,7 +196,13 @@ impl<G: Game> Inputs<G> for SparseInputs<G> {
                 config,
             )
         });
-        let layout = encoder.layout().filter(|_| encoder.shape().is_none_or(|shape| shape.design.table));
-        Ok(Box::new(SparseLearner::new(self.describe().0, layout, encoder.gain, net, mirrors, config)))
+        Ok(Box::new(SparseLearner::new(
+            self.describe().0,
+            encoder.form,
+            (encoder.unit, encoder.gain),
+            net,
+            mirrors,
+            config,
+        )))
     }
 }

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use crate::dense::Dense;
-use crate::game::{Feature, HIDDEN, Layout, Plan, Random, Stream, Unit};
+use crate::game::{Feature, HIDDEN, NARROW, Plan, Random, Stream, Unit};
 use crate::linear::Linear;
 use crate::mirrors::{Folding, Mirrors};
-use crate::model::sparse::{Sparse, Stage, WeightTable};
+use crate::model::sparse::{Form, Sparse, Stage, WeightTable};
 use crate::model::{Body, Model};
 use crate::net::NetLearner;
 use crate::table::{LINEAR_STEPS, Rule, SparseTable};
@@ -29,6 +29,8 @@ const SMOOTHINGS: u64 = 32;
 #[derive(Clone, Copy)]
 pub(crate) struct Example<'a> {
     pub features: &'a [Feature],
+    /// Which of its table's heads reads it.
+    pub head: usize,
     /// What a net adds to the output.
     pub net: f32,
     pub target: f32,
@@ -36,7 +38,7 @@ pub(crate) struct Example<'a> {
 
 impl<'a> Example<'a> {
     pub fn new(features: &'a [Feature], target: f32) -> Self {
-        Self { features, net: 0.0, target }
+        Self { features, head: 0, net: 0.0, target }
     }
 }
 
@@ -54,7 +56,7 @@ pub(crate) trait StageLearner: Send + Sync {
     fn output(&self, features: &[Feature]) -> f32;
 
     /// The table, if it is a plain sum with the usual optimisers.
-    fn plain(&mut self) -> Option<&mut SparseTable<1>> {
+    fn plain(&mut self) -> Option<&mut SparseTable> {
         None
     }
 
@@ -75,9 +77,9 @@ pub(crate) struct SparseLearner {
     plan: Plan,
     config: LearnerConfig,
     stages: Vec<Box<dyn StageLearner>>,
-    has_head: bool,
+    form: Option<Form>,
     /// Empty beside a net, which has the prior.
-    prior: SparseTable<1>,
+    prior: SparseTable,
     net: Option<NetLearner>,
     mirrors: Arc<Mirrors>,
     /// The size of a usual output.
@@ -92,32 +94,30 @@ pub(crate) struct SparseLearner {
 }
 
 impl SparseLearner {
-    /// `tables` is their layout, if there are any.
     pub fn new(
         plan: Plan,
-        tables: Option<Layout>,
-        gain: f32,
+        form: Option<Form>,
+        (unit, gain): (Unit, f32),
         net: Option<NetLearner>,
         mirrors: Arc<Mirrors>,
         config: &Config,
     ) -> Self {
         let mut random = Random::derived(config.seed, Stream::Learner, 0);
-        let has_head = net.is_none() && tables.as_ref().is_some_and(|layout| layout.dense_head);
-        let siblings = if has_head { config.learner.siblings.unwrap_or(1) } else { 1 };
-        let stage = |layout: &Layout| -> Box<dyn StageLearner> {
-            match config.learner.optimiser {
-                _ if has_head => {
-                    Box::new(Dense::new(layout, config.learner.batch, &mut random).with_siblings(siblings))
-                }
-                Optimiser::Coherence => Box::new(Linear::<2>::new(layout)),
-                _ => Box::new(Linear::<1>::new(layout)),
+        let siblings = config.learner.siblings.filter(|_| form.is_some_and(|form| form.heads > 0)).unwrap_or(1);
+        let batch = (config.learner.batch, siblings);
+        let stage = |form: Form| -> Box<dyn StageLearner> {
+            match (form.width, config.learner.optimiser) {
+                (HIDDEN, _) => Box::new(Dense::<HIDDEN>::new(form, unit, gain, batch, &mut random)),
+                (NARROW, _) => Box::new(Dense::<NARROW>::new(form, unit, gain, batch, &mut random)),
+                (_, Optimiser::Coherence) => Box::new(Linear::<2>::new(form.features, unit)),
+                _ => Box::new(Linear::<1>::new(form.features, unit)),
             }
         };
-        let stages = tables.iter().flat_map(|layout| std::iter::repeat_n(layout, layout.stages)).map(stage).collect();
+        let stages = form.iter().flat_map(|&form| std::iter::repeat_n(form, form.tables)).map(stage).collect();
         let prior = SparseTable::new(if net.is_some() { 0 } else { mirrors.prior.indices.len() });
         let refreshed_lambda = (config.targets.refresh == Some(true)).then_some(config.targets.lambda as f32);
         let (seed, config) = (config.seed, config.learner.clone());
-        Self { plan, config, stages, has_head, prior, net, mirrors, gain, siblings, refreshed_lambda, seed, rounds: 0 }
+        Self { plan, config, stages, form, prior, net, mirrors, gain, siblings, refreshed_lambda, seed, rounds: 0 }
     }
 
     /// The step of a model with no net.
@@ -165,7 +165,9 @@ impl SparseLearner {
     fn value_examples<'a>(&self, replay: &'a ReplayBuffer, random: &mut Random) -> Vec<Vec<Example<'a>>> {
         let mut stages = vec![Vec::new(); self.stages.len()];
         let mut add = |part: &'a Examples, value: &ValueExample| {
-            stages[value.stage].push(Example::new(value.features.of(&part.features), value.target));
+            let example = Example::new(value.features.of(&part.features), value.target);
+            let (table, head) = if stages.len() == 1 { (0, value.stage) } else { (value.stage, 0) };
+            stages[table].push(Example { head, ..example });
         };
         let mut fresh = 0;
         for part in replay.newest() {
@@ -242,12 +244,9 @@ impl Learner for SparseLearner {
     /// Tables fit if they read the same features, and a net if it has the same shape too.
     fn start_from(&mut self, model: &Model) -> bool {
         let Body::Sparse(theirs) = model.body() else { return false };
-        let width = if self.has_head { HIDDEN } else { 1 };
-        let fits = |stage: &Stage| stage.table.weights.len() == width * self.mirrors.value.indices.len();
         if !self.plan.has_tuples_of(&model.info().plan)
             || self.plan.afterstates != model.info().plan.afterstates
-            || self.stages.len() != theirs.stages.len()
-            || !theirs.stages.iter().all(fits)
+            || self.form != theirs.form()
         {
             return false;
         }
@@ -259,7 +258,7 @@ impl Learner for SparseLearner {
     }
 
     fn limits(&self) -> Limits {
-        let (stages, features) = (self.stages.len(), self.mirrors.value.indices.len());
+        let (stages, features) = (self.form.map_or(0, Form::stages), self.mirrors.value.indices.len());
         let Some(shape) = self.net.as_ref().map(NetLearner::shape) else {
             return Limits { stages, features, move_features: self.prior.entries.len(), paired: false };
         };

@@ -4,12 +4,12 @@ use crate::table::{Rule, SparseTable};
 use crate::train::examples::{Examples, Span};
 
 /// Takes a step on each position in turn, and returns the sum of their cross-entropies.
-pub(super) fn learn(table: &mut SparseTable<1>, positions: &[(&Examples, Span)], rule: Rule) -> f64 {
+pub(super) fn learn(table: &mut SparseTable, positions: &[(&Examples, Span)], rule: Rule) -> f64 {
     let (mut loss, mut logits) = (0.0, Vec::new());
     for &(examples, position) in positions {
         let moves = position.of(&examples.moves);
         logits.clear();
-        logits.extend(moves.iter().map(|target| table.sum(target.features.of(&examples.features))[0]));
+        logits.extend(moves.iter().map(|target| table.sum(target.features.of(&examples.features))));
         // Measured from the largest logit, one term is 1, so the total cannot underflow.
         let largest = logits.iter().copied().fold(f32::MIN, f32::max);
         let normaliser = largest + logits.iter().map(|logit| (logit - largest).exp()).sum::<f32>().ln();

@@ -261,7 +261,10 @@ impl<G: Game> AlphaBeta<G> {
         if let Some(depth) = depth {
             self.ordering.copy_moves(first, &mut self.moves);
             if self.guidance.has_prior && depth >= self.priors_from {
-                self.guidance.logits(state, &self.moves, &mut self.logits);
+                match self.logit_score.filter(|_| self.settings.ordering.value_prior > 0.0) {
+                    Some(logit) => self.value_logits(state, mover, self.settings.ordering.value_prior / logit),
+                    None => self.guidance.logits(state, &self.moves, &mut self.logits),
+                }
                 let total = if self.switches.selective { log_total(&self.logits) } else { 0.0 };
                 let rank = |logit: &f32| ((logit - total).clamp(-99.0, 99.0) * RANKS_PER_LOGIT) as i32;
                 self.ranks.extend(self.logits.iter().map(rank));
@@ -270,6 +273,25 @@ impl<G: Game> AlphaBeta<G> {
             }
         }
         self.ordering.rank(first, &self.ranks, mover, ply);
+    }
+
+    /// Gives each move its evaluation times `factor` as its logit. The cache keeps them for the nodes that follow.
+    fn value_logits(&mut self, state: &G::State, mover: Seat, factor: f32) {
+        let Self { game, moves, logits, cache, guidance, .. } = self;
+        logits.clear();
+        simd::with_simd!(|_| {
+            for &action in &*moves {
+                let mut next = state.clone();
+                game.play(&mut next, action);
+                let mut evaluation = || cache.get(|| game.key(&next), || score::evaluated(guidance.value(&next)));
+                let score = match game.to_move(&next) {
+                    None => score::finished(game, &next, mover),
+                    Some(seat) if seat == mover => evaluation(),
+                    Some(_) => -evaluation(),
+                };
+                logits.push(score as f32 * factor);
+            }
+        });
     }
 
     /// Follows forcing moves; without quiescence, only obligatory ones. `depth` counts the optional ones so far, down from 0.

@@ -28,6 +28,8 @@ settings! {
         history_step: i32 = 32, 0..=256;
         /// Where every move fails low, keep the table's earlier move in place of the highest bound's
         keep_table_move: bool = false, false..=true;
+        /// In place of the prior, take a softmax of the moves' evaluations, in logits times this; 0 keeps the prior
+        value_prior: f32 = 0.0, 0.0..=32.0;
     }
 }
 

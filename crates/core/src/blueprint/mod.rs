@@ -25,7 +25,7 @@ pub trait Blueprint {
     }
 
     /// To go with that, `prefix_position` and the other functions that `export/c/weights.h` declares.
-    /// `value_table` holds the weights of the value, flat.
+    /// `value_table` holds the weights of the value's first table.
     fn c_follower(&self, _value_table: &[i16]) -> String {
         String::new()
     }
@@ -79,7 +79,7 @@ impl<'g> WeightTables<'g> {
 pub struct Sums<'g> {
     /// `[batch]`.
     pub stage: Wire<'g>,
-    /// `[batch, width]`.
+    /// `[batch, width]`, or `[batch, groups, width]`.
     pub value: Wire<'g>,
     /// `[batch, actions]`, with any number for an illegal action.
     pub prior: Wire<'g>,

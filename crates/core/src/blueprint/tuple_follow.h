@@ -43,6 +43,11 @@ static inline float prefix_current(const prefix_position *position, int mover) {
     const int stage = prefix_stages[position->marked];
     int32_t sums[PREFIX_WIDTH] = {0};
     int i;
-    for (i = 0; i < PREFIX_LOOKUPS; i++) prefix_add(sums, stage, position->features[mover - 1][i]);
+    for (i = 0; i < PREFIX_LOOKUPS; i++) {
+        prefix_add(sums + i * PREFIX_GROUPS / PREFIX_LOOKUPS * PREFIX_UNITS, stage, position->features[mover - 1][i]);
+    }
+#ifdef PREFIX_COUNTS
+    prefix_add_counts(position->board, mover, sums);
+#endif
     return prefix_value(sums, stage);
 }

@@ -9,5 +9,8 @@ static inline int prefix_accumulate(const unsigned char *board, int32_t *sums) {
     stage = prefix_stages[marked];
     for (i = 0; i < PREFIX_WIDTH; i++) sums[i] = 0;
     /* look-ups */
+#ifdef PREFIX_COUNTS
+    prefix_add_counts(board, 1, sums);
+#endif
     return stage;
 }

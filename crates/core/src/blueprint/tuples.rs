@@ -21,6 +21,8 @@ pub struct TupleReading {
     /// The digit for each code. Its length is the radix, and planes past the codes are not read.
     pub digits: Vec<usize>,
     pub lookups: Vec<Lookup>,
+    /// The look-ups are in this many runs of one length, each with sums of its own.
+    pub groups: usize,
     /// The stage for each number of cells whose code is not 0.
     pub stages: Vec<usize>,
     /// The features in a stage.
@@ -31,6 +33,10 @@ pub struct TupleReading {
 impl TupleReading {
     fn lookup_cells(&self, filler: i32) -> Array {
         Array::padded(&self.lookups.iter().map(|lookup| lookup.cells.clone()).collect::<Vec<_>>(), filler)
+    }
+
+    fn group_length(&self) -> usize {
+        self.lookups.len() / self.groups
     }
 
     pub fn starts(&self) -> Array {
@@ -76,7 +82,12 @@ impl TupleReading {
         prior: Wire<'g>,
     ) -> Sums<'g> {
         let stage = marked.graph.table([self.stages.len()], |[marked]| self.stages[marked]).at(marked);
-        Sums { stage, value: tables.value_rows(indices + (stage * self.features).unsqueeze(&[1])).sum(&[1]), prior }
+        let indices = indices + (stage * self.features).unsqueeze(&[1]);
+        let value = match self.groups {
+            1 => tables.value_rows(indices).sum(&[1]),
+            groups => tables.value_rows(indices.reshape(&[0, groups as i64, self.group_length() as i64])).sum(&[2]),
+        };
+        Sums { stage, value, prior }
     }
 
     pub fn c_reader(&self) -> String {
@@ -87,10 +98,11 @@ impl TupleReading {
     fn fill(&self, template: &str) -> String {
         let radix = self.digits.len();
         let mut lookups = String::new();
-        for Lookup { start, cells } in &self.lookups {
+        for (at, Lookup { start, cells }) in self.lookups.iter().enumerate() {
             let term = |(place, cell): (usize, &usize)| format!(" + {} * d[{cell}]", radix.pow(place as u32));
             let terms: String = cells.iter().enumerate().map(term).collect();
-            writeln!(lookups, "    prefix_add(sums, stage, {start}{terms});").ok();
+            let group = (self.groups > 1).then(|| format!(" + {} * PREFIX_UNITS", at / self.group_length()));
+            writeln!(lookups, "    prefix_add(sums{}, stage, {start}{terms});", group.unwrap_or_default()).ok();
         }
         [
             c_array("unsigned char", "prefix_digits", &self.digits),
@@ -178,6 +190,7 @@ mod tests {
             overlaps: Vec::new(),
             digits: vec![0, 1, 2],
             lookups,
+            groups: 1,
             stages: vec![0; 3],
             features: 18,
             scale: 1,

@@ -40,7 +40,7 @@ pub use hash::mix;
 pub use hints::{Choice, Forcing, Goal, Hints, Puzzle};
 pub use identity::{check_same_checksum, check_same_rules};
 pub use move_list::{parse_moves, parse_moves_rolling, split_moves};
-pub use patterns::{Feature, HIDDEN, Layout, Patterns, Plan, Row};
+pub use patterns::{Feature, GROUPS, HIDDEN, Layout, NARROW, Patterns, Plan, Row};
 pub use random::Random;
 pub use random::Stream;
 pub use rules::{Action, Game};

@@ -11,6 +11,11 @@ pub const HIDDEN: usize = 32;
 /// One feature's quantised contribution to the accumulator.
 pub type Row = [i16; HIDDEN];
 
+/// A dense head may instead read this many narrower accumulators; see [`Patterns::groups`].
+pub const GROUPS: usize = 4;
+/// The width of each of those.
+pub const NARROW: usize = 16;
+
 /// An active feature: an index into a table of weights, and how many times it occurs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Feature(u32);
@@ -69,6 +74,9 @@ pub struct Plan {
     /// Whether each tuple is also read wherever else on the board it fits, with the same weights.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub sliding: bool,
+    /// Whether the tuples feed a dense head for each stage, out of one table of rows.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub head: bool,
     /// Whether the model values afterstates: the positions just after a move, before any dice are rolled.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub afterstates: bool,
@@ -90,6 +98,7 @@ impl Plan {
             overlaps: Vec::new(),
             prior_cells: None,
             sliding: false,
+            head: false,
             afterstates: false,
             is_new: true,
         }
@@ -97,8 +106,8 @@ impl Plan {
 
     /// Whether the two make the same choices of stages and tuples.
     pub fn has_tuples_of(&self, other: &Self) -> bool {
-        (self.stages, &self.tuples, &self.overlaps, self.prior_cells, self.sliding)
-            == (other.stages, &other.tuples, &other.overlaps, other.prior_cells, other.sliding)
+        (self.stages, &self.tuples, &self.overlaps, self.prior_cells, self.sliding, self.head)
+            == (other.stages, &other.tuples, &other.overlaps, other.prior_cells, other.sliding, other.head)
     }
 }
 
@@ -142,6 +151,18 @@ pub trait Patterns<G: Game>: Send + Sync {
         0
     }
 
+    /// Appends the [`features`](Self::features), and returns the [`stage`](Self::stage). Write it where the two share work.
+    fn features_and_stage(&mut self, state: &G::State, out: &mut Vec<Feature>) -> usize {
+        self.features(state, out);
+        self.stage(state)
+    }
+
+    /// 1, or under [`Plan::head`] also [`GROUPS`]. The features are then listed in that many runs of one length, such as
+    /// one for each corner. Each run has an accumulator of its own, and the head's outputs for them are added.
+    fn groups(&self) -> usize {
+        1
+    }
+
     /// What the model's output is multiplied by to give the value. It lets one set of weights
     /// serve positions whose values differ by orders of magnitude.
     fn scale(&self, _state: &G::State) -> f32 {
@@ -163,15 +184,14 @@ pub trait Patterns<G: Game>: Send + Sync {
         None
     }
 
-    /// The [`stage`](Self::stage), and the [`sum`](Self::sum) of that stage's weights. Write it where the two share work.
-    fn stage_and_sum<'w>(&mut self, state: &G::State, weights: &dyn Fn(usize) -> &'w [i16]) -> (usize, Option<i32>) {
-        let stage = self.stage(state);
-        (stage, self.sum(state, weights(stage)))
-    }
-
     /// A faster way to the sum of `rows` over the features of `state`, if the game has one. It may
     /// be incremental: a game with one stage gets the same `rows` in every call.
     fn accumulate(&mut self, _state: &G::State, _rows: &[Row]) -> Option<[i32; HIDDEN]> {
+        None
+    }
+
+    /// As [`accumulate`](Self::accumulate), for each of the [`groups`](Self::groups). Any 32 of `rows` fit the sum's type.
+    fn accumulate_groups(&mut self, _state: &G::State, _rows: &[[i16; NARROW]]) -> Option<[[i16; NARROW]; GROUPS]> {
         None
     }
 

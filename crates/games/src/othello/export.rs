@@ -2,7 +2,7 @@
 
 use super::patterns::DIGITS;
 use crate::blueprint::graph::{Array, Wire};
-use crate::blueprint::{Blueprint, MovesBlueprint, Sums, TupleReading, WeightTables, c_array};
+use crate::blueprint::{Blueprint, MovesBlueprint, Sums, TupleReading, WeightTables, c_array, c_constants};
 use crate::game::Grid;
 
 const DIRECTIONS: [(isize, isize); 8] = [(0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1)];
@@ -12,6 +12,8 @@ pub(super) struct OthelloBlueprint {
     pub reading: TupleReading,
     /// For each number of discs before a move, what is added to the features of the position after it.
     pub move_shifts: Vec<usize>,
+    /// With a head, the first feature of each count: the mover's legal cells, its discs, and the opponent's.
+    pub count_starts: Option<[usize; 3]>,
 }
 
 /// For the mover's and the opponent's discs `[batch, cells]`, the discs that each action flips,
@@ -43,6 +45,7 @@ impl Blueprint for OthelloBlueprint {
     fn definitions(&self) -> Vec<(&'static str, Array)> {
         let mut definitions = self.reading.definitions();
         definitions.push(("tuples.after_shifts", Array::list(self.move_shifts.iter().copied())));
+        definitions.extend(self.count_starts.map(|starts| ("tuples.count_starts", Array::list(starts))));
         definitions
     }
 
@@ -59,11 +62,22 @@ impl Blueprint for OthelloBlueprint {
         });
         let shift = graph.table([cells + 1], |[discs]| self.move_shifts[discs]).at(discs).unsqueeze(&[1, 2]);
         let features = digits.matmul(powers) + (graph.array(&self.reading.starts()) + shift);
-        self.reading.sums(read, tables, tables.prior_weights(features).sum(&[2]))
+        let mut sums = self.reading.sums(read, tables, tables.prior_weights(features).sum(&[2]));
+        if let Some(starts) = self.count_starts {
+            for (plane, start) in [Mobility(grid).planes(observation)[0], own, opponent].into_iter().zip(starts) {
+                sums.value = sums.value + tables.value_rows(plane.sum(&[1]) + start).unsqueeze(&[1]);
+            }
+        }
+        sums
     }
 
     fn c_reader(&self) -> Option<String> {
-        Some(self.reading.c_reader())
+        let counts = self.count_starts.map(|starts| {
+            c_constants(&[("COUNTS", starts.len())])
+                + &c_array("int32_t", "prefix_count_starts", starts)
+                + concat!(include_str!("mobility.h"), include_str!("counts.h"))
+        });
+        Some(counts.unwrap_or_default() + &self.reading.c_reader())
     }
 
     fn c_follower(&self, _: &[i16]) -> String {

@@ -41,12 +41,8 @@ pub(super) fn lay_out(grid: Grid, plan: &Plan) -> Result<TupleSet> {
         plan.tuples = default_tuples(grid).into_iter().map(names).collect();
     }
     let (prior, symmetries) = (PriorInputs::Sets(PRIOR_STAGES), grid.symmetries(2, 0));
-    TupleSet::new(
-        Board { grid, planes: 2, overlaps: Vec::new(), actions: 0, players: 2, prior, symmetries },
-        &plan,
-        1,
-        TABLE_ENTRIES,
-    )
+    let board = Board { grid, planes: 2, overlaps: Vec::new(), actions: 0, players: 2, prior, symmetries };
+    TupleSet::new(board, &plan, 1, TABLE_ENTRIES).map(|tuples| if plan.head { tuples.by_corner() } else { tuples })
 }
 
 /// Edges with their X-squares, corner blocks, lines and diagonals, from the top left corner. Some

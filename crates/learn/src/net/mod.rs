@@ -150,7 +150,7 @@ impl NetLearner {
             );
             losses[0] = (losses[0].0 + f64::from(error * error), losses[0].1 + 1);
             losses[1] = (losses[1].0 + f64::from(prior_loss), losses[1].1 + usize::from(pass.moves.len() > 1));
-            residuals.push((stage, Example { features, net, target: value.target }));
+            residuals.push((stage, Example { net, ..Example::new(features, value.target) }));
         }
         gradient.touched[self.layout.rest.clone()].fill(true);
         residuals.truncate((count as f64 * TABLE_USES / (1.0 + self.config.reuse)).ceil() as usize);

@@ -18,7 +18,8 @@ use crate::game::Unit;
 
 use crate::{Error, Result};
 
-const FORMAT_VERSION: u32 = 1;
+/// Version 2 changed only dense heads, so a model with none is written as version 1.
+const FORMAT_VERSION: u32 = 2;
 const LARGEST_FILE: u64 = 2 << 30;
 
 impl Model {
@@ -32,7 +33,7 @@ impl Model {
     pub fn metadata(&self) -> BTreeMap<String, String> {
         let info = &self.info;
         let entries = [
-            ("format_version", FORMAT_VERSION.to_string()),
+            ("format_version", if self.has_head() { FORMAT_VERSION } else { 1 }.to_string()),
             ("game", info.plan.game.clone()),
             ("kind", info.kind.clone()),
             ("plan", serde_json::json!(info.plan).to_string()),

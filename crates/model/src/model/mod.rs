@@ -180,6 +180,11 @@ impl Model {
         matches!(&self.body, Body::Sparse(weights) if weights.net.is_some())
     }
 
+    /// Whether it is a sparse model with a dense head.
+    pub fn has_head(&self) -> bool {
+        matches!(&self.body, Body::Sparse(weights) if weights.form().is_some_and(|form| form.heads > 0))
+    }
+
     /// Refuses a game that the model cannot play.
     pub fn check<G: Game>(&self, game: &G) -> Result<()> {
         self.guide(game).map(drop)

@@ -104,6 +104,7 @@ pub struct ModelConfig {
     pub table: Option<bool>,
     pub sliding: Option<bool>,
     pub stages: Option<usize>,
+    pub head: Option<bool>,
     pub features: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub tuples: Vec<Vec<String>>,
@@ -545,6 +546,7 @@ impl Config {
             features: self.model.features.clone(),
             tuples: self.model.tuples.clone(),
             sliding: self.model.sliding.unwrap_or(false),
+            head: self.model.head == Some(true) && self.model.kind == Kind::Pattern,
             is_new: self.version > 1,
             ..Plan::new(game)
         }

@@ -109,8 +109,8 @@ impl<G: Game> TuplePatterns<G> {
 
 impl<G: Game> Patterns<G> for TuplePatterns<G> {
     fn layout(&self) -> Layout {
-        let TupleSet { stages, features, move_features, .. } = *self.tables;
-        Layout { stages, features, move_features, dense_head: false, unit: self.unit }
+        let TupleSet { stages, features, move_features, head, .. } = *self.tables;
+        Layout { stages, features, move_features, dense_head: head, unit: self.unit }
     }
 
     fn plan(&self) -> Plan {
@@ -122,7 +122,7 @@ impl<G: Game> Patterns<G> for TuplePatterns<G> {
     }
 
     fn features(&mut self, state: &G::State, out: &mut Vec<Feature>) {
-        out.extend(self.follow(state).0.features.iter().map(|&index| Feature::new(index as usize)));
+        self.features_and_stage(state, out);
     }
 
     fn move_features(&mut self, state: &G::State, moves: &[Action], out: &mut Vec<Feature>, ends: &mut Vec<u32>) {
@@ -149,6 +149,12 @@ impl<G: Game> Patterns<G> for TuplePatterns<G> {
         })
     }
 
+    fn features_and_stage(&mut self, state: &G::State, out: &mut Vec<Feature>) -> usize {
+        let (seen, tables) = self.follow(state);
+        out.extend(seen.features.iter().map(|&index| Feature::new(index as usize)));
+        if tables.stages == 1 { 0 } else { tables.stage(seen.marked()) }
+    }
+
     fn scale(&self, _: &G::State) -> f32 {
         self.tables.scale as f32
     }
@@ -159,16 +165,6 @@ impl<G: Game> Patterns<G> for TuplePatterns<G> {
 
     fn canonical_move(&self, index: usize) -> usize {
         self.tables.canonical_move(index)
-    }
-
-    fn sum(&mut self, state: &G::State, weights: &[i16]) -> Option<i32> {
-        Some(self.follow(state).0.sum(weights))
-    }
-
-    fn stage_and_sum<'w>(&mut self, state: &G::State, weights: &dyn Fn(usize) -> &'w [i16]) -> (usize, Option<i32>) {
-        let (seen, tables) = self.follow(state);
-        let stage = if tables.stages == 1 { 0 } else { tables.stage(seen.marked()) };
-        (stage, Some(seen.sum(weights(stage))))
     }
 
     fn blueprint(&self) -> Option<Box<dyn Blueprint>> {

@@ -1,11 +1,11 @@
 //! Tuples laid out for look-up: a table for each tuple, read at each of its symmetric images.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::defaults::lines_and_blocks;
 use crate::bits::ones;
 use crate::blueprint::{Lookup, TupleReading};
-use crate::game::{Feature, Grid, Plan, Symmetry};
+use crate::game::{Feature, Grid, HIDDEN, Plan, Symmetry};
 use crate::input::excerpt;
 use crate::{Error, Result};
 
@@ -65,6 +65,9 @@ pub struct TupleSet {
     /// See [`Plan`].
     prior_cells: Option<usize>,
     sliding: bool,
+    pub head: bool,
+    /// The look-ups are in this many runs of one length.
+    pub groups: usize,
     pub features: usize,
     pub move_features: usize,
     pub lookups: Vec<Lookup>,
@@ -137,8 +140,8 @@ impl TupleSet {
             let tuples = plan.tuples.iter().map(parse).collect::<Result<_>>()?;
             Self::lay_out(&board, tuples, (plan.prior_cells, plan.sliding), Feature::LIMIT)
         };
-        match tables.filter(|tables| tables.features * stages <= MOST_WEIGHTS) {
-            Some(tables) => Ok(Self { stages, scale, ..tables }),
+        match tables.filter(|tables| tables.features * if plan.head { HIDDEN } else { stages } <= MOST_WEIGHTS) {
+            Some(tables) => Ok(Self { stages, scale, head: plan.head, ..tables }),
             None => Err(Error::input("the model would be too large; use fewer `stages`, or fewer or shorter `tuples`")),
         }
     }
@@ -157,6 +160,8 @@ impl TupleSet {
             scale: 1,
             prior_cells,
             sliding,
+            head: false,
+            groups: 1,
             features: 0,
             move_features: 0,
             lookups: Vec::new(),
@@ -203,6 +208,28 @@ impl TupleSet {
         Some(all)
     }
 
+    /// The same tables, read in a group of look-ups for each image of the first cell. A group has the tuples as
+    /// that corner sees them, so a tuple that is symmetric between two corners is read by both.
+    pub fn by_corner(mut self) -> Self {
+        let (mut tables, symmetries) = (std::mem::take(&mut self.tables), self.board.symmetries.clone());
+        let corners = BTreeSet::from_iter(symmetries.iter().map(|symmetry| symmetry.cells[0]));
+        self.lookups.clear();
+        self.readers.iter_mut().for_each(Vec::clear);
+        for &corner in &corners {
+            let mut covered = HashSet::new();
+            for table in &tables {
+                for symmetry in symmetries.iter().filter(|symmetry| symmetry.cells[0] == corner) {
+                    let image: Vec<usize> = table.cells.iter().map(|&cell| symmetry.cells[cell]).collect();
+                    if covered.insert(sorted(&image)) {
+                        self.add_lookup(table, image, symmetry);
+                    }
+                }
+            }
+        }
+        tables.iter_mut().for_each(|table| table.mirrors.retain(|&(number, _)| symmetries[number].cells[0] == 0));
+        Self { tables, groups: corners.len(), ..self }
+    }
+
     fn is_read_by_prior(&self, cells: &[usize]) -> bool {
         self.prior_cells.is_none_or(|most| cells.len() <= most)
     }
@@ -238,6 +265,7 @@ impl TupleSet {
             overlaps,
             prior_cells: self.prior_cells,
             sliding: self.sliding,
+            head: self.head,
             afterstates: false,
             is_new: false,
         }
@@ -251,6 +279,7 @@ impl TupleSet {
             overlaps: self.board.overlaps.clone(),
             digits,
             lookups,
+            groups: self.groups,
             stages: (0..=cells).map(stage).collect(),
             features: self.features,
             scale: self.scale,

@@ -98,5 +98,5 @@ fn has_radius(games: &Games, config: &Config) -> Option<bool> {
 fn has_dense_head(games: &Games, config: &Config) -> Option<bool> {
     let self_play = games.open(&config.game).ok()?.self_play(&Config { data: None, ..config.clone() }, &[]).ok()?;
     let Body::Sparse(weights) = self_play.learner().ok()?.freeze(false).ok()? else { return None };
-    Some(weights.stages[0].head.is_some())
+    Some(weights.form()?.heads > 0)
 }

@@ -10,6 +10,7 @@ use safetensors::Dtype;
 use super::Subject;
 use crate::blueprint::{c_array, c_constants};
 use crate::game::Unit;
+use crate::model::sparse::Sparse;
 use crate::model::{Body, Tensor};
 
 /// C99 tells identifiers apart by their first 63 characters, and the header adds up to 20.
@@ -20,7 +21,8 @@ pub(super) fn encode(subject: &Subject, name: &str) -> Option<String> {
     let (tensors, [_, rows, cols]) = (subject.model.tensors(), subject.observation);
     let (constants, functions) = match subject.model.body() {
         Body::Sparse(weights) if weights.net.is_some() => nnue::source(subject, weights.shape()?)?,
-        _ => pattern_source(subject, &tensors)?,
+        Body::Sparse(weights) => pattern_source(subject, weights)?,
+        Body::Resnet(_) => return None,
     };
     let code = format!(
         "#ifndef PREFIX_MODEL_H\n#define PREFIX_MODEL_H\n\n#include <stdint.h>\n\n{}{constants}#define PREFIX_SCALE {}\n\n{}\n{functions}\n#endif\n",
@@ -35,11 +37,17 @@ pub(super) fn encode(subject: &Subject, name: &str) -> Option<String> {
 }
 
 /// A pattern model's constants and functions.
-fn pattern_source(subject: &Subject, tensors: &[Tensor]) -> Option<(String, String)> {
-    let (blueprint, table) = (subject.blueprint.as_ref()?, tensors.iter().find(|tensor| tensor.name == "value.table")?);
-    let (reader, shape) = (blueprint.c_reader()?, &table.shape);
-    let sizes = [("STAGES", shape[0]), ("FEATURES", shape[1]), ("WIDTH", shape.get(2).copied().unwrap_or(1))];
-    let follower = blueprint.c_follower(&integers(table).collect::<Vec<_>>());
+fn pattern_source(subject: &Subject, weights: &Sparse) -> Option<(String, String)> {
+    let (blueprint, form) = (subject.blueprint.as_ref()?, weights.form()?);
+    let sizes = [
+        ("STAGES", form.stages()),
+        ("TABLES", form.tables),
+        ("FEATURES", form.features),
+        ("GROUPS", form.groups()),
+        ("UNITS", form.width),
+        ("WIDTH", form.groups() * form.width),
+    ];
+    let (reader, follower) = (blueprint.c_reader()?, blueprint.c_follower(&weights.stages[0].table.weights));
     Some((c_constants(&sizes), format!("{}\n{reader}{follower}", include_str!("weights.h"))))
 }
 

@@ -1,8 +1,8 @@
 /* Adds a feature's weights to `sums`. */
 static inline void prefix_add(int32_t *sums, int stage, int32_t feature) {
-    const int16_t *row = &prefix_table[((int32_t)stage * PREFIX_FEATURES + feature) * PREFIX_WIDTH];
+    const int16_t *row = &prefix_table[((int32_t)(stage % PREFIX_TABLES) * PREFIX_FEATURES + feature) * PREFIX_UNITS];
     int i;
-    for (i = 0; i < PREFIX_WIDTH; i++) sums[i] += row[i];
+    for (i = 0; i < PREFIX_UNITS; i++) sums[i] += row[i];
 }
 
 /* Fills sums[PREFIX_WIDTH] with the integer sums of a board's weights, and returns its stage. */
@@ -16,8 +16,9 @@ static inline float prefix_value(const int32_t *sums, int stage) {
     float value = prefix_output_bias[stage];
     int i;
     for (i = 0; i < PREFIX_WIDTH; i++) {
-        float hidden = (float)sums[i] * prefix_step[stage] + prefix_hidden_bias[stage * PREFIX_WIDTH + i];
-        if (hidden > 0.0f) value += hidden * prefix_output[stage * PREFIX_WIDTH + i];
+        const int unit = stage * PREFIX_UNITS + i % PREFIX_UNITS;
+        const float hidden = (float)sums[i] * prefix_step[stage % PREFIX_TABLES] + prefix_hidden_bias[unit];
+        value += (hidden > 0.0f ? hidden : 0.0f) * prefix_output[unit] + hidden * prefix_skip[unit];
     }
     return value * PREFIX_SCALE;
 #endif

@@ -66,7 +66,7 @@ pub(super) fn encode(subject: &Subject) -> Vec<u8> {
     let Outputs { value, logits, moves } = match subject.model.body() {
         Body::Sparse(weights) => match weights.shape() {
             Some(shape) => nnue::build(&builder, shape),
-            None => pattern::build(&builder),
+            None => pattern::build(&builder, weights.form().expect("a pattern model has a table")),
         },
         Body::Resnet(net) => resnet::build(&builder, &net.shape),
     };

@@ -3,14 +3,15 @@
 use super::{Builder, Outputs};
 use crate::blueprint::graph::{Element, Side, Wire};
 use crate::blueprint::{Sums, WeightTables};
+use crate::model::sparse::Form;
 
 const MOVES: Side = Side::Any("moves");
 
-pub(super) fn build<'g>(builder: &Builder<'g>) -> Outputs<'g> {
-    let shape = &builder.tensor("value.table").expect("a pattern model has a table").shape;
-    let (features, width) = (shape[1], shape.get(2).copied());
-    let value = builder.reshaped("value.table", Some(vec![shape[0] * features, width.unwrap_or(1)]));
-    let tables = WeightTables { value, prior: builder.weights("prior.table"), shared_rows: None };
+pub(super) fn build<'g>(builder: &Builder<'g>, form: Form) -> Outputs<'g> {
+    let Form { features, width, .. } = form;
+    let value = builder.reshaped("value.table", Some(vec![form.tables * features, width]));
+    let shared_rows = (form.heads > 1).then_some(features);
+    let tables = WeightTables { value, prior: builder.weights("prior.table"), shared_rows };
     let (Sums { stage, value, prior }, scale, moves) = match &builder.subject.blueprint {
         Some(blueprint) => (
             blueprint.sums(builder.observation().cast(Element::I32), tables),
@@ -20,13 +21,15 @@ pub(super) fn build<'g>(builder: &Builder<'g>) -> Outputs<'g> {
         None => (listed_sums(builder, tables, features), builder.input("scale", Element::F32, &[]), MOVES),
     };
     let of_stage = |name: &str| builder.weights(name).at(stage);
-    let sums = value.cast(Element::F32) * of_stage("value.step").unsqueeze(&[1]);
-    let output = match width {
-        None => sums.sum(&[1]),
-        Some(_) => {
-            let hidden = (sums + of_stage("value.hidden_bias")).relu();
-            (hidden * of_stage("value.output")).sum(&[1]) + of_stage("value.output_bias")
-        }
+    let step = if form.tables == 1 { builder.weights("value.step") } else { of_stage("value.step") };
+    let sums = value.cast(Element::F32).reshape(&[0, form.groups() as i64, width as i64]) * step.unsqueeze(&[1, 2]);
+    let output = if form.heads == 0 {
+        sums.sum(&[1, 2])
+    } else {
+        let [bias, output, skip] =
+            ["value.hidden_bias", "value.output", "value.skip"].map(|name| of_stage(name).unsqueeze(&[1]));
+        let hidden = sums + bias;
+        (hidden.relu() * output + hidden * skip).sum(&[1, 2]) + of_stage("value.output_bias")
     };
     Outputs { value: output * scale, logits: prior.cast(Element::F32) * builder.weights("prior.step"), moves }
 }

@@ -6,7 +6,9 @@ use std::sync::Arc;
 use super::{Design, Input, Shape};
 use crate::Result;
 use crate::game::tuples::{default_unit, tuples_within};
-use crate::game::{Action, Bitboards, Game, Layout, Patterns, Plan, Random, Symmetry, Unit, split_moves};
+use crate::game::{
+    Action, Bitboards, GROUPS, Game, HIDDEN, Layout, NARROW, Patterns, Plan, Random, Symmetry, Unit, split_moves,
+};
 
 /// Each entry of a tuple is a whole row, and the net can combine short tuples, so the default ones have few.
 const TUPLE_ENTRIES: usize = 100;
@@ -15,11 +17,45 @@ const TUPLE_ENTRIES: usize = 100;
 pub struct Encoder<G: Game> {
     /// The tables' features, and the accumulator's if it takes any.
     pub patterns: Option<Box<dyn Patterns<G>>>,
+    /// `None` in a net with no table.
+    pub form: Option<Form>,
     /// The net's other inputs.
     pub bits: Option<BitReader<G>>,
     pub unit: Unit,
     /// The size of a usual output, before the patterns' scale.
     pub gain: f32,
+}
+
+/// The sizes of the value's tables.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Form {
+    pub tables: usize,
+    /// Those of each table.
+    pub heads: usize,
+    pub features: usize,
+    /// The weights of each feature.
+    pub width: usize,
+}
+
+impl Form {
+    fn of<G: Game>(patterns: &dyn Patterns<G>, beside_net: bool) -> Self {
+        let Layout { stages, features, dense_head, .. } = patterns.layout();
+        let width = if patterns.groups() > 1 { NARROW } else { HIDDEN };
+        match dense_head && !beside_net {
+            false => Self { tables: stages, heads: 0, features, width: 1 },
+            true if patterns.plan().head => Self { tables: 1, heads: stages, features, width },
+            true => Self { tables: stages, heads: 1, features, width },
+        }
+    }
+
+    pub fn stages(self) -> usize {
+        self.tables * self.heads.max(1)
+    }
+
+    /// See [`Patterns::groups`].
+    pub fn groups(self) -> usize {
+        if self.width == NARROW { GROUPS } else { 1 }
+    }
 }
 
 /// Reads the observation and the legal moves as bits.
@@ -54,7 +90,9 @@ impl<G: Game> Encoder<G> {
             (_, Some(_)) => 1.0,
             (_, None) => typical as f32,
         };
-        let tables = Self { patterns, bits: None, unit, gain };
+        let of_tables = patterns.as_deref().filter(|_| net.is_none_or(|net| net.table));
+        let form = of_tables.map(|patterns| Form::of(patterns, net.is_some()));
+        let tables = Self { patterns, form, bits: None, unit, gain };
         match net {
             Some(net) => tables.with_net(game, net),
             None => Ok(tables),

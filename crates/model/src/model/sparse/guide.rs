@@ -3,16 +3,20 @@
 use std::sync::Arc;
 
 use super::pass::Pass;
-use super::{Encoder, Sparse, Stage};
+use super::{Encoder, Head, Sparse, Stage, WeightTable};
 use crate::Result;
-use crate::game::{Action, Feature, Game, Guide, Patterns, Query, Unit, Value, evaluate_in_turn};
-use crate::simd::with_simd;
+use crate::game::{
+    Action, Feature, GROUPS, Game, Guide, HIDDEN, NARROW, Patterns, Query, Unit, Value, evaluate_in_turn,
+};
+use crate::simd::{Simd, SimdBase, SimdCombine, SimdWiden, i16x16, i32x16, with_simd};
 
 pub struct SparseGuide<G: Game> {
     encoder: Encoder<G>,
     weights: Arc<Sparse>,
     /// The net's scratch.
     pass: Option<Pass>,
+    /// Whether to ask the game for the tables' sums. It is asked until it first declines.
+    has_fast_path: bool,
     features: Vec<Feature>,
     ends: Vec<u32>,
 }
@@ -20,7 +24,8 @@ pub struct SparseGuide<G: Game> {
 impl<G: Game> SparseGuide<G> {
     /// `weights` must [fit](Sparse::fits) `encoder`.
     pub fn new(encoder: Encoder<G>, weights: Arc<Sparse>) -> Self {
-        Self { pass: weights.net.clone().map(Pass::new), encoder, weights, features: Vec::new(), ends: Vec::new() }
+        let (pass, has_fast_path) = (weights.net.clone().map(Pass::new), !weights.stages.is_empty());
+        Self { pass, has_fast_path, encoder, weights, features: Vec::new(), ends: Vec::new() }
     }
 
     /// Brings the net's units to `state`, if there is a net.
@@ -37,36 +42,55 @@ impl<G: Game> SparseGuide<G> {
     }
 }
 
-/// The tables' output, by the game's own fast path if it has one. `features` is scratch.
+/// The tables' output by the game's own fast path, if it has one.
 #[inline(always)]
-fn table_output<G: Game>(
-    stages: &[Stage],
-    patterns: &mut dyn Patterns<G>,
-    state: &G::State,
-    features: &mut Vec<Feature>,
-) -> f32 {
-    features.clear();
-    let Some(first) = stages.first() else { return 0.0 };
-    if first.head.is_none() {
-        let (stage, sum) = patterns.stage_and_sum(state, &|stage| &stages[stage].table.weights);
-        let table = &stages[stage].table;
-        let sum = sum.unwrap_or_else(|| {
-            patterns.features(state, features);
-            table.sum(features)
-        });
-        return sum as f32 * table.step;
-    }
-    let Stage { table, head } = &stages[patterns.stage(state)];
-    let incremental = patterns.accumulate(state, table.rows());
-    if incremental.is_none() {
-        patterns.features(state, features);
-    }
-    head.as_ref().map_or(0.0, |head| {
-        with_simd!(|simd| match &incremental {
-            Some(accumulator) => head.apply(accumulator, table.step),
-            None => head.apply(&table.accumulate(simd, features), table.step),
-        })
+fn fast_output<G: Game>(stages: &[Stage], patterns: &mut dyn Patterns<G>, state: &G::State) -> Option<f32> {
+    Some(match of_stage(stages, patterns.stage(state)) {
+        (table, None) => patterns.sum(state, &table.weights)? as f32 * table.step,
+        (table, Some(head)) if head.width() == NARROW => {
+            let groups = patterns.accumulate_groups(state, table.weights.as_chunks().0)?;
+            with_simd!(|simd| {
+                let mut wide = [i32x16::splat(simd, 0); GROUPS];
+                for (wide, group) in wide.iter_mut().zip(&groups) {
+                    let (low, high) = i16x16::load_array_ref(simd, group).widen();
+                    *wide = low.combine(high);
+                }
+                head.apply::<_, NARROW>(simd, &wide, table.step)
+            })
+        }
+        (table, Some(head)) => {
+            let accumulator = patterns.accumulate(state, table.rows())?;
+            with_simd!(|simd| wide_output(simd, head, &accumulator, table.step))
+        }
     })
+}
+
+fn listed_output(stages: &[Stage], stage: usize, features: &[Feature]) -> f32 {
+    with_simd!(|simd| match of_stage(stages, stage) {
+        (table, None) => table.sum(features) as f32 * table.step,
+        (table, Some(head)) if head.width() == NARROW => {
+            let mut groups = [i32x16::splat(simd, 0); GROUPS];
+            for (sums, features) in groups.iter_mut().zip(features.chunks(features.len() / GROUPS)) {
+                *sums = i32x16::load_array(simd, table.accumulate_narrow(features));
+            }
+            head.apply::<_, NARROW>(simd, &groups, table.step)
+        }
+        (table, Some(head)) => wide_output(simd, head, &table.accumulate(simd, features), table.step),
+    })
+}
+
+#[inline(always)]
+fn wide_output<S: Simd>(simd: S, head: &Head, accumulator: &[i32; HIDDEN], step: f32) -> f32 {
+    let halves = [i32x16::from_slice(simd, &accumulator[..16]), i32x16::from_slice(simd, &accumulator[16..])];
+    head.apply::<_, HIDDEN>(simd, &halves, step)
+}
+
+#[inline(always)]
+fn of_stage(stages: &[Stage], stage: usize) -> (&WeightTable, Option<&Head>) {
+    match stages {
+        [only] => (&only.table, only.heads.get(stage)),
+        _ => (&stages[stage].table, stages[stage].heads.first()),
+    }
 }
 
 impl<G: Game> Guide<G> for SparseGuide<G> {
@@ -83,12 +107,20 @@ impl<G: Game> Guide<G> for SparseGuide<G> {
     }
 
     fn try_value(&mut self, state: &G::State) -> Result<Value> {
-        let (table, scale) = match &mut self.encoder.patterns {
-            Some(patterns) => {
-                (table_output(&self.weights.stages, &mut **patterns, state, &mut self.features), patterns.scale(state))
+        let (mut table, mut scale, stages) = (0.0, 1.0, &self.weights.stages);
+        if let Some(patterns) = &mut self.encoder.patterns {
+            scale = patterns.scale(state);
+            if self.has_fast_path
+                && let Some(output) = fast_output(stages, &mut **patterns, state)
+            {
+                table = output;
+            } else if !stages.is_empty() {
+                self.has_fast_path = false;
+                self.features.clear();
+                let stage = patterns.features_and_stage(state, &mut self.features);
+                table = listed_output(stages, stage, &self.features);
             }
-            None => (0.0, 1.0),
-        };
+        }
         Ok(Value(self.follow(state).map_or(table, |pass| table + pass.output()) * scale))
     }
 

@@ -12,8 +12,10 @@
 
 mod encoder;
 mod guide;
+mod head;
 mod kernels;
 mod net;
+mod pages;
 mod pass;
 mod shape;
 mod tables;
@@ -21,13 +23,15 @@ mod tensors;
 
 use std::sync::Arc;
 
-pub use encoder::{BitReader, Encoder};
+pub use encoder::{BitReader, Encoder, Form};
 pub use guide::SparseGuide;
+pub use head::Head;
 pub use net::{Layer, Nnue, Rows};
+pub use pages::Pages;
 pub use shape::{Design, Input, Shape};
-pub use tables::{Head, Stage, WeightTable, largest_magnitude, multiples};
+pub use tables::{NARROW_STEPS, Stage, WeightTable, largest_magnitude, multiples};
 
-use crate::game::{Game, HIDDEN};
+use crate::game::Game;
 
 /// Quantised weights, as searches read them.
 #[derive(Debug)]
@@ -44,16 +48,15 @@ impl Sparse {
         self.net.as_ref().map(|net| &net.shape)
     }
 
+    /// The sizes of its tables, if it has any.
+    pub fn form(&self) -> Option<Form> {
+        let Stage { table, heads } = self.stages.first()?;
+        let width = heads.first().map_or(1, Head::width);
+        Some(Form { tables: self.stages.len(), heads: heads.len(), features: table.weights.len() / width, width })
+    }
+
     /// Whether its value has the sizes that these inputs need. Self-play may have no use for the prior, and leave it out.
     pub fn fits<G: Game>(&self, encoder: &Encoder<G>) -> bool {
-        match (&self.net, encoder.shape(), encoder.layout()) {
-            (None, None, Some(layout)) => {
-                let weights = layout.features * if layout.dense_head { HIDDEN } else { 1 };
-                let fits =
-                    |stage: &Stage| stage.head.is_some() == layout.dense_head && stage.table.weights.len() == weights;
-                self.stages.len() == layout.stages && self.stages.iter().all(fits)
-            }
-            (_, shape, _) => self.shape() == shape,
-        }
+        self.shape() == encoder.shape() && self.form() == encoder.form
     }
 }

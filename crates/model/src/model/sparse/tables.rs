@@ -1,37 +1,34 @@
 //! Tables of quantised weights.
 
-use crate::game::{Feature, HIDDEN, Row};
+use super::{Head, Pages};
+use crate::game::{Feature, HIDDEN, NARROW, Row};
 use crate::simd::{
     Bytes, Simd, SimdBase, SimdCombine, SimdIntWiden, i16x16, i16x32, i32x16, rounded, swap_middle_quarters,
 };
 
 /// Weights past this have diverged.
 const LARGEST_WEIGHT: f32 = 1e6;
+/// The largest weight in a narrow row, so that 32 such rows add up in 16 bits.
+pub const NARROW_STEPS: i16 = 1023;
 
-/// The value weights of one stage of the game.
-#[derive(Clone, Debug, PartialEq)]
+/// A table of the value, with the heads that read it.
+#[derive(Debug)]
 pub struct Stage {
-    /// One weight for each feature, or with a head a row of [`HIDDEN`].
+    /// One weight for each feature, or below heads a row.
     pub table: WeightTable,
-    pub head: Option<Head>,
+    /// None or one. A model's only table may instead have one for each stage of the game.
+    pub heads: Vec<Head>,
 }
 
 /// Integers that stand for multiples of `step`.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Debug, Default)]
 pub struct WeightTable {
-    pub weights: Vec<i16>,
+    pub weights: Pages<i16>,
     pub step: f32,
 }
 
-/// `output · relu(accumulator + hidden_bias) + output_bias`.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Head {
-    pub hidden_bias: [f32; HIDDEN],
-    pub output: [f32; HIDDEN],
-    pub output_bias: f32,
-}
-
 /// `None` if the weights have diverged.
+#[inline(always)]
 pub fn largest_magnitude(weights: impl Iterator<Item = f32>) -> Option<f32> {
     // The bits of a float's magnitude order like the magnitude, with NaN above all.
     let largest = weights.map(|weight| weight.abs().to_bits()).max().unwrap_or(0);
@@ -41,13 +38,18 @@ pub fn largest_magnitude(weights: impl Iterator<Item = f32>) -> Option<f32> {
 /// The multiples of `step` that are nearest to `floats`.
 #[inline(always)]
 pub fn multiples<const N: usize>(floats: [f32; N], step: f32) -> [i16; N] {
-    floats.map(|float| rounded(float * (1.0 / step)) as i16)
+    let (mut multiples, inverse) = ([0; N], 1.0 / step);
+    for (multiple, float) in multiples.iter_mut().zip(floats) {
+        *multiple = rounded(float * inverse) as i16;
+    }
+    multiples
 }
 
 impl WeightTable {
     #[inline(always)]
     pub fn sum(&self, features: &[Feature]) -> i32 {
-        let term = |feature: &Feature| i32::from(self.weights[feature.index()]) * i32::from(feature.count());
+        let weights = &*self.weights;
+        let term = |feature: &Feature| i32::from(weights[feature.index()]) * i32::from(feature.count());
         features.iter().map(term).fold(0, i32::wrapping_add)
     }
 
@@ -69,6 +71,17 @@ impl WeightTable {
         }
         bytemuck::cast([swap_middle_quarters(sums[0]).to_array(), swap_middle_quarters(sums[1]).to_array()])
     }
+
+    /// The same for narrow rows.
+    #[inline(always)]
+    pub fn accumulate_narrow(&self, features: &[Feature]) -> [i32; NARROW] {
+        let (rows, mut sums) = (self.weights.as_chunks::<NARROW>().0, [0i32; NARROW]);
+        for feature in features {
+            let (row, count) = (&rows[feature.index()], i32::from(feature.count()));
+            (0..NARROW).for_each(|unit| sums[unit] = sums[unit].wrapping_add(i32::from(row[unit]) * count));
+        }
+        sums
+    }
 }
 
 /// The sums have their middle quarters swapped, which is how AVX2 zips two vectors.
@@ -89,20 +102,6 @@ fn add_two_rows<S: Simd>(sums: &mut [i32x16<S>; HIDDEN / 16], rows: &[Row], [fir
     }
 }
 
-impl Head {
-    /// The output for an accumulator that counts in units of `step`.
-    #[inline(always)]
-    pub fn apply(&self, accumulator: &[i32; HIDDEN], step: f32) -> f32 {
-        // Eight running sums, since the compiler may not reorder one to vectorise it.
-        let mut sums = [0.0; 8];
-        for lane in 0..HIDDEN {
-            let hidden = accumulator[lane] as f32 * step + self.hidden_bias[lane];
-            sums[lane % 8] += if hidden > 0.0 { hidden } else { 0.0 } * self.output[lane];
-        }
-        sums.iter().sum::<f32>() + self.output_bias
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -112,7 +111,8 @@ mod tests {
     #[test]
     fn every_level_adds_up_each_row_times_its_count() {
         let mut random = Random::new(1);
-        let table = WeightTable { weights: (0..50 * HIDDEN).map(|_| random.bits() as i16).collect(), step: 1.0 };
+        let weights: Vec<i16> = (0..50 * HIDDEN).map(|_| random.bits() as i16).collect();
+        let table = WeightTable { weights: Pages::new(&weights), step: 1.0 };
         for length in 0..100 {
             let features: Vec<_> = (0..length).map(|_| Feature::times(random.below(50), random.bits() as u8)).collect();
             let term = |one: &Feature, lane: usize| i32::from(table.rows()[one.index()][lane]) * i32::from(one.count());

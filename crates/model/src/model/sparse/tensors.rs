@@ -4,17 +4,20 @@ use std::sync::Arc;
 
 use safetensors::SafeTensors;
 
-use super::{Head, Layer, Nnue, Rows, Shape, Sparse, Stage, WeightTable};
-use crate::game::HIDDEN;
+use super::{Form, Head, Layer, NARROW_STEPS, Nnue, Pages, Rows, Shape, Sparse, Stage, WeightTable};
+use crate::game::{HIDDEN, NARROW};
 use crate::model::tensor::{Tensor, bad_tensor, read_floats, read_integers, shape_of};
 use crate::{Error, Result};
+
+/// Files of version 1 lack it.
+const SKIP: &str = "value.skip";
 
 impl Sparse {
     pub fn tensors(&self) -> Vec<Tensor> {
         let (mut tensors, stages) = (self.net.as_ref().map_or(Vec::new(), |net| net.tensors()), self.stages.len());
-        let heads: Vec<&Head> = self.stages.iter().filter_map(|stage| stage.head.as_ref()).collect();
-        if let Some(entries) = self.stages.first().map(|stage| stage.table.weights.len()) {
-            let shape = if heads.is_empty() { vec![stages, entries] } else { vec![stages, entries / HIDDEN, HIDDEN] };
+        let heads: Vec<&Head> = self.stages.iter().flat_map(|stage| &stage.heads).collect();
+        if let Some(Form { features, width, .. }) = self.form() {
+            let shape = if heads.is_empty() { vec![stages, features] } else { vec![stages, features, width] };
             let weights = self.stages.iter().flat_map(|stage| stage.table.weights.iter().copied());
             tensors.push(Tensor::integers("value.table", &shape, weights));
             tensors.push(Tensor::floats("value.step", &[stages], self.stages.iter().map(|stage| stage.table.step)));
@@ -24,12 +27,11 @@ impl Sparse {
             tensors.push(Tensor::integers("prior.table", &[weights.len()], weights.iter().copied()));
             tensors.push(Tensor::floats("prior.step", &[1], [*step]));
         }
-        if !heads.is_empty() {
-            tensors.extend([
-                Tensor::floats("value.hidden_bias", &[stages, HIDDEN], heads.iter().flat_map(|head| head.hidden_bias)),
-                Tensor::floats("value.output", &[stages, HIDDEN], heads.iter().flat_map(|head| head.output)),
-                Tensor::floats("value.output_bias", &[stages], heads.iter().map(|head| head.output_bias)),
-            ]);
+        if let Some(width) = heads.first().map(|head| head.width()) {
+            for (at, (name, shape)) in head_tensors(heads.len(), width).into_iter().enumerate() {
+                let numbers = heads.iter().flat_map(|head| Head::split(&head.0, width)[at].iter().copied());
+                tensors.push(Tensor::floats(name, &shape, numbers));
+            }
         }
         tensors
     }
@@ -38,7 +40,7 @@ impl Sparse {
     pub fn from_tensors(file: &SafeTensors<'_>, net: Option<Shape>) -> Result<Self> {
         let Some(shape) = net else {
             let stages = read_stages(file, &shape_of(file, "value.table"))?;
-            let weights = read_integers(file, "prior.table", &shape_of(file, "prior.table"))?;
+            let weights = Pages::new(&read_integers(file, "prior.table", &shape_of(file, "prior.table"))?);
             let prior = WeightTable { weights, step: read_any_shape(file, "prior.step", 1)?[0] };
             return Ok(Self { stages, prior, net: None });
         };
@@ -51,27 +53,36 @@ impl Sparse {
 
 fn read_stages(file: &SafeTensors<'_>, shape: &[usize]) -> Result<Vec<Stage>> {
     let tables = read_integers(file, "value.table", shape)?;
-    let (&[stages @ (1..), (1..)] | &[stages @ (1..), (1..), HIDDEN]) = shape else {
-        return Err(bad_tensor("value.table", &format!("must be [stages, features] or [stages, features, {HIDDEN}]")));
+    let (&[stages @ (1..), (1..)] | &[stages @ (1..), (1..), HIDDEN | NARROW]) = shape else {
+        let shapes = format!("must be [stages, features] or [tables, features, {NARROW} or {HIDDEN}]");
+        return Err(bad_tensor("value.table", &shapes));
     };
-    let mut heads = if shape.len() == 3 { read_heads(file, stages)? } else { Vec::new() }.into_iter();
+    if shape.get(2) == Some(&NARROW) && tables.iter().any(|weight| weight.unsigned_abs() > NARROW_STEPS as u16) {
+        return Err(bad_tensor("value.table", &format!("must be within ±{NARROW_STEPS}; use a larger step")));
+    }
+    let count = if stages == 1 { shape_of(file, "value.output_bias").iter().product() } else { stages };
+    let mut heads = shape.get(2).map_or(Ok(Vec::new()), |&width| read_heads(file, count.max(1), width))?.into_iter();
     let stage = |(weights, step): (&[i16], f32)| Stage {
-        table: WeightTable { weights: weights.to_vec(), step },
-        head: heads.next(),
+        table: WeightTable { weights: Pages::new(weights), step },
+        heads: heads.by_ref().take(count.max(1) / stages).collect(),
     };
     Ok(tables.chunks(tables.len() / stages).zip(read_any_shape(file, "value.step", stages)?).map(stage).collect())
 }
 
-fn read_heads(file: &SafeTensors<'_>, stages: usize) -> Result<Vec<Head>> {
-    let hidden_biases = read_any_shape(file, "value.hidden_bias", stages * HIDDEN)?;
-    let outputs = read_any_shape(file, "value.output", stages * HIDDEN)?;
-    let output_biases = read_any_shape(file, "value.output_bias", stages)?;
-    let head = |stage: usize| Head {
-        hidden_bias: hidden_biases.as_chunks().0[stage],
-        output: outputs.as_chunks().0[stage],
-        output_bias: output_biases[stage],
+/// The names and shapes, in the order of [`Head::split`].
+fn head_tensors(heads: usize, width: usize) -> [(&'static str, Vec<usize>); 4] {
+    let by_unit = |name| (name, vec![heads, width]);
+    [by_unit("value.hidden_bias"), by_unit("value.output"), ("value.output_bias", vec![heads]), by_unit(SKIP)]
+}
+
+fn read_heads(file: &SafeTensors<'_>, count: usize, width: usize) -> Result<Vec<Head>> {
+    let read = |(name, shape): (&str, Vec<usize>)| match shape.iter().product() {
+        numbers if name == SKIP && file.tensor(name).is_err() => Ok(vec![0.0; numbers]),
+        numbers => read_any_shape(file, name, numbers),
     };
-    Ok((0..stages).map(head).collect())
+    let tensors = head_tensors(count, width).into_iter().map(read).collect::<Result<Vec<_>>>()?;
+    let part = |at: usize| tensors.iter().flat_map(move |all| &all[at * all.len() / count..][..all.len() / count]);
+    Ok((0..count).map(|at| Head(part(at).copied().collect())).collect())
 }
 
 fn read_any_shape(file: &SafeTensors<'_>, name: &str, count: usize) -> Result<Vec<f32>> {
