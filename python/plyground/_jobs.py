@@ -19,9 +19,10 @@ Sweep = str | Sequence[str] | Mapping[str, Sequence[Any]]
 
 
 # A game in Python is far slower than one in Rust, and playouts cost most. So its general config gets smaller rounds and
-# matches, and with two players learns more from each game and measures progress with no search.
+# matches, and with two players keeps to plain tables, learns more from each game and measures progress with no search.
 SMALLER = {"selfplay.round": 64, "progress.games": 20, "evaluation.games": 60}
 TWO_PLAYERS = {
+    "model.head": False,
     "targets.prior_share": 1.0,
     "learner.reuse": 2.0,
     "learner.replay": 16,

@@ -79,14 +79,6 @@ impl<G: Game> SelfPlay for Actors<G> {
         self.inputs.learner(&self.config)
     }
 
-    fn grown(&self) -> Option<Arc<dyn SelfPlay>> {
-        // A net cannot value one position and give the prior of another.
-        let inputs = self.inputs.grown().filter(|_| !self.info.plan.afterstates)?;
-        let (game, opponents, starts) = (self.game.clone(), self.opponents.clone(), self.starts.clone());
-        let info = Info { kind: Kind::Nnue.to_string(), ..self.info.clone() };
-        Some(Arc::new(Self { game, config: self.config.grown(), info, inputs, opponents, starts }))
-    }
-
     fn play(&self, lineup: Lineup<'_>, games: Range<u64>, stop: &Stop) -> Result<Examples> {
         self.encoding(|keep| self.play_games(lineup, games, keep, stop))
     }

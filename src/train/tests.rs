@@ -30,13 +30,12 @@ const NNUE: &str = r#"
     learner = { batch = 200, replay = 3, recent = 0.5, reuse = 20.0 }
 "#;
 
-const GROWING: &str = r#"
+const HEAD: &str = r#"
     game = "othello"
     budget.games = 64
-    model = { width = 64, stages = 3 }
-    growth = { games = 16, reuse = 20.0, replay = 3 }
+    model = { head = true, stages = 3 }
     selfplay = { round = 8, random_plies = 2, lopsided = 0.3, opponents = "snapshots" }
-    learner = { batch = 200, smoothing = 1.0 }
+    learner = { batch = 200, reuse = 20.0, replay = 3 }
 "#;
 
 fn game() -> Othello<u64> {
@@ -57,7 +56,7 @@ fn parameters(trainer: &mut Trainer) -> Vec<u8> {
 
 #[test]
 fn stopping_anywhere_and_resuming_on_other_threads_gives_the_weights_of_an_unbroken_run() {
-    [CONFIG, NNUE, GROWING].into_iter().for_each(stop_and_resume);
+    [CONFIG, NNUE, HEAD].into_iter().for_each(stop_and_resume);
 }
 
 fn stop_and_resume(config: &str) {
@@ -158,19 +157,6 @@ fn lopsided_games_reach_the_early_ends_that_self_play_misses() {
     assert!(usual <= 1 && lopsided >= 8, "{usual} and {lopsided}");
 }
 
-#[test]
-fn a_stopped_run_offers_its_tables_while_their_net_is_young() {
-    let mut trainer = Trainer::new(actors(game(), &toml::from_str(GROWING).unwrap()), None).unwrap();
-    let mut offered = Vec::new();
-    while trainer.cost().games < 40 {
-        trainer.round(&Stop::new()).unwrap();
-        let model = trainer.model().unwrap();
-        offered.push((trainer.cost().games, model.info().cost.games, model.is_nnue()));
-    }
-    offered.dedup();
-    assert_eq!(offered, [(8, 8, false), (16, 16, false), (24, 16, false), (32, 32, true), (40, 40, true)]);
-}
-
 /// Workers in this process, with any number of slots.
 struct InProcess(usize, std::sync::Mutex<crate::jobs::Worker>);
 
@@ -190,9 +176,9 @@ impl crate::remote::Workers for InProcess {
 
 #[test]
 fn the_weights_of_any_kind_do_not_depend_on_the_number_of_workers() {
-    let pattern = "game = 'othello'\nbudget.games = 300\nlearner = { reuse = 2.0, replay = 2 }\n\
+    let pattern = "game = 'othello'\nbudget.games = 300\nlearner = { reuse = 2.0, replay = 2, smoothing = 1.0 }\n\
                    selfplay = { round = 60, opponents = ['snapshots', 'random'] }";
-    for config in [pattern, CONFIG, NNUE, GROWING] {
+    for config in [pattern, CONFIG, NNUE, HEAD] {
         let [alone, few, many] = [None, Some(2), Some(40)].map(|slots| {
             let mut trainer = Trainer::new(actors(game(), &toml::from_str(config).unwrap()), None).unwrap();
             if let Some(slots) = slots {

@@ -123,7 +123,7 @@ fn a_model_that_claims_terabytes_or_holds_nan_is_refused() {
 
 #[test]
 fn each_kind_of_model_has_the_opinions_that_it_had_and_is_resumed() {
-    for fixture in ["resnet-1", "nnue-2", "gomoku-2", "samegame-2", "samegame-3"] {
+    for fixture in ["resnet-1", "nnue-2", "gomoku-2", "samegame-2", "samegame-3", "othello-4"] {
         let run = copy_of(fixture);
         assert_predicts(&run, "prediction.json");
         let resumed = json(&["train", &path(&run, ""), "--resume", "--set", "budget.games=24"]);

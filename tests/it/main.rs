@@ -18,7 +18,6 @@ mod export;
 #[cfg(unix)]
 mod external;
 mod formats;
-mod growth;
 mod help;
 mod kalah;
 mod monte_carlo;
@@ -32,6 +31,7 @@ mod patterns;
 mod play;
 mod player_settings;
 mod players;
+mod recipes;
 mod record_forms;
 mod records;
 mod repeats;

@@ -137,7 +137,7 @@ fn a_pattern_model_starts_from_the_table_of_a_net() {
     let folder = TempDir::new().unwrap();
     let net = train(&folder, "othello-nnue", "net", &["game.size=6", "budget.games=2000", "learner.head_step=0"]);
     let settings =
-        ["game.size=6", "budget.games=1", "model.tuples=[]", "model.stages=2", "learner.step=0", "growth.games=0"];
+        ["game.size=6", "budget.games=1", "model.tuples=[]", "model.stages=2", "learner.step=0", "model.head=false"];
     let from = format!("from={net}");
     let [blank, taken] = [("blank", "seed=1"), ("taken", &from[..])].map(|(name, start)| {
         let run = train(&folder, "othello", name, &[&settings[..], &[start]].concat());

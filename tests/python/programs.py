@@ -93,11 +93,13 @@ def scrambled(game, *settings):
     """Random weights have no zeros and no symmetry that would hide a wrong feature."""
     path, random = trained(game, *settings).path, np.random.default_rng(1)
     tensors = load_file(path)
+    is_narrow = "value.table" in tensors and tensors["value.table"].shape[2:] == (16,)
     for name, tensor in tensors.items():
         if tensor.dtype == np.int16:
-            tensors[name] = random.integers(-32768, 32768, tensor.shape, dtype=np.int16)
+            largest = 1023 if is_narrow and name == "value.table" else 32767
+            tensors[name] = random.integers(-largest, largest + 1, tensor.shape, dtype=np.int16)
         elif name.endswith(".step"):
-            tensors[name] = random.uniform(1e-6, 2e-6, tensor.shape).astype(np.float32)
+            tensors[name] = random.uniform(1e-6, 2e-6, tensor.shape).astype(np.float32) * (32 if is_narrow else 1)
         else:
             tensors[name] = random.normal(0, 0.1, tensor.shape).astype(np.float32)
     out = new_folder() / "scrambled.safetensors"
@@ -162,9 +164,11 @@ def tuple_models():
     own = ("model.stages=3", 'model.tuples=[["a1","B2","c3","b1"],["c2"],["b3","c3"],["d4","a4","a1"]]')
     return [
         scrambled("othello"),
+        scrambled("othello", "model.head=false", "model.stages=12"),
         scrambled("othello:rows=5,cols=9", "model.stages=2"),
         scrambled("othello:size=4", *own),
         scrambled("gomoku:size=6,connect=4", *own),
+        scrambled("gomoku:size=6,connect=4", "model.head=true", *own),
         scrambled("samegame:size=5,colours=3", *own),
         scrambled("connect4"),
     ]

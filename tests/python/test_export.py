@@ -63,14 +63,23 @@ class Archives(unittest.TestCase):
 
     def test_the_documented_script_gives_the_value_of_tuples(self):
         tuple_value = documented_function("tuple_value")
-        for model in [trained("othello"), *tuple_models()[:4]]:
+        for model in [trained("othello", config="othello-strong"), tuple_models()[1], tuple_models()[4]]:
             with self.subTest(model.game):
                 path = model.export("model.safetensors")
                 for found in model.predictions():
                     self.assertAlmostEqual(tuple_value(path, found["position"]), found["value"], delta=1e-4)
 
+    def test_the_documented_script_gives_the_value_of_othellos_head(self):
+        corner_value = documented_function("corner_value")
+        for model in [trained("othello"), *tuple_models()[2:4]]:
+            with self.subTest(model.game):
+                path = model.export("model.safetensors")
+                for found in model.predictions(200):
+                    legal_cells = len(set(found["legal"]) - {"pass"})
+                    self.assertAlmostEqual(corner_value(path, found["position"], legal_cells), found["value"], delta=1e-4)
+
     def test_a_configs_tuples_are_exported_with_their_images(self):
-        path = tuple_models()[3].export("model.safetensors")
+        path = tuple_models()[4].export("model.safetensors")
         plan, cells = json.loads(metadata(path)["plan"]), load_file(path)["tuples.cells"]
         self.assertEqual((plan["stages"], plan["tuples"][:2]), (3, [["a1", "b2", "c3", "b1"], ["c2"]]))
         # c2, and its images on a 6×6 board.

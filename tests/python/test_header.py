@@ -78,12 +78,18 @@ def output(program, given=b""):
     return np.array([line.split() for line in done.stdout.splitlines()], float)
 
 
+def sums_of(table, found):
+    rows = table[found["stage"] % len(table), found["features"]].reshape(len(found["counts"]), -1)
+    groups = np.split(rows * np.reshape(found["counts"], (-1, 1)), 4 if rows.shape[1] == 16 else 1)
+    return np.concatenate([group.sum(axis=0) for group in groups])
+
+
 class Headers(unittest.TestCase):
     def check(self, models):
         for model in models:
             folder, predictions = model.export("my model.h").parent, model.predictions()
             table = load_file(model.path)["value.table"].astype(np.int64)
-            sums = [np.dot(found["counts"], table[found["stage"], found["features"]]) for found in predictions]
+            sums = [sums_of(table, found) for found in predictions]
             stages, values, scales = np.array([[p["stage"], p["value"], p["scale"]] for p in predictions]).T
             planes = 3 if model.game.startswith("samegame") else 2
             cells = len(predictions[0]["position"].split()[0].replace("/", ""))

@@ -273,7 +273,7 @@ impl<const WIDTH: usize> StageLearner for Dense<WIDTH> {
                 state.get_exactly(&format!("{name}.squares"), count)?,
             )
         } else {
-            // Up to format 2 each row is followed by a sum of squares for each of its weights.
+            // Up to format 3 each row is followed by a sum of squares for each of its weights.
             let both: Vec<f32> = state.get_exactly(name, count * 2 * WIDTH)?;
             let halves = || both.chunks(2 * WIDTH).map(|entry| entry.split_at(WIDTH));
             let means = halves().map(|(_, squares)| squares.iter().sum::<f32>() / WIDTH as f32);

@@ -95,7 +95,7 @@ impl<const WIDTH: usize> HeadLearner<WIDTH> {
         state.put_value(&format!("{name}.head.steps"), &self.steps);
     }
 
-    /// Up to format 2 there is no skip. It then starts at zero.
+    /// Up to format 3 there is no skip. It then starts at zero.
     pub fn restore(&mut self, name: &str, state: &State, has_skip: bool) -> Result<()> {
         let (size, entry) = (self.parameters.len(), |part: &str| format!("{name}.head.{part}"));
         let stored = if has_skip { size } else { size - WIDTH };
@@ -106,9 +106,13 @@ impl<const WIDTH: usize> HeadLearner<WIDTH> {
         } else {
             (state.get_exactly(&entry("moments"), 2 * stored)?, state.value(&entry("steps"))?)
         };
-        let padded = |numbers: &[f32]| [numbers, &vec![0.0; size - stored]].concat();
-        self.parameters = padded(&state.get_exactly(&entry("values"), stored)?);
-        self.moments = [&moments[..stored], &moments[stored..]].map(padded);
+        let values: Vec<f32> = state.get_exactly(&entry("values"), stored)?;
+        let [first, second] = &mut self.moments;
+        for (ours, theirs) in
+            [(&mut self.parameters, &values[..]), (first, &moments[..stored]), (second, &moments[stored..])]
+        {
+            *ours = [theirs, &vec![0.0; size - stored]].concat();
+        }
         Ok(())
     }
 

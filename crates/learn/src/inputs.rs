@@ -21,8 +21,6 @@ use crate::{Error, Result};
 struct SparseInputs<G: Game> {
     game: G,
     encoder: Encoder<G>,
-    /// The encoder with the net that the tables may gain.
-    grown: Option<Encoder<G>>,
     mirrors: Arc<Mirrors>,
     keeps_traces: bool,
     moves: Vec<Action>,
@@ -58,22 +56,13 @@ pub fn inputs<G: Game>(game: &G, config: &Config) -> Result<Box<dyn Inputs<G>>> 
     if let Some((_, why)) = refusals.into_iter().find(|&(applies, _)| applies) {
         return Err(Error::input(why));
     }
-    // A game that is too large for a net keeps its tables, and so do tables with a head of their own.
-    let grown = (config.may_grow() && !has_head).then(|| encoder.fork().with_net(game, &design).ok()).flatten();
-    for shape in encoder.shape().into_iter().chain(grown.as_ref().and_then(Encoder::shape)) {
-        NetLearner::check_size(shape, config)?;
-    }
+    encoder.shape().map_or(Ok(()), |shape| NetLearner::check_size(shape, config))?;
     let mirrors = Arc::new(Mirrors::new(&encoder));
     let (moves, ends) = Default::default();
-    Ok(Box::new(SparseInputs { game: game.clone(), encoder, grown, mirrors, keeps_traces, moves, ends }))
+    Ok(Box::new(SparseInputs { game: game.clone(), encoder, mirrors, keeps_traces, moves, ends }))
 }
 
 impl<G: Game> SparseInputs<G> {
-    fn with(&self, encoder: &Encoder<G>) -> Box<dyn Inputs<G>> {
-        let (game, encoder, mirrors) = (self.game.clone(), encoder.fork(), self.mirrors.clone());
-        Box::new(Self { game, encoder, grown: None, mirrors, moves: Vec::new(), ends: Vec::new(), ..*self })
-    }
-
     /// Returns the scale of the model's output.
     fn add_value(&mut self, state: &G::State, value: Value, examples: &mut Examples) -> f32 {
         let (start, features) = (examples.features.len(), &mut examples.features);
@@ -138,11 +127,8 @@ impl<G: Game> SparseInputs<G> {
 
 impl<G: Game> Inputs<G> for SparseInputs<G> {
     fn fork(&self) -> Box<dyn Inputs<G>> {
-        self.with(&self.encoder)
-    }
-
-    fn grown(&self) -> Option<Box<dyn Inputs<G>>> {
-        self.grown.as_ref().map(|encoder| self.with(encoder))
+        let (game, encoder, mirrors) = (self.game.clone(), self.encoder.fork(), self.mirrors.clone());
+        Box::new(Self { game, encoder, mirrors, moves: Vec::new(), ends: Vec::new(), ..*self })
     }
 
     fn describe(&self) -> (Plan, Unit) {
@@ -172,12 +158,11 @@ impl<G: Game> Inputs<G> for SparseInputs<G> {
 
     /// Laying out tuples takes a while, so a model with the run's own features gets a copy of them.
     fn guide(&self, model: &Model) -> Result<Box<dyn Guide<G>>> {
-        let own = [&self.encoder].into_iter().chain(&self.grown);
         if let Body::Sparse(weights) = model.body()
             && self.describe().0.has_tuples_of(&model.info().plan)
-            && let Some(encoder) = { own }.find(|encoder| weights.fits(encoder))
+            && weights.fits(&self.encoder)
         {
-            return Ok(Box::new(SparseGuide::new(encoder.fork(), weights.clone())));
+            return Ok(Box::new(SparseGuide::new(self.encoder.fork(), weights.clone())));
         }
         model.guide(&self.game)
     }

@@ -296,7 +296,7 @@ impl<B: Bitboard> Hints<Self> for Othello<B> {
         if B::SIDE > 8 {
             return "";
         }
-        "keep_table_move=on,cache_bits=15,aspiration=0.125,frontier_cuts=on,\
+        "keep_table_move=on,value_prior=12,cache_bits=15,aspiration=0.125,frontier_cuts=on,\
          reduction=0.7,root_reduction=0.35,open_window_plies=1,reduced_depth=0,drop_reduced=on,\
          futility_per_ply=0.15,probcut_shallow=0.7,probcut_gate=0.6,\
          solve_gap=10,solve_partial=on"

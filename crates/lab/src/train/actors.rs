@@ -1,7 +1,6 @@
 //! What the training loop asks of self-play.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use super::config::Config;
 use super::examples::Examples;
@@ -36,11 +35,6 @@ pub trait SelfPlay: Send + Sync {
 
     /// A learner with untrained weights.
     fn learner(&self) -> Result<Box<dyn Learner>>;
-
-    /// The same games, for the model with the net that it may gain.
-    fn grown(&self) -> Option<Arc<dyn SelfPlay>> {
-        None
-    }
 
     /// Plays the games with these numbers. Each depends only on its number, the config and the models.
     /// Once `stop` is raised, it returns the games that are finished.

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use super::actors::{Lineup, SelfPlay, tasks};
 use super::average::Average;
 use super::config::{Config, Processor, TrainBudget};
-use super::examples::{Examples, Limits};
+use super::examples::Examples;
 use super::kind::Learner;
 use super::metrics::HeldOut;
 use super::remote::RemoteActors;
@@ -30,12 +30,6 @@ use crate::{Error, Result, Stop};
 const SNAPSHOTS: usize = 4;
 /// A starting model teaches for as many games as it was trained on, and at most this share of the budget.
 const LONGEST_TEACHING: f64 = 0.5;
-/// Tables level off after about this many games for each of their weights.
-const GAMES_PER_WEIGHT: u64 = 2;
-/// A net slows searches at once and repays that only later, so it joins only while at most this share of the budget is spent.
-const LATEST_GROWTH: f64 = 1.0 / 3.0;
-/// Until the run has played this many times the games of its tables alone, they are still its model.
-const YOUNG_NET: f64 = 1.5;
 /// No clock cuts short a step that a caller asks for.
 const NO_LIMIT: TrainBudget = TrainBudget { time: None, cpu: None, games: None };
 /// A round is split into this many tasks for each thread or worker, so that none waits long for the last.
@@ -45,10 +39,6 @@ const TASKS_PER_THREAD: usize = 16;
 pub struct Trainer {
     config: Config,
     selfplay: Arc<dyn SelfPlay>,
-    /// What takes its place when the model gains a net.
-    grown: Option<Arc<dyn SelfPlay>>,
-    /// The model as it was when the net joined, while that is young.
-    tables: Option<Model>,
     learning: Learning,
     /// The model that plays the first games, if another does.
     warmup: Option<Model>,
@@ -89,14 +79,12 @@ impl Trainer {
     pub fn new(selfplay: Arc<dyn SelfPlay>, warmup: Option<Model>) -> Result<Self> {
         Ok(Self {
             config: selfplay.config().clone(),
-            grown: selfplay.grown(),
             learning: Learning::new(&*selfplay)?,
             pool: thread_pool(selfplay.config().threads)?,
             cost: Cost::default(),
             ancestors: warmup.as_ref().map(|model| model.info().cost).unwrap_or_default(),
             selfplay,
             warmup,
-            tables: None,
             teacher: None,
             remote: None,
             frozen: None,
@@ -108,9 +96,6 @@ impl Trainer {
     /// Takes the weights of a model that can play the game, or where they do not fit, has it teach.
     pub fn start_from(&mut self, model: &Model) -> Result<()> {
         self.ancestors = self.ancestors + model.info().cost;
-        if model.is_nnue() {
-            self.grow()?;
-        }
         let fits = self.pool.install(|| self.learning.learner.start_from(model));
         if !fits && self.config.data.is_some() {
             return Err(Error::input(
@@ -119,29 +104,6 @@ impl Trainer {
         }
         self.teacher = (!fits).then(|| model.clone());
         Ok(())
-    }
-
-    /// Gives the tables their net, if the config has one for them. The optimiser and the buffer start afresh.
-    fn grow(&mut self) -> Result<()> {
-        let Some(grown) = self.grown.take() else { return Ok(()) };
-        let (tables, mut learning) = (self.model()?, Learning::new(&*grown)?);
-        learning.learner.start_from(&tables);
-        (self.selfplay, self.learning, self.frozen, self.is_ahead) = (grown, learning, None, false);
-        self.snapshots.clear();
-        Ok(())
-    }
-
-    /// Returns whether growth waits for the tables to learn from the last round, whose examples no net can read.
-    fn grow_if_ripe(&mut self) -> Result<bool> {
-        let Limits { stages, features, .. } = self.learning.learner.limits();
-        let games = self.config.growth.as_ref().and_then(|growth| growth.games);
-        let has_played = self.cost.games >= games.unwrap_or(GAMES_PER_WEIGHT * (stages * features) as u64);
-        let is_ripe = self.grown.is_some() && has_played && self.spent() <= LATEST_GROWTH;
-        if !is_ripe || !self.learning.backlog.played.is_empty() {
-            return Ok(is_ripe);
-        }
-        self.tables = Some(self.model()?);
-        self.grow().map(|()| false)
     }
 
     /// Lets `workers` play the games. Each task in flight has a thread that waits for it.
@@ -192,9 +154,8 @@ impl Trainer {
     /// After [`Error::Interrupted`] the model and the state are still good, and the run goes on
     /// exactly as if it had never stopped. After any other error they are not.
     pub fn round(&mut self, stop: &Stop) -> Result<()> {
-        let is_waiting = self.grow_if_ripe()?;
         let (selfplay, spent) = (&*self.selfplay.clone(), self.spent());
-        let games = if spent < 1.0 && !is_waiting { self.round_size() } else { 0 };
+        let games = if spent < 1.0 { self.round_size() } else { 0 };
         let round = Round::begin(games, &selfplay.config().budget, self.cost, stop);
         let model = self.playing_model()?;
         let lineup = Lineup { model: &model, snapshots: &self.snapshots };
@@ -233,7 +194,6 @@ impl Trainer {
     /// The playing half of a [`round`](Self::round), by the run's own self-play or by `variant`. An error leaves
     /// the state good.
     pub fn play(&mut self, games: u64, variant: Option<&dyn SelfPlay>, stop: &Stop) -> Result<Samples> {
-        self.grow_if_ripe()?;
         let round = Round::begin(games, &NO_LIMIT, self.cost, stop);
         let (model, own) = (self.playing_model()?, self.selfplay.clone());
         let (selfplay, lineup) = (variant.unwrap_or(&*own), Lineup { model: &model, snapshots: &self.snapshots });
@@ -292,17 +252,12 @@ impl Trainer {
             self.snapshots.drain(..self.snapshots.len().saturating_sub(SNAPSHOTS));
         }
         self.cost.games += games;
-        let own_games = |model: &Model| model.info().cost.games.saturating_sub(self.ancestors.games);
-        self.tables.take_if(|tables| self.cost.games as f64 > YOUNG_NET * own_games(tables) as f64);
     }
 
     /// The model as it stands: the averaged weights, or the learner's own once the budget is spent and the steps
     /// are small. Asking does not change what is learned later.
     pub fn model(&mut self) -> Result<Model> {
         let (is_done, mut info) = (self.is_done(), self.selfplay.info().clone());
-        if let Some(tables) = self.tables.as_ref().filter(|_| !is_done) {
-            return Ok(tables.clone());
-        }
         info.cost = self.total_cost();
         let Learning { learner, average, .. } = &mut self.learning;
         let body = self.pool.install(|| if is_done { learner.freeze(true) } else { average.freeze(&mut **learner) })?;
@@ -327,7 +282,6 @@ impl Trainer {
     pub fn save(&self, state: &mut Saver<'_>) -> Result<()> {
         state.put_value("run.cost", &self.cost);
         state.put_value("run.ancestors", &self.ancestors);
-        state.put_model("tables", self.tables.as_ref())?;
         state.put_model("teacher", self.teacher.as_ref())?;
         state.put_model("frozen", self.frozen.as_ref().filter(|_| self.is_ahead))?;
         for (index, model) in self.snapshots.iter().enumerate() {
@@ -340,11 +294,8 @@ impl Trainer {
 
     /// Goes on from what a trainer with the same settings saved. Its budget may have been another.
     pub fn restore(&mut self, state: &State) -> Result<()> {
-        if state.has("net.parameters") {
-            self.grow()?;
-        }
         (self.cost, self.frozen) = (state.value("run.cost")?, state.model("frozen")?);
-        (self.tables, self.teacher) = (state.model("tables")?, state.model("teacher")?);
+        self.teacher = state.model("teacher")?;
         if state.has("run.ancestors") {
             self.ancestors = state.value("run.ancestors")?;
         }

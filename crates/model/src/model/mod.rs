@@ -175,11 +175,6 @@ impl Model {
         Arc::ptr_eq(&self.info, &other.info)
     }
 
-    /// Whether it is a sparse model with a net.
-    pub fn is_nnue(&self) -> bool {
-        matches!(&self.body, Body::Sparse(weights) if weights.net.is_some())
-    }
-
     /// Whether it is a sparse model with a dense head.
     pub fn has_head(&self) -> bool {
         matches!(&self.body, Body::Sparse(weights) if weights.form().is_some_and(|form| form.heads > 0))

@@ -38,7 +38,6 @@ pub struct Config {
     pub budget: TrainBudget,
     pub checkpoint: CheckpointConfig,
     pub model: ModelConfig,
-    pub growth: Option<Growth>,
     pub warmup: Option<Warmup>,
     pub selfplay: SelfPlayConfig,
     pub targets: TargetConfig,
@@ -108,16 +107,6 @@ pub struct ModelConfig {
     pub features: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub tuples: Vec<Vec<String>>,
-}
-
-/// When a pattern model gains a net, and the learner's settings that change then.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Growth {
-    /// 0 means never, and `None` leaves it to the size of the tables.
-    pub games: Option<u64>,
-    pub reuse: Option<f64>,
-    pub replay: Option<usize>,
 }
 
 /// The run's first games are played by another model.
@@ -263,7 +252,6 @@ impl Default for Config {
             budget: TrainBudget::default(),
             checkpoint: CheckpointConfig::default(),
             model: ModelConfig::default(),
-            growth: None,
             warmup: None,
             selfplay: SelfPlayConfig::default(),
             targets: TargetConfig::default(),
@@ -438,25 +426,13 @@ impl Config {
         within("learner.smoothing", learner.smoothing.unwrap_or(0.0), 0.0..=1000.0)?;
         within("learner.batch", learner.batch, 1..=65_536)?;
         within("learner.siblings", learner.siblings.unwrap_or(1), 1..=64)?;
-        within("learner.replay", learner.replay, 1..=self.most_replay())?;
+        within("learner.replay", learner.replay, 1..=(1 << 20) / play.round as usize)?;
         within("learner.replay_mb", learner.replay_mb.unwrap_or(1), 1..=1_000_000)?;
         within("selfplay.deepen", play.deepen.unwrap_or(1), 1..=1 << 50)?;
         within("learner.recent", learner.recent.unwrap_or(1.0), 0.0..=1.0)?;
         within("learner.reuse", learner.reuse, 0.0..=100.0)?;
         within("learner.weight_decay", learner.weight_decay.unwrap_or(0.0), 0.0..=10.0)?;
         super::kind_keys::check(self)?;
-        if self.may_grow() {
-            let (design, grown) = (self.design(), self.grown().learner);
-            design.check().map_err(|error| error.at("[model]"))?;
-            if design.has_features() {
-                return Err(Error::input(
-                    "a net that joins the tables reads observation and moves; drop the other `model.inputs`, or set \
-                     model.kind = \"nnue\"",
-                ));
-            }
-            within("growth.reuse", grown.reuse, 0.0..=100.0)?;
-            within("growth.replay", grown.replay, 1..=self.most_replay())?;
-        }
         if let Some(warmup) = &self.warmup {
             if warmup.model.is_empty() {
                 return Err(Error::input("`warmup.model` is missing; give a run folder, a model file or `learned`"));
@@ -510,29 +486,12 @@ impl Config {
         if self.model.kind == Kind::Resnet { 1.0 } else { self.targets.prior_share }
     }
 
-    /// Whether the model is to gain a net, if the run is long enough.
-    pub fn may_grow(&self) -> bool {
-        self.model.kind == Kind::Pattern && self.growth.as_ref().is_some_and(|growth| growth.games != Some(0))
-    }
-
-    fn most_replay(&self) -> usize {
-        (1 << 20) / self.selfplay.round as usize
-    }
-
-    /// The settings once the net has joined.
-    pub fn grown(&self) -> Self {
-        let (mut grown, growth) = (self.clone(), self.growth.clone().unwrap_or_default());
-        grown.learner.reuse = growth.reuse.unwrap_or(self.learner.reuse);
-        grown.learner.replay = growth.replay.unwrap_or(self.learner.replay).min(self.most_replay());
-        grown
-    }
-
-    /// The net of an nnue, or the one that a pattern model may gain.
+    /// The net of an nnue.
     pub fn design(&self) -> Design {
         let model = &self.model;
         Design {
             inputs: model.inputs.clone().unwrap_or(vec![Input::Observation, Input::Moves]),
-            table: model.table.unwrap_or(model.kind == Kind::Pattern),
+            table: model.table.unwrap_or(false),
             width: model.width.unwrap_or(128),
             hidden: model.hidden.unwrap_or(16),
             stages: model.heads.unwrap_or(1),

@@ -18,11 +18,6 @@ pub trait Inputs<G: Game>: Send + Sync {
     /// A copy with fresh scratch.
     fn fork(&self) -> Box<dyn Inputs<G>>;
 
-    /// Those of the model with the net that it may gain.
-    fn grown(&self) -> Option<Box<dyn Inputs<G>>> {
-        None
-    }
-
     /// The plan to store with the model, and the unit of its value.
     fn describe(&self) -> (Plan, Unit);
 

@@ -16,12 +16,9 @@ pub fn check(config: &Config) -> Result<()> {
     }
     only_for!([Resnet] => model.channels, model.blocks, learner.device, warmup);
     only_for!([Pattern] => targets.refresh);
-    only_for!([Nnue] => model.table, model.sliding);
-    if config.growth.is_none() {
-        only_for!([Resnet, Nnue] => learner.weight_decay);
-        only_for!([Nnue] => model.inputs, model.width, model.hidden, model.heads);
-    }
-    only_for!([Pattern, Nnue] => growth, model.stages, model.tuples, targets.prior_share, targets.temperature);
+    only_for!([Nnue] => model.table, model.sliding, model.inputs, model.width, model.hidden, model.heads);
+    only_for!([Resnet, Nnue] => learner.weight_decay);
+    only_for!([Pattern, Nnue] => model.head, model.stages, model.tuples, targets.prior_share, targets.temperature);
     only_for!([Pattern, Nnue] => selfplay.depth, selfplay.quiescence, selfplay.selective, selfplay.solve);
     only_for!([Pattern, Nnue] => selfplay.width, selfplay.levelling, selfplay.detours);
     only_for!([Pattern, Nnue] => model.features, selfplay.beams, learner.siblings);

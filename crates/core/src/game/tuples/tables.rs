@@ -13,6 +13,10 @@ use crate::{Error, Result};
 pub const TABLE_ENTRIES: usize = 6561;
 /// Default tuples are shortened until the prior has at most this many weights.
 const DEFAULT_MOVE_FEATURES: usize = 1 << 22;
+/// Below a head they are also shortened until the value has at most this many rows.
+const DEFAULT_ROWS: usize = 1 << 18;
+/// A head is small, so each player has this many by default.
+const DEFAULT_HEADS: usize = 8;
 const MOST_ENTRIES: usize = 1 << 20;
 const MOST_PLANES: usize = u8::MAX as usize;
 const MOST_STAGES: usize = 64;
@@ -108,7 +112,7 @@ impl TupleSet {
         if board.radix() > MOST_PLANES + 1 || board.overlaps.iter().flatten().any(|&plane| plane >= board.planes) {
             return Err(Error::input("the plan's `overlaps` do not fit the observation's planes"));
         }
-        let stages = plan.stages.unwrap_or(board.players);
+        let stages = plan.stages.unwrap_or(board.players * if plan.head { DEFAULT_HEADS } else { 1 });
         if !(1..=MOST_STAGES).contains(&stages) {
             return Err(Error::input(format!("use 1 to {MOST_STAGES} `stages`")));
         }
@@ -122,6 +126,7 @@ impl TupleSet {
                     (prior_cells, plan.sliding),
                     if prior_cells == Some(1) { Feature::LIMIT } else { DEFAULT_MOVE_FEATURES },
                 )
+                .filter(|tables| !plan.head || longest == 1 || tables.features <= DEFAULT_ROWS)
             };
             // Where each action has weights of its own, the prior's tuples are shortened before the value's.
             let may_differ = plan.is_new && board.prior == PriorInputs::EachAction;

@@ -4,7 +4,7 @@
 use super::TrainSettings;
 use crate::Spec;
 use crate::jobs::Games;
-use crate::model::{Body, Kind};
+use crate::model::{Kind, Model};
 use crate::train::Config;
 use crate::{Error, Result};
 use plyground_model::train::config::{Optimiser, Search};
@@ -41,13 +41,7 @@ fn why_unused(games: &Games, config: &Config, table: &str, field: &str) -> Optio
     let (search, is_pattern) = (config.selfplay.search, config.model.kind == Kind::Pattern);
     let no_prior = config.data.is_none() && config.prior_share() == 0.0;
     let no_table = config.model.kind == Kind::Nnue && config.model.table != Some(true);
-    let has_named_features = ["othello", "samegame"].contains(&Spec::parse("game", &config.game).ok()?.name());
-    let has_no_net = is_pattern && !config.may_grow();
     Some(match (table, field) {
-        ("growth", _) if !is_pattern => "in an nnue, which has its net from the start",
-        ("growth", "reuse" | "replay") | ("model", "inputs" | "width" | "hidden" | "heads") if has_no_net => {
-            "while `growth.games` is 0"
-        }
         ("selfplay", "radius") if !has_radius(games, config)? => "in a game whose moves have no radius",
         ("selfplay", "round" | "radius") => return None,
         ("selfplay" | "targets" | "warmup", _) if config.data.is_some() => "with --data, which plays no games",
@@ -70,19 +64,23 @@ fn why_unused(games: &Games, config: &Config, table: &str, field: &str) -> Optio
         ("targets", "temperature") | ("learner", "prior_step") if no_prior => "while `targets.prior_share` is 0",
         ("learner", "step" | "optimiser" | "optimizer" | "memory") if no_table => "in an nnue with no table",
         ("learner", "memory") if !is_pattern && config.learner.optimiser == Optimiser::Sgd => "with `sgd`",
-        ("learner", "replay" | "replay_mb" | "recent") if has_no_net && config.learner.reuse == 0.0 => {
+        ("learner", "replay" | "replay_mb" | "recent") if is_pattern && config.learner.reuse == 0.0 => {
             "while `learner.reuse` is 0"
         }
-        ("learner", "replay_mb" | "recent") if config.grown().learner.replay == 1 => "while `learner.replay` is 1",
-        ("model", "features") if !has_named_features || !config.model.tuples.is_empty() => {
-            "unless the model has SameGame's or Othello's own features"
+        ("learner", "replay_mb" | "recent") if config.learner.replay == 1 => "while `learner.replay` is 1",
+        ("model", "features") if !has_named_features(games, config) || !config.model.tuples.is_empty() => {
+            "unless the game has several sets of features, and the model takes one"
         }
         ("learner", "smoothing") if !is_pattern || config.learner.optimiser != Optimiser::Adaptive => {
             "unless a pattern model learns by `adaptive`"
         }
         ("learner", "siblings") if !is_pattern => "in an nnue",
-        ("learner", "head_step" | "batch") if config.may_grow() => return None,
-        ("learner", "head_step" | "batch" | "siblings") if is_pattern && !has_dense_head(games, config)? => {
+        ("model", "head") if !is_pattern => "in an nnue",
+        ("model", "head") if config.model.head == Some(true) && !untrained(games, config)?.info().plan.head => {
+            "in a model that reads no tuples"
+        }
+        ("learner", "smoothing") if untrained(games, config)?.has_head() => "in a model with a dense head",
+        ("learner", "head_step" | "batch" | "siblings") if is_pattern && !untrained(games, config)?.has_head() => {
             "in a model with no dense head, whose step size is `learner.step`"
         }
         _ => return None,
@@ -95,8 +93,14 @@ fn has_radius(games: &Games, config: &Config) -> Option<bool> {
     Some(Spec::parse("player", &player.spec).ok()?.text("radius").is_some())
 }
 
-fn has_dense_head(games: &Games, config: &Config) -> Option<bool> {
+fn untrained(games: &Games, config: &Config) -> Option<Model> {
     let self_play = games.open(&config.game).ok()?.self_play(&Config { data: None, ..config.clone() }, &[]).ok()?;
-    let Body::Sparse(weights) = self_play.learner().ok()?.freeze(false).ok()? else { return None };
-    Some(weights.form()?.heads > 0)
+    Some(Model::new(self_play.info().clone(), self_play.learner().ok()?.freeze(false).ok()?))
+}
+
+/// Only such a game refuses a set with no name.
+fn has_named_features(games: &Games, config: &Config) -> bool {
+    let mut unnamed = config.clone();
+    unnamed.model.features = Some(String::new());
+    untrained(games, &unnamed).is_none()
 }

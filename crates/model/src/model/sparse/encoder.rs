@@ -92,16 +92,9 @@ impl<G: Game> Encoder<G> {
         };
         let of_tables = patterns.as_deref().filter(|_| net.is_none_or(|net| net.table));
         let form = of_tables.map(|patterns| Form::of(patterns, net.is_some()));
-        let tables = Self { patterns, form, bits: None, unit, gain };
-        match net {
-            Some(net) => tables.with_net(game, net),
-            None => Ok(tables),
-        }
-    }
-
-    /// The same patterns, beside a net.
-    pub fn with_net(self, game: &G, design: &Design) -> Result<Self> {
-        Ok(Self { bits: Some(BitReader::new(game, design, self.layout(), self.gain)?), ..self })
+        let layout = patterns.as_ref().map(|patterns| patterns.layout());
+        let bits = net.map(|net| BitReader::new(game, net, layout, gain)).transpose()?;
+        Ok(Self { patterns, form, bits, unit, gain })
     }
 
     /// A copy with fresh scratch, for another thread.

@@ -19,7 +19,7 @@ use crate::store::check_version;
 use crate::{Error, Result};
 
 const MAGIC: &[u8] = b"PLYSTATE";
-const FORMAT_VERSION: u32 = 3;
+const FORMAT_VERSION: u32 = 4;
 
 /// Names and what they hold are a stored format: add new ones, and keep reading the old.
 #[derive(Default)]
