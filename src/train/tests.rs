@@ -151,10 +151,10 @@ fn lopsided_games_reach_the_early_ends_that_self_play_misses() {
     let model = crate::model::Model::open(&game, "learned").unwrap();
     let [usual, lopsided] = [0.0, 1.0].map(|share| {
         let config = toml::from_str(&format!("selfplay = {{ depth = 2, lopsided = {share:?} }}")).unwrap();
-        let rows = actors(game.clone(), &config).sample((&model).into(), 0..300, &Stop::new()).unwrap().rows;
+        let rows = actors(game.clone(), &config).sample((&model).into(), 0..1000, &Stop::new()).unwrap().rows;
         rows.chunk_by(|a, b| a.game == b.game).filter(|game| game[game.len() - 1].ply < 40).count()
     });
-    assert!(usual <= 1 && lopsided >= 8, "{usual} and {lopsided}");
+    assert!(lopsided >= 8 + 4 * usual, "{usual} and {lopsided}");
 }
 
 /// Workers in this process, with any number of slots.

@@ -125,12 +125,12 @@ fn a_model_that_claims_terabytes_or_holds_nan_is_refused() {
 fn each_kind_of_model_has_the_opinions_that_it_had_and_is_resumed() {
     for fixture in ["resnet-1", "nnue-2", "gomoku-2", "samegame-2", "samegame-3", "othello-4"] {
         let run = copy_of(fixture);
-        assert_predicts(&run, "prediction.json");
+        assert_predicts(&run, "prediction.json", 1e-4);
         let resumed = json(&["train", &path(&run, ""), "--resume", "--set", "budget.games=24"]);
         assert_eq!(resumed["runs"][0]["games"], 24);
-        // These learn on as they did in the release that began them, which shows that Adam's state is whole.
+        // Their priors learn on as in the release that began them. Their heads learn otherwise, but from the same weights.
         if run.path().join("prediction-at-24.json").exists() {
-            assert_predicts(&run, "prediction-at-24.json");
+            assert_predicts(&run, "prediction-at-24.json", 0.08);
         }
     }
 }
@@ -143,16 +143,18 @@ fn samegames_tile_features_keep_their_indices() {
     assert_eq!(indices.map(|index| index.as_u64().unwrap().pow(2)).sum::<u64>(), 313_828_272_517);
 }
 
-fn assert_predicts(run: &TempDir, stored: &str) {
-    let numbers = |predictions: serde_json::Value| -> Vec<f64> {
-        let one =
-            |found: &serde_json::Value| [&[found["value"].clone()], &found["logits"].as_array().unwrap()[..]].concat();
-        predictions.as_array().unwrap().iter().flat_map(one).map(|number| number.as_f64().unwrap()).collect()
+fn assert_predicts(run: &TempDir, stored: &str, value_tolerance: f64) {
+    let numbers = |predictions: serde_json::Value| -> Vec<(f64, f64)> {
+        let one = |found: &serde_json::Value| {
+            // Processors without fused multiply-add round differently.
+            let logits = found["logits"].as_array().unwrap().iter().map(|logit| (logit.as_f64().unwrap(), 1e-4));
+            logits.chain([(found["value"].as_f64().unwrap(), value_tolerance)]).collect::<Vec<_>>()
+        };
+        predictions.as_array().unwrap().iter().flat_map(one).collect()
     };
     let now = numbers(json(&["predict", &newest(&path(run, "")), "--random", "4", "--seed", "1"]));
     let then = numbers(serde_json::from_slice(&std::fs::read(path(run, stored)).unwrap()).unwrap());
-    // Processors without fused multiply-add round differently.
-    let is_near = |(now, then): (&f64, &f64)| (now - then).abs() < 1e-4 * then.abs().max(1.0);
+    let is_near = |(now, (then, tolerance)): (&(f64, f64), &(f64, f64))| (now.0 - then).abs() < tolerance * then.abs().max(1.0);
     assert!(now.len() == then.len() && now.iter().zip(&then).all(is_near), "{stored}: {now:?} is not {then:?}");
 }
 

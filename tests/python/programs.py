@@ -162,16 +162,21 @@ def line_models():
 def tuple_models():
     """Default tuples, and those of a config."""
     own = ("model.stages=3", 'model.tuples=[["a1","B2","c3","b1"],["c2"],["b3","c3"],["d4","a4","a1"]]')
+    # A compiler takes long over the millions of weights below a head, so all but the first have few.
     return [
         scrambled("othello"),
-        scrambled("othello", "model.head=false", "model.stages=12"),
-        scrambled("othello:rows=5,cols=9", "model.stages=2"),
+        scrambled("othello:rows=5,cols=9", *own),
         scrambled("othello:size=4", *own),
+        plain_othello(),
         scrambled("gomoku:size=6,connect=4", *own),
         scrambled("gomoku:size=6,connect=4", "model.head=true", *own),
         scrambled("samegame:size=5,colours=3", *own),
-        scrambled("connect4"),
+        scrambled("connect4", "model.head=false"),
     ]
+
+
+def plain_othello():
+    return scrambled("othello:rows=5,cols=9", "model.head=false", "model.stages=2")
 
 
 def large_tiles():

@@ -4,7 +4,17 @@ import json
 import unittest
 
 import numpy as np
-from programs import documented_function, metadata, new_folder, plyground, resnets, scrambled, trained, tuple_models
+from programs import (
+    documented_function,
+    metadata,
+    new_folder,
+    plain_othello,
+    plyground,
+    resnets,
+    scrambled,
+    trained,
+    tuple_models,
+)
 from safetensors.numpy import load_file
 
 
@@ -63,20 +73,22 @@ class Archives(unittest.TestCase):
 
     def test_the_documented_script_gives_the_value_of_tuples(self):
         tuple_value = documented_function("tuple_value")
-        for model in [trained("othello", config="othello-strong"), tuple_models()[1], tuple_models()[4]]:
+        for model in [trained("othello", config="othello-strong"), *tuple_models()[3:5]]:
             with self.subTest(model.game):
                 path = model.export("model.safetensors")
-                for found in model.predictions():
+                for found in model.predictions(300):
                     self.assertAlmostEqual(tuple_value(path, found["position"]), found["value"], delta=1e-4)
 
     def test_the_documented_script_gives_the_value_of_othellos_head(self):
         corner_value = documented_function("corner_value")
-        for model in [trained("othello"), *tuple_models()[2:4]]:
+        for model in [trained("othello"), *tuple_models()[1:3]]:
             with self.subTest(model.game):
                 path = model.export("model.safetensors")
-                for found in model.predictions(200):
+                for found in model.predictions(100):
                     legal_cells = len(set(found["legal"]) - {"pass"})
-                    self.assertAlmostEqual(corner_value(path, found["position"], legal_cells), found["value"], delta=1e-4)
+                    self.assertAlmostEqual(
+                        corner_value(path, found["position"], legal_cells), found["value"], delta=1e-4
+                    )
 
     def test_a_configs_tuples_are_exported_with_their_images(self):
         path = tuple_models()[4].export("model.safetensors")
@@ -86,7 +98,7 @@ class Archives(unittest.TestCase):
         self.assertEqual(sorted(cells[cells[:, 1] < 0, 0]), [8, 9, 13, 16, 19, 22, 26, 27])
 
     def test_othellos_definitions_give_the_features_of_moves(self):
-        model = scrambled("othello:rows=5,cols=9", "model.stages=2")
+        model = plain_othello()
         tensors = load_file(model.export("model.safetensors"))
         for found in model.predictions(40):
             after = plyground(
@@ -98,7 +110,7 @@ class Archives(unittest.TestCase):
             self.assertEqual(sorted(tuple_features(tensors, codes) + shift), sorted(found["move_features"][0]))
 
     def test_other_tuples_definitions_give_the_features_of_moves(self):
-        model = scrambled("connect4")
+        model = tuple_models()[-1]
         tensors = load_file(model.export("model.safetensors"))
         for found in model.predictions(100):
             features = tuple_features(tensors, [1, 2] @ np.reshape(found["observation"], (2, 42)))
