@@ -119,7 +119,7 @@ def test_values_from_0_to_1_and_an_unread_array_are_warned_of_first(arrays, tmp_
 
 def test_a_held_out_loss_that_rises_is_warned_of(arrays, tmp_path):
     np.savez(tmp_path / "a.npz", **arrays | {"values": np.where(np.arange(400) < 380, 1, -1)})
-    assert "held-out value loss rose" in learn(tmp_path, tmp_path / "run")["warnings"][0]
+    assert "held-out value loss rose" in learn(tmp_path, tmp_path / "run", "othello-strong")["warnings"][0]
 
 
 @pytest.mark.parametrize("game", ["gomoku", "samegame", "nim"])

@@ -23,8 +23,8 @@ def weights(model):
     return contents[8 + int.from_bytes(contents[:8], "little") :]
 
 
-def small(tmp_path, name="run", **changes):
-    return Trainer("othello", out=tmp_path / name, evaluate=False, set={**SMALL, "selfplay.detours": 0, **changes})
+def small(tmp_path, name="run", config="othello", **changes):
+    return Trainer(config, out=tmp_path / name, evaluate=False, set={**SMALL, "selfplay.detours": 0, **changes})
 
 
 @pytest.mark.parametrize("config", RECIPES)
@@ -82,7 +82,8 @@ def test_with_lambda_1_and_no_cut_the_targets_of_random_play_are_the_outcomes(tm
 
 
 def test_changed_values_policies_and_weights_are_what_is_learned(tmp_path):
-    with small(tmp_path, **{"progress.players": []}) as trainer:
+    # Plain tables settle within these few steps, and a head does not.
+    with small(tmp_path, config="othello-strong", **{"progress.players": []}) as trainer:
         untrained, samples = weights(trainer.model), trainer.play(64)
         samples.weights[:] = 0
         trainer.learn(samples)
@@ -158,11 +159,12 @@ def test_a_game_in_python_is_learned_past_its_budget(tmp_path):
 
 def test_a_loop_that_diverges_keeps_its_last_good_model(tmp_path):
     with pytest.raises(RuntimeError, match="diverged"), small(tmp_path, **{"learner.optimiser": "sgd"}) as trainer:
+        untrained = weights(trainer.model)
         samples = trainer.play()
         samples.values[:] = 1e30
         for _ in range(3):
             trainer.learn(samples)
-    assert plyground.load_model(tmp_path / "run").predict([State("othello:size=6")])[0] == 0
+    assert weights(plyground.load_model(tmp_path / "run")) == untrained
 
 
 def test_the_example_compares_two_targets(tmp_path, capsys):

@@ -89,8 +89,8 @@ def output(program, given=b""):
 
 
 def sums_of(table, found):
-    rows = table[found["stage"] % len(table), found["features"]].reshape(len(found["counts"]), -1)
-    groups = np.split(rows * np.reshape(found["counts"], (-1, 1)), 4 if rows.shape[1] == 16 else 1)
+    rows = np.atleast_3d(table)[found["stage"] % len(table), found["features"]]
+    groups = np.split(rows * np.int64(found["counts"])[:, None], 4 if rows.shape[1] == 16 else 1)
     return np.concatenate([group.sum(axis=0) for group in groups])
 
 

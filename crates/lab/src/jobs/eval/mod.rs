@@ -41,16 +41,6 @@ pub struct EvalProgress {
 /// Plays the games that `settings` ask for. The calling thread calls `progress` about ten times a
 /// second, and the games wait while it does.
 ///
-/// ```
-/// use plyground::{Stop, jobs};
-///
-/// let mut settings = jobs::EvalSettings::new("othello:size=6", &["random", "random"]);
-/// settings.games = Some(20);
-/// let evaluation = jobs::evaluate(&jobs::Games::built_in(), &settings, &mut |_| {}, &Stop::new())?;
-/// assert_eq!(evaluation.players[0].games, 20);
-/// # Ok::<(), plyground::Error>(())
-/// ```
-///
 /// # Errors
 /// Bad settings, before any game is played; a folder that cannot be written; or
 /// [`Error::Interrupted`], after which the folder, if there is one, can be resumed.

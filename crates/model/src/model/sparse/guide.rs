@@ -70,7 +70,7 @@ fn listed_output(stages: &[Stage], stage: usize, features: &[Feature]) -> f32 {
         (table, None) => table.sum(features) as f32 * table.step,
         (table, Some(head)) if head.width() == NARROW => {
             let mut groups = [i32x16::splat(simd, 0); GROUPS];
-            for (sums, features) in groups.iter_mut().zip(features.chunks(features.len() / GROUPS)) {
+            for (sums, features) in groups.iter_mut().zip(features.chunks((features.len() / GROUPS).max(1))) {
                 *sums = i32x16::load_array(simd, table.accumulate_narrow(features));
             }
             head.apply::<_, NARROW>(simd, &groups, table.step)
