@@ -44,6 +44,7 @@ pub(super) const ABOUT: AboutPlayer = AboutPlayer {
         ThreatSettings::KEYS,
         EndgameSettings::KEYS,
         SolverSettings::KEYS,
+        ClockSettings::KEYS,
     ],
     seats: &[2],
 };
@@ -78,7 +79,7 @@ struct Guides {
 impl Tuning {
     fn read(reader: &mut SpecReader, guides: Guides, timed: bool) -> Result<Self> {
         let game = reader.game;
-        let own = if timed { game.timed_settings } else { "" };
+        let own = if timed { game.timed_settings[usize::from(guides.has_prior)] } else { "" };
         let defaults = &Spec::parse("the game's defaults for", &format!("{}:{own}", ABOUT.name))?;
         let switch = |reader: &mut SpecReader, key, help, default: bool, usable: bool| -> Result<bool> {
             let setting = Setting::new(key, help, false..=true, defaults.switch(key)?.unwrap_or(default));
@@ -124,6 +125,10 @@ impl Tuning {
             threats: reader.settings(defaults, switches.threats)?,
             endgame: reader.settings(defaults, solves)?,
             solver: reader.settings(defaults, solves && game.has_solver && switches.probcut)?,
+            clock: reader.settings(
+                defaults,
+                timed && ["depth", "nodes", "time"].iter().all(|key| reader.typed.text(key).is_none()),
+            )?,
         };
         let uses_prior = guides.has_prior && (timed || reader.typed.text("model").is_some());
         let least = if timed { TIMED_PRIORS_FROM[usize::from(game.has_radius)] } else { 1 };
@@ -222,11 +227,11 @@ impl<G: Game> Player<G> for AlphaBetaPlayer<G> {
     }
 
     fn choose(&mut self, turn: &Turn<'_, G>, _: &mut Random) -> Result<Decision> {
-        let budget = self.pace.for_turn(&self.game, turn, self.search.switches.radius);
+        let budget = self.pace.flexible(&self.game, turn, self.search.switches.radius);
         let deadline = Deadline::after(budget.time);
         let timed = self.pace.is_timed(turn.clock.is_some());
         let tuning = self.tunings[usize::from(timed)];
-        self.search.switches = tuning.switches_for(budget.time);
+        self.search.switches = tuning.switches_for(budget.usual_time.or(budget.time));
         (self.search.settings, self.search.priors_from) = (tuning.settings, tuning.priors_from);
         self.search.move_suffices = !turn.explain;
         self.search.memory = turn.memory.unwrap_or(usize::MAX);

@@ -31,7 +31,8 @@ pub(super) struct Profile<'a> {
     pub has_puzzle: bool,
     pub heuristics: &'static [&'static str],
     pub against_time: Switches,
-    pub timed_settings: &'static str,
+    /// Without a prior, and with one.
+    pub timed_settings: [&'static str; 2],
     pub game: &'a dyn Inquiry,
 }
 
@@ -46,7 +47,7 @@ impl<'a> Profile<'a> {
             has_puzzle: game.hints().puzzle().is_some(),
             heuristics: game.heuristics(),
             against_time: Switches::against_time(game),
-            timed_settings: game.hints().timed_settings(),
+            timed_settings: [false, true].map(|has_prior| game.hints().timed_settings(has_prior)),
             game,
         }
     }

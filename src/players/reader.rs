@@ -160,7 +160,7 @@ impl<'a> SpecReader<'a> {
             nodes: self.typed.number("nodes", 1..=MOST_NODES)?,
             sims: self.typed.number("sims", 1..=MOST_SIMS)?,
             time: self.typed.duration("time")?,
-            strict: false,
+            ..Budget::default()
         };
         let given = typed != Budget::default();
         let pace = Pace { budget: if given { typed } else { default }, given };

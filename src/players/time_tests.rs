@@ -107,6 +107,24 @@ fn the_only_move_takes_nothing_off_the_clock() {
 }
 
 #[test]
+fn on_a_clock_an_easy_move_takes_less_than_its_share_and_a_hard_one_up_to_three_times_as_much() {
+    let (game, stop, mut random) = (<Gomoku>::new(15, 15, 5).unwrap(), Stop::new(), Random::new(1));
+    let (mut state, clock) = (game.start(&mut random), Some(Clock::new(2000 * MILLISECOND, Duration::ZERO)));
+    // A spec with a time of its own takes the share and no more.
+    let mut players =
+        ["", ",time=1h"].map(|time| slow_player(&game, &format!("alphabeta:eval=slow{time}"), MILLISECOND / 50));
+    let mut shares = Vec::new();
+    for _ in 0..16 {
+        random_move(&game, &mut state, &mut random);
+        let turn = Turn { clock, ..Turn::new(&state, &stop) };
+        let [free, even] = players.each_mut().map(|player| timed(&mut **player, &turn).1);
+        shares.push(free.div_duration_f32(even));
+    }
+    shares.sort_by(f32::total_cmp);
+    assert!(shares[0] < 0.9 && (1.5..3.1).contains(&shares[15]), "{shares:?}");
+}
+
+#[test]
 fn a_beam_is_never_worse_for_more_time() {
     let (game, stop, mut gains) = (<SameGame>::new(8, 8, 4, Scoring::Standard).unwrap(), Stop::new(), 0);
     for start in (0..3).map(|seed| game.start(&mut Random::new(seed))) {

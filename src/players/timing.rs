@@ -10,6 +10,8 @@ use crate::search::{Budget, GRACE};
 const HORIZON: u32 = 24;
 /// Kept on the clock for each move that such a game could still have.
 const MOVE_RESERVE: Duration = GRACE.saturating_mul(2);
+/// A hard move may take this many times a usual one's time.
+const STRETCH: u32 = 3;
 /// Kept on the clock for delays outside the search.
 const RESERVE: Duration = Duration::from_millis(30);
 
@@ -46,6 +48,15 @@ impl Pace {
         let most = most_moves.unwrap_or(game.actions() as u32 + HORIZON);
         let strict = clock.remaining < MOVE_RESERVE.saturating_sub(clock.increment) * most;
         Budget { strict, ..self.within(allowance(clock, likely.min(most), most)) }
+    }
+
+    /// As [`for_turn`](Self::for_turn), for a search that can tell a hard move from an easy one.
+    pub fn flexible<G: Game>(&self, game: &G, turn: &Turn<'_, G>, radius: usize) -> Budget {
+        let budget = self.for_turn(game, turn, radius);
+        let is_free = !(self.given || budget.strict || turn.explain);
+        let (Some(clock), Some(usual)) = (turn.clock.filter(|_| is_free), budget.time) else { return budget };
+        let most = usual.saturating_mul(STRETCH).min(allowance(clock, STRETCH, STRETCH));
+        if most <= usual { budget } else { Budget { time: Some(most), usual_time: Some(usual), ..budget } }
     }
 
     /// The budget when a clock allows `time`.

@@ -24,6 +24,8 @@ pub(crate) struct Budget {
     pub sims: Option<u64>,
     /// Time, by [`clock::now`].
     pub time: Option<Duration>,
+    /// On a clock, the time for a usual move. A search that can tell a hard move may give it up to `time`.
+    pub usual_time: Option<Duration>,
     /// Whether a clock is too short to allow the [`GRACE`].
     pub strict: bool,
 }
@@ -119,6 +121,11 @@ impl<'a> Meter<'a> {
 
     pub fn nodes(&self) -> u64 {
         self.nodes
+    }
+
+    /// The time since the search began, as of the last look at the clock.
+    pub fn elapsed(&self) -> Duration {
+        self.last_look
     }
 
     /// Relaxes the limits, or restores them. A search needs its first depth to have a move at all.

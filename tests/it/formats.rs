@@ -154,7 +154,8 @@ fn assert_predicts(run: &TempDir, stored: &str, value_tolerance: f64) {
     };
     let now = numbers(json(&["predict", &newest(&path(run, "")), "--random", "4", "--seed", "1"]));
     let then = numbers(serde_json::from_slice(&std::fs::read(path(run, stored)).unwrap()).unwrap());
-    let is_near = |(now, (then, tolerance)): (&(f64, f64), &(f64, f64))| (now.0 - then).abs() < tolerance * then.abs().max(1.0);
+    let is_near =
+        |(now, (then, tolerance)): (&(f64, f64), &(f64, f64))| (now.0 - then).abs() < tolerance * then.abs().max(1.0);
     assert!(now.len() == then.len() && now.iter().zip(&then).all(is_near), "{stored}: {now:?} is not {then:?}");
 }
 

@@ -34,6 +34,7 @@ fn only_the_settings_that_can_act_are_listed() {
     let [timed, fixed] = ["time=1s", "depth=3"].map(|budget| keys(&othello(), &format!("alphabeta:{budget}")));
     assert!(timed.contains(&"probcut_shallow") && !timed.contains(&"null_reduction"));
     assert!(fixed.contains(&"selective") && !fixed.contains(&"futility_margin"));
+    assert!(!timed.contains(&"clock_share"), "a spec's own time leaves nothing to manage");
 }
 
 #[test]
@@ -42,7 +43,8 @@ fn a_game_has_its_own_defaults_only_against_time_and_a_spec_overrides_them() {
         let all = settings(&othello(), &format!("alphabeta:selective=on,{keys}"));
         all.iter().find(|setting| setting.key == "reduction").map(|setting| (setting.default, setting.value)).unwrap()
     };
-    assert_eq!(["nodes=9", "time=1s", "time=1s,reduction=1"].map(reduction), [(0.8, 0.8), (0.7, 0.7), (0.7, 1.0)]);
+    let specs = ["nodes=9,model=learned", "time=1s", "time=1s,eval=learned", "time=1s,eval=learned,reduction=1"];
+    assert_eq!(specs.map(reduction), [(0.8, 0.8), (0.8, 0.8), (1.05, 1.05), (1.05, 1.0)]);
     let gomoku = Catalog::new(<Gomoku>::new(15, 15, 5).unwrap());
     let has_threats = |spec: &str| gomoku.entrant(spec).unwrap().spec().contains("threats=on");
     assert!(!has_threats("alphabeta:time=1s") && has_threats("alphabeta:time=1s,threats=on"));
@@ -60,6 +62,16 @@ fn a_setting_shows_only_if_it_is_typed_and_is_checked_like_any_key() {
     assert!(error("alphabeta:null_reduction=1.5").contains("from 1 to 6"));
     assert!(error("alphabeta:futility_margn=1").contains("did you mean `futility_margin`?"));
     assert!(error("alphabeta:xyzzy=1").ends_with("radius, threads, name, epsilon"));
+}
+
+#[test]
+fn the_size_of_the_cache_of_priors_changes_no_search() {
+    let game = <Gomoku>::new(15, 15, 5).unwrap();
+    let search = |bits: u32| -> Vec<_> {
+        let mut player = player(&game, &format!("{SELECTIVE},nodes=20000,prior_cache_bits={bits}"));
+        random_game(&game, 2).iter().skip(4).take(8).map(|state| ask(player.as_mut(), state, false)).collect()
+    };
+    assert_eq!(search(1), search(10));
 }
 
 /// Returns the keys for which no value changed the search.
@@ -91,6 +103,7 @@ fn each_setting_plays_at_both_ends_of_its_range_and_changes_the_search() {
     let [with, without] = ["on", "off"]
         .map(|on| assert_both_ends_play(&game, &format!("{spec},probcut={on}"), &[&states[6], &states[9]]));
     let idle: Vec<_> = with.into_iter().filter(|key| key.starts_with("probcut") || without.contains(key)).collect();
+    let idle: Vec<_> = idle.into_iter().filter(|&key| key != "prior_cache_bits").collect();
     assert_eq!(idle, ["cache_bits"], "a cache saves only time");
     let game = <Gomoku>::new(9, 9, 5).unwrap();
     let states = random_game(&game, 1);

@@ -75,3 +75,12 @@ fn a_head_that_nothing_would_feed_is_refused() {
         refused(&arguments(config, &out, setting), &["no effect"]);
     }
 }
+
+/// The reply a1 would take every disc.
+#[test]
+fn the_shipped_othello_model_sees_a_wipe_out_coming_with_no_search() {
+    let moves = "d3 c3 c4 e3 f4 c5 e2 e1 b4 a3 d6 g4 f3 f2 d2 c1 b6 c6 f5 e6 d1 a6 f1 g1 b3 c2 g3 h3";
+    assert_eq!(json(&["replay", "--game", "othello", "--moves", &format!("{moves} b2 a1")])["over"], true);
+    let found = json(&["analyze", "--game", "othello", "--moves", moves, "--player", "alphabeta:depth=1,eval=learned"]);
+    assert_ne!(found["best"], "b2");
+}

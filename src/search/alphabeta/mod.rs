@@ -11,7 +11,7 @@ pub(crate) mod settings;
 
 use std::sync::Arc;
 
-use self::cache::EvaluationCache;
+use self::cache::{Cache, Ranks};
 pub(crate) use self::fit::fit_probcut;
 use self::node::Window;
 use self::ordering::Ordering;
@@ -28,6 +28,9 @@ use crate::{Result, Stop};
 const NODES_PER_MICROSECOND: u64 = 8;
 /// Against time, the solver's table gets at most this many bytes for each of those nodes.
 const SOLVER_BYTES_PER_NODE: u64 = 8;
+/// The cache of priors has a place for each so many of those nodes, and at most for each so many bytes of the memory.
+const NODES_PER_PRIOR: u64 = 16;
+const BYTES_PER_PRIOR: u64 = 4096;
 /// Aspiration windows start at this depth, where values have settled, and are given up past this many logits.
 const ASPIRATION_FROM: u32 = 4;
 const WIDEST_ASPIRATION: f32 = 2.5;
@@ -102,7 +105,8 @@ pub(crate) struct AlphaBeta<G: Game> {
     in_progress: Option<InProgress>,
     solver: Option<Box<dyn Solver<G>>>,
     table: TranspositionTable,
-    cache: EvaluationCache,
+    cache: Cache<i32>,
+    prior_cache: Cache<Ranks>,
     ordering: Ordering,
     /// The root's moves, best first, with their scores at the last depth.
     root: Vec<(Action, i32)>,
@@ -139,7 +143,8 @@ impl<G: Game> AlphaBeta<G> {
             priors_from: 1,
             switches,
             settings: AlphaBetaSettings::default(),
-            cache: EvaluationCache::default(),
+            cache: Cache::default(),
+            prior_cache: Cache::default(),
             fit: None,
             memory: usize::MAX,
             move_suffices: false,
@@ -180,6 +185,7 @@ impl<G: Game> AlphaBeta<G> {
     pub fn forget(&mut self) {
         self.table.clear();
         self.cache.clear();
+        self.prior_cache.clear();
         self.ordering.forget();
         self.helpers.iter_mut().for_each(Self::forget);
         if let Some(solver) = &mut self.solver {
@@ -258,7 +264,7 @@ impl<G: Game> AlphaBeta<G> {
             helper.switches =
                 Switches { solve: helper.solver.as_ref().map_or(0, |_| self.switches.solve), ..self.switches };
             (helper.table, helper.fit, helper.priors_from) = (self.table.clone(), self.fit.clone(), self.priors_from);
-            helper.settings = self.settings;
+            (helper.settings, helper.memory) = (self.settings, self.memory);
         }
     }
 
@@ -270,7 +276,15 @@ impl<G: Game> AlphaBeta<G> {
         values: Option<&mut Vec<(Action, Value)>>,
     ) -> SearchResult {
         self.ordering.settings = self.settings.ordering;
-        self.cache.reserve(if self.switches.selective { self.settings.selective.cache_bits } else { 0 });
+        if self.switches.selective {
+            let priors = expected_nodes(budget, self.game.actions()) / NODES_PER_PRIOR;
+            let priors = priors.min(self.memory as u64 / BYTES_PER_PRIOR).max(1);
+            self.cache.reserve(self.settings.selective.cache_bits);
+            self.prior_cache.reserve(self.settings.selective.prior_cache_bits.min(priors.ilog2() as i32));
+        } else {
+            self.cache.clear();
+            self.prior_cache.clear();
+        }
         self.solver.iter_mut().for_each(|solver| solver.configure(self.settings.solver));
         match self.solvable(state, budget, values.is_some()) {
             Some(remaining) => self.solve(state, remaining, budget, stop, values),
@@ -300,6 +314,7 @@ impl<G: Game> AlphaBeta<G> {
         // Shallower searches pay only by ordering the deeper ones.
         let straight = !budget.is_metered() && (deepest <= 3 || !self.switches.ordering);
         let mut found = SearchResult { action: self.root[0].0, ..SearchResult::default() };
+        let (clock, mut doubt) = (self.settings.clock, 0.0);
         for depth in (if straight { deepest } else { 1 })..=deepest {
             meter.set_lenient(depth == 1);
             let unproved = self.unproved;
@@ -322,13 +337,16 @@ impl<G: Game> AlphaBeta<G> {
             // A radius of 1 can hide the only defence.
             let largest = if self.switches.radius == 1 { i32::MAX } else { self.game.largest_margin() };
             let result = |(action, score)| SearchResult::new(action, score, proved, largest, depth);
+            doubt = doubt / 2.0 + if found.action == self.root[0].0 { 0.0 } else { clock.clock_doubt };
             found = result(self.root[0]);
             if values.is_some() {
                 self.move_results.clear();
                 self.move_results.extend(self.root.iter().map(|&scored| result(scored)));
             }
             let is_forced = self.move_suffices && budget.time.is_some() && self.root.len() == 1;
-            if complete || found.exact || is_forced || self.guidance.has_failed() {
+            let is_settled =
+                budget.usual_time.is_some_and(|time| meter.elapsed() > time.mul_f32(clock.clock_share + doubt));
+            if complete || found.exact || is_forced || is_settled || self.guidance.has_failed() {
                 break;
             }
         }

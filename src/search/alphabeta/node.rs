@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::AlphaBeta;
+use super::cache::Ranks;
 use crate::game::{Action, Forcing, Game, Hints, Seat};
 use crate::search::Meter;
 use crate::search::score::{self, INFINITY, WIN};
@@ -105,7 +106,8 @@ impl<G: Game> AlphaBeta<G> {
         // ProbCut's shallow search may have found a move to try first.
         let known = known.or_else(|| (switches.probcut && switches.tt && depth > 2).then(|| self.table.get(key))?);
         let list = self.ordering.push(&self.moves);
-        let hinted = switches.ordering && known.is_some_and(|entry| self.ordering.promote(list.start, entry.action));
+        let hinted =
+            known.filter(|_| switches.ordering).and_then(|entry| self.ordering.promote(list.start, entry.action));
         let (mut best, mut best_action) = (-INFINITY, self.ordering.action(list.start));
         let (mut index, mut put_off) = (list.start, Vec::new());
         loop {
@@ -175,8 +177,8 @@ impl<G: Game> AlphaBeta<G> {
         (obliged, obliged || (self.switches.selective && self.game.hints().answers(state, &mut self.moves)))
     }
 
-    /// Brings the best of the moves that are left to `index` of their list, and returns it. If `hinted`,
-    /// the list starts with the table's move. That often cuts off, and then the others need no ranks.
+    /// Brings the best of the moves that are left to `index` of their list, and returns it. `hinted` is
+    /// where the table's move was, which now starts the list. That often cuts off, and then the others need no ranks.
     #[inline(always)]
     fn next_move(
         &mut self,
@@ -185,23 +187,24 @@ impl<G: Game> AlphaBeta<G> {
         (depth, ply): (i32, usize),
         list: &Range<usize>,
         index: usize,
-        hinted: bool,
+        hinted: Option<usize>,
     ) -> Action {
-        let first_ranked = list.start + usize::from(hinted);
+        let first_ranked = list.start + usize::from(hinted.is_some());
         if !self.switches.ordering || index < first_ranked || index + 1 == list.end {
             return self.ordering.action(index);
         }
         if index == first_ranked {
-            // A move's probability depends on all the others, the table's too.
-            let first = if self.switches.selective { list.start } else { index };
             // At depth 1, ranking the moves costs more than it prunes.
-            self.rank(
-                state,
-                mover,
-                first,
-                (depth > 1 || self.settings.selective.is_wide(list.len())).then_some(depth),
-                ply,
-            );
+            let depth = (depth > 1 || self.settings.selective.is_wide(list.len())).then_some(depth);
+            if self.switches.selective {
+                // A move's probability depends on all the others, the table's too. The cache needs them in the game's order.
+                let hinted = hinted.unwrap_or(list.start);
+                self.ordering.swap(list.start, hinted);
+                self.rank(state, mover, list.start, depth, ply);
+                self.ordering.swap(list.start, hinted);
+            } else {
+                self.rank(state, mover, index, depth, ply);
+            }
         }
         self.ordering.pick(index)
     }
@@ -261,18 +264,34 @@ impl<G: Game> AlphaBeta<G> {
         if let Some(depth) = depth {
             self.ordering.copy_moves(first, &mut self.moves);
             if self.guidance.has_prior && depth >= self.priors_from {
-                match self.logit_score.filter(|_| self.settings.ordering.value_prior > 0.0) {
-                    Some(logit) => self.value_logits(state, mover, self.settings.ordering.value_prior / logit),
-                    None => self.guidance.logits(state, &self.moves, &mut self.logits),
-                }
-                let total = if self.switches.selective { log_total(&self.logits) } else { 0.0 };
-                let rank = |logit: &f32| ((logit - total).clamp(-99.0, 99.0) * RANKS_PER_LOGIT) as i32;
-                self.ranks.extend(self.logits.iter().map(rank));
+                self.rank_by_prior(state, mover);
             } else {
                 self.game.hints().rank_moves(state, &self.moves, &mut self.ranks);
             }
         }
         self.ordering.rank(first, &self.ranks, mover, ply);
+    }
+
+    fn rank_by_prior(&mut self, state: &G::State, mover: Seat) {
+        let (mut cache, count) = (std::mem::take(&mut self.prior_cache), self.moves.len());
+        // The root lists more moves than a node that must answer a threat.
+        let key = || self.game.key(state) ^ (count as u64) << 40;
+        let place = (count <= Ranks::MOST).then(|| cache.place(key)).flatten();
+        if place.as_ref().is_none_or(|&(_, is_known)| !is_known) {
+            match self.logit_score.filter(|_| self.settings.ordering.value_prior > 0.0) {
+                Some(logit) => self.value_logits(state, mover, self.settings.ordering.value_prior / logit),
+                None => self.guidance.logits(state, &self.moves, &mut self.logits),
+            }
+            let total = if self.switches.selective { log_total(&self.logits) } else { 0.0 };
+            let rank = |logit: &f32| ((logit - total).clamp(-99.0, 99.0) * RANKS_PER_LOGIT) as i32;
+            self.ranks.extend(self.logits.iter().map(rank));
+        }
+        if let Some((ranks, _)) = place {
+            // New ranks are rounded like known ones, so that what the cache happens to hold changes nothing.
+            ranks.write(&self.ranks);
+            ranks.read(count, &mut self.ranks);
+        }
+        self.prior_cache = cache;
     }
 
     /// Gives each move its evaluation times `factor` as its logit. The cache keeps them for the nodes that follow.

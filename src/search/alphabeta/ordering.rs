@@ -68,11 +68,17 @@ impl Ordering {
         moves.extend(self.stack[first..].iter().map(|&item| action_of(item)));
     }
 
-    /// Brings `action` to `first`, if it is in the top list.
+    /// Brings `action` to `first`, if it is in the top list, and returns where it was.
     #[inline]
-    pub fn promote(&mut self, first: usize, action: Action) -> bool {
-        let list = &mut self.stack[first..];
-        list.iter().position(|&item| action_of(item) == action).map(|index| list.swap(0, index)).is_some()
+    pub fn promote(&mut self, first: usize, action: Action) -> Option<usize> {
+        let index = first + self.stack[first..].iter().position(|&item| action_of(item) == action)?;
+        self.swap(first, index);
+        Some(index)
+    }
+
+    #[inline]
+    pub fn swap(&mut self, first: usize, second: usize) {
+        self.stack.swap(first, second);
     }
 
     /// Gives priorities to the moves from `first` to the top. `ranks` may be empty.

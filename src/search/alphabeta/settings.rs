@@ -16,6 +16,7 @@ pub(crate) struct AlphaBetaSettings {
     pub threats: ThreatSettings,
     pub endgame: EndgameSettings,
     pub solver: SolverSettings,
+    pub clock: ClockSettings,
 }
 
 settings! {
@@ -85,6 +86,8 @@ settings! {
         aspiration: f32 = 0.0, 0.0..=1.0;
         /// Remember 2 to this power of evaluations; 0 is none
         cache_bits: i32 = 0, 0..=20;
+        /// Remember the priors of up to 2 to this power of positions, as the budget needs; 0 is none
+        prior_cache_bits: i32 = 0, 0..=20;
     }
 }
 
@@ -124,5 +127,14 @@ settings! {
         first_confidence: f32 = 0.8, 0.1..=3.0;
         /// The margin of error of the second
         second_confidence: f32 = 1.5, 0.1..=3.0;
+    }
+}
+
+settings! {
+    pub(crate) struct ClockSettings {
+        /// On a clock, start no new depth once a move has had this share of its usual time
+        clock_share: f32 = 0.6, 0.1..=2.0;
+        /// What that share gains when the best move changes; the gain halves with each further depth
+        clock_doubt: f32 = 1.0, 0.0..=4.0;
     }
 }

@@ -54,8 +54,9 @@ pub trait Hints<G: Game> {
         None
     }
 
-    /// The game's own defaults for `alphabeta` against time, as `key=value,…`.
-    fn timed_settings(&self) -> &'static str {
+    /// The game's own defaults for `alphabeta` against time, as `key=value,…`. A model brings a prior, and a hand-written
+    /// evaluation none, so their best values differ.
+    fn timed_settings(&self, _has_prior: bool) -> &'static str {
         ""
     }
 

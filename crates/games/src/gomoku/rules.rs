@@ -387,10 +387,17 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Hints<Self> for Gomoku<W, 
         self.answer_threats(state, moves)
     }
 
-    /// From self-play at 4 to 10 ms. The threat search and null moves cost more depth than they are worth.
-    fn timed_settings(&self) -> &'static str {
-        "threats=off,nullmove=off,cache_bits=15,aspiration=0.15,razor_depth=6,futility_per_ply=0.1,\
-         open_window_plies=1,reduced_depth=0,probcut_static=1.2"
+    /// Tuned by self-play at 2 and 8 ms. The threat search and null moves cost more depth than they are worth.
+    fn timed_settings(&self, has_prior: bool) -> &'static str {
+        if has_prior {
+            "threats=off,nullmove=off,cache_bits=15,aspiration=0.15,reduced_depth=0,prior_cache_bits=17,priors_from=3,\
+             futility_margin=0.02,futility_per_ply=0.09,razor_depth=4,probcut_static=1.35,reduction=1.2,\
+             root_reduction=0.75,wide_moves=36,wide_slack=3,wide_tried=6,wide_tried_per_ply=3"
+        } else {
+            "threats=off,nullmove=off,cache_bits=15,aspiration=0.15,reduced_depth=0,open_window_plies=1,\
+             futility_margin=0.013,futility_per_ply=0.01,razor_depth=7,razor_margin=0.015,probcut_static=0.75,\
+             probcut_shallow=0.65,root_reduction=0.8,wide_moves=30,wide_tried_per_ply=3"
+        }
     }
 
     /// With a shorter winning line, a single stone can make a threat.

@@ -291,15 +291,21 @@ impl<B: Bitboard> Game for Othello<B> {
 }
 
 impl<B: Bitboard> Hints<Self> for Othello<B> {
-    /// Chosen by games on 8×8. Larger boards have no fast solver and more moves, and keep the general defaults.
-    fn timed_settings(&self) -> &'static str {
+    /// Tuned by self-play on 8×8. Larger boards have no fast solver and more moves, and keep the general defaults.
+    fn timed_settings(&self, has_prior: bool) -> &'static str {
         if B::SIDE > 8 {
-            return "";
+            ""
+        } else if has_prior {
+            "keep_table_move=on,cache_bits=15,aspiration=0.125,frontier_cuts=on,open_window_plies=1,reduced_depth=0,\
+             drop_reduced=on,futility_per_ply=0.15,solve_partial=on,value_prior=7,reduction=1.05,root_reduction=0.18,\
+             first_killer=48,history_step=44,futility_margin=0.12,frontier_high=0.22,frontier_low=0.05,\
+             probcut_static=2.8,probcut_shallow=1,probcut_gate=0.72,\
+             solve_plies=10.8,solve_gap=9,first_confidence=1.15,second_confidence=1.8"
+        } else {
+            "keep_table_move=on,cache_bits=15,aspiration=0.125,frontier_cuts=on,open_window_plies=1,reduced_depth=0,\
+             drop_reduced=on,futility_per_ply=0.15,solve_partial=on,root_reduction=0.35,\
+             probcut_shallow=0.7,probcut_gate=0.6,solve_gap=10"
         }
-        "keep_table_move=on,value_prior=12,cache_bits=15,aspiration=0.125,frontier_cuts=on,\
-         reduction=0.7,root_reduction=0.35,open_window_plies=1,reduced_depth=0,drop_reduced=on,\
-         futility_per_ply=0.15,probcut_shallow=0.7,probcut_gate=0.6,\
-         solve_gap=10,solve_partial=on"
     }
 
     fn rank_moves(&self, state: &State<B>, moves: &[Action], ranks: &mut Vec<i32>) {
