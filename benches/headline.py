@@ -1,6 +1,6 @@
 """Draw an Othello run's strength against CPU time, with outside programs as level lines.
 
-    python benches/headline.py runs/othello-strong docs/images/headline.svg \
+    python benches/headline.py runs/othello docs/images/headline.svg \
         'external:protocol=gtp,cmd="gtp-rhino -b 0 -m 4 -e 8 -w 8",name=Rhino'
 
 Every player meets `handcrafted` at depth 4, from the same openings.
@@ -16,7 +16,7 @@ from typing import Any
 
 SEARCH = "alphabeta:depth=4,solve=8"
 # Earlier snapshots lose nearly every game.
-EARLIEST = 16
+EARLIEST = 4
 
 
 def write_curve(folder: Path, points: list[tuple[float, Any]]) -> None:

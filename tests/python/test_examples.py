@@ -32,7 +32,7 @@ class ConnectFour(unittest.TestCase):
         out = new_folder() / "run"
         settings = ["--set", "budget.games=50000", "--set", "progress.games=2", "--set", "evaluation.games=200"]
         (trained,) = connect_four("train", "connect4", "--out", out, *settings)["runs"]
-        # A minute plays many times these games; `docs/benchmarks.md` has that score.
+        # A minute plays many times these games, and scores higher.
         self.assertGreater(trained["evaluation"]["players"][0]["score"], 0.7)
         self.assertGreater(score(connect_four, "connect4", f"policy:model={out}", "random"), 0.9)
         self.assertTrue((out / "report.html").exists())
