@@ -1,34 +1,5 @@
 //! Caches of evaluations and of priors. A selective search meets its inner nodes again at every depth.
 
-/// A prior's ranks of a position's moves, in the game's order, as steps below zero. With its tag it fills two cache lines.
-#[derive(Clone, Copy)]
-pub(super) struct Ranks([u8; Ranks::MOST]);
-
-impl Ranks {
-    pub const MOST: usize = 124;
-    const STEP: i32 = 8;
-
-    /// Overwrites as many as there are `ranks`, which are at most zero.
-    #[inline]
-    pub fn write(&mut self, ranks: &[i32]) {
-        for (steps, rank) in self.0.iter_mut().zip(ranks) {
-            *steps = ((Self::STEP / 2 - rank) / Self::STEP).min(u8::MAX.into()) as u8;
-        }
-    }
-
-    #[inline]
-    pub fn read(&self, count: usize, ranks: &mut Vec<i32>) {
-        ranks.clear();
-        ranks.extend(self.0[..count].iter().map(|&steps| -i32::from(steps) * Self::STEP));
-    }
-}
-
-impl Default for Ranks {
-    fn default() -> Self {
-        Self([0; Self::MOST])
-    }
-}
-
 /// A lossy map from keys to values, with one place for each key.
 #[derive(Default)]
 pub(super) struct Cache<T>(Vec<(u32, T)>);

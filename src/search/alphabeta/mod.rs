@@ -6,15 +6,17 @@ mod fit;
 mod node;
 mod ordering;
 mod probcut;
+mod ranks;
 mod selective;
 pub(crate) mod settings;
 
 use std::sync::Arc;
 
-use self::cache::{Cache, Ranks};
+use self::cache::Cache;
 pub(crate) use self::fit::fit_probcut;
 use self::node::Window;
 use self::ordering::Ordering;
+use self::ranks::Ranks;
 use self::settings::AlphaBetaSettings;
 use super::score::{self, DEEPEST, INFINITY, SearchResult};
 use super::transposition::TranspositionTable;
@@ -344,8 +346,9 @@ impl<G: Game> AlphaBeta<G> {
                 self.move_results.extend(self.root.iter().map(|&scored| result(scored)));
             }
             let is_forced = self.move_suffices && budget.time.is_some() && self.root.len() == 1;
-            let is_settled =
-                budget.usual_time.is_some_and(|time| meter.elapsed() > time.mul_f32(clock.clock_share + doubt));
+            let is_settled = budget
+                .usual_time
+                .is_some_and(|time| meter.elapsed().div_duration_f32(time) > clock.clock_share + doubt);
             if complete || found.exact || is_forced || is_settled || self.guidance.has_failed() {
                 break;
             }

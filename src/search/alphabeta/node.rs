@@ -3,18 +3,14 @@
 use std::ops::Range;
 
 use super::AlphaBeta;
-use super::cache::Ranks;
 use crate::game::{Action, Forcing, Game, Hints, Seat};
 use crate::search::Meter;
 use crate::search::score::{self, INFINITY, WIN};
-use crate::search::softmax::log_total;
 use crate::search::transposition::Entry;
 use crate::simd;
 
 /// Threads divide the moves of nodes with at least this much depth left.
 const DIVIDED_FROM: i32 = 4;
-/// One logit, on the scale of [`Hints::rank_moves`].
-pub(super) const RANKS_PER_LOGIT: f32 = 100.0;
 
 /// Alpha and beta. A score strictly between them is exact, and any other is a bound.
 pub(super) type Window = (i32, i32);
@@ -197,7 +193,7 @@ impl<G: Game> AlphaBeta<G> {
             // At depth 1, ranking the moves costs more than it prunes.
             let depth = (depth > 1 || self.settings.selective.is_wide(list.len())).then_some(depth);
             if self.switches.selective {
-                // A move's probability depends on all the others, the table's too. The cache needs them in the game's order.
+                // A move's probability depends on all the others, the table's too. The cache needs the game's order.
                 let hinted = hinted.unwrap_or(list.start);
                 self.ordering.swap(list.start, hinted);
                 self.rank(state, mover, list.start, depth, ply);
@@ -254,63 +250,6 @@ impl<G: Game> AlphaBeta<G> {
     fn answers(&self, entry: &Entry, depth: i32) -> bool {
         let stored = i32::from(entry.depth);
         stored == depth || if stored < depth { entry.is_complete() } else { self.switches.selective }
-    }
-
-    /// Ranks the moves from `first` to the top of the stack, for a search of this depth. With no
-    /// depth, only killers and history count.
-    #[inline]
-    pub(super) fn rank(&mut self, state: &G::State, mover: Seat, first: usize, depth: Option<i32>, ply: usize) {
-        self.ranks.clear();
-        if let Some(depth) = depth {
-            self.ordering.copy_moves(first, &mut self.moves);
-            if self.guidance.has_prior && depth >= self.priors_from {
-                self.rank_by_prior(state, mover);
-            } else {
-                self.game.hints().rank_moves(state, &self.moves, &mut self.ranks);
-            }
-        }
-        self.ordering.rank(first, &self.ranks, mover, ply);
-    }
-
-    fn rank_by_prior(&mut self, state: &G::State, mover: Seat) {
-        let (mut cache, count) = (std::mem::take(&mut self.prior_cache), self.moves.len());
-        // The root lists more moves than a node that must answer a threat.
-        let key = || self.game.key(state) ^ (count as u64) << 40;
-        let place = (count <= Ranks::MOST).then(|| cache.place(key)).flatten();
-        if place.as_ref().is_none_or(|&(_, is_known)| !is_known) {
-            match self.logit_score.filter(|_| self.settings.ordering.value_prior > 0.0) {
-                Some(logit) => self.value_logits(state, mover, self.settings.ordering.value_prior / logit),
-                None => self.guidance.logits(state, &self.moves, &mut self.logits),
-            }
-            let total = if self.switches.selective { log_total(&self.logits) } else { 0.0 };
-            let rank = |logit: &f32| ((logit - total).clamp(-99.0, 99.0) * RANKS_PER_LOGIT) as i32;
-            self.ranks.extend(self.logits.iter().map(rank));
-        }
-        if let Some((ranks, _)) = place {
-            // New ranks are rounded like known ones, so that what the cache happens to hold changes nothing.
-            ranks.write(&self.ranks);
-            ranks.read(count, &mut self.ranks);
-        }
-        self.prior_cache = cache;
-    }
-
-    /// Gives each move its evaluation times `factor` as its logit. The cache keeps them for the nodes that follow.
-    fn value_logits(&mut self, state: &G::State, mover: Seat, factor: f32) {
-        let Self { game, moves, logits, cache, guidance, .. } = self;
-        logits.clear();
-        simd::with_simd!(|_| {
-            for &action in &*moves {
-                let mut next = state.clone();
-                game.play(&mut next, action);
-                let mut evaluation = || cache.get(|| game.key(&next), || score::evaluated(guidance.value(&next)));
-                let score = match game.to_move(&next) {
-                    None => score::finished(game, &next, mover),
-                    Some(seat) if seat == mover => evaluation(),
-                    Some(_) => -evaluation(),
-                };
-                logits.push(score as f32 * factor);
-            }
-        });
     }
 
     /// Follows forcing moves; without quiescence, only obligatory ones. `depth` counts the optional ones so far, down from 0.

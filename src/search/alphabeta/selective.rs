@@ -1,6 +1,7 @@
 //! What a selective search leaves out, or searches less deeply.
 
-use super::node::{RANKS_PER_LOGIT, Window};
+use super::node::Window;
+use super::ranks::RANKS_PER_LOGIT;
 use super::settings::SelectiveSettings;
 use super::{AlphaBeta, score};
 use crate::game::{Game, Hints, Seat, Unit, Value};
