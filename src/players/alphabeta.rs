@@ -77,7 +77,7 @@ struct Guides {
 }
 
 impl Tuning {
-    fn read(reader: &mut SpecReader, guides: Guides, timed: bool) -> Result<Self> {
+    fn read(reader: &mut SpecReader, guides: Guides, pace: Pace, timed: bool) -> Result<Self> {
         let game = reader.game;
         let own = if timed { game.timed_settings[usize::from(guides.has_prior)] } else { "" };
         let defaults = &Spec::parse("the game's defaults for", &format!("{}:{own}", ABOUT.name))?;
@@ -125,10 +125,7 @@ impl Tuning {
             threats: reader.settings(defaults, switches.threats)?,
             endgame: reader.settings(defaults, solves)?,
             solver: reader.settings(defaults, solves && game.has_solver && switches.probcut)?,
-            clock: reader.settings(
-                defaults,
-                timed && ["depth", "nodes", "time"].iter().all(|key| reader.typed.text(key).is_none()),
-            )?,
+            clock: reader.settings(defaults, timed && !pace.given)?,
         };
         let uses_prior = guides.has_prior && (timed || reader.typed.text("model").is_some());
         let least = if timed { TIMED_PRIORS_FROM[usize::from(game.has_radius)] } else { 1 };
@@ -171,9 +168,9 @@ pub(super) fn read(reader: &mut SpecReader) -> Result<Config> {
     let guides = Guides { has_prior: sources.priors.is_some(), has_fit: fit.is_some() || !needs_fit };
     // Only the tuning that is expected to play shows in the spec.
     let other =
-        Tuning::read(&mut SpecReader::new(reader.typed.clone(), reader.game, reader.resources), guides, !timed)?;
+        Tuning::read(&mut SpecReader::new(reader.typed.clone(), reader.game, reader.resources), guides, pace, !timed)?;
     let mut tunings = [other; 2];
-    tunings[usize::from(timed)] = Tuning::read(reader, guides, timed)?;
+    tunings[usize::from(timed)] = Tuning::read(reader, guides, pace, timed)?;
     let threads = reader.threads()?;
     reader.deterministic = pace.repeats() && threads == 1;
     Ok(Config { sources, pace, tunings, fit, threads })

@@ -103,7 +103,6 @@ fn each_setting_plays_at_both_ends_of_its_range_and_changes_the_search() {
     let [with, without] = ["on", "off"]
         .map(|on| assert_both_ends_play(&game, &format!("{spec},probcut={on}"), &[&states[6], &states[9]]));
     let idle: Vec<_> = with.into_iter().filter(|key| key.starts_with("probcut") || without.contains(key)).collect();
-    let idle: Vec<_> = idle.into_iter().filter(|&key| key != "prior_cache_bits").collect();
     assert_eq!(idle, ["cache_bits"], "a cache saves only time");
     let game = <Gomoku>::new(9, 9, 5).unwrap();
     let states = random_game(&game, 1);
