@@ -23,11 +23,18 @@ const GAMES: [&str; 13] = [
 const WITH_TUPLES: [&str; 3] =
     ["gomoku:size=6,connect=4", "gomoku:rows=4,cols=7,connect=4", "samegame:size=5,colours=3"];
 
+/// Games that read Gomoku's threat maps, in each of their sizes.
+const WITH_THREATS: [&str; 3] = ["gomoku:size=16", "gomoku:rows=7,cols=20,rule=exact", "gomoku:rows=26,cols=6"];
+
 fn plan(game: &impl Game) -> Plan {
-    let listed = WITH_TUPLES.iter().any(|spec| dispatch(spec, FullSpec).unwrap() == game.spec());
+    let is_among = |specs: &[&str]| specs.iter().any(|spec| dispatch(spec, FullSpec).unwrap() == game.spec());
+    let (listed, features) = (is_among(&WITH_TUPLES), is_among(&WITH_THREATS).then_some("threats"));
     let tuples = [&["a1", "b2", "c3", "b1"][..], &["c2"], &["a2", "b2", "c2", "d2"], &["b1", "a2"]];
     let (stages, tuples) = if listed { (Some(3), &tuples[..]) } else { (None, &[][..]) };
-    serde_json::from_value(serde_json::json!({"game": game.spec(), "stages": stages, "tuples": tuples})).unwrap()
+    serde_json::from_value(
+        serde_json::json!({"game": game.spec(), "stages": stages, "tuples": tuples, "features": features}),
+    )
+    .unwrap()
 }
 
 struct FullSpec;
@@ -97,7 +104,7 @@ impl GameTask for Incremental {
 
 #[test]
 fn incremental_updates_give_what_a_fresh_start_gives() {
-    GAMES.iter().chain(&WITH_TUPLES).for_each(|spec| dispatch(spec, Incremental).unwrap());
+    GAMES.iter().chain(&WITH_TUPLES).chain(&WITH_THREATS).for_each(|spec| dispatch(spec, Incremental).unwrap());
 }
 
 /// The image of a position, made from its text alone.
@@ -150,7 +157,7 @@ impl GameTask for Symmetric {
 
 #[test]
 fn a_mirrored_board_and_its_mirrored_move_share_their_weights_square_or_not() {
-    GAMES.iter().chain(&WITH_TUPLES).for_each(|spec| dispatch(spec, Symmetric).unwrap());
+    GAMES.iter().chain(&WITH_TUPLES).chain(&WITH_THREATS).for_each(|spec| dispatch(spec, Symmetric).unwrap());
 }
 
 #[test]

@@ -151,12 +151,19 @@ def resnets():
 
 
 def line_models():
-    """Gomoku's own features, with each size of window and of state."""
-    usual = scrambled("gomoku:size=9")
+    """Gomoku's shapes, with each size of window and of state."""
+    usual = scrambled("gomoku:size=9", "model.features=shapes")
     others = ["gomoku:rows=1,cols=9,connect=2", "gomoku:rows=7,cols=5,connect=4", "gomoku:size=8,connect=6"]
     others.append("gomoku:rows=6,cols=7,connect=3,rule=exact")
     exact = usual.on("gomoku:size=9,rule=exact")
     return [usual.on("gomoku"), exact, usual.on("gomoku:rows=6,cols=18"), *map(scrambled, others)]
+
+
+def threat_models():
+    """Gomoku's threat maps, with each of their kernels."""
+    return [
+        *map(scrambled("gomoku:size=9").on, ["gomoku", "gomoku:rows=6,cols=18,rule=exact", "gomoku:rows=5,cols=40"])
+    ]
 
 
 def tuple_models():

@@ -12,6 +12,7 @@ from programs import (
     plyground,
     resnets,
     scrambled,
+    threat_models,
     trained,
     tuple_models,
 )
@@ -118,8 +119,17 @@ class Archives(unittest.TestCase):
                 lookups, shifts = tensors["tuples.move_lookups"][action], tensors["tuples.move_shifts"][action]
                 self.assertEqual(sorted((features[lookups] + shifts)[lookups >= 0]), sorted(expected))
 
-    def test_gomokus_definitions_give_its_features(self):
-        model = scrambled("gomoku:size=9")
+    def test_the_documented_script_follows_gomokus_threat_maps(self):
+        threat_features = documented_function("threat_features")
+        for model in threat_models():
+            path = model.export("model.safetensors")
+            for found in model.predictions(60)[::4]:
+                features, counts, moves = threat_features(path, found["position"])
+                self.assertEqual(listed(features, counts), listed(found["features"], found["counts"]))
+                self.assertEqual(moves[found["actions"]].tolist(), found["move_features"])
+
+    def test_gomokus_definitions_give_its_shapes(self):
+        model = scrambled("gomoku:size=9", "model.features=shapes")
         tensors = load_file(model.export("model.safetensors"))
         for found in model.predictions(60):
             own, other, _ = np.reshape(found["observation"], (3, 9, 9))

@@ -14,6 +14,7 @@ from programs import (
     resnets,
     run,
     scrambled,
+    threat_models,
     tuple_models,
 )
 from safetensors.numpy import load_file
@@ -124,6 +125,9 @@ class Headers(unittest.TestCase):
 
     def test_gomokus_lines_give_the_same_integers(self):
         self.check(line_models())
+
+    def test_gomokus_threat_maps_give_the_same_integers(self):
+        self.check(threat_models())
 
     def test_2048s_tiles_give_the_same_value_and_prior(self):
         model = scrambled("2048")

@@ -5,7 +5,16 @@ import unittest
 import numpy as np
 import onnx
 import onnxruntime
-from programs import documented_function, large_tiles, line_models, resnets, scrambled, trained, tuple_models
+from programs import (
+    documented_function,
+    large_tiles,
+    line_models,
+    resnets,
+    scrambled,
+    threat_models,
+    trained,
+    tuple_models,
+)
 
 TOLERANCE = 1e-4
 BATCHES = [slice(0, 1), slice(1, 200), slice(200, 600), slice(600, 1000)]
@@ -47,7 +56,10 @@ class Graphs(unittest.TestCase):
         self.check_from_observations([trained("othello"), *tuple_models()])
 
     def test_gomokus_lines_are_looked_up_in_the_graph(self):
-        self.check_from_observations([trained("gomoku:size=9"), *line_models()])
+        self.check_from_observations(line_models())
+
+    def test_gomokus_threat_maps_are_computed_in_the_graph(self):
+        self.check_from_observations([trained("gomoku:size=9"), *threat_models()[1:]])
 
     def test_nims_heaps_are_sorted_in_the_graph(self):
         larger = scrambled("nim:heaps=6-2-7-4-5")

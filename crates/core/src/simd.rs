@@ -7,7 +7,7 @@
 use std::sync::LazyLock;
 
 pub use fearless_simd::prelude::*;
-pub use fearless_simd::{f32x16, i16x8, i16x16, i16x32, i32x16, u16x16, u64x4};
+pub use fearless_simd::{f32x16, i16x8, i16x16, i16x32, i32x16, u16x16, u32x8, u64x4};
 
 pub use crate::with_simd;
 

@@ -132,7 +132,7 @@ pub(crate) struct AlphaBeta<G: Game> {
 
 impl<G: Game> AlphaBeta<G> {
     pub fn new(game: G, guidance: Guidance<G>, switches: Switches) -> Self {
-        let ordering = Ordering::new(game.actions());
+        let ordering = Ordering::new(game.actions(), game.grid());
         let (table, root, moves, ranks, logits) = Default::default();
         Self {
             root_priorities: vec![0; game.actions()],
@@ -426,6 +426,7 @@ impl<G: Game> AlphaBeta<G> {
             }
             let mut next = state.clone();
             self.game.play(&mut next, action);
+            self.ordering.enter(action, 0);
             let depth = depth - i32::from(self.game.pass() != Some(action));
             let alpha = best - i32::from(action < self.root[0].0);
             let score = if every_move || index == 0 {

@@ -124,6 +124,7 @@ impl<G: Game> AlphaBeta<G> {
             }
             let mut next = state.clone();
             self.game.play(&mut next, action);
+            self.ordering.enter(action, ply);
             let left = depth - i32::from(!obliged && self.game.pass() != Some(action));
             let score = if tried == 0 {
                 self.child(&next, mover, left, ply + 1, (alpha, beta), meter)

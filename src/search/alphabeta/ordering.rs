@@ -1,9 +1,9 @@
-//! The move lists of the current line, and what orders them: killer moves and history.
+//! The move lists of the current line, and what orders them: killer moves, history, and nearness to the last moves.
 
 use std::ops::Range;
 
 use super::settings::OrderingSettings;
-use crate::game::{Action, Seat};
+use crate::game::{Action, Grid, Seat};
 
 /// Plies this far apart share their killers.
 const KILLER_PLIES: usize = 64;
@@ -22,6 +22,10 @@ pub(super) struct Ordering {
     killers: [[Action; 2]; KILLER_PLIES],
     /// How well each action has done lately, for each seat.
     history: Vec<[i32; 2]>,
+    /// The move that the current line has at each ply.
+    line: [Action; KILLER_PLIES],
+    /// Each action's row and column. With no grid, all are in one place.
+    places: Vec<[i16; 2]>,
 }
 
 #[inline(always)]
@@ -30,12 +34,16 @@ fn action_of(item: i64) -> Action {
 }
 
 impl Ordering {
-    pub fn new(actions: usize) -> Self {
+    pub fn new(actions: usize, grid: Option<Grid>) -> Self {
+        let place =
+            |action: usize| grid.map_or([0; 2], |grid| [action / grid.cols, action % grid.cols].map(|at| at as i16));
         Self {
             settings: OrderingSettings::default(),
             stack: Vec::new(),
             killers: [[NO_MOVE; 2]; KILLER_PLIES],
             history: vec![[0; 2]; actions],
+            line: [0; KILLER_PLIES],
+            places: (0..actions).map(place).collect(),
         }
     }
 
@@ -79,6 +87,28 @@ impl Ordering {
     #[inline]
     pub fn swap(&mut self, first: usize, second: usize) {
         self.stack.swap(first, second);
+    }
+
+    #[inline]
+    pub fn enter(&mut self, action: Action, ply: usize) {
+        self.line[ply % KILLER_PLIES] = action;
+    }
+
+    /// Lowers the ranks of moves far from the last two. Those have little to do with the line, and are tried nearer the root.
+    #[inline]
+    pub fn prefer_near(&self, moves: &[Action], ranks: &mut [i32], ply: usize) {
+        let OrderingSettings { far_cells, far_from_both, far_from_own, far_from_last, .. } = self.settings;
+        if ply < 2 || far_from_both + far_from_own + far_from_last == 0 {
+            return;
+        }
+        let [own, last] = [2, 1].map(|back| self.places[usize::from(self.line[(ply - back) % KILLER_PLIES])]);
+        for (rank, &action) in ranks.iter_mut().zip(moves) {
+            let [row, col] = self.places[usize::from(action)];
+            let is_far = |[to_row, to_col]: [i16; 2]| {
+                i32::from(i32::from(row.abs_diff(to_row).max(col.abs_diff(to_col))) > far_cells)
+            };
+            *rank -= is_far(own) * (far_from_own + is_far(last) * far_from_both) + is_far(last) * far_from_last;
+        }
     }
 
     /// Gives priorities to the moves from `first` to the top. `ranks` may be empty.

@@ -195,6 +195,11 @@ pub trait Patterns<G: Game>: Send + Sync {
         None
     }
 
+    /// A faster way to append, for each of `moves`, the sum of `weights` over its features. It says whether the game has one.
+    fn move_sums(&mut self, _state: &G::State, _moves: &[Action], _weights: &[i16], _sums: &mut Vec<f32>) -> bool {
+        false
+    }
+
     /// How an export finds these features in an observation. With `None`, the ONNX graph takes the
     /// features as its input.
     fn blueprint(&self) -> Option<Box<dyn Blueprint>> {

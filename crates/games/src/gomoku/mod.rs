@@ -4,6 +4,7 @@ mod export;
 mod forced_wins;
 mod heuristics;
 mod lines;
+mod maps;
 mod notation;
 mod patterns;
 mod rules;

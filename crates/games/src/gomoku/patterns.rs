@@ -6,9 +6,8 @@ use super::shape::{COMBINATIONS, SHAPES, Shape};
 use super::tracker::{Change, Tracker};
 use super::{Gomoku, State};
 use crate::game::{Action, Feature, HIDDEN, Layout, Patterns, Plan, Row, Seat, Unit};
-use crate::settings;
+use crate::simd;
 use crate::word::Word;
-use crate::{Error, Result, simd};
 
 /// A move's features come in a set for each of the most urgent things on the board; see `urgency`.
 const URGENCIES: usize = 5;
@@ -36,15 +35,12 @@ pub(super) struct ShapePatterns<W, const LINES: usize, const WORDS: usize> {
 }
 
 impl<W: Word, const LINES: usize, const WORDS: usize> ShapePatterns<W, LINES, WORDS> {
-    pub(super) fn new(game: &Gomoku<W, LINES, WORDS>, plan: &Plan) -> Result<Self> {
-        if settings::trained_game(plan, "gomoku")?.number("connect", 1..=50)?.unwrap_or(5) != game.connect {
-            return Err(Error::input("a Gomoku model plays any board, but only its own `connect`"));
-        }
+    pub(super) fn new(game: &Gomoku<W, LINES, WORDS>, plan: Plan) -> Self {
         let (rows, cols) = (game.grid.rows, game.grid.cols);
         let distance =
             |row: usize, col: usize| row.min(rows - 1 - row).min(col.min(cols - 1 - col)).min(EDGE_DISTANCES - 1);
-        Ok(Self {
-            plan: settings::fixed_plan(plan)?,
+        Self {
+            plan,
             combinations: &COMBINATIONS.shapes,
             tracker: Tracker::new(game),
             strongest_counts: [[0; SHAPES.len()]; 2],
@@ -54,7 +50,7 @@ impl<W: Word, const LINES: usize, const WORDS: usize> ShapePatterns<W, LINES, WO
             counts: vec![0; feature_count()],
             present: Vec::new(),
             edge_distances: (0..rows * cols).map(|cell| distance(cell / cols, cell % cols) as u8).collect(),
-        })
+        }
     }
 
     fn follow(&mut self, state: &State<W, LINES, WORDS>) {

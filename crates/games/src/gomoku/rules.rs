@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::heuristics::{Handcrafted, Prior};
 use super::lines::Lines;
+use super::maps::ThreatMaps;
 use super::notation;
 use super::patterns::ShapePatterns;
 use crate::bits::ones;
@@ -11,6 +12,7 @@ use crate::game::{
     Action, ActionSet, Evaluator, Forcing, Game, Grid, Guide, Hints, OpeningRule, Patterns, Plan, Random, Score, Seat,
     Starts, Symmetry, illegal_move, prior_guide, random_opening,
 };
+use crate::input::unknown;
 use crate::word::Word;
 use crate::{Error, Result};
 use crate::{settings, stones};
@@ -370,7 +372,17 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Game for Gomoku<W, LINES, 
         if !plan.tuples.is_empty() {
             return crate::game::tuple_patterns(self, plan, 2);
         }
-        Ok(Box::new(ShapePatterns::new(self, plan)?))
+        if settings::trained_game(plan, "gomoku")?.number("connect", 1..=50)?.unwrap_or(5) != self.connect {
+            return Err(Error::input("a Gomoku model plays any board, but only its own `connect`"));
+        }
+        let plan = settings::fixed_plan(plan)?;
+        match plan.features.as_deref() {
+            Some("threats") if self.connect == 5 => Ok(Box::new(ThreatMaps::new(self.grid, self.rule, plan))),
+            None | Some("shapes" | "threats") => {
+                Ok(Box::new(ShapePatterns::new(self, Plan { features: None, ..plan })))
+            }
+            Some(name) => Err(unknown("`features`", name, &["shapes", "threats"])),
+        }
     }
 }
 

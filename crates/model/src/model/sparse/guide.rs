@@ -129,15 +129,17 @@ impl<G: Game> Guide<G> for SparseGuide<G> {
         if let Some((pass, bits)) = self.pass.as_ref().zip(self.encoder.bits.as_ref()) {
             pass.logits(&bits.parts, moves, logits);
         } else if let Some(patterns) = &mut self.encoder.patterns {
-            self.features.clear();
-            self.ends.clear();
-            patterns.move_features(state, moves, &mut self.features, &mut self.ends);
             let (table, mut start) = (&self.weights.prior, 0);
             logits.clear();
-            logits.extend(self.ends.iter().map(|&end| {
-                let features = &self.features[std::mem::replace(&mut start, end as usize)..end as usize];
-                table.sum(features) as f32 * table.step
-            }));
+            if !patterns.move_sums(state, moves, &table.weights, logits) {
+                self.features.clear();
+                self.ends.clear();
+                patterns.move_features(state, moves, &mut self.features, &mut self.ends);
+                logits.extend(self.ends.iter().map(|&end| {
+                    table.sum(&self.features[std::mem::replace(&mut start, end as usize)..end as usize]) as f32
+                }));
+            }
+            logits.iter_mut().for_each(|logit| *logit *= table.step);
         }
         Ok(())
     }
