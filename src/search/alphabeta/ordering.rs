@@ -97,8 +97,8 @@ impl Ordering {
     /// Lowers the ranks of moves far from the last two. Those have little to do with the line, and are tried nearer the root.
     #[inline]
     pub fn prefer_near(&self, moves: &[Action], ranks: &mut [i32], ply: usize) {
-        let OrderingSettings { far_cells, far_from_both, far_from_own, far_from_last, .. } = self.settings;
-        if ply < 2 || far_from_both + far_from_own + far_from_last == 0 {
+        let OrderingSettings { far_cells, far_penalty, .. } = self.settings;
+        if ply < 2 || far_penalty == 0 {
             return;
         }
         let [own, last] = [2, 1].map(|back| self.places[usize::from(self.line[(ply - back) % KILLER_PLIES])]);
@@ -107,7 +107,7 @@ impl Ordering {
             let is_far = |[to_row, to_col]: [i16; 2]| {
                 i32::from(i32::from(row.abs_diff(to_row).max(col.abs_diff(to_col))) > far_cells)
             };
-            *rank -= is_far(own) * (far_from_own + is_far(last) * far_from_both) + is_far(last) * far_from_last;
+            *rank -= is_far(own) * is_far(last) * far_penalty;
         }
     }
 

@@ -48,10 +48,10 @@ impl<G: Game> AlphaBeta<G> {
             self.ordering.copy_moves(first, &mut self.moves);
             if self.guidance.has_prior && depth >= self.priors_from {
                 self.rank_by_prior(state, mover);
-                self.ordering.prefer_near(&self.moves, &mut self.ranks, ply);
             } else {
                 self.game.hints().rank_moves(state, &self.moves, &mut self.ranks);
             }
+            self.ordering.prefer_near(&self.moves, &mut self.ranks, ply);
         }
         self.ordering.rank(first, &self.ranks, mover, ply);
     }

@@ -30,11 +30,7 @@ settings! {
         /// A move is far from another if their rows or columns differ by more than this
         far_cells: i32 = 4, 1..=12;
         /// What a move loses in the order if it is far from both of the last two moves
-        far_from_both: i32 = 0, 0..=400;
-        /// What it loses if it is far from the mover's own last move
-        far_from_own: i32 = 0, 0..=400;
-        /// What it loses if it is far from the opponent's last move
-        far_from_last: i32 = 0, 0..=400;
+        far_penalty: i32 = 0, 0..=400;
         /// Where every move fails low, keep the table's earlier move in place of the highest bound's
         keep_table_move: bool = false, false..=true;
         /// In place of the prior, take a softmax of the moves' evaluations, in logits times this; 0 keeps the prior
