@@ -23,15 +23,35 @@ pub(super) fn feature(set: usize, cells: u32) -> Feature {
     Feature::times(set * RANGES + usize::from(RANGE_OF[usize::from(size)]), size)
 }
 
-/// The union over the four lines of an expression.
+/// An expression for each of the four lines.
+macro_rules! by_line {
+    (|$line:ident| $plane:expr) => {
+        [
+            {
+                let $line = 0;
+                $plane
+            },
+            {
+                let $line = 1;
+                $plane
+            },
+            {
+                let $line = 2;
+                $plane
+            },
+            {
+                let $line = 3;
+                $plane
+            },
+        ]
+    };
+}
+
+/// Their union.
 macro_rules! on_any_line {
     (|$line:ident| $plane:expr) => {{
-        let $line = 0;
-        let mut all = $plane;
-        for $line in 1..4 {
-            all = all | $plane;
-        }
-        all
+        let [a, b, c, d] = by_line!(|$line| $plane);
+        a | b | c | d
     }};
 }
 
@@ -127,10 +147,7 @@ fn links<P: Plane>(side: &Side<P>, count: &mut impl FnMut(P)) {
     // The windows with so many stones that hold a cell of the first threat, and so many cells of at least the second.
     macro_rules! link {
         ($first:expr, $cells:literal of $second:expr, $($kind:ident $stones:literal),*) => {{
-            let mut held = [side.threats[0][0]; 4];
-            for (line, held) in held.iter_mut().enumerate() {
-                *held = side.crossing(line, $first).held[0] & side.crossing(line, $second).held[$cells - 1];
-            }
+            let held = by_line!(|line| side.crossing(line, $first).held[0] & side.crossing(line, $second).held[$cells - 1]);
             $(count(on_any_line!(|line| held[line] & side.lines[line].$kind[$stones]));)*
         }};
     }

@@ -36,41 +36,55 @@ pub(super) trait Vectors<S: Simd>: Plane + Send + Sync {
     fn size(&self) -> u32;
 }
 
+/// Each operation is written out for each vector. A loop would spoil the kernels in builds that inline less.
 macro_rules! vectors {
-    ($(#[$doc:meta])* $name:ident = [$vector:ident; $count:literal] of $lanes:literal) => {
+    ($(#[$doc:meta])* $name:ident = $count:literal x $vector:ident of $lanes:literal, at $($at:literal),*) => {
         $(#[$doc])*
         #[derive(Clone, Copy)]
         pub(super) struct $name<S: Simd>([$vector<S>; $count]);
 
-        vectors!(@operator $name, BitAnd bitand);
-        vectors!(@operator $name, BitOr bitor);
+        impl<S: Simd> BitAnd for $name<S> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn bitand(self, other: Self) -> Self {
+                Self([$(self.0[$at] & other.0[$at]),*])
+            }
+        }
+
+        impl<S: Simd> BitOr for $name<S> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn bitor(self, other: Self) -> Self {
+                Self([$(self.0[$at] | other.0[$at]),*])
+            }
+        }
 
         impl<S: Simd> Plane for $name<S> {
             #[inline(always)]
-            fn without(mut self, other: Self) -> Self {
-                for at in 0..$count {
-                    self.0[at] &= !other.0[at];
-                }
-                self
+            fn without(self, other: Self) -> Self {
+                Self([$(self.0[$at] & !other.0[$at]),*])
             }
 
             #[inline(always)]
             fn along<const LINE: usize, const STEPS: i32>(self) -> Self {
-                let (zero, mut moved) = ($vector::splat(self.0[0].simd, 0), self);
-                for at in 0..$count {
-                    let above = if at > 0 { self.0[at - 1] } else { zero };
-                    let below = if at + 1 < $count { self.0[at + 1] } else { zero };
+                let zero = $vector::splat(self.0[0].simd, 0);
+                let padded = [zero, $(self.0[$at],)* zero];
+                let (left, right) = const {
+                    let across = LINES[LINE][1] * STEPS;
+                    if across < 0 { (across.unsigned_abs(), 0) } else { (0, across.unsigned_abs()) }
+                };
+                Self([$({
                     let rows = match const { LINES[LINE][0] * STEPS } {
-                        0 => self.0[at],
-                        1 => self.0[at].slide::<1>(below),
-                        2 => self.0[at].slide::<2>(below),
-                        -1 => above.slide::<{ $lanes - 1 }>(self.0[at]),
-                        _ => above.slide::<{ $lanes - 2 }>(self.0[at]),
+                        0 => self.0[$at],
+                        1 => self.0[$at].slide::<1>(padded[$at + 2]),
+                        2 => self.0[$at].slide::<2>(padded[$at + 2]),
+                        -1 => padded[$at].slide::<{ $lanes - 1 }>(self.0[$at]),
+                        _ => padded[$at].slide::<{ $lanes - 2 }>(self.0[$at]),
                     };
-                    let across = const { LINES[LINE][1] * STEPS };
-                    moved.0[at] = if across < 0 { rows << across.unsigned_abs() } else { rows >> across.unsigned_abs() };
-                }
-                moved
+                    if left > 0 { rows << left } else { rows >> right }
+                }),*])
             }
 
             #[inline(always)]
@@ -84,40 +98,20 @@ macro_rules! vectors {
 
             #[inline(always)]
             fn load(simd: S, words: &[u64]) -> Self {
-                let mut plane = Self([$vector::splat(simd, 0); $count]);
-                for at in 0..$count {
-                    plane.0[at] = $vector::from_slice(simd, bytemuck::cast_slice(&words[4 * at..][..4]));
-                }
-                plane
+                Self([$($vector::load_array(simd, bytemuck::cast(words.as_chunks::<4>().0[$at]))),*])
             }
 
             #[inline(always)]
             fn size(&self) -> u32 {
-                let mut size = 0;
-                for vector in &self.0 {
-                    size += bytemuck::cast::<_, [u64; 4]>(vector.to_array()).iter().map(|word| word.count_ones()).sum::<u32>();
-                }
-                size
+                0 $(+ {
+                    let [a, b, c, d]: [u64; 4] = bytemuck::cast(self.0[$at].to_array());
+                    a.count_ones() + b.count_ones() + c.count_ones() + d.count_ones()
+                })*
             }
 
             #[inline(always)]
             fn store(self, words: &mut [u64]) {
-                for at in 0..$count {
-                    self.0[at].store_slice(bytemuck::cast_slice_mut(&mut words[4 * at..][..4]));
-                }
-            }
-        }
-    };
-    (@operator $name:ident, $operator:ident $method:ident) => {
-        impl<S: Simd> $operator for $name<S> {
-            type Output = Self;
-
-            #[inline(always)]
-            fn $method(mut self, other: Self) -> Self {
-                for (ours, theirs) in self.0.iter_mut().zip(other.0) {
-                    *ours = ours.$method(theirs);
-                }
-                self
+                $(words.as_chunks_mut::<4>().0[$at] = bytemuck::cast(self.0[$at].to_array());)*
             }
         }
     };
@@ -125,9 +119,9 @@ macro_rules! vectors {
 
 vectors!(
     /// Up to 16 a side.
-    Small = [u16x16; 1] of 16
+    Small = 1 x u16x16 of 16, at 0
 );
 vectors!(
     /// Up to 24 a side.
-    Medium = [u32x8; 3] of 8
+    Medium = 3 x u32x8 of 8, at 0, 1, 2
 );
