@@ -97,8 +97,8 @@ fn assert_both_ends_play<G: Game>(game: &G, spec: &str, states: &[&G::State]) ->
 #[test]
 fn each_setting_plays_at_both_ends_of_its_range_and_changes_the_search() {
     let (game, states) = (othello(), random_game(&othello(), 4));
-    let spec =
-        "alphabeta:model=learned,selective=on,depth=6,quiescence=off,frontier_cuts=on,razor_depth=1,wide_moves=6";
+    let spec = "alphabeta:model=learned,selective=on,depth=6,quiescence=off,frontier_cuts=on,razor_depth=1,wide_moves=6,\
+                far_penalty=100";
     // ProbCut makes most of the cuts that futility pruning would, so each needs a search of its own.
     let [with, without] = ["on", "off"]
         .map(|on| assert_both_ends_play(&game, &format!("{spec},probcut={on}"), &[&states[6], &states[9]]));
