@@ -54,6 +54,8 @@ pub(super) const ABOUT: AboutPlayer = AboutPlayer {
 const TIMED_PRIORS_FROM: [i32; 2] = [4, 2];
 /// To explain a move, one part in this many of the time goes to its line and to the other moves.
 const EXPLAINING_PARTS: u32 = 3;
+/// Under a budget of nodes, the other moves get this many times as many. At the same depth they could need thousands.
+const EXPLAINING_NODES: u64 = 8;
 const MOST_SOLVED: usize = 10_000;
 /// The switches that a filled-in spec leaves out while they are off by default.
 const SHOWN_ONLY_IF_ON: [&str; 2] = ["probcut", "threats"];
@@ -202,11 +204,12 @@ impl<G: Game> AlphaBetaPlayer<G> {
     fn explain(
         &mut self,
         turn: &Turn<'_, G>,
-        deadline: Deadline,
+        (deadline, nodes): (Deadline, Option<u64>),
         found: &SearchResult,
         decision: &mut Decision,
     ) -> Result<()> {
-        let at = |depth: u32, parts: u32| Budget::depth(depth).until(deadline).share(parts);
+        let nodes = nodes.map(|nodes| nodes.saturating_mul(EXPLAINING_NODES));
+        let at = |depth: u32, parts: u32| Budget { nodes, ..Budget::depth(depth) }.until(deadline).share(parts);
         decision.pv = super::line::expected(&self.game, turn, found, deadline, &mut |state, depth| {
             Ok(self.search.search(state, &at(depth, 4 * found.depth), turn.stop)?.action)
         })?;
@@ -242,7 +245,7 @@ impl<G: Game> Player<G> for AlphaBetaPlayer<G> {
         let found = self.search.search(turn.state, &Budget { time, ..budget }, turn.stop)?;
         let mut decision = found.decision(self.search.unit());
         if turn.explain {
-            self.explain(turn, deadline, &found, &mut decision)?;
+            self.explain(turn, (deadline, budget.nodes), &found, &mut decision)?;
         }
         turn.stop.check()?;
         Ok(decision)

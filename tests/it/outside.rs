@@ -1,6 +1,9 @@
 //! Games and guides from outside the crate, with nothing written but their rules.
 
-use plyground::game::{Game, Grid, Guide, Query, Random, Unit, Value, check_conformance};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use plyground::game::{Game, Grid, Guide, Query, Random, Unit, Value, check_conformance, mix};
 use plyground::games::About;
 use plyground::games::othello::Othello;
 use plyground::jobs::{self, EvalSettings, Games, Setup, TrainSettings};
@@ -11,6 +14,7 @@ use tempfile::TempDir;
 use crate::breakthrough::Breakthrough;
 use crate::kalah::Kalah;
 use crate::runs::path;
+use crate::turns::{ask, moves, random_game};
 
 fn games() -> Games {
     let breakthrough = |spec: &plyground::Spec| {
@@ -100,4 +104,26 @@ fn an_outside_guide_steers_a_search_and_its_faults_end_it() {
             assert!(error.contains(words), "{player}={name}: {error}");
         }
     }
+}
+
+#[test]
+fn a_budget_of_nodes_also_limits_the_searches_that_explain_a_move() {
+    const NODES: usize = 20_000;
+    let (game, calls, mut guests) = (<Othello>::new(8, 8).unwrap(), Arc::new(AtomicUsize::new(0)), Guests::default());
+    let counted = calls.clone();
+    guests.add_evaluation("noise", move |view| {
+        counted.fetch_add(1, Relaxed);
+        (view.observation.iter().fold(1, |hash, &mark| mix(hash + 1 + mark as u64) >> 1) % 1000) as f32 / 1000.0 - 0.5
+    });
+    let mut catalog = Catalog::new(game.clone());
+    catalog.set_guests(guests);
+    let state = &random_game(&game, 1)[24];
+    let explain = |budget: String| {
+        let entrant = catalog.entrant(&format!("alphabeta:eval=noise,selective=on,reduction=2,{budget}")).unwrap();
+        (ask(entrant.player().as_mut(), state, true), calls.swap(0, Relaxed))
+    };
+    let (found, limited) = explain(format!("nodes={NODES}"));
+    assert_eq!(found.moves.len(), moves(&game, state).len());
+    let (_, unlimited) = explain(format!("depth={}", found.depth));
+    assert!(limited < 11 * NODES && limited < unlimited, "{limited} evaluations, and {unlimited} at the same depth");
 }

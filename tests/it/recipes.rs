@@ -66,6 +66,22 @@ fn a_config_takes_what_it_leaves_out_from_the_one_that_it_is_based_on() {
 }
 
 #[test]
+fn a_general_temperature_is_converted_to_the_unit_of_the_game_that_is_trained() {
+    let folder = TempDir::new().unwrap();
+    let config = path(&folder, "short.toml");
+    // A typical margin is a quarter of the cells, and a typical logit 1. A stated temperature stays as it is.
+    let cases = [("game=othello", "2.0"), ("game=othello:size=4", "0.5"), ("game=nim", "0.125")];
+    let stated = ("game=othello:size=6 targets.temperature=3", "3.0");
+    std::fs::write(&config, "based_on = 'two-players'\ngame = 'othello:size=6'\nbudget.games = 1").unwrap();
+    for (number, (settings, temperature)) in cases.into_iter().chain([stated]).enumerate() {
+        let run = path(&folder, &number.to_string());
+        json(&arguments(&config, &run, settings));
+        let stored = std::fs::read_to_string(format!("{run}/config.toml")).unwrap();
+        assert!(stored.contains(&format!("temperature = {temperature}\n")), "{settings}: {stored}");
+    }
+}
+
+#[test]
 fn a_head_that_nothing_would_feed_is_refused() {
     let folder = TempDir::new().unwrap();
     let out = path(&folder, "run");

@@ -17,9 +17,11 @@ use crate::table::{Rule, TINY};
 use crate::train::state::{Saver, State};
 use crate::{Result, simd};
 
-/// The examples in a shard, and about the most parts.
-const SHARD: usize = 64;
-const PARTS: usize = 32;
+/// A batch has this many shards, or more if each would have more examples than the second.
+const SHARDS: usize = 16;
+const LARGEST_SHARD: usize = 64;
+/// About the most parts.
+const PARTS: usize = 128;
 /// How much the error that siblings share counts, beside their differences.
 const SHARED_ERROR: f32 = 0.1;
 /// The rows' step rises from zero over this many batches. At first every common row errs the same way.
@@ -41,6 +43,7 @@ pub(super) struct Dense<const WIDTH: usize> {
     /// values, while most of a plain gradient would go to the error that they share.
     siblings: usize,
     shards: Vec<Shard<WIDTH>>,
+    shard_size: usize,
     /// A part has 2 to this power of rows.
     part_bits: u32,
 }
@@ -121,12 +124,14 @@ impl<const WIDTH: usize> Dense<WIDTH> {
     pub fn new(form: Form, unit: Unit, gain: f32, (batch, siblings): (usize, usize), random: &mut Random) -> Self {
         let part = form.features.div_ceil(PARTS).next_power_of_two();
         let (batch, parts) = (batch.next_multiple_of(siblings), form.features.div_ceil(part));
+        let shard_size = batch.div_ceil(SHARDS).min(LARGEST_SHARD).next_multiple_of(siblings);
         Self {
             rows: Pages::zeros(form.features * WIDTH),
             squares: Pages::zeros(form.features),
             heads: HeadLearner::new(form.heads, gain, random),
             groups: form.groups(),
-            shards: vec![Shard { uses: vec![Vec::new(); parts], ..Shard::default() }; batch.div_ceil(SHARD)],
+            shards: vec![Shard { uses: vec![Vec::new(); parts], ..Shard::default() }; batch.div_ceil(shard_size)],
+            shard_size,
             part_bits: part.ilog2(),
             unit,
             batch,
@@ -186,7 +191,7 @@ impl<const WIDTH: usize> Dense<WIDTH> {
 
     /// Returns the squared error.
     fn step(&mut self, batch: &[Example<'_>], rule: Rule, head_step: f64) -> f64 {
-        let (mut all_shards, size) = (std::mem::take(&mut self.shards), SHARD.next_multiple_of(self.siblings));
+        let (mut all_shards, size) = (std::mem::take(&mut self.shards), self.shard_size);
         let shards = &mut all_shards[..batch.len().div_ceil(size)];
         shards.par_iter_mut().zip(batch.par_chunks(size)).for_each(|(shard, examples)| {
             simd::with_simd!(|simd| self.find_slopes(simd, examples, shard));

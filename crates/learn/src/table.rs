@@ -4,6 +4,8 @@
 //! costs far more than the rows in use (`benches/sparse_update.rs` measures it). The learners'
 //! tests check their gradients against burn's.
 
+use rayon::prelude::*;
+
 use crate::Result;
 use crate::game::Feature;
 use crate::mirrors::Folding;
@@ -11,6 +13,8 @@ use crate::model::sparse::{Pages, WeightTable, largest_magnitude, multiples};
 use crate::train::config::Optimiser;
 use crate::train::state::{Saver, State};
 
+/// The weights that one task quantises.
+const CHUNK: usize = 1 << 16;
 /// The largest weight of a plain sum is this many steps. Finer ones play no better, and compress worse.
 pub(super) const LINEAR_STEPS: i16 = 1023;
 /// Keeps a step finite when all gradients so far were zero.
@@ -107,13 +111,19 @@ impl<const SUMS: usize> SparseTable<SUMS> {
 
     /// Integer weights, of which the largest is this many `steps`; `None` if the weights have diverged.
     pub fn quantise(&self, mirrors: &Folding, steps: i16) -> Option<WeightTable> {
-        let step = largest_magnitude(self.entries.iter().map(|entry| entry.weight))?.max(TINY) / f32::from(steps);
-        let (mut weights, multiple) =
-            (Pages::zeros(self.entries.len()), |of: &Entry<SUMS>| multiples([of.weight], step)[0]);
-        match mirrors.canonical() {
-            Some(from) => weights.iter_mut().zip(from).for_each(|(to, &at)| *to = multiple(&self.entries[at as usize])),
-            None => weights.iter_mut().zip(&self.entries).for_each(|(to, entry)| *to = multiple(entry)),
-        }
+        let largest = |entries: &[Entry<SUMS>]| largest_magnitude(entries.iter().map(|entry| entry.weight));
+        let largest = self.entries.par_chunks(CHUNK).map(largest).try_reduce(|| TINY, |a, b| Some(a.max(b)))?;
+        let (mut weights, step) = (Pages::zeros(self.entries.len()), largest / f32::from(steps));
+        let multiple = |of: &Entry<SUMS>| multiples([of.weight], step)[0];
+        weights.par_chunks_mut(CHUNK).enumerate().for_each(|(chunk, weights)| {
+            let (weights, first) = (weights.iter_mut(), chunk * CHUNK);
+            match mirrors.canonical() {
+                Some(from) => {
+                    weights.zip(&from[first..]).for_each(|(to, &at)| *to = multiple(&self.entries[at as usize]))
+                }
+                None => weights.zip(&self.entries[first..]).for_each(|(to, entry)| *to = multiple(entry)),
+            }
+        });
         Some(WeightTable { weights, step })
     }
 

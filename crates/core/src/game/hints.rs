@@ -55,9 +55,9 @@ pub trait Hints<G: Game> {
     }
 
     /// The game's own defaults for `alphabeta` against time, as `key=value,…`. A model brings a prior, and a hand-written
-    /// evaluation none, so their best values differ.
-    fn timed_settings(&self, _has_prior: bool) -> &'static str {
-        ""
+    /// evaluation none, so their best values differ. The default suits a model of default tuples.
+    fn timed_settings(&self, has_prior: bool) -> &'static str {
+        if has_prior { "cache_bits=15,futility_per_ply=0.1" } else { "" }
     }
 
     /// A code that a legal move shares with the same move in other positions, by which NRPA learns.

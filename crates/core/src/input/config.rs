@@ -13,6 +13,7 @@ use crate::{Error, Result};
 const LARGEST_CONFIG: u64 = 1 << 20;
 
 /// A config's text, and what messages call it.
+#[derive(Clone)]
 pub struct ConfigText {
     pub origin: String,
     pub text: String,

@@ -403,9 +403,9 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Hints<Self> for Gomoku<W, 
     fn timed_settings(&self, has_prior: bool) -> &'static str {
         if has_prior {
             "threats=off,nullmove=off,cache_bits=17,aspiration=0.15,reduced_depth=0,prior_cache_bits=17,priors_from=1,\
-             open_window_plies=1,far_penalty=100,futility_margin=0.02,futility_per_ply=0.07,razor_depth=4,\
-             razor_margin=0.12,probcut_static=1.2,probcut_shallow=1.1,reduction=1.35,root_reduction=0.75,\
-             wide_moves=36,wide_slack=3,wide_tried=4,wide_tried_per_ply=2"
+             open_window_plies=1,far_penalty=100,futility_margin=0.02,futility_per_ply=0.1,razor_depth=4,\
+             razor_margin=0.12,probcut_static=1.7,probcut_shallow=1.1,reduction=1.35,root_reduction=0.75,\
+             wide_moves=36,wide_slack=3,wide_tried=6,wide_tried_per_ply=1"
         } else {
             "threats=off,nullmove=off,cache_bits=15,aspiration=0.15,reduced_depth=0,open_window_plies=1,\
              futility_margin=0.013,futility_per_ply=0.01,razor_depth=7,razor_margin=0.015,probcut_static=0.75,\

@@ -291,7 +291,7 @@ impl<B: Bitboard> Game for Othello<B> {
 }
 
 impl<B: Bitboard> Hints<Self> for Othello<B> {
-    /// Tuned by self-play on 8×8. Larger boards have no fast solver and more moves, and keep the general defaults.
+    /// Tuned by self-play on 8×8. Larger boards have no fast solver and more moves, and change no setting.
     fn timed_settings(&self, has_prior: bool) -> &'static str {
         if B::SIDE > 8 {
             ""

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::Games;
 use crate::Result;
+use crate::game::tuples::default_unit;
 use crate::game::{About, Action, Game, Grid, has_chance};
 
 /// A game, as `plyground games` lists it.
@@ -43,6 +44,9 @@ pub struct GameFacts {
     #[serde(skip)]
     #[doc(hidden)]
     pub largest_margin: i32,
+    /// The size of a typical value, in the unit that a model learns by default.
+    #[serde(skip)]
+    pub(crate) typical_value: usize,
 }
 
 /// Lists every game under its default keys.
@@ -71,6 +75,7 @@ impl GameFacts {
             grid: game.grid(),
             pass: game.pass(),
             largest_margin: game.largest_margin(),
+            typical_value: default_unit(game).1,
         }
     }
 }

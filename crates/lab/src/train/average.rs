@@ -4,6 +4,8 @@
 //! polynomial-decay averaging (Shamir and Zhang, 2013): its window grows with the run, so it needs no known end.
 //! Self-play and the learner never read it.
 
+use rayon::prelude::*;
+
 use super::kind::Learner;
 use super::state::{Saver, State};
 use crate::Result;
@@ -15,6 +17,8 @@ const POWER: i32 = 8;
 /// rounds, and this share of all rounds so far.
 const LEAST_GAP: u64 = 4;
 const GAP_SHARE: f64 = 0.03;
+/// The weights in one task of that pass.
+const CHUNK: usize = 1 << 16;
 
 #[derive(Default)]
 pub(super) struct Average {
@@ -35,7 +39,9 @@ impl Average {
         let (kept, mut at) = (self.kept_share(), 0);
         learner.visit_weights(&mut |weights| {
             self.weights.resize(self.weights.len().max(at + weights.len()), 0.0);
-            self.weights[at..].iter_mut().zip(&*weights).for_each(|(mean, &new)| *mean = new + kept * (*mean - new));
+            self.weights[at..].par_chunks_mut(CHUNK).zip(weights.par_chunks(CHUNK)).for_each(|(means, newest)| {
+                means.iter_mut().zip(newest).for_each(|(mean, &new)| *mean = new + kept * (*mean - new));
+            });
             at += weights.len();
         });
         self.taken_at = self.rounds;

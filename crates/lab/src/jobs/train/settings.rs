@@ -135,7 +135,7 @@ impl TrainSettings {
 
     /// Every run that these settings ask for, checked.
     pub(super) fn siblings(&self, games: &crate::jobs::Games) -> Result<Vec<Sibling>> {
-        let (base, origin) = super::general::read_config(games, &self.config, &self.set)?;
+        let source = super::general::find_config(games, &self.config, &self.set)?;
         let seeds: Vec<String> = self.seeds.iter().map(|seed| format!("seed={seed}")).collect();
         let mut axes =
             self.sweep.iter().chain(&self.sweeps).map(|sweep| sweep_points(sweep)).collect::<Result<Vec<_>>>()?;
@@ -158,8 +158,8 @@ impl TrainSettings {
         let mut siblings: Vec<Sibling> = Vec::new();
         for own in grid {
             let changes = [&self.set[..], &own].concat();
-            let config = changed(base.clone(), &changes)?;
-            config.check().map_err(|error| error.at(&origin))?;
+            let config = changed(super::general::with_its_base(games, &source, &changes)?, &changes)?;
+            config.check().map_err(|error| error.at(&source.origin))?;
             let name = folder_name(&own.join("_"));
             if siblings.iter().any(|other| other.name == name) {
                 return Err(Error::input(format!("the run `{name}` is asked for twice; drop the repeated value")));
