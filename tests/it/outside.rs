@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use plyground::game::{Game, Grid, Guide, Query, Random, Unit, Value, check_conformance, mix};
 use plyground::games::About;
+use plyground::games::gomoku::Gomoku;
 use plyground::games::othello::Othello;
 use plyground::jobs::{self, EvalSettings, Games, Setup, TrainSettings};
 use plyground::players::{Catalog, Guests, Turn};
@@ -14,7 +15,7 @@ use tempfile::TempDir;
 use crate::breakthrough::Breakthrough;
 use crate::kalah::Kalah;
 use crate::runs::path;
-use crate::turns::{ask, moves, random_game};
+use crate::turns::{ask, random_game};
 
 fn games() -> Games {
     let breakthrough = |spec: &plyground::Spec| {
@@ -108,8 +109,9 @@ fn an_outside_guide_steers_a_search_and_its_faults_end_it() {
 
 #[test]
 fn a_budget_of_nodes_also_limits_the_searches_that_explain_a_move() {
-    const NODES: usize = 20_000;
-    let (game, calls, mut guests) = (<Othello>::new(8, 8).unwrap(), Arc::new(AtomicUsize::new(0)), Guests::default());
+    const NODES: usize = 30_000;
+    let (game, calls, mut guests) =
+        (<Gomoku>::new(15, 15, 5).unwrap(), Arc::new(AtomicUsize::new(0)), Guests::default());
     let counted = calls.clone();
     guests.add_evaluation("noise", move |view| {
         counted.fetch_add(1, Relaxed);
@@ -117,13 +119,14 @@ fn a_budget_of_nodes_also_limits_the_searches_that_explain_a_move() {
     });
     let mut catalog = Catalog::new(game.clone());
     catalog.set_guests(guests);
-    let state = &random_game(&game, 1)[24];
+    let state = &random_game(&game, 1)[8];
+    // The search reduces nearly every move at the root, while an explanation gives each the whole depth.
     let explain = |budget: String| {
-        let entrant = catalog.entrant(&format!("alphabeta:eval=noise,selective=on,reduction=2,{budget}")).unwrap();
-        (ask(entrant.player().as_mut(), state, true), calls.swap(0, Relaxed))
+        let spec = format!("alphabeta:eval=noise,selective=on,reduction=2,root_reduction=2,{budget}");
+        (ask(catalog.entrant(&spec).unwrap().player().as_mut(), state, true), calls.swap(0, Relaxed))
     };
     let (found, limited) = explain(format!("nodes={NODES}"));
-    assert_eq!(found.moves.len(), moves(&game, state).len());
-    let (_, unlimited) = explain(format!("depth={}", found.depth));
-    assert!(limited < 11 * NODES && limited < unlimited, "{limited} evaluations, and {unlimited} at the same depth");
+    let (whole, unlimited) = explain(format!("depth={}", found.depth));
+    assert_eq!(found.moves.len(), whole.moves.len());
+    assert!(limited < 11 * NODES && 11 * NODES < unlimited, "{limited} evaluations, and {unlimited} at the same depth");
 }
