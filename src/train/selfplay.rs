@@ -219,7 +219,7 @@ impl<G: Game> Actors<G> {
             stop.check()?;
             episodes.sort_by_key(|episode| episode.number);
             for episode in &mut episodes {
-                let returns = lambda_returns(&episode.plies, targets.lambda as f32, targets.cut);
+                let returns = lambda_returns(&episode.plies, self.config.lambda(episode.number) as f32, targets.cut);
                 episode.samples.line.iter_mut().rev().zip(returns).for_each(|(sample, value)| sample.value = value);
                 if self.info.plan.afterstates {
                     afterstates::follow_moves(&mut episode.samples.line, &episode.plies);

@@ -82,6 +82,27 @@ fn a_general_temperature_is_converted_to_the_unit_of_the_game_that_is_trained() 
 }
 
 #[test]
+fn a_deep_lambda_starts_with_the_deeper_search_and_gives_way_to_a_stated_lambda() {
+    let folder = TempDir::new().unwrap();
+    let run = |config: &str, name: &str, settings: &str| {
+        let out = path(&folder, name);
+        json(&arguments(config, &out, &format!("game.size=7 budget.games=32 selfplay.round=16 {settings}")));
+        weights(&out)
+    };
+    let steady = run("gomoku", "steady", "selfplay.deepen=16 targets.deep_lambda=0.6");
+    assert!(run("gomoku", "rising", "selfplay.deepen=16") != steady);
+    assert!(
+        run("gomoku", "shallow", "selfplay.deepen=32")
+            == run("gomoku", "shallow-steady", "selfplay.deepen=32 targets.deep_lambda=0.6")
+    );
+
+    assert!(run("gomoku", "set", "selfplay.deepen=16 targets.lambda=0.6") == steady);
+    let config = path(&folder, "own.toml");
+    std::fs::write(&config, "based_on = 'gomoku'\ntargets.lambda = 0.6").unwrap();
+    assert!(run(&config, "file", "selfplay.deepen=16") == steady);
+}
+
+#[test]
 fn a_head_that_nothing_would_feed_is_refused() {
     let folder = TempDir::new().unwrap();
     let out = path(&folder, "run");

@@ -184,6 +184,7 @@ fn one_or_many<'de, D: serde::Deserializer<'de>>(deserializer: D) -> std::result
 #[serde(default, deny_unknown_fields)]
 pub struct TargetConfig {
     pub lambda: f64,
+    pub deep_lambda: Option<f64>,
     pub cut: bool,
     pub refresh: Option<bool>,
     pub prior_share: f64,
@@ -321,7 +322,7 @@ impl LearnerConfig {
 
 impl Default for TargetConfig {
     fn default() -> Self {
-        Self { lambda: 0.7, cut: true, refresh: None, prior_share: 0.1, temperature: 0.0 }
+        Self { lambda: 0.7, deep_lambda: None, cut: true, refresh: None, prior_share: 0.1, temperature: 0.0 }
     }
 }
 
@@ -416,6 +417,7 @@ impl Config {
             return Err(Error::input("`selfplay.opponent_share` needs `selfplay.opponents`; name some, or drop it"));
         }
         within("targets.lambda", targets.lambda, 0.0..=1.0)?;
+        within("targets.deep_lambda", targets.deep_lambda.unwrap_or(0.0), 0.0..=1.0)?;
         within("targets.prior_share", targets.prior_share, 0.0..=1.0)?;
         within("targets.temperature", targets.temperature, 0.0..=1e6)?;
         within("learner.step", learner.step, 0.0..=1000.0)?;
@@ -462,13 +464,20 @@ impl Config {
         }
     }
 
-    /// The search of the game with this number. It changes only between rounds.
+    /// The plies that the search has gained by the game with this number. They change only between rounds.
+    fn plies_gained(&self, game: u64) -> u32 {
+        let SelfPlayConfig { deepen, round, .. } = self.selfplay;
+        deepen.and_then(|games| ((game - game % round) / games).checked_ilog(4)).map_or(0, |fourfold| fourfold + 1)
+    }
+
+    /// The λ of the returns of the game with this number.
+    pub fn lambda(&self, game: u64) -> f64 {
+        self.targets.deep_lambda.filter(|_| self.plies_gained(game) > 0).unwrap_or(self.targets.lambda)
+    }
+
+    /// The search of the game with this number.
     pub fn search(&self, game: u64) -> SelfPlayConfig {
-        let play = &self.selfplay;
-        let plies = play
-            .deepen
-            .and_then(|games| ((game - game % play.round) / games).checked_ilog(4))
-            .map_or(0, |fourfold| fourfold + 1);
+        let (play, plies) = (&self.selfplay, self.plies_gained(game));
         let sims = self.warmup.as_ref().filter(|warmup| game < warmup.games).map(|warmup| warmup.sims);
         let solve = if play.solve > 0 { play.solve + plies as usize } else { 0 };
         SelfPlayConfig { depth: play.depth + plies, solve, sims: sims.unwrap_or(play.sims), ..play.clone() }

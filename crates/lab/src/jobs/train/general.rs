@@ -45,9 +45,13 @@ fn fit_to(game: &dyn DynGame, general: &mut Config) {
     *plies = state.history().len().min(*plies);
 }
 
-/// `base` with the keys of each of the `layers`, of which the first has the last word.
+/// `base` with the keys of each of the `layers`, of which the first has the last word. A layer's λ holds for the
+/// whole run, unless it has a deep one too.
 fn overlaid(base: Config, layers: &[Table]) -> Result<Config> {
-    layers.iter().rev().try_fold(base, |base, layer| {
+    layers.iter().rev().try_fold(base, |mut base, layer| {
+        if layer.get("targets").is_some_and(|targets| targets.get("lambda").is_some()) {
+            base.targets.deep_lambda = None;
+        }
         let mut merged = Table::try_from(base).map_err(|error| Error::failed(error.to_string()))?;
         for (key, value) in layer.clone() {
             match (merged.get_mut(&key), value) {

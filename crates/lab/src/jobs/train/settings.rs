@@ -63,7 +63,7 @@ impl Sibling {
         let stored = Config::parse(&ConfigText::read(&path)?)?;
         let (own, named) = (Spec::parse("game", &stored.game)?, Spec::parse("game", &self.config.game)?);
         let config = if !self.is_built_in {
-            let is_replaced = sets_budget(&self.changes) || extends(&self.config.budget, &stored.budget);
+            let is_replaced = sets(&self.changes, "budget") || extends(&self.config.budget, &stored.budget);
             let budget = if is_replaced { &self.config.budget } else { &stored.budget }.clone();
             Config { version: stored.version, budget, from: stored.from, ..self.config.clone() }
         } else if own.name() == named.name() {
@@ -189,13 +189,17 @@ fn sweep_points(sweep: &str) -> Result<Vec<String>> {
     values.map(point).collect()
 }
 
-fn sets_budget(changes: &[String]) -> bool {
-    changes.iter().any(|change| change.trim_start().to_lowercase().starts_with("budget"))
+fn sets(changes: &[String], key: &str) -> bool {
+    changes.iter().any(|change| change.trim_start().to_lowercase().starts_with(key))
 }
 
 pub(super) fn changed(mut config: Config, changes: &[String]) -> Result<Config> {
-    if sets_budget(changes) {
+    if sets(changes, "budget") {
         config.budget = Default::default();
+    }
+    // Whoever compares values of λ means them for the whole run.
+    if sets(changes, "targets.lambda") {
+        config.targets.deep_lambda = None;
     }
     changes.iter().try_fold(config, |config, change| {
         change_one(config, change).map_err(|error| error.at(format_args!("`{}`", excerpt(change))))

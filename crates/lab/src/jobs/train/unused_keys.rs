@@ -59,7 +59,10 @@ fn why_unused(games: &Games, config: &Config, table: &str, field: &str) -> Optio
         ("selfplay", "levelling" | "lopsided") if games.open(&config.game).ok()?.facts().seats == 1 => {
             "in a game for one player"
         }
-        ("targets", "cut") if config.targets.lambda == 0.0 => "while `targets.lambda` is 0",
+        ("targets", "deep_lambda") if config.selfplay.deepen.is_none() => "without `selfplay.deepen`",
+        ("targets", "cut") if config.lambda(0) == 0.0 && config.lambda(u64::MAX) == 0.0 => {
+            "while `targets.lambda` is 0"
+        }
         ("targets", "temperature") if search == Search::Gumbel => "with Gumbel search, which has its own target",
         ("targets", "temperature") | ("learner", "prior_step") if no_prior => "while `targets.prior_share` is 0",
         ("learner", "step" | "optimiser" | "optimizer" | "memory") if no_table => "in an nnue with no table",
