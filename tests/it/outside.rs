@@ -127,6 +127,8 @@ fn a_budget_of_nodes_also_limits_the_searches_that_explain_a_move() {
     };
     let (found, limited) = explain(format!("nodes={NODES}"));
     let (whole, unlimited) = explain(format!("depth={}", found.depth));
-    assert_eq!(found.moves.len(), whole.moves.len());
+    let mut nearby = Vec::new();
+    game.nearby_moves(state, 2, &mut nearby);
+    assert_eq!([found.moves.len(), whole.moves.len()], [nearby.len(); 2]);
     assert!(limited < 11 * NODES && 11 * NODES < unlimited, "{limited} evaluations, and {unlimited} at the same depth");
 }
