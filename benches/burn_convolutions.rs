@@ -5,10 +5,10 @@
 use std::hint::black_box;
 use std::time::Duration;
 
-use burn::tensor::activation::relu;
-use burn::tensor::module::conv2d;
-use burn::tensor::ops::ConvOptions;
-use burn::tensor::{Device, Distribution, Int, Tensor, TensorData};
+use burn_tensor::activation::relu;
+use burn_tensor::module::conv2d;
+use burn_tensor::ops::ConvOptions;
+use burn_tensor::{Device, Distribution, Int, Tensor, TensorData};
 use cpu_time::ProcessTime;
 
 const SIDE: usize = 6;

@@ -4,7 +4,7 @@
 use std::hint::black_box;
 use std::time::Duration;
 
-use burn::tensor::{Device, Int, Tensor, TensorData};
+use burn_tensor::{Device, Int, Tensor, TensorData};
 use cpu_time::ProcessTime;
 use plyground::game::Random;
 

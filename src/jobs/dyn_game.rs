@@ -13,7 +13,7 @@ use plyground_model::train::config::Config;
 use super::dyn_state::TypedState;
 use super::{Features, GameFacts};
 use crate::env::Reward;
-use crate::export::Subject;
+use crate::export::ExportSource;
 use crate::game::{
     Action, Game, Guide, OpeningRule, Query, Random, Solution, Solver, Stream, Symmetry, Unit, Value, has_chance,
     may_have_players,
@@ -136,8 +136,8 @@ impl<G: Game> DynGame for TypedGame<G> {
         Model::open(self.rules(), reference)
     }
 
-    fn subject(&self, model: &Model) -> Result<Subject> {
-        Subject::new(self.rules(), model)
+    fn export_source(&self, model: &Model) -> Result<ExportSource> {
+        ExportSource::new(self.rules(), model)
     }
 
     fn features(&self, model: &Model) -> Result<Option<FeatureReader>> {

@@ -2,7 +2,7 @@
 
 use super::guides::{self, EVAL, Sources};
 use super::kind::AboutPlayer;
-use super::planner::{Plan, Planner};
+use super::planner::{LineSearch, Planner};
 use super::reader::SpecReader;
 use super::timing::Pace;
 use super::{Decision, Player, Turn};
@@ -52,18 +52,18 @@ impl Config {
             beam.settings = self.restarts;
             beam
         };
-        let mut search = BeamPlan { beam: new(), width: self.width };
+        let mut search = BeamSearch { beam: new(), width: self.width };
         search.beam.helpers = (1..self.threads).map(|_| new()).collect();
         Planner::new(game.clone(), Box::new(search), self.pace)
     }
 }
 
-struct BeamPlan<G: Game> {
+struct BeamSearch<G: Game> {
     beam: Beam<G>,
     width: Option<usize>,
 }
 
-impl<G: Game> Plan<G> for BeamPlan<G> {
+impl<G: Game> LineSearch<G> for BeamSearch<G> {
     fn plan(&mut self, turn: &Turn<'_, G>, budget: &Budget, random: &mut Random) -> Result<Decision> {
         let width = self.width.or(budget.time.is_none().then_some(WIDTH));
         let pv = self.beam.plan_within(turn.state, width, Deadline::after(budget.time), turn.stop, random)?;

@@ -4,7 +4,7 @@ use std::mem::take;
 
 use super::guides::{self, PRIORS, Sources};
 use super::kind::AboutPlayer;
-use super::planner::{Plan, Planner};
+use super::planner::{LineSearch, Planner};
 use super::reader::{MOST_SIMS, SpecReader};
 use super::timing::Pace;
 use super::{Decision, Player, Turn};
@@ -46,18 +46,18 @@ impl Config {
     pub fn build<G: Game>(&self, game: &G) -> impl Player<G> + use<G> {
         let Self { ref sources, pace, level, iterations, step } = *self;
         let nrpa = Nrpa::new(game.clone(), sources.guidance(game));
-        Planner::new(game.clone(), Box::new(NrpaPlan { nrpa, level, iterations, step }), pace)
+        Planner::new(game.clone(), Box::new(NrpaSearch { nrpa, level, iterations, step }), pace)
     }
 }
 
-struct NrpaPlan<G: Game> {
+struct NrpaSearch<G: Game> {
     nrpa: Nrpa<G>,
     level: u32,
     iterations: Option<u64>,
     step: f32,
 }
 
-impl<G: Game> Plan<G> for NrpaPlan<G> {
+impl<G: Game> LineSearch<G> for NrpaSearch<G> {
     fn plan(&mut self, turn: &Turn<'_, G>, budget: &Budget, random: &mut Random) -> Result<Decision> {
         let pv = self.nrpa.plan(turn.state, (self.level, self.iterations, self.step), budget, turn.stop, random)?;
         Ok(Decision {

@@ -9,14 +9,14 @@ use crate::game::{Action, Game, Random, Value};
 use crate::search::{Budget, Deadline, Guidance, Playouts, clock, points_so_far};
 
 /// A search for a line to the end of the game.
-pub(super) trait Plan<G: Game>: Send {
+pub(super) trait LineSearch<G: Game>: Send {
     /// The line as `pv`, with the `nodes` and `playouts` that it took. It is empty if the time was too short.
     fn plan(&mut self, turn: &Turn<'_, G>, budget: &Budget, random: &mut Random) -> Result<Decision>;
 }
 
 pub(super) struct Planner<G: Game> {
     game: G,
-    search: Box<dyn Plan<G>>,
+    search: Box<dyn LineSearch<G>>,
     /// For the whole game.
     pace: Pace,
     spent: Duration,
@@ -25,7 +25,7 @@ pub(super) struct Planner<G: Game> {
 }
 
 impl<G: Game> Planner<G> {
-    pub fn new(game: G, search: Box<dyn Plan<G>>, pace: Pace) -> Self {
+    pub fn new(game: G, search: Box<dyn LineSearch<G>>, pace: Pace) -> Self {
         Self { game, search, pace, spent: Duration::ZERO, plan: None }
     }
 

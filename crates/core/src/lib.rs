@@ -2,13 +2,13 @@
 #![deny(unsafe_code)]
 
 pub mod bits;
-pub mod blueprint;
 pub mod env;
 mod error;
 pub mod game;
 pub mod input;
 pub mod lockless;
 pub mod players;
+pub mod portable;
 pub mod simd;
 pub mod softmax;
 mod stop;

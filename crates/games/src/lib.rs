@@ -14,7 +14,7 @@ mod word;
 use crate::game::Game;
 use crate::input::unknown;
 pub use plyground_core::game::About;
-use plyground_core::{Error, Result, Spec, bits, blueprint, game, input, lockless, simd};
+use plyground_core::{Error, Result, Spec, bits, game, input, lockless, portable, simd};
 
 /// Work to do with a game whose type is known only at run time; see [`dispatch`].
 pub trait GameTask {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::env::{Reward, Step};
-use crate::export::Subject;
+use crate::export::ExportSource;
 use crate::game::{Action, ActionSet, Diagram, OpeningRule, Random, Score, Seat, Solution, Symmetry, Unit, Value};
 use crate::input::Setting;
 use crate::jobs::{Features, GameFacts, Tally, Workload};
@@ -42,7 +42,7 @@ pub trait DynGame: Send + Sync {
     fn with_models(&self, models: Vec<(String, Model)>) -> Arc<dyn DynGame>;
     fn open_model(&self, reference: &str) -> Result<Model>;
     /// What an export of `model` needs to know of the game.
-    fn subject(&self, model: &Model) -> Result<Subject>;
+    fn export_source(&self, model: &Model) -> Result<ExportSource>;
     /// Reads a position's pattern features, if `model` has any.
     fn features(&self, model: &Model) -> Result<Option<FeatureReader>>;
 

@@ -1,8 +1,8 @@
 //! The hand-written sparse updates, checked against burn's gradients of the same losses.
 
-use burn::optim::{AdamConfig, Optimizer};
-use burn::tensor::activation::{log_softmax, relu};
-use burn::tensor::{Device, Tensor, TensorData};
+use burn_optim::{AdamConfig, Optimizer};
+use burn_tensor::activation::{log_softmax, relu};
+use burn_tensor::{Device, Tensor, TensorData};
 
 use super::dense::Dense;
 use super::learner::{Example, StageLearner};

@@ -1,10 +1,10 @@
 //! Learning the small dense heads above a table of rows.
 
 use crate::Result;
-use crate::adam::Adam;
 use crate::game::Random;
 use crate::model::sparse::Head;
 use crate::simd::{Select, Simd, SimdBase, f32x16};
+use crate::train::adam::Adam;
 use crate::train::state::{Number, Saver, State, unfit};
 
 /// Initial output weights lie within ± this, and the skip's within a fifth of it.
@@ -83,10 +83,11 @@ impl<const WIDTH: usize> HeadLearner<WIDTH> {
     #[inline(always)]
     pub fn descend(&mut self, gradient: &[f32], step: f64) {
         self.steps += 1;
-        let (adam, [first, second]) = (Adam::new(self.steps, step, DECAYS, EPSILON, 0.0), &mut self.moments);
-        for (((weight, first), second), &slope) in self.parameters.iter_mut().zip(first).zip(second).zip(gradient) {
-            adam.descend([weight, first, second].map(std::array::from_mut), &[slope]);
-        }
+        Adam::new(self.steps, step, DECAYS, EPSILON, 0.0).descend_all(
+            &mut self.parameters,
+            &mut self.moments,
+            gradient,
+        );
     }
 
     pub fn save(&self, name: &str, state: &mut Saver<'_>) {

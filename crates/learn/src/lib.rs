@@ -1,7 +1,6 @@
 //! The learner of Plyground's sparse model.
 #![deny(unsafe_code)]
 
-mod adam;
 #[cfg(test)]
 mod against_burn;
 mod dense;

@@ -27,7 +27,7 @@ impl Mirrors {
         let move_features = if encoder.bits.is_some() { 0 } else { layout.move_features };
         let blank = encoder.shape().filter(|shape| shape.design.has(Input::Tuples)).map(|_| {
             let mut blank = vec![false; layout.features];
-            patterns.blueprint().iter().flat_map(|tuples| tuples.blank_features()).for_each(|at| blank[at] = true);
+            patterns.portable().iter().flat_map(|tuples| tuples.blank_features()).for_each(|at| blank[at] = true);
             blank
         });
         Self {

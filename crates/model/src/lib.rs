@@ -5,4 +5,4 @@ pub mod export;
 pub mod model;
 pub mod train;
 
-use plyground_core::{Error, Result, bits, blueprint, game, input, simd, store};
+use plyground_core::{Error, Result, bits, game, input, portable, simd, store};

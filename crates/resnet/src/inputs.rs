@@ -4,7 +4,7 @@ use super::learner::ResnetLearner;
 use super::network::BurnGuide;
 use crate::Result;
 use crate::game::{Game, Guide, Plan, Random, Seat, Stream, Unit};
-use crate::model::resnet::Shape;
+use crate::model::resnet::ResnetShape;
 use crate::model::{Body, Model};
 use crate::train::config::{Config, Processor};
 use crate::train::examples::Examples;
@@ -60,7 +60,8 @@ impl<G: Game> Inputs<G> for ResnetInputs<G> {
 
     fn learner(&self, config: &Config) -> Result<Box<dyn Learner>> {
         let game = &self.game;
-        let shape = Shape::new(game, config.model.channels.unwrap_or(CHANNELS), config.model.blocks.unwrap_or(BLOCKS));
+        let shape =
+            ResnetShape::new(game, config.model.channels.unwrap_or(CHANNELS), config.model.blocks.unwrap_or(BLOCKS));
         shape.check().map_err(|error| error.at("[model]"))?;
         let points_scale = (game.players() == 1).then(|| points_scale(game, config.seed));
         Ok(Box::new(ResnetLearner::new(shape, game.symmetries(), points_scale, config)?))

@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use burn::optim::{AdamW, AdamWConfig, AdamWState, AdaptiveMomentumState, Optimizer};
-use burn::tensor::activation::log_softmax;
-use burn::tensor::{Device, Tensor};
+use burn_tensor::activation::log_softmax;
+use burn_tensor::{Device, Tensor};
 use rayon::prelude::*;
 
 use super::network::{Convolutions, Network, device_of, flat, floats};
 use crate::Result;
 use crate::game::{Random, Stream, Symmetry};
-use crate::model::resnet::{Net, Shape};
+use crate::model::resnet::{Net, ResnetShape};
 use crate::model::{Body, Model};
+use crate::train::adam::Adam;
 use crate::train::config::{Config, LearnerConfig, Processor};
 use crate::train::examples::{Examples, Limits};
 use crate::train::kind::{Learner, Losses, diverged};
@@ -20,6 +20,9 @@ use crate::train::replay::ReplayBuffer;
 use crate::train::state::{Saver, State};
 
 const WEIGHT_DECAY: f64 = 0.01;
+/// AdamW's decays of its two moments, and what it adds to the root of the second.
+const DECAYS: [f32; 2] = [0.9, 0.99];
+const EPSILON: f64 = 1e-8;
 /// The step size rises from zero over this many steps, while AdamW's moments are still rough.
 const WARMUP_STEPS: f64 = 30.0;
 /// On the CPU a batch is split into parts of at most about this many cells, which stay in the
@@ -36,15 +39,15 @@ const INITIAL_GAIN: f32 = 0.1;
 pub(super) struct ResnetLearner {
     config: LearnerConfig,
     seed: u64,
-    shape: Shape,
+    shape: ResnetShape,
     symmetries: Vec<Symmetry>,
     processor: Processor,
     device: Device,
     /// See [`Net::points_scale`].
     points_scale: Option<f32>,
-    parameters: Tensor<1>,
-    optimiser: AdamW,
-    moments: Option<AdamWState<1>>,
+    parameters: Vec<f32>,
+    moments: [Vec<f32>; 2],
+    steps: u64,
 }
 
 /// One part's share of the batch's mean gradient and mean losses.
@@ -55,18 +58,21 @@ struct Part {
 }
 
 impl ResnetLearner {
-    pub fn new(shape: Shape, symmetries: Vec<Symmetry>, points_scale: Option<f32>, config: &Config) -> Result<Self> {
+    pub fn new(
+        shape: ResnetShape,
+        symmetries: Vec<Symmetry>,
+        points_scale: Option<f32>,
+        config: &Config,
+    ) -> Result<Self> {
         let processor = config.learner.device.unwrap_or_default();
         let device = device_of(processor)?;
-        let weight_decay = config.learner.weight_decay.unwrap_or(WEIGHT_DECAY) as f32;
         keep_freed_memory();
         Ok(Self {
-            parameters: flat(untrained(&shape, &mut Random::derived(config.seed, Stream::Learner, 0)), &device),
-            optimiser: AdamWConfig::new().with_beta_2(0.99).with_epsilon(1e-8).with_weight_decay(weight_decay).build(),
+            parameters: untrained(&shape, &mut Random::derived(config.seed, Stream::Learner, 0)),
+            moments: [(); 2].map(|()| vec![0.0; shape.parameters()]),
+            steps: 0,
             config: config.learner.clone(),
             seed: config.seed,
-            moments: None,
-
             shape,
             symmetries,
             processor,
@@ -81,7 +87,11 @@ impl ResnetLearner {
             Processor::Gpu => 1,
         };
         let (network, size) = (
-            Network::new(self.shape, &self.parameters, Convolutions::fastest_on(self.processor)),
+            Network::new(
+                self.shape,
+                &flat(self.parameters.clone(), &self.device),
+                Convolutions::fastest_on(self.processor),
+            ),
             picks.len().div_ceil(parts),
         );
         let part = |picks: &[(&Examples, usize, &Symmetry)]| {
@@ -131,9 +141,8 @@ impl Learner for ResnetLearner {
 
     /// One batch of uniform positions from the buffer, each with a uniform symmetry.
     fn step(&mut self, replay: &ReplayBuffer, spent: f64) -> Result<Losses> {
-        let taken = self.moments.as_ref().map_or(0, |moments| moments.momentum.time);
         // Each step has a generator of its own, so there is no random state to save.
-        let mut random = Random::derived(self.seed, Stream::Batches, taken as u64);
+        let mut random = Random::derived(self.seed, Stream::Batches, self.steps);
         let pick = |_| {
             let (examples, index) = replay.draw(&mut random);
             (examples, index, &self.symmetries[random.below(self.symmetries.len())])
@@ -143,28 +152,27 @@ impl Learner for ResnetLearner {
         if !(value_loss + prior_loss).is_finite() {
             return Err(diverged("learner.head_step"));
         }
-        let size = self.config.head_step * ((taken + 1) as f64 / WARMUP_STEPS).min(1.0) * self.config.annealing(spent);
-        (self.parameters, self.moments) =
-            self.optimiser.step(size, self.parameters.clone(), gradient, self.moments.take());
+        self.steps += 1;
+        let size = self.config.head_step * (self.steps as f64 / WARMUP_STEPS).min(1.0) * self.config.annealing(spent);
+        let adam = Adam::new(self.steps, size, DECAYS, EPSILON, self.config.weight_decay.unwrap_or(WEIGHT_DECAY));
+        adam.descend_all(&mut self.parameters, &mut self.moments, &floats(gradient));
         Ok([(value_loss, 1), (prior_loss, 1)])
     }
 
     fn freeze(&mut self, _: bool) -> Result<Body> {
-        let parameters = Some(floats(self.parameters.clone())).filter(|parameters| Net::is_sound(parameters));
+        let parameters = Some(self.parameters.clone()).filter(|parameters| Net::is_sound(parameters));
         let parameters = parameters.ok_or_else(|| diverged("learner.head_step"))?;
         Ok(Body::Resnet(Arc::new(Net::new(self.shape, parameters, self.points_scale))))
     }
 
     fn visit_weights(&mut self, visit: &mut dyn FnMut(&mut [f32])) {
-        let mut parameters = floats(self.parameters.clone());
-        visit(&mut parameters);
-        self.parameters = flat(parameters, &self.device);
+        visit(&mut self.parameters);
     }
 
     fn start_from(&mut self, model: &Model) -> bool {
         let Body::Resnet(net) = model.body() else { return false };
         if net.shape == self.shape {
-            (self.parameters, self.points_scale) = (flat(net.parameters.clone(), &self.device), net.points_scale);
+            (self.parameters, self.points_scale) = (net.parameters.clone(), net.points_scale);
         }
         net.shape == self.shape
     }
@@ -175,34 +183,29 @@ impl Learner for ResnetLearner {
     }
 
     fn save(&self, state: &mut Saver<'_>) -> Result<()> {
-        state.put("net.parameters", floats(self.parameters.clone()));
+        state.put("net.parameters", self.parameters.iter().copied());
         state.put("net.points_scale", self.points_scale);
-
-        if let Some(AdamWState { momentum }) = &self.moments {
-            state.put_value("adamw.steps", &momentum.time);
-            state.put("adamw.first", floats(momentum.moment_1.clone()));
-            state.put("adamw.second", floats(momentum.moment_2.clone()));
-        }
+        state.put_value("adamw.steps", &self.steps);
+        state.put("adamw.first", self.moments[0].iter().copied());
+        state.put("adamw.second", self.moments[1].iter().copied());
         Ok(())
     }
 
     fn restore(&mut self, state: &State) -> Result<()> {
-        let tensor = |name: &str| Ok(flat(state.get_exactly(name, self.shape.parameters())?, &self.device));
-        self.parameters = tensor("net.parameters")?;
+        let numbers = |name: &str| state.get_exactly(name, self.shape.parameters());
+        self.parameters = numbers("net.parameters")?;
         self.points_scale = state.get_exactly("net.points_scale", self.points_scale.iter().len())?.pop();
-
+        // Formats 1 and 2 have no moments before the first step.
         if state.has("adamw.steps") {
-            let (time, moment_1, moment_2) =
-                (state.value("adamw.steps")?, tensor("adamw.first")?, tensor("adamw.second")?);
-            let momentum = AdaptiveMomentumState { time, moment_1, moment_2, max_moment_2: None };
-            self.moments = Some(AdamWState { momentum });
+            self.steps = state.value("adamw.steps")?;
+            self.moments = [numbers("adamw.first")?, numbers("adamw.second")?];
         }
         Ok(())
     }
 }
 
 /// Uniform weights by He's rule, and zero biases.
-fn untrained(shape: &Shape, random: &mut Random) -> Vec<f32> {
+fn untrained(shape: &ResnetShape, random: &mut Random) -> Vec<f32> {
     let mut parameters = vec![0.0; shape.parameters()];
     for layer in shape.layers() {
         let full_gain = ["stem", "first", "hidden"].iter().any(|name| layer.name.ends_with(name));

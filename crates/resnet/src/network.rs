@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use burn::tensor::activation::relu;
-use burn::tensor::module::conv2d;
-use burn::tensor::ops::ConvOptions;
-use burn::tensor::{Device, Gradients, Int, Tensor, TensorData};
+use burn_tensor::activation::relu;
+use burn_tensor::module::conv2d;
+use burn_tensor::ops::ConvOptions;
+use burn_tensor::{Device, Gradients, Int, Tensor, TensorData};
 
 use crate::game::{Game, Guide, Query, Unit};
-use crate::model::resnet::{Net, Shape};
+use crate::model::resnet::{Net, ResnetShape};
 use crate::train::config::Processor;
 use crate::{Error, Result};
 
@@ -26,7 +26,7 @@ pub(super) fn device_of(processor: Processor) -> Result<Device> {
     match processor {
         Processor::Cpu => Ok(Device::flex()),
         #[cfg(feature = "gpu")]
-        Processor::Gpu if Device::enumerate(burn::tensor::DeviceType::Wgpu).is_empty() => {
+        Processor::Gpu if Device::enumerate(burn_tensor::DeviceType::Wgpu).is_empty() => {
             Err(Error::input("`learner.device` is gpu, but wgpu finds none; check its driver, or use cpu"))
         }
         #[cfg(feature = "gpu")]
@@ -45,7 +45,7 @@ impl Convolutions {
 }
 
 pub(super) struct Network {
-    shape: Shape,
+    shape: ResnetShape,
     convolutions: Convolutions,
     layers: Vec<Layer>,
 }
@@ -81,8 +81,8 @@ impl Layer {
 }
 
 impl Network {
-    /// `parameters` are flat, in the order of [`Shape::layers`].
-    pub fn new(shape: Shape, parameters: &Tensor<1>, convolutions: Convolutions) -> Self {
+    /// `parameters` are flat, in the order of [`ResnetShape::layers`].
+    pub fn new(shape: ResnetShape, parameters: &Tensor<1>, convolutions: Convolutions) -> Self {
         let part = |range: std::ops::Range<usize>, rows: usize| {
             parameters.clone().narrow(0, range.start, range.len()).reshape([rows, range.len() / rows])
         };
@@ -115,7 +115,7 @@ impl Network {
 
     /// From flat observations to the value head's outputs `[n, 1]` and the logits `[n, actions]`.
     pub fn forward(&self, observations: Vec<f32>) -> (Tensor<2>, Tensor<2>) {
-        let (Shape { observation: [planes, rows, cols], channels, .. }, cells) = (self.shape, self.shape.cells());
+        let (ResnetShape { observation: [planes, rows, cols], channels, .. }, cells) = (self.shape, self.shape.cells());
         let count = observations.len() / self.shape.inputs();
         let trunk = self.trunk(self.tensor(observations, [count, planes, rows, cols]));
         let heads = &self.layers[self.shape.convolutions()..];
@@ -233,7 +233,7 @@ mod tests {
     const POSITIONS: usize = 3;
 
     /// Shapes like those of Othello, Gomoku and Nim, each with weights and observations.
-    fn cases() -> Vec<(Shape, Vec<f32>, Vec<f32>)> {
+    fn cases() -> Vec<(ResnetShape, Vec<f32>, Vec<f32>)> {
         let mut random = Random::new(1);
         let cases = [
             ([3, 6, 6], 37, true, 32, 2),
@@ -242,14 +242,14 @@ mod tests {
             ([2, 1, 1], 3, true, 16, 0),
         ];
         let case = |(observation, actions, cell_actions, channels, blocks)| {
-            let shape = Shape { observation, actions, cell_actions, channels, blocks };
+            let shape = ResnetShape { observation, actions, cell_actions, channels, blocks };
             let parameters = (0..shape.parameters()).map(|_| 0.3 * (random.unit() - 0.5)).collect();
             (shape, parameters, (0..POSITIONS * shape.inputs()).map(|_| random.below(2) as f32).collect())
         };
         cases.map(case).into()
     }
 
-    fn network(shape: Shape, parameters: &[f32], convolutions: Convolutions) -> Network {
+    fn network(shape: ResnetShape, parameters: &[f32], convolutions: Convolutions) -> Network {
         Network::new(shape, &flat(parameters.to_vec(), &Device::flex()), convolutions)
     }
 

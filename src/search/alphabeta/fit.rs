@@ -24,7 +24,7 @@ pub(super) const RANGE: f32 = 1.5;
 const CLAMP: f32 = 2.0 * RANGE;
 
 /// A position's stage, and its values at each depth from 0.
-struct Sample {
+struct ValuesByDepth {
     stage: usize,
     values: Vec<f32>,
 }
@@ -52,7 +52,7 @@ pub(crate) fn fit_probcut<G: Game>(game: &G, guidance: Guidance<G>, budget: &Bud
         random.shuffle(&mut states);
         for state in states.iter().take(POSITIONS_PER_GAME) {
             let stage = ((search.share_left(state) * STAGES as f32) as usize).min(STAGES - 1);
-            samples.push(Sample { stage, values: search.values_by_depth(state, each, &mut meter, stop)? });
+            samples.push(ValuesByDepth { stage, values: search.values_by_depth(state, each, &mut meter, stop)? });
         }
         if !meter.look() {
             break;
@@ -101,7 +101,7 @@ impl<G: Game> AlphaBeta<G> {
 }
 
 /// A stage with too few samples takes the regressions of all stages together.
-fn by_stage(samples: &[Sample]) -> Vec<Vec<[Regression; 2]>> {
+fn by_stage(samples: &[ValuesByDepth]) -> Vec<Vec<[Regression; 2]>> {
     let fit = |stage: Option<usize>, depth: usize| {
         let chosen = || samples.iter().filter(|sample| stage.is_none_or(|stage| sample.stage == stage));
         let finished = || chosen().filter(|sample| depth < sample.values.len());

@@ -1,7 +1,7 @@
 //! A game's fast way to an nnue's inputs.
 
 use super::Game;
-use crate::blueprint::MovesBlueprint;
+use crate::portable::PortableMoves;
 
 /// Overwrites the words with a position's planes.
 pub type WriteBits<G> = fn(&G, &<G as Game>::State, &mut [u64]);
@@ -14,5 +14,5 @@ pub struct Bitboards<G: Game> {
     pub move_planes: usize,
     pub write: WriteBits<G>,
     /// How an export finds the planes of moves, if there are any.
-    pub blueprint: Option<Box<dyn MovesBlueprint + Send + Sync>>,
+    pub portable: Option<Box<dyn PortableMoves + Send + Sync>>,
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Action, Game, Unit};
-use crate::blueprint::Blueprint;
+use crate::portable::PortableFeatures;
 
 /// The width of the accumulator in models that have a dense head.
 pub const HIDDEN: usize = 32;
@@ -202,7 +202,7 @@ pub trait Patterns<G: Game>: Send + Sync {
 
     /// How an export finds these features in an observation. With `None`, the ONNX graph takes the
     /// features as its input.
-    fn blueprint(&self) -> Option<Box<dyn Blueprint>> {
+    fn portable(&self) -> Option<Box<dyn PortableFeatures>> {
         None
     }
 }

@@ -25,7 +25,7 @@ pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
 
 /// The text without a byte-order mark and with `\n` line ends, or `None` if the bytes are not text.
 pub fn decode(bytes: &[u8]) -> Option<String> {
-    // The first release read these without a byte-order mark, so stored configs may be in any of them.
+    // A config of format 1 may be in any of these encodings, with no byte-order mark.
     let unmarked = match bytes {
         [1..=0x7f, 0, 1..=0x7f, 0, ..] => encoding_rs::UTF_16LE,
         [0, 1..=0x7f, 0, 1..=0x7f, ..] => encoding_rs::UTF_16BE,

@@ -4,9 +4,9 @@
 use super::Rule;
 use super::patterns::{EDGE_DISTANCES, features_of, pair};
 use super::shape::{COMBINATIONS, SHAPES, Shape, classify_window, reach};
-use crate::blueprint::graph::{Array, Wire};
-use crate::blueprint::{Blueprint, Sums, WeightTables, c_array, c_constants};
 use crate::game::{Grid, HIDDEN};
+use crate::portable::graph::{Array, Wire};
+use crate::portable::{PortableFeatures, Sums, WeightTables, c_array, c_constants};
 
 /// The table of windows has 3^(2 × reach + 1) entries, and this is 1.6 million.
 const LONGEST_REACH: usize = 6;
@@ -15,7 +15,7 @@ const LONGEST_REACH: usize = 6;
 const BLOCKED: usize = 2;
 const DIRECTIONS: [(isize, isize); 4] = [(0, 1), (1, 0), (1, 1), (-1, 1)];
 
-struct GomokuBlueprint {
+struct PortableGomoku {
     grid: Grid,
     connect: u32,
     rule: Rule,
@@ -26,16 +26,16 @@ struct GomokuBlueprint {
     edge_distances: Vec<u8>,
 }
 
-pub(super) fn blueprint(
+pub(super) fn portable(
     grid: Grid,
     connect: u32,
     rule: Rule,
     per_urgency: usize,
     edge_distances: &[u8],
-) -> Option<Box<dyn Blueprint>> {
+) -> Option<Box<dyn PortableFeatures>> {
     let (reach, edge_distances) = (reach(connect, rule) as usize, edge_distances.into());
     (reach <= LONGEST_REACH)
-        .then(|| Box::new(GomokuBlueprint { grid, connect, rule, reach, per_urgency, edge_distances }) as _)
+        .then(|| Box::new(PortableGomoku { grid, connect, rule, reach, per_urgency, edge_distances }) as _)
 }
 
 fn power(base: usize, exponent: usize) -> usize {
@@ -73,7 +73,7 @@ struct Boards<'g> {
     combination_table: Wire<'g>,
 }
 
-impl GomokuBlueprint {
+impl PortableGomoku {
     /// The cells in a window.
     fn span(&self) -> usize {
         2 * self.reach + 1
@@ -174,7 +174,7 @@ impl GomokuBlueprint {
     }
 }
 
-impl Blueprint for GomokuBlueprint {
+impl PortableFeatures for PortableGomoku {
     fn definitions(&self) -> Vec<(&'static str, Array)> {
         let (mut features, all) = (Array::padded(&value_features(), -1), &COMBINATIONS.shapes);
         features.shape = vec![all.len(), 2, features.shape[1]];

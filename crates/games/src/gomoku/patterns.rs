@@ -178,9 +178,9 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Patterns<Gomoku<W, LINES, 
         Box::new(self.clone())
     }
 
-    fn blueprint(&self) -> Option<Box<dyn crate::blueprint::Blueprint>> {
+    fn portable(&self) -> Option<Box<dyn crate::portable::PortableFeatures>> {
         let game = &self.tracker.game;
-        super::export::blueprint(
+        super::export::portable(
             game.grid,
             game.connect,
             game.rule,

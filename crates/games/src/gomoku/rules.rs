@@ -254,7 +254,7 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Game for Gomoku<W, LINES, 
                 plane.iter_mut().zip(game.cells_of(state, seat)).for_each(|(word, bits)| *word = bits);
             }
         };
-        Some(crate::game::Bitboards { planes: 2, move_planes: 0, write, blueprint: None })
+        Some(crate::game::Bitboards { planes: 2, move_planes: 0, write, portable: None })
     }
 
     fn move_name(&self, action: Action) -> String {

@@ -1,19 +1,22 @@
 //! Nim's feature in exports.
 
-use crate::blueprint::graph::{Array, Wire};
-use crate::blueprint::{Blueprint, Sums, WeightTables};
+use crate::portable::graph::{Array, Wire};
+use crate::portable::{PortableFeatures, Sums, WeightTables};
 
-struct NimBlueprint {
+struct PortableNim {
     /// `[heaps, largest + 1]`: what the heap at each place of the sorted heaps adds to the feature.
     ranks: Array,
 }
 
 /// For observations of this shape. `rank(place, size)` is what one sorted heap adds to the feature.
-pub(super) fn blueprint([_, heaps, largest]: [usize; 3], rank: impl Fn(usize, usize) -> usize) -> Box<dyn Blueprint> {
-    Box::new(NimBlueprint { ranks: Array::from_fn([heaps, largest + 1], |[place, size]| rank(place, size)) })
+pub(super) fn portable(
+    [_, heaps, largest]: [usize; 3],
+    rank: impl Fn(usize, usize) -> usize,
+) -> Box<dyn PortableFeatures> {
+    Box::new(PortableNim { ranks: Array::from_fn([heaps, largest + 1], |[place, size]| rank(place, size)) })
 }
 
-impl Blueprint for NimBlueprint {
+impl PortableFeatures for PortableNim {
     fn definitions(&self) -> Vec<(&'static str, Array)> {
         vec![("heaps.ranks", self.ranks.clone())]
     }

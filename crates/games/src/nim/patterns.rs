@@ -79,10 +79,10 @@ impl Patterns<Nim> for HeapPatterns {
         Box::new(self.clone())
     }
 
-    fn blueprint(&self) -> Option<Box<dyn crate::blueprint::Blueprint>> {
+    fn portable(&self) -> Option<Box<dyn crate::portable::PortableFeatures>> {
         // A model of more heaps than the game has sees the others as empty, which adds nothing.
         let rank = |place: usize, size: usize| self.below.get(place).map_or(0, |below| below[size] as usize);
-        Some(super::export::blueprint(self.game.observation_shape(), rank))
+        Some(super::export::portable(self.game.observation_shape(), rank))
     }
 
     fn features(&mut self, state: &State, out: &mut Vec<Feature>) {

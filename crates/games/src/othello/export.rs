@@ -1,13 +1,13 @@
 //! Othello's features in exports. A move's are those of the position after it, so the graph flips discs.
 
 use super::patterns::DIGITS;
-use crate::blueprint::graph::{Array, Wire};
-use crate::blueprint::{Blueprint, MovesBlueprint, Sums, TupleReading, WeightTables, c_array, c_constants};
 use crate::game::Grid;
+use crate::portable::graph::{Array, Wire};
+use crate::portable::{PortableFeatures, PortableMoves, Sums, TupleReading, WeightTables, c_array, c_constants};
 
 const DIRECTIONS: [(isize, isize); 8] = [(0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1)];
 
-pub(super) struct OthelloBlueprint {
+pub(super) struct PortableOthello {
     pub grid: Grid,
     pub reading: TupleReading,
     /// For each number of discs before a move, what is added to the features of the position after it.
@@ -41,7 +41,7 @@ fn flips<'g>(grid: Grid, own: Wire<'g>, opponent: Wire<'g>) -> Wire<'g> {
     flipped.reshape(&[0, nowhere as i64]).with_zero(2).gather(1, graph.array(&Array::padded(&places, 0)))
 }
 
-impl Blueprint for OthelloBlueprint {
+impl PortableFeatures for PortableOthello {
     fn definitions(&self) -> Vec<(&'static str, Array)> {
         let mut definitions = self.reading.definitions();
         definitions.push(("tuples.after_shifts", Array::list(self.move_shifts.iter().copied())));
@@ -89,7 +89,7 @@ impl Blueprint for OthelloBlueprint {
 /// The cells where each side could move.
 pub(super) struct Mobility(pub Grid);
 
-impl MovesBlueprint for Mobility {
+impl PortableMoves for Mobility {
     fn planes<'g>(&self, observation: Wire<'g>) -> Vec<Wire<'g>> {
         let (graph, cells) = (observation.graph, self.0.cells());
         let [own, opponent, empty] = [0, 1, 2].map(|plane| observation.pick(1, plane).reshape(&[0, cells as i64]));

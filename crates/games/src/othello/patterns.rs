@@ -9,9 +9,9 @@ use super::bitboard::Bitboard;
 use super::byte_sums::{ByteSums, CORNER_LANES, PLAIN_LANES};
 use super::tuples::{PRIOR_STAGES, lay_out};
 use super::{Othello, State};
-use crate::blueprint::{Blueprint, TupleReading};
 use crate::game::tuples::{Indices, TupleSet};
 use crate::game::{Action, Feature, GROUPS, Game, Grid, Layout, NARROW, Patterns, Plan, Unit};
+use crate::portable::{PortableFeatures, TupleReading};
 use crate::settings;
 use crate::simd::{Simd, SimdBase, i16x16, with_simd};
 use crate::{Error, Result};
@@ -115,13 +115,13 @@ impl<B: Bitboard> Patterns<Othello<B>> for OthelloPatterns<B> {
         Box::new(self.clone())
     }
 
-    fn blueprint(&self) -> Option<Box<dyn Blueprint>> {
+    fn portable(&self) -> Option<Box<dyn PortableFeatures>> {
         let (grid, reading) =
             (self.game.geometry.grid, self.tuples.reading(DIGITS.into(), |discs| self.stage_by_discs[discs].into()));
         let move_shifts = (0..=grid.cells()).map(|discs| self.prior_offset(discs)).collect();
         let count_starts = self.tuples.head.then(|| std::array::from_fn(|count| self.count_start(count)));
         let reading = TupleReading { features: self.layout().features, ..reading };
-        Some(Box::new(super::export::OthelloBlueprint { grid, reading, move_shifts, count_starts }))
+        Some(Box::new(super::export::PortableOthello { grid, reading, move_shifts, count_starts }))
     }
 
     fn features(&mut self, state: &State<B>, out: &mut Vec<Feature>) {

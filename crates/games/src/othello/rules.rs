@@ -177,7 +177,7 @@ impl<B: Bitboard> Game for Othello<B> {
             planes: 2,
             move_planes: 2,
             write,
-            blueprint: Some(Box::new(super::export::Mobility(self.geometry.grid))),
+            portable: Some(Box::new(super::export::Mobility(self.geometry.grid))),
         })
     }
 

@@ -2,9 +2,9 @@
 
 use super::{Pig, ROLL, State};
 use crate::Result;
-use crate::blueprint::graph::{Array, Wire};
-use crate::blueprint::{Blueprint, Sums, WeightTables};
 use crate::game::{Action, Feature, Game, Layout, Patterns, Plan, Unit, check_same_rules};
+use crate::portable::graph::{Array, Wire};
+use crate::portable::{PortableFeatures, Sums, WeightTables};
 use crate::settings;
 
 const TABLES: usize = 4;
@@ -67,16 +67,16 @@ impl Patterns<Pig> for ScorePatterns {
         }
     }
 
-    fn blueprint(&self) -> Option<Box<dyn Blueprint>> {
+    fn portable(&self) -> Option<Box<dyn PortableFeatures>> {
         let terms = Array::from_fn([4, self.target + 1, TABLES], |[part, count, table]| self.terms(count)[part][table]);
-        Some(Box::new(PigBlueprint(terms)))
+        Some(Box::new(PortablePig(terms)))
     }
 }
 
 /// [`ScorePatterns::terms`] as `[4, target + 1, tables]`.
-struct PigBlueprint(Array);
+struct PortablePig(Array);
 
-impl Blueprint for PigBlueprint {
+impl PortableFeatures for PortablePig {
     fn definitions(&self) -> Vec<(&'static str, Array)> {
         vec![("counts.terms", self.0.clone())]
     }

@@ -2,10 +2,10 @@
 
 use super::board::{CELLS, TOP_RANK, sources};
 use super::patterns::{FIRST_IN_SET, LARGE, MOVE_TUPLES, RADIX, SETS, TUPLES};
-use crate::blueprint::graph::{Array, Wire};
-use crate::blueprint::{Blueprint, Sums, WeightTables, c_array, c_constants};
+use crate::portable::graph::{Array, Wire};
+use crate::portable::{PortableFeatures, Sums, WeightTables, c_array, c_constants};
 
-pub(super) struct TileBlueprint;
+pub(super) struct PortableTiles;
 
 /// The cells that each tuple reads in each image, `[tuples, 8, length]`.
 fn cells<const LENGTH: usize>(tuples: &[[usize; LENGTH]]) -> Array {
@@ -21,7 +21,7 @@ fn look_up<'g>(codes: Wire<'g>, cells: &Array) -> Wire<'g> {
         + graph.table([tuples, 1], |[tuple, _]| tuple * RADIX.pow(length as u32))
 }
 
-impl Blueprint for TileBlueprint {
+impl PortableFeatures for PortableTiles {
     fn definitions(&self) -> Vec<(&'static str, Array)> {
         vec![
             ("tiles.cells", cells(&TUPLES)),

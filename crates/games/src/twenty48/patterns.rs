@@ -8,8 +8,8 @@ use std::sync::LazyLock;
 use super::board::{Board, CELLS, TOP_RANK};
 use super::{State, Twenty48};
 use crate::Result;
-use crate::blueprint::Blueprint;
 use crate::game::{Action, Feature, Layout, Patterns, Plan, Unit, check_same_rules};
+use crate::portable::PortableFeatures;
 use crate::settings;
 use crate::simd::widest;
 
@@ -123,7 +123,7 @@ impl Patterns<Twenty48> for TilePatterns {
         ))
     }
 
-    fn blueprint(&self) -> Option<Box<dyn Blueprint>> {
-        Some(Box::new(super::export::TileBlueprint))
+    fn portable(&self) -> Option<Box<dyn PortableFeatures>> {
+        Some(Box::new(super::export::PortableTiles))
     }
 }

@@ -70,7 +70,7 @@ pub fn export(games: &Games, model: &Model, settings: &ExportSettings) -> Result
     let file = OutFile::claim(out, settings.force)?;
     let format = settings.format()?;
     let game = super::models::game_for(games, model, settings.game.as_deref())?;
-    let bytes = game.subject(model)?.encode(format, &out.file_stem().unwrap_or_default().to_string_lossy())?;
+    let bytes = game.export_source(model)?.encode(format, &out.file_stem().unwrap_or_default().to_string_lossy())?;
     file.write(&bytes)?;
     Ok(Export { path: out.display().to_string(), format, bytes: bytes.len(), game: game.spec() })
 }

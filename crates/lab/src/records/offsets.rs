@@ -13,7 +13,7 @@ fn numbers(line: &str) -> Option<Vec<i32>> {
 /// Whether the file has offsets.
 ///
 /// # Errors
-/// If the numbers could as well be points.
+/// A file whose numbers can be read both as offsets and as points is refused.
 pub(super) fn detect(text: Text, context: &Context, out: &Output) -> Result<bool> {
     // A slip in the first line should be reported as one in an offset.
     let first =

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use burn::tensor::activation::{log_softmax, relu};
-use burn::tensor::{Device, Tensor, TensorData};
+use burn_tensor::activation::{log_softmax, relu};
+use burn_tensor::{Device, Tensor, TensorData};
 
 use super::floats::{Gradient, Layout, Parameters, Pass};
 use crate::bits::ones;

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use crate::game::{Feature, Random};
-use crate::model::sparse::{Layer, Nnue, Rows, Shape, largest_magnitude};
+use crate::model::sparse::{Layer, NetShape, Nnue, Rows, largest_magnitude};
 use crate::simd::total;
 use crate::softmax::softmax;
 
@@ -23,7 +23,7 @@ pub(super) const ZERO: Chunk = Chunk([0.0; CHUNK]);
 /// Where each kind of parameter lies. All are in rows of the accumulator's width, and ranges count rows.
 #[derive(Clone)]
 pub(super) struct Layout {
-    pub shape: Shape,
+    pub shape: NetShape,
     /// The chunks in a row.
     pub length: usize,
     /// The rows of the bits come first.
@@ -63,7 +63,7 @@ pub(super) struct Pass {
 }
 
 impl Layout {
-    pub fn new(shape: &Shape) -> Self {
+    pub fn new(shape: &NetShape) -> Self {
         let (design, mut end) = (&shape.design, shape.bits());
         let units = design.stages * design.hidden;
         let singles = [0, units, 2 * units, 2 * units + design.stages, 2 * units + design.stages + shape.actions];

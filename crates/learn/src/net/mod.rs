@@ -11,14 +11,14 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use crate::adam::Adam;
 use crate::bits::ones;
 use crate::game::{Action, Feature, Random, Stream, Unit};
 use crate::learner::{Example, StageLearner, error};
 use crate::mirrors::Folding;
-use crate::model::sparse::{Nnue, Shape};
+use crate::model::sparse::{NetShape, Nnue};
 use crate::simd::{Level, with_simd};
 use crate::table::Rule;
+use crate::train::adam::Adam;
 use crate::train::config::{Config, LearnerConfig};
 use crate::train::kind::{Losses, SHARD};
 use crate::train::replay::ReplayBuffer;
@@ -65,7 +65,7 @@ pub(crate) struct NetLearner {
 }
 
 impl NetLearner {
-    pub fn check_size(shape: &Shape, config: &Config) -> Result<()> {
+    pub fn check_size(shape: &NetShape, config: &Config) -> Result<()> {
         if Layout::new(shape).chunks() * CHUNK * (3 + config.learner.batch.div_ceil(SHARD)) <= MOST_NUMBERS {
             return Ok(());
         }
@@ -73,7 +73,7 @@ impl NetLearner {
     }
 
     pub fn new(
-        shape: &Shape,
+        shape: &NetShape,
         parts: &Arc<[u32]>,
         images: Vec<Image>,
         first_byte: usize,
@@ -211,7 +211,7 @@ impl NetLearner {
         })
     }
 
-    pub fn shape(&self) -> &Shape {
+    pub fn shape(&self) -> &NetShape {
         &self.layout.shape
     }
 

@@ -9,15 +9,15 @@ use safetensors::Dtype;
 
 pub use format::Format;
 
-use crate::blueprint::graph::Array;
-use crate::blueprint::{Blueprint, MovesBlueprint};
 use crate::game::tuples::find_overlaps;
 use crate::game::{Diagram, Game, Random, play_and_roll};
 use crate::model::{Body, Model, Tensor};
+use crate::portable::graph::Array;
+use crate::portable::{PortableFeatures, PortableMoves};
 use crate::{Error, Result};
 
 /// A model, with what its exports need to know of the game that it is to play.
-pub struct Subject {
+pub struct ExportSource {
     model: Model,
     game: String,
     observation: [usize; 3],
@@ -27,11 +27,11 @@ pub struct Subject {
     /// How many of the observation's planes the model reads.
     planes: usize,
     /// For a model whose features can be found without Plyground.
-    blueprint: Option<Box<dyn Blueprint>>,
+    portable: Option<Box<dyn PortableFeatures>>,
     /// For an nnue: the sets of planes that mark one cell together, each action's parts, and the game's own planes of moves.
     overlaps: Vec<Vec<usize>>,
     parts: Option<Array>,
-    moves: Option<Box<dyn MovesBlueprint + Send + Sync>>,
+    moves: Option<Box<dyn PortableMoves + Send + Sync>>,
 }
 
 /// Compares the diagram with the observation in each position of a random game.
@@ -52,7 +52,7 @@ fn has_stones<G: Game>(game: &G) -> bool {
     true
 }
 
-impl Subject {
+impl ExportSource {
     /// # Errors
     /// If the model cannot play `game`.
     pub fn new<G: Game>(game: &G, model: &Model) -> Result<Self> {
@@ -65,15 +65,15 @@ impl Subject {
         if let (None, Some(bits)) = (&patterns, &bits) {
             overlaps = find_overlaps(game, bits.shape.planes);
         }
-        let blueprint = patterns.and_then(|patterns| patterns.blueprint());
+        let portable = patterns.and_then(|patterns| patterns.portable());
         let parts = bits.as_ref().map(|bits| {
             let each = bits.shape.parts_per_action;
             Array::from_fn([game.actions(), each], |[action, at]| bits.parts[action * each + at] as usize)
         });
-        let moves = game.bitboards().and_then(|bitboards| bitboards.blueprint);
+        let moves = game.bitboards().and_then(|bitboards| bitboards.portable);
         let (observation, actions, has_stones) = (game.observation_shape(), game.actions(), has_stones(game));
         let digits =
-            blueprint.iter().flat_map(|blueprint| blueprint.definitions()).find(|(name, _)| *name == "tuples.digits");
+            portable.iter().flat_map(|portable| portable.definitions()).find(|(name, _)| *name == "tuples.digits");
         let planes = match (digits, bits) {
             (Some((_, digits)), _) => digits.values.len() - 1 - overlaps.len(),
             (_, Some(bits)) => bits.shape.planes,
@@ -87,7 +87,7 @@ impl Subject {
             actions,
             has_stones,
             planes,
-            blueprint,
+            portable,
             overlaps,
             parts,
             moves,
@@ -110,9 +110,9 @@ impl Subject {
     /// The model's own tensors, and then those that define its features.
     fn tensors(&self) -> Vec<Tensor> {
         let definitions = self
-            .blueprint
+            .portable
             .iter()
-            .flat_map(|blueprint| blueprint.definitions())
+            .flat_map(|portable| portable.definitions())
             .chain(self.parts.clone().map(|parts| ("prior.parts", parts)));
         let definitions = definitions.map(|(name, array)| Tensor {
             name: name.into(),

@@ -43,7 +43,7 @@ impl std::fmt::Display for Kind {
 pub struct Model {
     info: Arc<Info>,
     body: Body,
-    /// `None` until training has ended, and in the files of early releases.
+    /// `None` until training has ended, and in a file that stores no fit.
     pub probcut: Option<Arc<ProbCut>>,
 }
 

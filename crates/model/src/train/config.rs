@@ -379,6 +379,8 @@ pub fn within<T: PartialOrd + Display>(key: &str, value: T, range: RangeInclusiv
 
 impl Config {
     /// Reads a config of this release or an earlier one.
+    // Inlined, its large parser is compiled only in the lab, which is less optimised.
+    #[inline]
     pub fn parse(text: &ConfigText) -> Result<Self> {
         text.parse_versioned("version", FORMAT_VERSION)
     }

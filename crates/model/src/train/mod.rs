@@ -1,5 +1,6 @@
 //! The learner's contract: the settings of a run, the examples that it learns from, and the state that it saves.
 
+pub mod adam;
 pub mod config;
 pub mod examples;
 pub mod kind;

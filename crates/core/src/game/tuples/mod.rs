@@ -19,7 +19,7 @@ pub use tables::{Board, Indices, PriorInputs, TABLE_ENTRIES, TupleSet, stage};
 use super::bitboards::WriteBits;
 use super::{Action, Feature, Game, Grid, Layout, Patterns, Plan, Unit};
 use crate::Result;
-use crate::blueprint::{Blueprint, TupleBlueprint};
+use crate::portable::{PortableFeatures, PortableTuples};
 
 /// The patterns of the plan's tuples, or of default lines and blocks if it has none. Only the first
 /// `planes` of the observation are read: one that marks the remaining cells would add nothing.
@@ -167,11 +167,11 @@ impl<G: Game> Patterns<G> for TuplePatterns<G> {
         self.tables.canonical_move(index)
     }
 
-    fn blueprint(&self) -> Option<Box<dyn Blueprint>> {
+    fn portable(&self) -> Option<Box<dyn PortableFeatures>> {
         let column = |part: fn(&(u32, u32)) -> u32| {
             self.tables.concerns.iter().map(|pairs| pairs.iter().map(|pair| part(pair) as usize).collect()).collect()
         };
         let reading = self.tables.reading((0..self.tables.board.radix()).collect(), |marked| self.tables.stage(marked));
-        Some(Box::new(TupleBlueprint { reading, concerned: column(|pair| pair.0), shifts: column(|pair| pair.1) }))
+        Some(Box::new(PortableTuples { reading, concerned: column(|pair| pair.0), shifts: column(|pair| pair.1) }))
     }
 }

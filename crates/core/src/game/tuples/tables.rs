@@ -4,9 +4,9 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::defaults::lines_and_blocks;
 use crate::bits::ones;
-use crate::blueprint::{Lookup, TupleReading};
 use crate::game::{Feature, Grid, HIDDEN, Plan, Symmetry};
 use crate::input::excerpt;
+use crate::portable::{Lookup, TupleReading};
 use crate::{Error, Result};
 
 /// A default tuple of a table has at most this many entries, so that a minute of games visits the common ones.

@@ -6,11 +6,11 @@ use super::board::CODE_STARTS;
 use super::codes::CODES;
 use super::counts::{COUNTS, RANGE_OF, RANGES};
 use super::program::{Operation, Step, prior_steps, registers, value_steps};
-use crate::blueprint::graph::{Array, Attribute, Wire};
-use crate::blueprint::{Blueprint, Sums, WeightTables, c_array, c_constants};
 use crate::game::Grid;
+use crate::portable::graph::{Array, Attribute, Wire};
+use crate::portable::{PortableFeatures, Sums, WeightTables, c_array, c_constants};
 
-pub(super) struct MapsBlueprint {
+pub(super) struct PortableMaps {
     pub grid: Grid,
     pub exact: bool,
 }
@@ -26,7 +26,7 @@ fn ranges() -> Array {
     Array::list(RANGE_OF.map(usize::from))
 }
 
-impl MapsBlueprint {
+impl PortableMaps {
     /// Follows the steps on planes `[batch, cells]`, and returns the outputs with their numbers.
     fn run<'g>(&self, steps: &[Step], observation: Wire<'g>) -> Vec<(Wire<'g>, [i32; 2])> {
         let (graph, Grid { rows, cols }, cells) = (observation.graph, self.grid, self.grid.cells());
@@ -67,7 +67,7 @@ impl MapsBlueprint {
     }
 }
 
-impl Blueprint for MapsBlueprint {
+impl PortableFeatures for PortableMaps {
     fn definitions(&self) -> Vec<(&'static str, Array)> {
         vec![
             ("threats.value_steps", array(&value_steps(self.exact))),

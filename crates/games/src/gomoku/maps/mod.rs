@@ -16,10 +16,10 @@ mod vectors;
 use self::board::{Board, CODE_STARTS};
 use self::codes::CODES;
 use self::counts::{COUNTS, RANGES};
-use self::export::MapsBlueprint;
+use self::export::PortableMaps;
 use super::{Gomoku, Rule, State};
-use crate::blueprint::Blueprint;
 use crate::game::{Action, Feature, Grid, Layout, Patterns, Plan, Unit};
+use crate::portable::PortableFeatures;
 use crate::word::Word;
 
 pub(super) struct ThreatMaps {
@@ -56,8 +56,8 @@ impl<W: Word, const LINES: usize, const WORDS: usize> Patterns<Gomoku<W, LINES, 
         Box::new(Self::new(self.grid, self.rule, self.plan.clone()))
     }
 
-    fn blueprint(&self) -> Option<Box<dyn Blueprint>> {
-        Some(Box::new(MapsBlueprint { grid: self.grid, exact: self.rule == Rule::Exact }))
+    fn portable(&self) -> Option<Box<dyn PortableFeatures>> {
+        Some(Box::new(PortableMaps { grid: self.grid, exact: self.rule == Rule::Exact }))
     }
 
     fn features(&mut self, state: &State<W, LINES, WORDS>, out: &mut Vec<Feature>) {

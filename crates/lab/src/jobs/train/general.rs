@@ -4,7 +4,7 @@ use std::path::Path;
 
 use toml::{Table, Value};
 
-use super::settings::changed;
+use super::settings::{changed, make_way};
 use crate::dynamic::DynGame;
 use crate::game::Random;
 use crate::input::{ConfigText, from_table, unknown};
@@ -45,17 +45,15 @@ fn fit_to(game: &dyn DynGame, general: &mut Config) {
     *plies = state.history().len().min(*plies);
 }
 
-/// `base` with the keys of each of the `layers`, of which the first has the last word. A layer's λ holds for the
-/// whole run, unless it has a deep one too.
+/// `base` with the keys of each of the `layers`, of which the first has the last word.
 fn overlaid(base: Config, layers: &[Table]) -> Result<Config> {
     layers.iter().rev().try_fold(base, |mut base, layer| {
-        if layer.get("targets").is_some_and(|targets| targets.get("lambda").is_some()) {
-            base.targets.deep_lambda = None;
-        }
+        let root = Value::from(layer.clone());
+        make_way(&mut base, |key| key.split('.').try_fold(&root, |table, part| table.get(part)).is_some());
         let mut merged = Table::try_from(base).map_err(|error| Error::failed(error.to_string()))?;
         for (key, value) in layer.clone() {
             match (merged.get_mut(&key), value) {
-                (Some(Value::Table(section)), Value::Table(keys)) if key != "budget" => section.extend(keys),
+                (Some(Value::Table(section)), Value::Table(keys)) => section.extend(keys),
                 (_, value) => drop(merged.insert(key, value)),
             }
         }

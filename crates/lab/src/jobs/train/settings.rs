@@ -193,14 +193,17 @@ fn sets(changes: &[String], key: &str) -> bool {
     changes.iter().any(|change| change.trim_start().to_lowercase().starts_with(key))
 }
 
-pub(super) fn changed(mut config: Config, changes: &[String]) -> Result<Config> {
-    if sets(changes, "budget") {
+/// Drops what the keys that are about to be set replace. Any limit replaces the whole budget, and a λ holds for the
+/// whole run unless a deep one comes with it.
+pub(super) fn make_way(config: &mut Config, is_set: impl Fn(&str) -> bool) {
+    if is_set("budget") {
         config.budget = Default::default();
     }
-    // Whoever compares values of λ means them for the whole run.
-    if sets(changes, "targets.lambda") {
-        config.targets.deep_lambda = None;
-    }
+    config.targets.deep_lambda.take_if(|_| is_set("targets.lambda"));
+}
+
+pub(super) fn changed(mut config: Config, changes: &[String]) -> Result<Config> {
+    make_way(&mut config, |key| sets(changes, key));
     changes.iter().try_fold(config, |config, change| {
         change_one(config, change).map_err(|error| error.at(format_args!("`{}`", excerpt(change))))
     })

@@ -48,7 +48,7 @@ pub(super) enum Anchor {
     Upwards,
 }
 
-pub(super) enum Shape {
+pub(super) enum Geometry {
     /// With round ends. `dashes` are the lengths on and off.
     Line {
         points: Vec<At>,
@@ -66,7 +66,7 @@ pub(super) enum Shape {
 }
 
 pub(super) struct Mark {
-    pub shape: Shape,
+    pub shape: Geometry,
     pub paint: Paint,
     pub opacity: f64,
     /// What hovering over it shows.
@@ -82,20 +82,20 @@ pub(in crate::report) struct Drawing {
 }
 
 impl Drawing {
-    pub(super) fn add(&mut self, shape: Shape, paint: Paint) -> &mut Mark {
+    pub(super) fn add(&mut self, shape: Geometry, paint: Paint) -> &mut Mark {
         self.marks.push_mut(Mark { shape, paint, opacity: 1.0, tip: String::new() })
     }
 
     pub(super) fn line(&mut self, from: At, to: At, width: f64, paint: Paint) -> &mut Mark {
-        self.add(Shape::Line { points: vec![from, to], width, dashes: None }, paint)
+        self.add(Geometry::Line { points: vec![from, to], width, dashes: None }, paint)
     }
 
     pub(super) fn rectangle(&mut self, [x, y]: At, [width, height]: At, paint: Paint) -> &mut Mark {
-        self.add(Shape::Area(vec![[x, y], [x + width, y], [x + width, y + height], [x, y + height]]), paint)
+        self.add(Geometry::Area(vec![[x, y], [x + width, y], [x + width, y + height], [x, y + height]]), paint)
     }
 
     pub(super) fn text(&mut self, at: At, anchor: Anchor, text: &str) -> &mut Mark {
-        self.add(Shape::Text { at, text: one_line(text), size: TEXT, anchor }, Paint::Muted)
+        self.add(Geometry::Text { at, text: one_line(text), size: TEXT, anchor }, Paint::Muted)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Curves with interval bands.
 
-use super::drawing::{Anchor, At, Drawing, Paint, Shape, room_for};
+use super::drawing::{Anchor, At, Drawing, Geometry, Paint, room_for};
 use super::{COLOURS, Lines, Point, Scale, Series, WIDTH};
 use crate::numbers::compact;
 
@@ -31,7 +31,7 @@ pub(super) fn draw(lines: &Lines) -> Drawing {
     drawing.text([11.0, top.midpoint(bottom)], Anchor::Upwards, &y.caption(&lines.y_label));
     if let Some(level) = lines.level {
         let points = across.map(|end| [end, y.place(level, UP)]).into();
-        drawing.add(Shape::Line { points, width: 1.0, dashes: Some([3.0, 4.0]) }, Paint::Muted);
+        drawing.add(Geometry::Line { points, width: 1.0, dashes: Some([3.0, 4.0]) }, Paint::Muted);
     }
     let place = |point: &Point, value: f64| [x.place(point.x, across), y.place(value, UP)];
     // All bands first, so that none hides a curve.
@@ -56,7 +56,7 @@ fn intervals(drawing: &mut Drawing, series: &Series, whiskers: bool, place: Plac
     if whiskers || lows.len() < 2 {
         lows.into_iter().zip(highs).for_each(|(low, high)| drawing.line(low, high, 5.0, paint).opacity = 0.35);
     } else {
-        drawing.add(Shape::Area(lows.into_iter().chain(highs.into_iter().rev()).collect()), paint).opacity = 0.16;
+        drawing.add(Geometry::Area(lows.into_iter().chain(highs.into_iter().rev()).collect()), paint).opacity = 0.16;
     }
 }
 
@@ -64,7 +64,7 @@ fn curve(drawing: &mut Drawing, series: &Series, place: Place) {
     let points: Vec<At> = thinned(series).map(|point| place(point, point.y)).collect();
     if series.points.len() <= MOST_DOTS {
         for (point, &at) in series.points.iter().zip(&points) {
-            drawing.add(Shape::Disc(at, 2.5), Paint::Series(series.colour)).tip = tip(&series.name, point);
+            drawing.add(Geometry::Disc(at, 2.5), Paint::Series(series.colour)).tip = tip(&series.name, point);
         }
     }
     stroke(drawing, series, points);
@@ -73,7 +73,7 @@ fn curve(drawing: &mut Drawing, series: &Series, place: Place) {
 /// A line in the look of `series`.
 pub(super) fn stroke(drawing: &mut Drawing, series: &Series, points: Vec<At>) {
     let dashes = [None, Some([5.0, 4.0]), Some([0.5, 3.5])][series.colour / COLOURS % 3];
-    drawing.add(Shape::Line { points, width: 1.8, dashes }, Paint::Series(series.colour)).tip = series.name.clone();
+    drawing.add(Geometry::Line { points, width: 1.8, dashes }, Paint::Series(series.colour)).tip = series.name.clone();
 }
 
 /// What hovering over a point shows.

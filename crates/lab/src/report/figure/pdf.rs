@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use pdf_writer::types::{LineCapStyle, LineJoinStyle};
 use pdf_writer::{Content, Finish, Name, Pdf, Rect, Ref, Str};
 
-use super::drawing::{Anchor, At, Drawing, Mark, Shape, helvetica_width};
+use super::drawing::{Anchor, At, Drawing, Geometry, Mark, helvetica_width};
 
 /// Makes a plot about as wide as a page's text.
 const POINTS_PER_UNIT: f32 = 0.75;
@@ -47,19 +47,19 @@ pub(in crate::report) fn file(drawing: &Drawing) -> Vec<u8> {
     pdf.finish()
 }
 
-fn paint(content: &mut Content, shape: &Shape) {
+fn paint(content: &mut Content, shape: &Geometry) {
     match shape {
-        Shape::Line { points, width, dashes } => {
+        Geometry::Line { points, width, dashes } => {
             content.set_line_width(*width as f32);
             content.set_dash_pattern(dashes.iter().flatten().map(|&length| length as f32), 0.0);
             trace(content, points).stroke();
         }
-        Shape::Area(points) => drop(trace(content, points).fill_nonzero()),
+        Geometry::Area(points) => drop(trace(content, points).fill_nonzero()),
         // PDF has no circle, but a line of no length with round ends is one.
-        Shape::Disc(centre, radius) => {
-            paint(content, &Shape::Line { points: vec![*centre; 2], width: 2.0 * radius, dashes: None });
+        Geometry::Disc(centre, radius) => {
+            paint(content, &Geometry::Line { points: vec![*centre; 2], width: 2.0 * radius, dashes: None });
         }
-        Shape::Text { at, text, size, anchor } => {
+        Geometry::Text { at, text, size, anchor } => {
             let ([x, y], width) = (at.map(|n| n as f32), (helvetica_width(text) * size) as f32);
             let matrix = match anchor {
                 Anchor::Start => [1.0, 0.0, 0.0, -1.0, x, y],

@@ -1,6 +1,6 @@
 //! One position, drawn so that it also prints in black and white.
 
-use super::drawing::{Anchor, At, Drawing, Paint, Shape, room_for};
+use super::drawing::{Anchor, At, Drawing, Geometry, Paint, room_for};
 use crate::game::{Diagram, Grid, Seat};
 use crate::report::board::{Piece, grid, piece};
 
@@ -26,12 +26,12 @@ pub(in crate::report) fn draw(diagram: &Diagram, last_move: Option<&str>) -> Dra
         let centre @ [x, y] = [cell % grid.cols, cell / grid.cols].map(|index| (index as f64 + 0.5) * CELL);
         match piece(diagram, grid, cell) {
             Some(Piece::Stone(seat)) => {
-                drawing.add(Shape::Disc(centre, 11.0), Paint::Ink);
+                drawing.add(Geometry::Disc(centre, 11.0), Paint::Ink);
                 if seat == Seat::Second {
-                    drawing.add(Shape::Disc(centre, 9.8), Paint::Paper);
+                    drawing.add(Geometry::Disc(centre, 9.8), Paint::Paper);
                 }
                 if last_move.and_then(|name| grid.parse_cell(name)) == Some(cell) {
-                    drawing.add(Shape::Disc(centre, 3.5), Paint::Series(1));
+                    drawing.add(Geometry::Disc(centre, 3.5), Paint::Series(1));
                 }
             }
             Some(Piece::Tile(colour)) => {

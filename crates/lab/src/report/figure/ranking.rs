@@ -1,7 +1,7 @@
 //! Named values with their intervals.
 
 use super::axis::Axis;
-use super::drawing::{Anchor, Drawing, Paint, Shape, fitted, room_for};
+use super::drawing::{Anchor, Drawing, Geometry, Paint, fitted, room_for};
 use super::lines::tip;
 use super::{Ranking, WIDTH};
 
@@ -28,7 +28,7 @@ pub(super) fn draw(ranking: &Ranking) -> Drawing {
         drawing.text([left, y - 11.0], Anchor::Start, &shown).paint = Paint::Ink;
         drawing.line([left, y], [right, y], 1.0, Paint::Rule);
         drawing.line([low, y], [high, y], 5.0, Paint::Series(0)).opacity = 0.35;
-        drawing.add(Shape::Disc([at, y], 5.0), Paint::Series(0)).tip = tip(name, point);
+        drawing.add(Geometry::Disc([at, y], 5.0), Paint::Series(0)).tip = tip(name, point);
     }
     drawing.text([WIDTH / 2.0, bottom + 35.0], Anchor::Middle, &axis.caption(&ranking.label));
     drawing

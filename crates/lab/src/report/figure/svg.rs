@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::drawing::{Anchor, At, Drawing, Mark, Paint, Shape};
+use super::drawing::{Anchor, At, Drawing, Geometry, Mark, Paint};
 use crate::report::text::one_line;
 
 const FONT: &str = "Helvetica, Arial, sans-serif";
@@ -47,15 +47,15 @@ fn element(mark: &Mark, colour: &str) -> Markup {
     let opacity = (mark.opacity < 1.0).then(|| format!("{:.2}", mark.opacity));
     let tip = html! { @if !mark.tip.is_empty() { title { (one_line(&mark.tip)) } } };
     match &mark.shape {
-        Shape::Line { points, width, dashes } => html! {
+        Geometry::Line { points, width, dashes } => html! {
             path d={ "M" (path(points)) } fill="none" stroke=(colour) stroke-width=(width) opacity=[opacity]
                 stroke-dasharray=[dashes.map(|[on, off]| format!("{on} {off}"))] { (tip) }
         },
-        Shape::Area(points) => html! { path d={ "M" (path(points)) "z" } fill=(colour) opacity=[opacity] { (tip) } },
-        Shape::Disc([x, y], radius) => html! {
+        Geometry::Area(points) => html! { path d={ "M" (path(points)) "z" } fill=(colour) opacity=[opacity] { (tip) } },
+        Geometry::Disc([x, y], radius) => html! {
             circle cx=(tenths(x)) cy=(tenths(y)) r=(tenths(radius)) fill=(colour) opacity=[opacity] { (tip) }
         },
-        Shape::Text { at: [x, y], text, size, anchor } => html! {
+        Geometry::Text { at: [x, y], text, size, anchor } => html! {
             @let side = (*anchor != Anchor::Start).then_some(if *anchor == Anchor::End { "end" } else { "middle" });
             @let turn = (*anchor == Anchor::Upwards).then(|| format!("rotate(-90 {x:.1} {y:.1})"));
             text x=(tenths(x)) y=(tenths(y)) font-size=(size) text-anchor=[side] transform=[turn] fill=(colour) { (text) }

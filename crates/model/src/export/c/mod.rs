@@ -7,38 +7,38 @@ mod nnue;
 
 use safetensors::Dtype;
 
-use super::Subject;
-use crate::blueprint::{c_array, c_constants};
+use super::ExportSource;
 use crate::game::Unit;
 use crate::model::sparse::Sparse;
 use crate::model::{Body, Tensor};
+use crate::portable::{c_array, c_constants};
 
 /// C99 tells identifiers apart by their first 63 characters, and the header adds up to 20.
 const LONGEST_PREFIX: usize = 40;
 
 /// `None` if the game cannot give this model's features in C.
-pub(super) fn encode(subject: &Subject, name: &str) -> Option<String> {
-    let (tensors, [_, rows, cols]) = (subject.model.tensors(), subject.observation);
-    let (constants, functions) = match subject.model.body() {
-        Body::Sparse(weights) if weights.net.is_some() => nnue::source(subject, weights.shape()?)?,
-        Body::Sparse(weights) => pattern_source(subject, weights)?,
+pub(super) fn encode(exported: &ExportSource, name: &str) -> Option<String> {
+    let (tensors, [_, rows, cols]) = (exported.model.tensors(), exported.observation);
+    let (constants, functions) = match exported.model.body() {
+        Body::Sparse(weights) if weights.net.is_some() => nnue::source(exported, weights.shape()?)?,
+        Body::Sparse(weights) => pattern_source(exported, weights)?,
         Body::Resnet(_) => return None,
     };
     let code = format!(
         "#ifndef PREFIX_MODEL_H\n#define PREFIX_MODEL_H\n\n#include <stdint.h>\n\n{}{constants}#define PREFIX_SCALE {}\n\n{}\n{functions}\n#endif\n",
         c_constants(&[("ROWS", rows), ("COLS", cols)]),
-        float(subject.blueprint.as_ref().map_or(1.0, |blueprint| blueprint.scale())),
+        float(exported.portable.as_ref().map_or(1.0, |portable| portable.scale())),
         tensors.iter().map(array).collect::<String>(),
     );
     let prefix = identifier(name);
     let code =
         code.replace("prefix_", &format!("{prefix}_")).replace("PREFIX_", &format!("{}_", prefix.to_uppercase()));
-    Some(introduction(subject, &prefix) + &code)
+    Some(introduction(exported, &prefix) + &code)
 }
 
 /// A pattern model's constants and functions.
-fn pattern_source(subject: &Subject, weights: &Sparse) -> Option<(String, String)> {
-    let (blueprint, form) = (subject.blueprint.as_ref()?, weights.form()?);
+fn pattern_source(exported: &ExportSource, weights: &Sparse) -> Option<(String, String)> {
+    let (portable, form) = (exported.portable.as_ref()?, weights.form()?);
     let sizes = [
         ("STAGES", form.stages()),
         ("TABLES", form.tables),
@@ -47,18 +47,18 @@ fn pattern_source(subject: &Subject, weights: &Sparse) -> Option<(String, String
         ("UNITS", form.width),
         ("WIDTH", form.groups() * form.width),
     ];
-    let (reader, follower) = (blueprint.c_reader()?, blueprint.c_follower(&weights.stages[0].table.weights));
+    let (reader, follower) = (portable.c_reader()?, portable.c_follower(&weights.stages[0].table.weights));
     Some((c_constants(&sizes), format!("{}\n{reader}{follower}", include_str!("weights.h"))))
 }
 
-fn introduction(subject: &Subject, prefix: &str) -> String {
-    let meaning = match subject.model.info().unit {
+fn introduction(exported: &ExportSource, prefix: &str) -> String {
+    let meaning = match exported.model.info().unit {
         Unit::Margin { scale } => format!("the final margin; the expected result is tanh(value / {scale})"),
         Unit::Logit => "a logit; the expected result, from -1 to 1, is tanh(value)".into(),
         Unit::Result => "the expected result, from -1 to 1".into(),
         Unit::Points => "the points still to come".into(),
     };
-    let meaning = match subject.model.info().plan.afterstates {
+    let meaning = match exported.model.info().plan.afterstates {
         true => {
             meaning
                 + ".\n * Give it the board just after a move, before chance has acted; its value leaves out that move's points"
@@ -67,8 +67,8 @@ fn introduction(subject: &Subject, prefix: &str) -> String {
     };
     // Nothing that is left can end a comment, join two lines or form a trigraph.
     let plain = |c: char| if c.is_ascii_alphanumeric() || ":=,.-_ ".contains(c) { c } else { '_' };
-    let codes: String = codes(subject).iter().map(|line| format!(" * {line}\n")).collect();
-    let game: String = subject.game.chars().map(plain).collect();
+    let codes: String = codes(exported).iter().map(|line| format!(" * {line}\n")).collect();
+    let game: String = exported.game.chars().map(plain).collect();
     format!(
         "/* A learned evaluation for {game}, exported by Plyground. C99 or C++; it needs no library.
  *
@@ -85,9 +85,9 @@ fn introduction(subject: &Subject, prefix: &str) -> String {
 }
 
 /// Lines that say what the bytes of a board mean in this game.
-fn codes(subject: &Subject) -> Vec<String> {
-    let planes = subject.planes;
-    if subject.has_stones && planes == 2 {
+fn codes(exported: &ExportSource) -> Vec<String> {
+    let planes = exported.planes;
+    if exported.has_stones && planes == 2 {
         return vec![
             "    0 for an empty cell, 1 for the player to move and 2 for the opponent.".into(),
             "In a `position` they do not change with the turn: 1 and 2 are the players, and `mover` is one of them."
@@ -99,7 +99,7 @@ fn codes(subject: &Subject) -> Vec<String> {
         1 => "    1 where its one plane does".into(),
         _ => format!("    1 to {planes} where only one does: 1 + that plane's number, from 0 to {}", planes - 1),
     });
-    let overlaps = subject.overlaps.iter().zip(planes + 1..);
+    let overlaps = exported.overlaps.iter().zip(planes + 1..);
     lines.extend(overlaps.map(|(set, code)| format!("    {code} where just the planes {set:?} do")));
     if planes > 1 {
         lines.push("Any other set of planes counts as its first.".into());

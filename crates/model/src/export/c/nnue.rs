@@ -1,21 +1,21 @@
 //! An nnue in C.
 
-use super::{Subject, float};
-use crate::blueprint::{C_FROM_BITS, c_array, c_constants, c_lists};
-use crate::model::sparse::{Input, Shape};
+use super::{ExportSource, float};
+use crate::model::sparse::{Input, NetShape};
+use crate::portable::{C_FROM_BITS, c_array, c_constants, c_lists};
 
 /// The net's constants and functions. `None` if it reads features that the game cannot give in C.
-pub(super) fn source(subject: &Subject, shape: &Shape) -> Option<(String, String)> {
-    let (design, parts) = (&shape.design, subject.parts.as_ref()?);
+pub(super) fn source(exported: &ExportSource, shape: &NetShape) -> Option<(String, String)> {
+    let (design, parts) = (&shape.design, exported.parts.as_ref()?);
     let has_patterns = design.table || design.has_features();
-    let reader = if has_patterns { subject.blueprint.as_ref()?.c_reader()? } else { String::new() };
+    let reader = if has_patterns { exported.portable.as_ref()?.c_reader()? } else { String::new() };
     // What is a pattern model's whole sum is only a part of the net's.
     let reader =
         reader.replace("prefix_accumulate", "prefix_sum_features").replace("PREFIX_WIDTH", "PREFIX_FEATURE_SUMS");
-    let moves = subject.moves.as_ref().filter(|_| design.has(Input::Moves));
+    let moves = exported.moves.as_ref().filter(|_| design.has(Input::Moves));
     let takes_moves = design.has(Input::Moves) && moves.is_none();
     let singles = (0..shape.planes).map(|plane| vec![plane]);
-    let planes: Vec<Vec<usize>> = [Vec::new()].into_iter().chain(singles).chain(subject.overlaps.clone()).collect();
+    let planes: Vec<Vec<usize>> = [Vec::new()].into_iter().chain(singles).chain(exported.overlaps.clone()).collect();
     let constants = [
         ("UNITS", design.width),
         ("HIDDEN", design.hidden),

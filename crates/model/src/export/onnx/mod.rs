@@ -8,9 +8,9 @@ mod resnet;
 use prost::Message;
 use safetensors::Dtype;
 
-use super::Subject;
-use crate::blueprint::graph::{Attribute, Element, Graph, Node, Side, Wire};
+use super::ExportSource;
 use crate::model::{Body, Tensor};
+use crate::portable::graph::{Attribute, Element, Graph, Node, Side, Wire};
 
 /// Those of ONNX 1.8, which runtimes have read since 2020.
 const IR_VERSION: i64 = 7;
@@ -20,7 +20,7 @@ const BATCH: Side = Side::Any("batch");
 /// A graph in the making, with the model's tensors at hand.
 struct Builder<'a> {
     graph: &'a Graph,
-    subject: &'a Subject,
+    exported: &'a ExportSource,
     tensors: Vec<Tensor>,
 }
 
@@ -37,7 +37,7 @@ impl<'a> Builder<'a> {
     }
 
     fn observation(&self) -> Wire<'a> {
-        self.input("observation", Element::F32, &self.subject.observation.map(Side::Fixed))
+        self.input("observation", Element::F32, &self.exported.observation.map(Side::Fixed))
     }
 
     fn tensor(&self, name: &str) -> Option<&Tensor> {
@@ -60,10 +60,10 @@ impl<'a> Builder<'a> {
     }
 }
 
-pub(super) fn encode(subject: &Subject) -> Vec<u8> {
+pub(super) fn encode(exported: &ExportSource) -> Vec<u8> {
     let graph = Graph::default();
-    let builder = Builder { graph: &graph, subject, tensors: subject.model.tensors() };
-    let Outputs { value, logits, moves } = match subject.model.body() {
+    let builder = Builder { graph: &graph, exported, tensors: exported.model.tensors() };
+    let Outputs { value, logits, moves } = match exported.model.body() {
         Body::Sparse(weights) => match weights.shape() {
             Some(shape) => nnue::build(&builder, shape),
             None => pattern::build(&builder, weights.form().expect("a pattern model has a table")),
@@ -71,8 +71,8 @@ pub(super) fn encode(subject: &Subject) -> Vec<u8> {
         Body::Resnet(net) => resnet::build(&builder, &net.shape),
     };
     let outputs = [(value.node, "value", &[BATCH][..]), (logits.node, "logits", &[BATCH, moves])];
-    let mut metadata = subject.model.metadata();
-    metadata.insert("game".into(), subject.game.clone());
+    let mut metadata = exported.model.metadata();
+    metadata.insert("game".into(), exported.game.clone());
     let model = proto::Model {
         ir_version: IR_VERSION,
         producer_name: "plyground".into(),
@@ -138,7 +138,7 @@ fn value_info(name: &str, element: Element, shape: &[Side]) -> proto::ValueInfo 
         Side::Fixed(length) => proto::Dimension { dim_value: Some(length as i64), dim_param: None },
         Side::Any(name) => proto::Dimension { dim_value: None, dim_param: Some(name.into()) },
     };
-    let shape = proto::Shape { dim: shape.iter().map(dimension).collect() };
+    let shape = proto::TensorShape { dim: shape.iter().map(dimension).collect() };
     let tensor_type = proto::TensorType { elem_type: element as i32, shape };
     proto::ValueInfo { name: name.into(), kind: proto::Type { tensor_type } }
 }

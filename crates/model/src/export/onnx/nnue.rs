@@ -2,14 +2,14 @@
 
 use super::pattern::listed_sums;
 use super::{Builder, Outputs};
-use crate::blueprint::WeightTables;
-use crate::blueprint::graph::{Attribute, Element, Side, Wire};
-use crate::model::sparse::{Input, Shape};
+use crate::model::sparse::{Input, NetShape};
+use crate::portable::WeightTables;
+use crate::portable::graph::{Attribute, Element, Side, Wire};
 
-pub(super) fn build<'g>(builder: &Builder<'g>, shape: &Shape) -> Outputs<'g> {
-    let (graph, design, subject, cells) = (builder.graph, &shape.design, builder.subject, shape.cells());
+pub(super) fn build<'g>(builder: &Builder<'g>, shape: &NetShape) -> Outputs<'g> {
+    let (graph, design, exported, cells) = (builder.graph, &shape.design, builder.exported, shape.cells());
     let weights = |name: &str| builder.weights(name).cast(Element::F32);
-    let parts = graph.array(subject.parts.as_ref().expect("an nnue's actions have parts"));
+    let parts = graph.array(exported.parts.as_ref().expect("an nnue's actions have parts"));
     // The sum of the rows of the marked bits, where `bit` says which each mark is.
     let add_up = |marks: Wire<'g>, bit: Wire<'g>| marks.cast(Element::F32).matmul(weights("accumulator.bits").at(bit));
     let plane_bits = |first: usize, planes: usize| {
@@ -25,7 +25,7 @@ pub(super) fn build<'g>(builder: &Builder<'g>, shape: &Shape) -> Outputs<'g> {
     if design.has(Input::Observation) {
         sums = sums + add_up(marks, plane_bits(0, shape.planes));
     }
-    match &subject.moves {
+    match &exported.moves {
         _ if !design.has(Input::Moves) => {}
         Some(moves) => {
             for (plane, marks) in (shape.planes..).zip(moves.planes(observation)) {
@@ -47,7 +47,7 @@ pub(super) fn build<'g>(builder: &Builder<'g>, shape: &Shape) -> Outputs<'g> {
     let pattern_sums = |value: Wire<'g>, shared_rows: Option<usize>| {
         let tables = WeightTables { value, prior: value, shared_rows };
         let listed = || listed_sums(builder, tables, shape.table_size[1]);
-        subject.blueprint.as_ref().map_or_else(listed, |blueprint| blueprint.sums(observation, tables))
+        exported.portable.as_ref().map_or_else(listed, |portable| portable.sums(observation, tables))
     };
     if shape.features > 0 {
         sums =
@@ -69,7 +69,7 @@ pub(super) fn build<'g>(builder: &Builder<'g>, shape: &Shape) -> Outputs<'g> {
     }
     if design.table || design.has_features() {
         let listed = || builder.input("scale", Element::F32, &[]);
-        value = value * subject.blueprint.as_ref().map_or_else(listed, |blueprint| graph.float(blueprint.scale()));
+        value = value * exported.portable.as_ref().map_or_else(listed, |portable| graph.float(portable.scale()));
     }
 
     let by_part =

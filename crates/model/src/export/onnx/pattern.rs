@@ -1,9 +1,9 @@
 //! A pattern model's graph.
 
 use super::{Builder, Outputs};
-use crate::blueprint::graph::{Element, Side, Wire};
-use crate::blueprint::{Sums, WeightTables};
 use crate::model::sparse::Form;
+use crate::portable::graph::{Element, Side, Wire};
+use crate::portable::{Sums, WeightTables};
 
 const MOVES: Side = Side::Any("moves");
 
@@ -12,11 +12,11 @@ pub(super) fn build<'g>(builder: &Builder<'g>, form: Form) -> Outputs<'g> {
     let value = builder.reshaped("value.table", Some(vec![form.tables * features, width]));
     let shared_rows = (form.heads > 1).then_some(features);
     let tables = WeightTables { value, prior: builder.weights("prior.table"), shared_rows };
-    let (Sums { stage, value, prior }, scale, moves) = match &builder.subject.blueprint {
-        Some(blueprint) => (
-            blueprint.sums(builder.observation().cast(Element::I32), tables),
-            builder.graph.float(blueprint.scale()),
-            Side::Fixed(builder.subject.actions),
+    let (Sums { stage, value, prior }, scale, moves) = match &builder.exported.portable {
+        Some(portable) => (
+            portable.sums(builder.observation().cast(Element::I32), tables),
+            builder.graph.float(portable.scale()),
+            Side::Fixed(builder.exported.actions),
         ),
         None => (listed_sums(builder, tables, features), builder.input("scale", Element::F32, &[]), MOVES),
     };

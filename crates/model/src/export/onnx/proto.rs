@@ -112,11 +112,11 @@ pub(super) struct TensorType {
     #[prost(int32, tag = "1")]
     pub elem_type: i32,
     #[prost(message, required, tag = "2")]
-    pub shape: Shape,
+    pub shape: TensorShape,
 }
 
 #[derive(Message)]
-pub(super) struct Shape {
+pub(super) struct TensorShape {
     #[prost(message, repeated, tag = "1")]
     pub dim: Vec<Dimension>,
 }

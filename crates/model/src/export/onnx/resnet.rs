@@ -1,10 +1,10 @@
 //! A resnet's graph, as `docs/deep.md` specifies the net.
 
 use super::{Builder, Outputs};
-use crate::blueprint::graph::{Attribute, Side, Wire};
-use crate::model::resnet::{LARGEST_OUTPUT, Shape};
+use crate::model::resnet::{LARGEST_OUTPUT, ResnetShape};
+use crate::portable::graph::{Attribute, Side, Wire};
 
-pub(super) fn build<'g>(builder: &Builder<'g>, shape: &Shape) -> Outputs<'g> {
+pub(super) fn build<'g>(builder: &Builder<'g>, shape: &ResnetShape) -> Outputs<'g> {
     let parameters = |layer: &str| ["weight", "bias"].map(|part| builder.weights(&format!("{layer}.{part}")));
     let convolve = |x: Wire<'g>, layer: &str, side: i64| {
         let attributes =

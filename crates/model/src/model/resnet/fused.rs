@@ -1,13 +1,13 @@
 //! The forward pass that searches use: one position at a time, in buffers that stay in the cache.
 
-use super::Shape;
+use super::ResnetShape;
 use super::convolution::{Convolution, Frame, LANES};
 use crate::simd;
 
 /// A net's weights, in the order in which the pass reads them.
 #[derive(Debug)]
 pub(super) struct Fused {
-    shape: Shape,
+    shape: ResnetShape,
     frame: Frame,
     convolutions: Vec<Convolution>,
     value_hidden: Dense,
@@ -36,7 +36,7 @@ pub struct Scratch {
 }
 
 impl Scratch {
-    pub fn new(shape: &Shape) -> Self {
+    pub fn new(shape: &ResnetShape) -> Self {
         let [planes, rows, cols] = shape.observation;
         let places = Frame::new(rows, cols).places();
         Self {
@@ -50,7 +50,7 @@ impl Scratch {
 }
 
 impl Fused {
-    pub fn new(shape: Shape, parameters: &[f32]) -> Self {
+    pub fn new(shape: ResnetShape, parameters: &[f32]) -> Self {
         let mut layers = shape.layers().into_iter().map(|layer| (&parameters[layer.weight], &parameters[layer.bias]));
         let convolutions = layers.by_ref().take(shape.convolutions());
         let convolutions = convolutions.map(|(weights, bias)| Convolution::new(weights, bias)).collect();
@@ -116,7 +116,7 @@ impl Fused {
                 *logit = layer.output(index, features);
             }
         }
-        let mut hidden = [0.0; Shape::VALUE_HIDDEN];
+        let mut hidden = [0.0; ResnetShape::VALUE_HIDDEN];
         for (index, unit) in hidden.iter_mut().enumerate() {
             *unit = self.value_hidden.output(index, pooled).max(0.0);
         }

@@ -11,7 +11,7 @@ mod tensors;
 
 pub use fused::Scratch;
 pub use inference::ResnetGuide;
-pub use shape::Shape;
+pub use shape::ResnetShape;
 
 use crate::game::{Game, Unit, Value};
 use crate::{Error, Result};
@@ -23,8 +23,8 @@ pub const LARGEST_OUTPUT: f32 = 20.0;
 /// A net's weights.
 #[derive(Debug)]
 pub struct Net {
-    pub shape: Shape,
-    /// Each layer's weights and then its biases, as [`Shape::layers`] places them.
+    pub shape: ResnetShape,
+    /// Each layer's weights and then its biases, as [`ResnetShape::layers`] places them.
     pub parameters: Vec<f32>,
     /// In a one-player game, the value is this times the `sinh` of the net's output.
     pub points_scale: Option<f32>,
@@ -33,7 +33,7 @@ pub struct Net {
 
 impl Net {
     /// `shape` must have passed its check, and `parameters` must be as many as it has.
-    pub fn new(shape: Shape, parameters: Vec<f32>, points_scale: Option<f32>) -> Self {
+    pub fn new(shape: ResnetShape, parameters: Vec<f32>, points_scale: Option<f32>) -> Self {
         Self { fused: Fused::new(shape, &parameters), shape, parameters, points_scale }
     }
 

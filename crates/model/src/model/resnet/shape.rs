@@ -16,7 +16,7 @@ const LARGEST_GAME: usize = 1 << 16;
 
 /// Everything that decides the sizes of a net's tensors. It is stored with the model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Shape {
+pub struct ResnetShape {
     /// `[planes, rows, cols]`.
     pub observation: [usize; 3],
     pub actions: usize,
@@ -36,7 +36,7 @@ pub struct Layer {
     pub bias: Range<usize>,
 }
 
-impl Shape {
+impl ResnetShape {
     /// The width of the value head's hidden layer.
     pub const VALUE_HIDDEN: usize = 64;
 

@@ -2,7 +2,7 @@
 
 use safetensors::SafeTensors;
 
-use super::{Net, Shape};
+use super::{Net, ResnetShape};
 use crate::Result;
 use crate::game::Unit;
 use crate::model::tensor::{LARGEST_FLOAT, Tensor, bad_tensor, read_floats};
@@ -28,7 +28,7 @@ impl Net {
         tensors
     }
 
-    pub fn from_tensors(file: &SafeTensors<'_>, shape: Shape, unit: Unit) -> Result<Self> {
+    pub fn from_tensors(file: &SafeTensors<'_>, shape: ResnetShape, unit: Unit) -> Result<Self> {
         shape.check().map_err(|error| error.at("metadata `net`"))?;
         let mut parameters = Vec::new();
         for layer in shape.layers() {

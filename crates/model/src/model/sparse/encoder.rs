@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::{Design, Input, Shape};
+use super::{Design, Input, NetShape};
 use crate::Result;
 use crate::game::tuples::{default_unit, tuples_within};
 use crate::game::{
@@ -61,11 +61,11 @@ impl Form {
 /// Reads the observation and the legal moves as bits.
 pub struct BitReader<G: Game> {
     game: G,
-    pub shape: Shape,
+    pub shape: NetShape,
     /// `[actions, parts_per_action]`.
     pub parts: Arc<[u32]>,
     bitboards: Option<Bitboards<G>>,
-    /// The bits of the last position that was read. Some past [`Shape::bits`] may be unused.
+    /// The bits of the last position that was read. Some past [`NetShape::bits`] may be unused.
     words: Vec<u64>,
     observation: Vec<f32>,
     moves: Vec<Action>,
@@ -108,7 +108,7 @@ impl<G: Game> Encoder<G> {
         self.patterns.as_ref().map(|patterns| patterns.layout())
     }
 
-    pub fn shape(&self) -> Option<&Shape> {
+    pub fn shape(&self) -> Option<&NetShape> {
         self.bits.as_ref().map(|bits| &bits.shape)
     }
 }
@@ -122,7 +122,7 @@ impl<G: Game> BitReader<G> {
     fn new(game: &G, design: &Design, layout: Option<Layout>, gain: f32) -> Result<Self> {
         let (observation @ [_, rows, cols], bitboards) = (game.observation_shape(), game.bitboards());
         let parts = action_parts(game);
-        let shape = Shape {
+        let shape = NetShape {
             design: design.clone(),
             observation,
             actions: game.actions(),
@@ -139,7 +139,7 @@ impl<G: Game> BitReader<G> {
         shape.check().map(|()| Self::of(game, shape, parts.into()))
     }
 
-    fn of(game: &G, shape: Shape, parts: Arc<[u32]>) -> Self {
+    fn of(game: &G, shape: NetShape, parts: Arc<[u32]>) -> Self {
         let words = vec![0; shape.bits().max((shape.planes + shape.move_planes) * shape.stride).div_ceil(64)];
         let observation = vec![0.0; shape.observation.iter().product()];
         Self { game: game.clone(), shape, parts, bitboards: game.bitboards(), words, observation, moves: Vec::new() }

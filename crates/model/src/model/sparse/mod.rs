@@ -28,7 +28,7 @@ pub use guide::SparseGuide;
 pub use head::Head;
 pub use net::{Layer, Nnue, Rows};
 pub use pages::Pages;
-pub use shape::{Design, Input, Shape};
+pub use shape::{Design, Input, NetShape};
 pub use tables::{NARROW_STEPS, Stage, WeightTable, largest_magnitude, multiples};
 
 use crate::game::Game;
@@ -44,7 +44,7 @@ pub struct Sparse {
 }
 
 impl Sparse {
-    pub fn shape(&self) -> Option<&Shape> {
+    pub fn shape(&self) -> Option<&NetShape> {
         self.net.as_ref().map(|net| &net.shape)
     }
 

@@ -2,7 +2,7 @@
 
 use super::kernels::{BLOCK, Block, STRETCH};
 use super::shape::HIDDEN_STEP;
-use super::{Shape, multiples};
+use super::{NetShape, multiples};
 
 /// An accumulator's unit is at most `i16::MAX`, so a row whose magnitudes add up to this keeps its sum in an `i32`.
 const LARGEST_ROW: i32 = u16::MAX as i32;
@@ -23,7 +23,7 @@ pub struct Layer {
 
 #[derive(Debug)]
 pub struct Nnue {
-    pub shape: Shape,
+    pub shape: NetShape,
     /// A row for each bit of input, for each feature, and for each stage.
     pub bits: Rows,
     pub features: Rows,
@@ -103,7 +103,7 @@ impl Layer {
 
 impl Nnue {
     /// The finest step at which these weights of the accumulator cannot overflow it.
-    pub fn finest_step(shape: &Shape, bits: &[f32], features: &[f32], biases: &[f32]) -> f32 {
+    pub fn finest_step(shape: &NetShape, bits: &[f32], features: &[f32], biases: &[f32]) -> f32 {
         let floor = if features.is_empty() { 1e-6 } else { FEATURES_RANGE };
         let largest = features.iter().fold(floor, |largest, weight| weight.abs().max(largest));
         // Rounding moves each weight by at most half a step, and by no more than its own size.

@@ -40,7 +40,7 @@ pub struct Design {
 
 /// Everything that decides the sizes and the meaning of a net's tensors. It is stored with the model.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Shape {
+pub struct NetShape {
     #[serde(flatten)]
     pub design: Design,
     /// `[planes, rows, cols]`.
@@ -94,7 +94,7 @@ impl Design {
     }
 }
 
-impl Shape {
+impl NetShape {
     /// Refuses sizes past the limits. The other methods count on it.
     pub fn check(&self) -> Result<()> {
         self.design.check()?;

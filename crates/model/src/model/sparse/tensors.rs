@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use safetensors::SafeTensors;
 
-use super::{Form, Head, Layer, NARROW_STEPS, Nnue, Pages, Rows, Shape, Sparse, Stage, WeightTable};
+use super::{Form, Head, Layer, NARROW_STEPS, NetShape, Nnue, Pages, Rows, Sparse, Stage, WeightTable};
 use crate::game::{HIDDEN, NARROW};
 use crate::model::tensor::{Tensor, bad_tensor, read_floats, read_integers, shape_of};
 use crate::{Error, Result};
@@ -37,7 +37,7 @@ impl Sparse {
     }
 
     /// `net` is the net's shape, if the file has one.
-    pub fn from_tensors(file: &SafeTensors<'_>, net: Option<Shape>) -> Result<Self> {
+    pub fn from_tensors(file: &SafeTensors<'_>, net: Option<NetShape>) -> Result<Self> {
         let Some(shape) = net else {
             let stages = read_stages(file, &shape_of(file, "value.table"))?;
             let weights = Pages::new(&read_integers(file, "prior.table", &shape_of(file, "prior.table"))?);
@@ -114,7 +114,7 @@ impl Nnue {
         tensors
     }
 
-    fn from_tensors(file: &SafeTensors<'_>, shape: Shape) -> Result<Self> {
+    fn from_tensors(file: &SafeTensors<'_>, shape: NetShape) -> Result<Self> {
         shape.check().map_err(|error| error.at("metadata `net`"))?;
         let (width, by_unit @ [stages, hidden]) = (shape.design.width, [shape.design.stages, shape.design.hidden]);
         let rows = |name: &str, shape: &[usize]| read_integers(file, name, shape).map(|numbers| Rows::new(&numbers));

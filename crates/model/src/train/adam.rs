@@ -5,7 +5,7 @@ const FLOOR: f32 = 1e-12;
 
 /// One step's constants.
 #[derive(Clone, Copy)]
-pub(crate) struct Adam {
+pub struct Adam {
     decays: [f32; 2],
     size: f32,
     epsilon: f32,
@@ -30,5 +30,13 @@ impl Adam {
             new[lane] = self.kept * new[lane] - self.size * mean[lane] / (square[lane].sqrt() + self.epsilon);
         }
         (*weights, *first, *second) = (new, mean, square);
+    }
+
+    /// The same for any number of weights.
+    #[inline(always)]
+    pub fn descend_all(self, weights: &mut [f32], [first, second]: &mut [Vec<f32>; 2], gradient: &[f32]) {
+        for (((weight, first), second), &slope) in weights.iter_mut().zip(first).zip(second).zip(gradient) {
+            self.descend([weight, first, second].map(std::array::from_mut), &[slope]);
+        }
     }
 }

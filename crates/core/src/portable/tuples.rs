@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::graph::{Array, Wire};
-use super::{Blueprint, C_FROM_BITS, Sums, WeightTables, c_array, c_lists};
+use super::{C_FROM_BITS, PortableFeatures, Sums, WeightTables, c_array, c_lists};
 
 /// One image of a tuple. Its feature is `start + Σ digit(cells[i]) * radix^i`.
 #[derive(Clone)]
@@ -132,14 +132,14 @@ impl TupleReading {
 }
 
 /// Tuples whose moves read the position before them.
-pub struct TupleBlueprint {
+pub struct PortableTuples {
     pub reading: TupleReading,
     /// For each action, the look-ups that it concerns, and what is added to their features.
     pub concerned: Vec<Vec<usize>>,
     pub shifts: Vec<Vec<usize>>,
 }
 
-impl Blueprint for TupleBlueprint {
+impl PortableFeatures for PortableTuples {
     fn definitions(&self) -> Vec<(&'static str, Array)> {
         let mut definitions = self.reading.definitions();
         definitions.push(("tuples.move_lookups", Array::padded(&self.concerned, -1)));

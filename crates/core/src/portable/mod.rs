@@ -6,13 +6,13 @@ mod tuples;
 use std::fmt::{Display, Write};
 
 use graph::{Array, Element, Wire};
-pub use tuples::{Lookup, TupleBlueprint, TupleReading};
+pub use tuples::{Lookup, PortableTuples, TupleReading};
 
 /// `prefix_evaluate_bits`, for two colours on up to 64 cells.
 pub const C_FROM_BITS: &str = include_str!("bits.h");
 
 /// A description of a game's features, for exports. It names no game's type.
-pub trait Blueprint {
+pub trait PortableFeatures {
     /// The tables that define the features, by their names in an export.
     fn definitions(&self) -> Vec<(&'static str, Array)>;
 
@@ -42,7 +42,7 @@ pub trait Blueprint {
 }
 
 /// How to find the planes of legal moves that a game offers to an nnue.
-pub trait MovesBlueprint {
+pub trait PortableMoves {
     /// For int32 observations, each plane as `[batch, cells]`.
     fn planes<'g>(&self, observation: Wire<'g>) -> Vec<Wire<'g>>;
 
