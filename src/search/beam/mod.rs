@@ -3,6 +3,7 @@
 
 mod backup;
 mod lazy;
+mod race;
 mod restarts;
 mod shortlist;
 

@@ -6,6 +6,7 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::lazy::{Bonus, Run};
+use super::race::Race;
 use super::{Beam, Line, MOST_BYTES};
 use crate::game::{Action, Game, Goal, Hints, Random};
 use crate::search::{Deadline, with_helpers};
@@ -13,17 +14,23 @@ use crate::{Result, Stop};
 
 /// The first runs are this many times as thorough as the one before.
 const WIDENING: usize = 4;
-/// This many of the puzzle's goals get a first run, at each of these widths.
-const GOALS: usize = 8;
+/// The first few new lines come from narrow beams, and all later ones from wider ones.
+const NARROW_RUNS: usize = 8;
 const AIMED_WIDTHS: [usize; 2] = [4, 16];
-/// The width of revisions doubles whenever their number has grown fourfold past this.
-const STEADY: f32 = 200.0;
-/// The temperature falls to 0 over this many revisions, and then again over twice as many, and so on.
-const FIRST_COOLING: usize = 32;
 
 plyground_core::settings! {
-    /// How the best line is revised. Points count in the line's mean for a move.
+    /// Which lines are revised, and how. Points count in the line's mean for a move.
     pub(crate) struct RestartSettings {
+        /// One new line in this many is revised
+        first_rivals: i32 = 12, 1..=100;
+        /// One line in this many goes up from each later rung
+        rivals: i32 = 3, 1..=10;
+        /// The revisions of a line on its first rung
+        revisions: f32 = 16.0, 1.0..=1000.0;
+        /// Each rung has this many times the revisions of the one below
+        growth: f32 = 4.0, 1.0..=10.0;
+        /// Each rung's revisions are this many times as wide as those below
+        widening: f32 = 1.25, 1.0..=3.0;
         /// The width of the first revisions
         revision_width: f32 = 20.0, 1.0..=200.0;
         /// A revision starts within this share of the line
@@ -37,7 +44,7 @@ plyground_core::settings! {
         /// The most noise in a revision's values, in mean points of a move
         noise: f32 = 0.2, 0.0..=2.0;
         /// The largest bonus for repeating a move of the line, in mean points of a move
-        bonus: f32 = 1.0, 0.0..=5.0;
+        bonus: f32 = 2.5, 0.0..=5.0;
         /// The loss that annealing accepts with probability 1/e, in mean points of a move
         temperature: f32 = 2.0, 0.0..=10.0;
     }
@@ -60,12 +67,12 @@ pub(super) struct Revision<'a, S> {
 
 /// What the threads share.
 struct Series {
-    /// The runs started so far.
+    /// The runs from the start so far.
     runs: usize,
     is_over: bool,
-    best: Found,
-    /// The line that is being revised.
-    current: Found,
+    best: Line,
+    race: Race,
+    random: Random,
 }
 
 /// A line, and what the run that found it aimed at.
@@ -92,23 +99,22 @@ impl<G: Game> Beam<G> {
     ) -> Result<Vec<Action>> {
         let (threads, mut helpers) = (self.helpers.len() + 1, std::mem::take(&mut self.helpers));
         let openings = self.openings(state, width, deadline.time_left().is_some(), threads);
-        let none = Found { line: Line::NONE, aim: self.aim(0) };
-        let series = Mutex::new(Series { runs: 0, is_over: false, best: none.clone(), current: none });
-        let seed = if width.is_some() { 0 } else { random.bits() };
+        let random = Random::new(if width.is_some() { 0 } else { random.bits() });
+        let series = Mutex::new(Series { runs: 0, is_over: false, best: Line::NONE, race: Race::default(), random });
         let work = |beam: &mut Self| {
             beam.scratch.forget();
             beam.memory = MOST_BYTES / threads;
-            let worked = beam.work(state, (&openings, width.is_none()), &series, (deadline, stop), seed);
+            let worked = beam.work(state, (&openings, width.is_none()), &series, (deadline, stop));
             lock(&series).is_over = true;
             worked
         };
         let (led, helped) = with_helpers(&mut helpers, &|helper, _| work(helper), || work(self));
         self.nodes += helpers.iter_mut().map(|helper| std::mem::take(&mut helper.nodes)).sum::<u64>();
         self.helpers = helpers;
-        helped.into_iter().fold(led, Result::and).map(|()| lock(&series).best.line.actions.clone())
+        helped.into_iter().fold(led, Result::and).map(|()| lock(&series).best.actions.clone())
     }
 
-    /// The runs from the start, from the cheapest up.
+    /// The first runs from the start, from the cheapest up.
     fn openings(&self, state: &G::State, width: Option<usize>, is_timed: bool, threads: usize) -> Vec<Opening> {
         let mut moves = Vec::new();
         self.game.moves(state, &mut moves);
@@ -118,17 +124,16 @@ impl<G: Game> Beam<G> {
         let plain = steps(width.unwrap_or(AIMED_WIDTHS[0] * 2))
             .chain(width)
             .map(|width| Opening::Plain { width, most_moves: usize::MAX });
-        let mut openings: Vec<Opening> = thinned.chain(plain).collect();
-        let varied: Vec<(usize, usize)> = match width {
-            Some(width) => (0..threads - 1).map(|index| (index, width)).collect(),
-            None => AIMED_WIDTHS.iter().flat_map(|&width| (0..GOALS).map(move |index| (index, width))).collect(),
-        };
-        for (index, width) in varied {
-            // Noise tells apart the runs whose aims the value ignores.
-            let run = Run { noise: (index as f32, index as u64), ..self.varied(width) };
-            openings.push(Opening::Aimed(run, self.aim(index)));
-        }
-        openings
+        let varied = width
+            .into_iter()
+            .flat_map(|width| (0..threads - 1).map(move |index| self.aimed_run(index, width, index as u64)));
+        thinned.chain(plain).chain(varied).collect()
+    }
+
+    /// A run for the goal with this `index`. Noise tells apart the runs with one goal, or whose goals the value ignores.
+    fn aimed_run(&self, index: usize, width: usize, seed: u64) -> Opening {
+        let noise = (index.min(NARROW_RUNS) as f32, seed);
+        Opening::Aimed(Run { noise, ..self.varied(width) }, self.aim(index))
     }
 
     fn varied(&self, width: usize) -> Run {
@@ -146,61 +151,77 @@ impl<G: Game> Beam<G> {
         state
     }
 
-    /// Takes the next run of the series until it is over.
+    /// Until the series is over, revises a line that is due to go up a rung, or else finds a new one.
     fn work(
         &mut self,
         start: &G::State,
         (openings, revises): (&[Opening], bool),
         series: &Mutex<Series>,
         (deadline, stop): (Deadline, &Stop),
-        seed: u64,
     ) -> Result<()> {
+        let RestartSettings { first_rivals, rivals, .. } = self.settings;
+        let rivals = |rung: usize| if rung == 0 { first_rivals } else { rivals } as usize;
         while !stop.is_raised() && !deadline.has_passed() {
-            let (number, current) = {
-                let series = &mut *lock(series);
-                if series.is_over || (!revises && series.runs >= openings.len()) {
-                    break;
-                }
-                series.runs += 1;
-                let revision = (series.runs - 1).checked_sub(openings.len());
-                if revision.is_some_and(|revision| (revision + FIRST_COOLING).is_power_of_two()) {
-                    series.current = series.best.clone();
-                }
-                (series.runs - 1, series.current.clone())
-            };
-            let random = &mut Random::new(seed ^ number as u64);
-            let (found, tolerance, is_whole) = match openings.get(number) {
-                Some(&Opening::Plain { width, most_moves }) => {
-                    let (line, is_whole) = self.run(start, width, most_moves, (deadline, stop))?;
-                    (Found { line, aim: self.aim(0) }, 0.0, is_whole)
-                }
-                Some(&Opening::Aimed(ref run, aim)) => {
-                    (Found { line: self.run_lazily(&self.aimed(start, aim), run, (deadline, stop))?, aim }, 0.0, false)
-                }
-                None => {
-                    let done = number - openings.len();
-                    let width = self.settings.revision_width * (done as f32 / STEADY).sqrt().clamp(1.0, 16.0);
-                    let revision = self.revision(start, &current, width as usize, random);
-                    let found = self.revise(&revision, (deadline, stop))?;
-                    (found, -self.temperature(done) * current.line.per_move() * random.unit().ln(), false)
+            let mut shared = lock(series);
+            if shared.is_over || (!revises && shared.runs >= openings.len()) {
+                break;
+            }
+            let (number, seed) = (shared.runs, shared.random.bits());
+            let promoted = if revises { shared.race.promote(rivals) } else { None };
+            shared.runs += usize::from(promoted.is_none());
+            drop(shared);
+            let (rung, (found, is_whole)) = match (promoted, openings.get(number)) {
+                (Some((rung, found)), _) => (rung, (self.anneal(start, found, rung, seed, (deadline, stop))?, false)),
+                (None, Some(opening)) => (0, self.open(start, opening, (deadline, stop))?),
+                (None, None) => {
+                    let index = number - openings.len();
+                    let opening = self.aimed_run(index, AIMED_WIDTHS[usize::from(index >= NARROW_RUNS)], seed);
+                    (0, self.open(start, &opening, (deadline, stop))?)
                 }
             };
-            let series = &mut *lock(series);
-            series.is_over |= is_whole;
-            if found.line.points > series.best.line.points {
-                series.best = found.clone();
+            let shared = &mut *lock(series);
+            shared.is_over |= is_whole;
+            if found.line.points > shared.best.points {
+                shared.best = found.line.clone();
             }
-            if found.line.points as f32 + tolerance >= series.current.line.points as f32 {
-                series.current = found;
-            }
+            shared.race.finish(rung, found);
         }
         Ok(())
     }
 
-    /// The temperature after this many revisions.
-    fn temperature(&self, revisions: usize) -> f32 {
-        let age = revisions + FIRST_COOLING;
-        self.settings.temperature * (2.0 - age as f32 / (1usize << age.ilog2()) as f32)
+    /// A new line, and whether its run left no position out.
+    fn open(&mut self, start: &G::State, opening: &Opening, limits: (Deadline, &Stop)) -> Result<(Found, bool)> {
+        let ((line, is_whole), aim) = match *opening {
+            Opening::Plain { width, most_moves } => (self.run(start, width, most_moves, limits)?, self.aim(0)),
+            Opening::Aimed(ref run, aim) => ((self.run_lazily(&self.aimed(start, aim), run, limits)?, false), aim),
+        };
+        Ok((Found { line, aim }, is_whole))
+    }
+
+    /// Revises a line as often as its rung allows, while the temperature falls to 0. Returns its best form.
+    fn anneal(
+        &mut self,
+        start: &G::State,
+        mut best: Found,
+        rung: usize,
+        seed: u64,
+        (deadline, stop): (Deadline, &Stop),
+    ) -> Result<Found> {
+        let RestartSettings { revisions, growth, revision_width, widening, temperature, .. } = self.settings;
+        let (revisions, mut current) = (revisions * growth.powi(rung as i32 - 1), best.clone());
+        let (width, random) = ((revision_width * widening.powi(rung as i32 - 1)) as usize, &mut Random::new(seed));
+        for done in (0..revisions as usize).take_while(|_| !stop.is_raised() && !deadline.has_passed()) {
+            let found = self.revise(&self.revision(start, &current, width, random), (deadline, stop))?;
+            let tolerance =
+                -temperature * (1.0 - done as f32 / revisions) * current.line.per_move() * random.unit().ln();
+            if found.line.points > best.line.points {
+                best = found.clone();
+            }
+            if found.line.points as f32 + tolerance >= current.line.points as f32 {
+                current = found;
+            }
+        }
+        Ok(best)
     }
 
     /// A varied run from a random point of a line. The line's moves outside a random region earn a bonus, so the run

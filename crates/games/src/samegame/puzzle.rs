@@ -10,8 +10,9 @@ use crate::game::{Action, Choice, Goal, Grid, Puzzle, Random, mix};
 use crate::simd;
 use crate::word::Word;
 
-/// The first goals to try.
-const GOALS: [Goal; 8] = [[0, 1], [1, 0], [0, 2], [2, 0], [0, 3], [1, 2], [0, 4], [1, 3]];
+/// The goals to try, in turn. The commonest colour is often not the easiest to gather.
+const GOALS: [Goal; 13] =
+    [[0, 1], [1, 0], [0, 2], [2, 0], [0, 3], [1, 2], [0, 4], [1, 3], [2, 1], [3, 0], [1, 4], [2, 3], [4, 0]];
 /// A region is a range of up to this share of the columns.
 const WIDEST_REGION: f32 = 0.5;
 /// A context tells apart numbers of tiles up to this, since the last few of a colour decide whether it can be cleared.
@@ -32,7 +33,8 @@ impl<W, const N: usize> State<W, N> {
 
 impl<W: Word, const N: usize> Puzzle<Self> for SameGame<W, N> {
     fn goal(&self, rank: usize) -> Goal {
-        GOALS[rank % GOALS.len()].map(|colour| colour % self.colours)
+        let [main, second] = GOALS[rank % GOALS.len()].map(|colour| colour % self.colours);
+        [main, (second + usize::from(second == main)) % self.colours]
     }
 
     fn similar_goal(&self, [main, _]: Goal, random: &mut Random) -> Goal {
