@@ -195,7 +195,7 @@ impl Learner for ResnetLearner {
         let numbers = |name: &str| state.get_exactly(name, self.shape.parameters());
         self.parameters = numbers("net.parameters")?;
         self.points_scale = state.get_exactly("net.points_scale", self.points_scale.iter().len())?.pop();
-        // Formats 1 and 2 have no moments before the first step.
+        // A checkpoint from before the first step may have no moments.
         if state.has("adamw.steps") {
             self.steps = state.value("adamw.steps")?;
             self.moments = [numbers("adamw.first")?, numbers("adamw.second")?];
