@@ -1,4 +1,4 @@
-//! Which line to revise next, by asynchronous successive halving (Li and others, 2020).
+//! Which line to revise next, by asynchronous successive halving.
 //!
 //! Revisions seldom change a line's overall plan, and a short search cannot tell which plan is best. So many lines start
 //! on the lowest rung, and the best of each rung go up to the next, where they are revised for longer.
