@@ -238,8 +238,9 @@ impl Tree {
         }
         let scale = if self.one_player { ((self.range.1 - self.range.0) / 2.0).max(1.0) } else { 1.0 };
         let visits = node.visits.max(1) as f32;
-        let weight =
-            self.exploration * scale * if self.selection == Selection::Uct { visits.ln() } else { visits }.sqrt();
+        // Without the hint, the compiler takes the logarithm under PUCT too, and every step waits for it.
+        let growth = if self.selection == Selection::Uct { std::hint::black_box(visits).ln() } else { visits };
+        let weight = self.exploration * scale * growth.sqrt();
         let (mut best_at, mut best_score, mut tried_prior) = (0, f32::NEG_INFINITY, 0.0);
         for (at, child) in self.nodes[node.opened()].iter().enumerate() {
             tried_prior += child.prior;
