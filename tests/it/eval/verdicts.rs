@@ -111,8 +111,9 @@ fn a_verdict_names_the_best_hand_written_evaluation() {
 
 #[test]
 fn forfeits_are_part_of_the_verdict() {
+    // These try 2,500 moves whatever the clock says, so the first to move always forfeits.
     let result =
-        eval("--game othello --player alphabeta:depth=9,name=a alphabeta:depth=9,name=b --clock 1us --games 4", &[]);
+        eval("--game gomoku:size=50 --player greedy:by=gain,name=a greedy:by=gain,name=b --clock 1us --games 4", &[]);
     assert!(verdict(&result).contains("2 of the 4 games of a were its forfeits."), "{}", verdict(&result));
 }
 
