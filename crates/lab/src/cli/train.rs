@@ -152,7 +152,11 @@ fn describe(training: &Training, Context { program, games, .. }: &Context) -> St
         return format!("{text}\nReport: {}\n", training.report.display());
     }
     let path = |path: &Path| quote(&path.to_string_lossy());
-    let search = if games.open(game).is_ok_and(|game| game.facts().chance) { "expectimax" } else { "mcts" };
+    let search = match games.open(game).as_ref().map(|game| game.facts()) {
+        Ok(facts) if facts.chance => "expectimax",
+        Ok(facts) if facts.seats == 1 => "beam",
+        _ => "mcts",
+    };
     let mut player = crate::Spec::new("player", search);
     player.set("model", folder.display());
     let longer = format_duration(Duration::from_secs((4.0 * run.cost.seconds).ceil() as u64));
