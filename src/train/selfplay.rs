@@ -18,7 +18,7 @@ use crate::game::chance::{MOST_PLIES, endless};
 use crate::game::{Action, Game, Guide, Random, Seat, Stream, Unit, Value, has_chance, play_and_roll, random_opening};
 use crate::model::{Cost, Info, Kind, Model};
 use crate::players::{Catalog, Entrant, Network, network_guide};
-use crate::search::{Asked, adapted};
+use crate::search::{Asked, Visit, adapted};
 use crate::{Error, Result, Stop};
 
 /// The trees of the games that share a batch list at most about this many moves, in 400 MB.
@@ -300,8 +300,8 @@ impl<G: Game> Actors<G> {
             branches.extend(detour.as_ref().map(|_| plies.len()));
             samples.detours.extend(detour);
         }
-        for visit in request.visits.drain(..) {
-            let state = visit.state(&self.game, &request.state);
+        let visits = std::mem::take(&mut request.visits);
+        for (visit, state) in visits.iter().zip(Visit::states(&visits, &self.game, &request.state)) {
             samples.detours.push(Labelled::new(state, Value(visit.value), Span::default()));
             branches.push(plies.len());
         }

@@ -140,7 +140,7 @@ fn each_kind_of_model_has_the_opinions_that_it_had_and_is_resumed() {
 fn samegames_tile_features_keep_their_indices() {
     let found = json(&["predict", "learned", "--game", "samegame", "--random", "50", "--seed", "1", "--inputs"]);
     let indices = found.as_array().unwrap().iter().flat_map(|position| position["features"].as_array().unwrap());
-    assert_eq!(indices.map(|index| index.as_u64().unwrap().pow(2)).sum::<u64>(), 313_828_272_517);
+    assert_eq!(indices.map(|index| index.as_u64().unwrap().pow(2)).sum::<u64>(), 5_081_176_518_454);
 }
 
 fn assert_predicts(run: &TempDir, stored: &str, value_tolerance: f64) {

@@ -38,12 +38,22 @@ pub(crate) struct Visit {
 }
 
 impl Visit {
-    /// The position, given the one that was explored.
-    pub fn state<G: Game>(&self, game: &G, start: &G::State) -> G::State {
-        let mut state = start.clone();
-        game.hints().puzzle().inspect(|puzzle| puzzle.aim(&mut state, self.goal));
-        self.moves.iter().for_each(|&action| game.play(&mut state, action));
-        state
+    /// The position of each visit, given the one that was explored. The moves that neighbours share are played once.
+    pub fn states<G: Game>(visits: &[Self], game: &G, start: &G::State) -> impl Iterator<Item = G::State> {
+        let (mut path, mut last) = (Vec::<G::State>::new(), None::<&Self>);
+        visits.iter().map(move |visit| {
+            if let Some(last) = last.replace(visit).filter(|last| last.goal == visit.goal) {
+                path.truncate(1 + last.moves.iter().zip(&visit.moves).take_while(|(a, b)| a == b).count());
+            } else {
+                path = vec![start.clone()];
+                game.hints().puzzle().inspect(|puzzle| puzzle.aim(&mut path[0], visit.goal));
+            }
+            for (ply, &action) in visit.moves.iter().enumerate().skip(path.len() - 1) {
+                path.extend_from_within(ply..);
+                game.play(&mut path[ply + 1], action);
+            }
+            path[visit.moves.len()].clone()
+        })
     }
 }
 
@@ -122,8 +132,8 @@ mod tests {
             let (start, mut visits) = (game.start(&mut random), Vec::new());
             let backup = Backup { width: 5000, beams: 3, lambda: 1.0 };
             beam.explore(&start, backup, &Stop::new(), &mut random, &mut visits).unwrap();
-            for visit in &visits {
-                assert_eq!(visit.value, brute_force(&game, &visit.state(&game, &start)), "{visit:?}");
+            for (visit, state) in visits.iter().zip(Visit::states(&visits, &game, &start)) {
+                assert_eq!(visit.value, brute_force(&game, &state), "{visit:?}");
             }
             checked += visits.len();
         }

@@ -65,7 +65,7 @@ impl<W: Word, const N: usize> Board<W, N> {
         if W::BITS <= 16 {
             return scrambled(a | b << 16 | c << 32 | d << 48);
         }
-        scrambled(scrambled(scrambled(scrambled(a) ^ b) ^ c) ^ d)
+        if a | b | c | d == 0 { 0 } else { scrambled(scrambled(scrambled(scrambled(a) ^ b) ^ c) ^ d) }
     }
 
     /// The tiles of one colour.
@@ -77,6 +77,34 @@ impl<W: Word, const N: usize> Board<W, N> {
             (0..N).for_each(|col| tiles[col] &= plane[col] ^ invert);
         }
         tiles
+    }
+
+    /// As [`Removal`](super::tiles::Removal), but column by column. On a large board a move changes few of them.
+    #[inline(always)]
+    pub fn remove(&mut self, col: usize, height: u32) -> (u32, bool) {
+        let mut group = [W::ZERO; N];
+        let Group { size, columns: [first, last], .. } = self.links().flood(col, height, &mut group);
+        for col in (first..=last).rev() {
+            for (gone, height) in ones(group[col].wide()).enumerate() {
+                let staying = W::narrow((1 << (height - gone)) - 1);
+                self.planes.iter_mut().for_each(|plane| plane[col] = plane[col] & staying | plane[col] >> 1 & !staying);
+            }
+            if self.column_key(col) == 0 {
+                self.planes.iter_mut().for_each(|plane| plane[col..].rotate_left(1));
+            }
+        }
+        (size, (0..N).any(|col| self.has_link(col)))
+    }
+
+    /// Whether a tile of this column has the colour of the one above it or on its right.
+    #[inline(always)]
+    fn has_link(&self, col: usize) -> bool {
+        let (mut filled, mut up, mut right) = (W::ZERO, W::ZERO, W::ZERO);
+        for plane in &self.planes {
+            let (own, next) = (plane[col], plane.get(col + 1).copied().unwrap_or(W::ZERO));
+            (filled, up, right) = (filled | own, up | own ^ own >> 1, right | own ^ next);
+        }
+        filled & !(up & right) != W::ZERO
     }
 
     #[inline(always)]

@@ -93,15 +93,21 @@ pub(super) fn fastest<W: Word, const N: usize, K: Kernel<W, N>>(kernel: K) -> K:
     }
 }
 
-/// The form for large boards. Each operation is a call: inlined, they would make a kernel's code a hundred kilobytes.
+/// The form for large boards, and for a few columns of any.
 #[derive(Clone, Copy)]
 pub(super) struct Columns<W, const N: usize>([W; N]);
 
 impl<W: Word, const N: usize> Columns<W, N> {
     pub const EMPTY: Self = Self([W::ZERO; N]);
 
-    #[inline(never)]
+    #[inline(always)]
     fn from_fn(column: impl Fn(usize) -> W) -> Self {
+        if const { N > 4 } { Self::by_a_call(column) } else { Self(std::array::from_fn(column)) }
+    }
+
+    /// Inlined, the operations on a large board would make a kernel's code a hundred kilobytes.
+    #[inline(never)]
+    fn by_a_call(column: impl Fn(usize) -> W) -> Self {
         simd::widest(
             #[inline(always)]
             || Self(std::array::from_fn(column)),
@@ -194,7 +200,7 @@ impl<W: Word, const N: usize> Cells<W, N> for Columns<W, N> {
         self.0.iter().map(|&column| u32::from(column != W::ZERO)).sum()
     }
 
-    #[inline(never)]
+    #[inline]
     fn is_empty(self) -> bool {
         self.0.iter().fold(W::ZERO, |any, &column| any | column) == W::ZERO
     }

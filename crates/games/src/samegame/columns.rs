@@ -23,8 +23,8 @@ const PARTS: usize = TILES + 4 * CLASSES;
 const WIDTH: usize = PARTS + 4 * APART * 4;
 pub(super) const FEATURES: usize = WIDTH + 17;
 
-/// Cached columns. Their sums should stay in the processor's second cache.
-const SLOTS: usize = 1 << 11;
+/// The fewest cached columns and the most. Those take 10 MB, and last from one revision of a line to the next.
+const SLOTS: [usize; 2] = [1 << 10, 1 << 16];
 
 /// A number below 32 is its own class. Above that, each doubling has 16.
 #[inline(always)]
@@ -83,9 +83,10 @@ type Holdings = [i16; 8];
 #[inline(always)]
 fn holdings<W: Word>(strip: &Strip<W>) -> Holdings {
     let mut holdings = [0; 8];
-    for (role, &[_, own, right]) in strip.leaders.iter().enumerate() {
-        let tiles = own.wide().count_ones() as i16;
-        (holdings[2 * role], holdings[2 * role + 1]) = (tiles, if own & right == W::ZERO { -tiles } else { tiles });
+    for role in 0..2 {
+        let [_, own, right] = strip.leader(role);
+        let tiles = own.count_ones() as i16;
+        (holdings[2 * role], holdings[2 * role + 1]) = (tiles, if own & right == 0 { -tiles } else { tiles });
     }
     holdings
 }
@@ -135,8 +136,8 @@ pub(super) fn features<W: Word, const N: usize>(state: &State<W, N>, colours: us
         let mut add = |index| out.push(Feature::new(index));
         for col in 0..width {
             let strip = Strip::new(&state.board, col, leaders);
-            strip.features(simd, &mut add);
             parts.add(holdings(&strip));
+            strip.features(simd, &mut add);
         }
         board_features(&state.counts[..colours], leaders, parts.largest.to_array(), width, add);
     });
@@ -156,12 +157,13 @@ impl Sum {
     }
 }
 
-/// The sums of the rows of columns that were met lately. It is empty until it is first used.
+/// The sums of the rows of columns that were met lately. It grows with use, so a short job pays for little memory.
 #[derive(Clone, Default)]
 pub(super) struct ColumnSums {
     /// A key of the column, those beside it and the leading colours.
     keys: Vec<(u64, Holdings)>,
     sums: Vec<Sum>,
+    misses: usize,
 }
 
 impl ColumnSums {
@@ -172,19 +174,21 @@ impl ColumnSums {
         colours: usize,
         rows: &[Row],
     ) -> [i32; HIDDEN] {
-        if self.keys.is_empty() {
-            (self.keys, self.sums) = (vec![Default::default(); SLOTS], vec![Sum([0; HIDDEN]); SLOTS]);
+        if self.keys.len() < SLOTS[1] && self.misses >= 2 * self.keys.len() {
+            let slots = SLOTS[0].max(4 * self.keys.len());
+            (self.keys, self.sums) = (vec![Default::default(); slots], vec![Sum([0; HIDDEN]); slots]);
         }
         with_simd!(|simd| {
             let (leaders, mut parts, mut total) = (leaders(state, colours), Parts::new(simd), Sum([0; HIDDEN]));
-            let roles = scrambled((leaders[0] * 16 + leaders[1] + 1) as u64);
+            let (roles, mask) = (scrambled((leaders[0] * 16 + leaders[1] + 1) as u64), self.keys.len() - 1);
             let (mut col, mut left, mut own) = (0, 0u64, state.board.column_key(0));
             while own != 0 {
                 let right = if col + 1 < N { state.board.column_key(col + 1) } else { 0 };
                 let key = scrambled(own ^ left.rotate_left(21) ^ right.rotate_left(43) ^ roles);
-                let slot = key as usize % SLOTS;
+                let slot = key as usize & mask;
                 if self.keys[slot].0 != key {
                     self.keys[slot] = (key, sum_column(state, col, leaders, rows, &mut self.sums[slot]));
+                    self.misses += 1;
                 }
                 total.add(&self.sums[slot].0);
                 parts.add(self.keys[slot].1);
@@ -215,13 +219,14 @@ fn sum_column<W: Word, const N: usize>(
     with_simd!(|simd| {
         let mut sum = Sum([0; HIDDEN]);
         let strip = Strip::new(&state.board, col, leaders);
+        let holdings = holdings(&strip);
         strip.features(
             simd,
             #[inline(always)]
             |index| sum.add(&rows[index]),
         );
         *out = sum;
-        holdings(&strip)
+        holdings
     })
 }
 
@@ -256,7 +261,7 @@ mod tests {
     }
 
     #[test]
-    fn every_level_finds_the_features_that_a_large_board_finds_tile_by_tile() {
+    fn a_position_has_the_same_features_in_both_size_classes() {
         let ((game, states), large) = (positions(4), LargeSameGame::new(12, 9, 4, Scoring::Plain).unwrap());
         for state in &states {
             let twin = large.parse_position(&game.position(state)).unwrap();

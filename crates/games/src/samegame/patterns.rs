@@ -23,6 +23,9 @@ const MOVE_SETS: usize = 3 * 4;
 const MOVE_MEASURES: usize = 9;
 const LEVELS: usize = 25;
 
+/// Under `tiles`, there is a head for each of this many stages, by the number of tiles left.
+const STAGES: usize = 12;
+
 /// What the value looks at.
 #[derive(Clone)]
 enum Inputs {
@@ -34,6 +37,8 @@ struct TilePatterns<W, const N: usize> {
     game: SameGame<W, N>,
     plan: Plan,
     inputs: Inputs,
+    /// The cells of the board that the model is trained on.
+    cells: usize,
 }
 
 /// The features that `plan` names.
@@ -41,16 +46,20 @@ pub(super) fn by_name<W: Word, const N: usize>(
     game: &SameGame<W, N>,
     plan: &Plan,
 ) -> Result<Box<dyn Patterns<SameGame<W, N>>>> {
-    let (_, colours, scoring) = super::read(&settings::trained_game(plan, "samegame")?)?;
+    let (grid, colours, scoring) = super::read(&settings::trained_game(plan, "samegame")?)?;
     if (colours, scoring) != (game.colours, game.scoring) {
         return Err(Error::input("a SameGame model plays any size, but only its own `colours` and `scoring`"));
     }
-    let inputs = match plan.features.as_deref() {
-        None | Some("measures") => Inputs::Measures(Box::new(Shares::NONE)),
-        Some("tiles") => Inputs::Tiles(ColumnSums::default()),
+    let (inputs, plan) = match plan.features.as_deref() {
+        None | Some("measures") => (Inputs::Measures(Box::new(Shares::NONE)), settings::fixed_plan(plan)?),
+        Some("tiles") if plan.stages.is_none_or(|stages| stages == STAGES) => {
+            let plan = Plan { stages: Some(STAGES), head: true, is_new: false, ..plan.clone() };
+            (Inputs::Tiles(ColumnSums::default()), plan)
+        }
+        Some("tiles") => return Err(Error::input(format!("`tiles` has {STAGES} stages; leave out `stages`"))),
         Some(other) => return Err(unknown("`features`", other, &["tiles", "measures"])),
     };
-    Ok(Box::new(TilePatterns { game: game.clone(), plan: settings::fixed_plan(plan)?, inputs }))
+    Ok(Box::new(TilePatterns { game: game.clone(), plan, inputs, cells: grid.cells() }))
 }
 
 /// Appends two features for each measure.
@@ -125,7 +134,7 @@ impl<W: Word, const N: usize> Kernel<W, N> for Moves<'_, W, N> {
 impl<W: Word, const N: usize> Patterns<SameGame<W, N>> for TilePatterns<W, N> {
     fn layout(&self) -> Layout {
         Layout {
-            stages: 1,
+            stages: self.plan.stages.unwrap_or(1),
             features: match self.inputs {
                 Inputs::Measures(_) => (BOARD_MEASURES + self.game.colours * COLOUR_MEASURES) * KNOTS,
                 Inputs::Tiles(_) => columns::FEATURES,
@@ -143,7 +152,7 @@ impl<W: Word, const N: usize> Patterns<SameGame<W, N>> for TilePatterns<W, N> {
     fn fork(&self) -> Box<dyn Patterns<SameGame<W, N>>> {
         let inputs =
             if let Inputs::Tiles(_) = self.inputs { Inputs::Tiles(ColumnSums::default()) } else { self.inputs.clone() };
-        Box::new(Self { game: self.game.clone(), plan: self.plan.clone(), inputs })
+        Box::new(Self { game: self.game.clone(), plan: self.plan.clone(), inputs, cells: self.cells })
     }
 
     fn features(&mut self, state: &State<W, N>, out: &mut Vec<Feature>) {
@@ -154,6 +163,12 @@ impl<W: Word, const N: usize> Patterns<SameGame<W, N>> for TilePatterns<W, N> {
             #[inline(always)]
             || append(shares, out),
         );
+    }
+
+    /// A board with more tiles than any in training is in the last stage that was trained.
+    fn stage(&self, state: &State<W, N>) -> usize {
+        let tiles = state.counts.into_iter().sum::<u16>().min(self.cells as u16);
+        (u32::from(tiles) * self.plan.stages.unwrap_or(1) as u32 / (self.cells as u32 + 1)) as usize
     }
 
     fn accumulate(&mut self, state: &State<W, N>, rows: &[Row]) -> Option<[i32; HIDDEN]> {
@@ -173,5 +188,23 @@ impl<W: Word, const N: usize> Patterns<SameGame<W, N>> for TilePatterns<W, N> {
         let floor = if self.game.scoring == Scoring::Standard { 800.0 } else { 100.0 };
         let main = state.aimed_counts().into_iter().zip(state.counts).max();
         f32::from(main.map_or(0, |(_, count)| count)).powi(2) + floor
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::{Game, Random};
+
+    #[test]
+    fn a_larger_board_meets_no_head_that_training_cannot_reach() {
+        for size in [2, 3, 10] {
+            let plan = Plan { features: Some("tiles".into()), ..Plan::new(format!("samegame:size={size}")) };
+            let [own, larger] = [size, 15].map(|size| {
+                let game = <SameGame>::new(size, size, 5, Scoring::Plain).unwrap();
+                game.patterns(&plan).unwrap().stage(&game.start(&mut Random::new(1)))
+            });
+            assert!(own == larger && (1..STAGES).contains(&own), "{own} and {larger}");
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! The rules of SameGame.
 
-use super::board::{Board, COLOURS, Group, count, packed};
+use super::board::{Board, COLOURS, Group, count, packed, scrambled};
 use super::cells::fastest;
 use super::gather::Gather;
 use super::heuristics::{Handcrafted, Prior};
@@ -142,7 +142,14 @@ impl<W: Word, const N: usize> Game for SameGame<W, N> {
     fn play(&self, state: &mut State<W, N>, action: Action) {
         let (col, height) = self.place(action.into());
         let colour = state.board.colour(col, height).unwrap_or(0);
-        let (size, playable) = fastest(Removal { board: &mut state.board, col, height });
+        let (size, playable) = if const { W::BITS == 16 } {
+            fastest(Removal { board: &mut state.board, col, height })
+        } else {
+            simd::widest(
+                #[inline(always)]
+                || state.board.remove(col, height),
+            )
+        };
         state.counts[colour] -= size as u16;
         state.points += points(size);
         if !playable {
@@ -227,6 +234,10 @@ impl<W: Word, const N: usize> Game for SameGame<W, N> {
     }
 
     fn key(&self, state: &State<W, N>) -> u64 {
+        if const { W::BITS > 16 } {
+            let columns = (0..N).map(|col| state.board.column_key(col)).take_while(|&column| column != 0);
+            return mix(columns.fold(0, |key, column| scrambled(key ^ column)));
+        }
         // One wide product mixes two words, and the products need not wait for each other.
         let (mut words, mut key) =
             (packed(state.board.planes.as_flattened()).zip(1..).map(|(word, place)| word ^ mix(place)), 0u64);

@@ -8,7 +8,7 @@ use crate::word::Word;
 
 #[derive(Clone, Copy)]
 pub(super) struct Tiles<W, const N: usize, C> {
-    planes: [C; PLANES],
+    pub planes: [C; PLANES],
     pub filled: C,
     /// The tiles that have the colour of the one above them, and of the one on their right.
     pub up: C,
@@ -81,27 +81,34 @@ impl<W: Word, const N: usize, C: Cells<W, N>> Tiles<W, N, C> {
         }
     }
 
-    /// The board without `cells`: the tiles above them fall, and empty columns close.
+    /// The board without `cells`: the tiles above them fall.
     #[inline(always)]
-    pub fn without(&self, mut cells: C) -> Self {
+    pub fn fallen(&self, mut cells: C) -> Self {
         let [mut a, mut b, mut c, mut d] = self.planes;
         while !cells.is_empty() {
             let staying = cells.under_lowest();
             [a, b, c, d] = [fall(a, staying), fall(b, staying), fall(c, staying), fall(d, staying)];
             cells = fall(cells, staying);
         }
-        let (mut planes, filled) = ([a, b, c, d], a | b | c | d);
+        Self::new([a, b, c, d])
+    }
+
+    /// As [`fallen`](Self::fallen), and then empty columns close.
+    #[inline(always)]
+    pub fn without(&self, cells: C) -> Self {
+        let fallen = self.fallen(cells);
+        let Self { planes: [a, b, c, d], filled, .. } = fallen;
         if !(filled.spread().left() & !filled.spread()).is_empty() {
             let (filled, mut columns) = (filled.columns(), [a.columns(), b.columns(), c.columns(), d.columns()]);
             close_columns(&filled, &mut columns);
-            planes = [
+            return Self::new([
                 a.with_columns(&columns[0]),
                 b.with_columns(&columns[1]),
                 c.with_columns(&columns[2]),
                 d.with_columns(&columns[3]),
-            ];
+            ]);
         }
-        Self::new(planes)
+        fallen
     }
 }
 
