@@ -157,7 +157,9 @@ fn timed_players_get_a_core_for_each_thread() {
     assert_eq!(play("alphabeta:depth=1,threads=2", &[])["threads"], hardware);
     assert_eq!(play(&format!("alphabeta:time=1ms,threads={hardware}"), &[])["threads"], 1);
     assert_eq!(play(&format!("alphabeta:threads={hardware}"), &["--clock", "1s"])["threads"], 1);
-    assert!(play("alphabeta:time=1ms", &["--threads", "1024"])["notes"].to_string().contains("less than a core"));
+    let warns = |result: serde_json::Value| result["notes"].to_string().contains("less than a core");
+    assert!(warns(play(&format!("alphabeta:time=1ms,threads={hardware}"), &["--threads", "2"])));
+    assert!(!warns(json("eval --game samegame --games 1 --threads 1024 --player beam:time=1ms", &[])));
     let several = "eval --game nim --timer cpu --player random alphabeta:time=1ms,threads=2";
     command::refused(&words(several, &[]), &["several threads", "`wall`"]);
 }

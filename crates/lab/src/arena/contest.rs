@@ -187,7 +187,7 @@ impl Contest {
         if !interrupted {
             ended?;
         }
-        let mut evaluation = self.summarise(book, &collector)?;
+        let mut evaluation = self.summarise(book, &collector, rounds * slots)?;
         evaluation.notes.extend(verdict::radius_note(&evaluation));
         evaluation.notes.extend(verdict::unused_time_notes(&evaluation));
         evaluation.conclude();
@@ -214,10 +214,11 @@ impl Contest {
         })
     }
 
-    fn summarise(&self, book: &Book, collector: &RoundCollector) -> Result<Evaluation> {
+    fn summarise(&self, book: &Book, collector: &RoundCollector, all_games: u64) -> Result<Evaluation> {
         let MatchSettings { games, seed, threads, gauntlet, clock, timer, sprt } = self.terms;
         let mut notes = book.notes.clone();
-        notes.extend(self.timing.note(if self.workers.is_some() { 0 } else { threads }));
+        let games_at_once = threads.min(all_games.try_into().unwrap_or(usize::MAX));
+        notes.extend(self.timing.note(if self.workers.is_some() { 0 } else { games_at_once }));
         if self.schedule.two_players && games % 2 == 1 {
             notes.push(format!("Each opening is played from both sides, so {games} games became {}.", games + 1));
         }
